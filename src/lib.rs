@@ -19,33 +19,31 @@
 //! broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
 //! [`Rulesets`] holds the built-in rules and loads your own.
 
-mod arrange;
-mod board;
 #[doc(hidden)]
 pub mod cli;
-mod diagnostic;
-mod engine;
-mod fields;
+mod collection;
 mod formats;
-mod input;
-mod library;
-mod notation;
-mod output;
-mod pipeline;
+mod game;
 #[cfg(test)]
 mod properties;
-mod record;
+mod query;
 mod render;
 mod repair;
-mod replay;
 mod rules;
+mod scan;
 mod stats;
+mod words;
 
-pub use board::Outcome;
-pub use diagnostic::{Code, Diagnostic, Severity};
-pub use engine::{Claim, Ending};
-pub use fields::{Filter, FilterError};
-pub use formats::Format;
-pub use library::{Exporter, Reader};
-pub use replay::Game;
-pub use rules::{RulesError, Ruleset, Rulesets};
+pub use formats::{Format, write::Exporter};
+pub use game::{
+    cursor::Cursor,
+    diagnostic::{Code, Diagnostic, Severity},
+    replay::Game,
+};
+pub use query::{Filter, FilterError};
+pub use rules::{
+    board::Outcome,
+    engine::{Claim, Ending},
+    ruleset::{RulesError, Ruleset, Rulesets},
+};
+pub use scan::{Reader, Scan};

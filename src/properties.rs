@@ -93,7 +93,7 @@ fn export(input: &[u8], chunk_size: usize, format: Format) -> Vec<u8> {
     let mut reader = Reader::with_options(input, Options { chunk_size, ..Options::default() });
     let mut exporter = Exporter::new(format, Vec::new()).unwrap();
     while let Ok(Some(game)) = reader.next_game() {
-        assert_eq!(exporter.write(&game).is_err(), game.record.fatal_flaw().is_some());
+        assert_eq!(exporter.write(&game).is_err(), game.record.fatal_error().is_some());
     }
     exporter.finish().unwrap()
 }

@@ -8,24 +8,24 @@ use std::{
 use clap::Args;
 
 use super::{
-    Failure, Status,
-    options::{self, InputOptions, ReportOptions, Terminal},
-    session::{Games, Reading, Session},
+    options,
+    options::{InputOptions, ReportOptions, Terminal},
+    session::Session,
+    status::{Failure, ScanSummary, Status},
 };
 use crate::{
-    diagnostic::{Code, Severity},
     formats::{
         Format,
-        write::{Container, CsvRows, VERDICT_COLUMNS, Verdict},
+        csv::CsvRows,
+        output::Output,
+        write::{Container, VERDICT_COLUMNS, Verdict},
     },
-    output::Output,
-    pipeline::Product,
-    render::{
-        diagnostic,
-        summary::{self, Tally},
-        text::Ink,
+    game::{
+        diagnostic::{Code, Severity},
+        replay::{Detail, Game},
     },
-    replay::{Detail, Game},
+    render::{diagnostic, summary, summary::Tally, text::Ink},
+    scan::{Games, Product},
 };
 
 /// Replay every game, and say what is wrong and why
@@ -101,19 +101,15 @@ impl Check {
         tally.add(game.is_valid(), game.plies(), codes.filter(|&code| self.level(code).is_some()));
     }
 
-    fn for_programs(&self, session: &Session, format: Format, output: Output) -> Result<(Reading, Tally), Failure> {
+    fn for_programs(&self, session: &Session, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
         let (mut container, mut tally) = (Container::text(format, VERDICT_COLUMNS.iter(), output)?, Tally::default());
         let worker = || {
             let mut csv = CsvRows::new(false);
             move |mut games: Games<'_>| {
-                let (mut findings, file) = (Findings::default(), games.file());
+                let mut findings = Findings::default();
                 games.each(Detail::Words, |game| {
                     self.count(game, &mut findings.tally);
-                    Verdict::new(game, file, |code| self.level(code).is_some()).encode(
-                        format,
-                        &mut csv,
-                        &mut findings.data,
-                    );
+                    Verdict::new(game, |code| self.level(code).is_some()).encode(format, &mut csv, &mut findings.data);
                 });
                 findings
             }
@@ -128,7 +124,7 @@ impl Check {
         Ok((reading, tally))
     }
 
-    fn for_people(&self, session: &Session, mut output: Output) -> Result<(Reading, Tally), Failure> {
+    fn for_people(&self, session: &Session, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
         let ink = session.terminal.ink_for(self.report.path());
         let is_shown = |code| {
             self.level(code).is_some_and(|level| !session.terminal.quiet || self.strict || level == Severity::Error)
@@ -164,19 +160,19 @@ impl Check {
     }
 
     fn find(&self, mut games: Games<'_>, room: &[AtomicU64], ink: Ink) -> Findings {
-        let (mut findings, file) = (Findings::default(), games.file());
+        let mut findings = Findings::default();
         let mut room: [u64; Code::ALL.len()] = std::array::from_fn(|index| room[index].load(Ordering::Relaxed));
-        for record in games.piece.batch.records() {
+        for record in games.chunk.batch.records() {
             let Some(game) = &games.take(record, Detail::Codes) else { continue };
             self.count(game, &mut findings.tally);
             if game.diagnostics().iter().all(|diagnostic| room[diagnostic.code.index()] == 0) {
                 continue;
             }
-            let game = games.judge.judge(record, Detail::Words);
+            let game = games.replayer.replay(record, Detail::Words);
             for fault in game.diagnostics() {
                 if let (Some(level), room @ 1..) = (self.level(fault.code), &mut room[fault.code.index()]) {
                     *room -= 1;
-                    findings.shown.push((fault.code, diagnostic::text(fault, level, &game, file, ink)));
+                    findings.shown.push((fault.code, diagnostic::text(fault, level, &game, ink)));
                 }
             }
         }

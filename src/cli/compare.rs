@@ -6,18 +6,18 @@ use clap::Args;
 use indexmap::IndexMap;
 
 use super::{
-    Failure, Status,
     options::{InputOptions, ReportOptions, Terminal},
-    session::{Games, Session},
+    session::Session,
+    status::{Failure, Status},
 };
 use crate::{
     formats::write::{COMPARISON_COLUMNS, Compared, Container},
-    pipeline::Product,
+    game::replay::{Comparison, Detail},
     render::{comparison, diagnostic},
-    replay::{Comparison, Detail},
+    scan::{Games, Product},
 };
 
-/// Judge each game under several rulesets, or find out which ones fit
+/// Replayer each game under several rulesets, or find out which ones fit
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -52,9 +52,9 @@ impl Product for Findings {
 impl Compare {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let session = Session::new(&self.input, terminal)?;
-        let mut known = session.referee.rulesets.clone();
+        let mut known = session.resolver().rulesets.clone();
         let chosen = self.under.iter().map(|name| known.get_or_load(name)).collect::<Result<Vec<_>, _>>()?;
-        let rulesets = if chosen.is_empty() { session.referee.every_ruleset() } else { &chosen };
+        let rulesets = if chosen.is_empty() { session.resolver().every_ruleset() } else { &chosen };
         let (format, ink) = (self.report.data_format()?, terminal.ink_for(self.report.path()));
         let output = self.report.open(&session.files_read(known.files().to_vec()))?;
         let mut container = match format {
@@ -63,11 +63,11 @@ impl Compare {
         };
         let work = |mut games: Games<'_>| {
             let (mut findings, file) = (Findings::default(), games.file());
-            for record in games.piece.batch.records() {
-                let Some(about) = games.take(record, Detail::Codes).map(|game| diagnostic::title(&game, file)) else {
+            for record in games.chunk.batch.records() {
+                let Some(about) = games.take(record, Detail::Codes).map(|game| diagnostic::title(&game)) else {
                     continue;
                 };
-                let comparison = Comparison::new(games.judge, record, rulesets, chosen.is_empty());
+                let comparison = Comparison::new(games.replayer, record, rulesets, chosen.is_empty());
                 findings.games += 1;
                 comparison
                     .opinions

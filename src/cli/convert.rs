@@ -1,32 +1,33 @@
 //! `adli convert`.
 
-use std::{
-    io::{self, IsTerminal},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{io, io::IsTerminal, path::PathBuf, sync::Arc};
 
 use clap::Args;
 
 use super::{
-    Failure, Status,
-    arrange::{ArrangeOptions, Destination, Outlet},
-    is_closed_pipe,
-    options::{self, InputOptions, Terminal, file_named},
-    session::{Games, Session},
+    collection::{CollectionOptions, Destination, Outlet},
+    options,
+    options::{InputOptions, Terminal, file_named},
+    session::Session,
+    status::{Failure, Status, is_closed_pipe},
 };
 use crate::{
-    arrange::{Arrangement, Card},
-    diagnostic::words::{count, suggestion, thousands},
-    fields::Openings,
+    collection::{Arrangement, Card},
     formats::{
         Format,
-        write::{Columns, Encoder, OutputLetters, Plan, Rejects, Strip, Style, TableKind},
+        output::{Output, is_same_place},
+        pgn::Rejects,
+        table::{Columns, TableKind},
+        write::{Encoder, OutputLetters, Plan, Strip, Style},
     },
-    notation::language::{LANGUAGES, Language},
-    output::{Output, is_same_place},
-    pipeline::Product,
-    replay::{Game, Notation, Referee},
+    game::replay::{Game, RulesetResolver},
+    query::Openings,
+    rules::{
+        notation::language::{LANGUAGES, Language},
+        play::Notation,
+    },
+    scan::{Games, Product},
+    words::{count, suggestion, thousands},
 };
 
 /// How many records that cannot be written are named before the rest are only counted.
@@ -52,7 +53,7 @@ pub(super) struct Convert {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     rejects: Option<PathBuf>,
     #[command(flatten)]
-    arrange: ArrangeOptions,
+    arrange: CollectionOptions,
     #[command(flatten)]
     table: TableOptions,
     #[command(flatten)]
@@ -65,7 +66,7 @@ pub(super) struct Convert {
 #[command(next_help_heading = "Tables (CSV and Parquet)")]
 struct TableOptions {
     /// Which table to write [default: games]
-    #[arg(long)]
+    #[arg(long, value_parser = options::choice::<TableKind>())]
     table: Option<TableKind>,
     /// The columns, as in white,black,result,tag.Annotator
     #[arg(long, value_name = "NAMES")]
@@ -82,10 +83,10 @@ struct StyleOptions {
     #[arg(long, value_name = "NAME")]
     letters: Option<String>,
     /// How to write moves
-    #[arg(long, default_value = "san")]
+    #[arg(long, default_value = "san", value_parser = options::choice::<Notation>())]
     notation: Notation,
     /// What to leave out
-    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    #[arg(long, value_name = "WHAT", value_delimiter = ',', value_parser = options::choice::<Strip>())]
     strip: Vec<Strip>,
     /// Add the tags that let a game of your own ruleset be read without its file
     #[arg(long)]
@@ -116,7 +117,7 @@ impl Product for Converted {
 impl Convert {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let mut session = Session::new(&self.input, terminal)?;
-        let plan = Arc::new(self.plan(&session.referee)?);
+        let plan = Arc::new(self.plan(session.resolver())?);
         session.name_openings(&self.style.openings)?;
         let arrangement = self.arrange.arrangement()?;
         let (path, inputs) =
@@ -129,8 +130,8 @@ impl Convert {
             let (mut encoder, detail, this) = (Encoder::new(plan.clone()), plan.detail(), &self);
             let arrangement = arrangement.as_ref();
             move |mut games: Games<'_>| {
-                let (mut converted, file) = (Converted::default(), games.file());
-                games.each(detail, |game| this.convert(game, file, &mut encoder, arrangement, &mut converted));
+                let mut converted = Converted::default();
+                games.each(detail, |game| this.convert(game, &mut encoder, arrangement, &mut converted));
                 converted
             }
         };
@@ -178,25 +179,30 @@ impl Convert {
     fn convert(
         &self,
         game: &Game<'_>,
-        file: &str,
         encoder: &mut Encoder,
         arrangement: Option<&Arrangement>,
         converted: &mut Converted,
     ) {
-        if let Some(flaw) = game.record.fatal_flaw() {
-            return converted.lost.push(format!("{file}:{}: {} [{}]", game.line(), flaw.message, flaw.code));
+        if let Some(syntax_error) = game.record.fatal_error() {
+            return converted.lost.push(format!(
+                "{}:{}: {} [{}]",
+                game.file(),
+                game.line(),
+                syntax_error.message,
+                syntax_error.code
+            ));
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
             let start = converted.games.len();
-            encoder.encode(game, file, &mut converted.games);
+            encoder.encode(game, &mut converted.games);
             let length = converted.games.len() - start;
-            return converted.cards.extend(arrangement.map(|arrangement| arrangement.card(game, file, length)));
+            return converted.cards.extend(arrangement.map(|arrangement| arrangement.card(game, length)));
         }
         converted.rejects.push(game);
     }
 
-    fn plan(&self, referee: &Referee) -> Result<Plan, Failure> {
+    fn plan(&self, resolver: &RulesetResolver) -> Result<Plan, Failure> {
         let path = file_named(self.output.as_deref());
         let file = path.filter(|path| !self.arrange.fills(path));
         let promised = file.and_then(|path| Format::of_file(&path.to_string_lossy()));
@@ -227,7 +233,7 @@ impl Convert {
         let language = self.style.letters.as_deref().and_then(Language::named);
         if let Some(language) = language.filter(|language| format != Format::Pgn && !language.is_english()) {
             return Err(format!(
-                "--letters: {} is for PGN only; in {} its letters would be read back as other men",
+                "--letters: {} is for PGN only; in {} its letters would be read back as other pieces",
                 language.name,
                 format.name()
             )
@@ -239,15 +245,15 @@ impl Convert {
             format,
             columns: columns.map_err(|mistake| format!("--columns: {mistake}"))?,
             raw_csv: *raw_csv,
-            style: self.style.style(referee)?,
+            style: self.style.style(resolver)?,
         })
     }
 }
 
 impl StyleOptions {
-    fn style(&self, referee: &Referee) -> Result<Style, Failure> {
+    fn style(&self, resolver: &RulesetResolver) -> Result<Style, Failure> {
         Ok(Style {
-            letters: self.letters.as_deref().map_or(Ok(OutputLetters::Unchanged), |name| letters(name, referee))?,
+            letters: self.letters.as_deref().map_or(Ok(OutputLetters::Unchanged), |name| letters(name, resolver))?,
             notation: self.notation,
             strip: self.strip.clone(),
             embed_rules: self.embed_rules,
@@ -255,11 +261,11 @@ impl StyleOptions {
     }
 }
 
-fn letters(name: &str, referee: &Referee) -> Result<OutputLetters, String> {
+fn letters(name: &str, resolver: &RulesetResolver) -> Result<OutputLetters, String> {
     if let Some(language) = Language::named(name) {
         return Ok(OutputLetters::Language(language));
     }
-    let alphabets = referee
+    let alphabets = resolver
         .every_ruleset()
         .iter()
         .flat_map(|ruleset| &ruleset.names.alphabets)

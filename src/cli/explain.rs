@@ -3,11 +3,12 @@
 use clap::Args;
 
 use super::{
-    Failure, Status,
-    options::{self, Terminal, print},
+    options,
+    options::{Terminal, print},
+    status::{Failure, Status},
 };
 use crate::{
-    diagnostic::Code,
+    game::diagnostic::Code,
     render::text::{BOLD, indented, table},
 };
 

@@ -12,19 +12,21 @@ use clap::Args;
 
 use self::target::Target;
 use super::{
-    Failure, Status,
-    options::{self, InputOptions, Terminal, file_named},
-    session::{Games, Session},
+    options,
+    options::{InputOptions, Terminal, file_named},
+    session::Session,
+    status::{Failure, Status},
 };
 use crate::{
-    diagnostic::words::{count, thousands},
-    formats::Format,
-    input::Storage,
-    pipeline::Product,
-    record::{Item, Origin, Place},
+    formats::{Format, input::Storage},
+    game::{
+        record::{Item, Origin, Place},
+        replay::{Detail, Game},
+    },
     render::text::safe,
-    repair::{Boldness, Mender, Remark, Revision, Tally},
-    replay::{Detail, Game},
+    repair::{Remark, RepairLevel, Repairer, Revision, Tally},
+    scan::{Games, Product},
+    words::{count, thousands},
 };
 
 /// Repair what can be repaired, and leave all else byte for byte
@@ -108,7 +110,7 @@ impl Fix {
 
     /// Takes the files one at a time, since each stands or falls alone.
     fn in_place(&self, session: &mut Session) -> Result<(Status, Tally), Failure> {
-        let inputs = mem::take(&mut session.inputs);
+        let inputs = mem::take(&mut session.scan.inputs);
         let paths: Option<Vec<_>> = inputs.iter().map(|input| input.path.as_deref()).collect();
         let paths = paths.ok_or("--in-place needs files; standard input cannot be replaced")?;
         if paths.is_empty() {
@@ -116,7 +118,7 @@ impl Fix {
         }
         let (mut status, mut total) = (Status::Done, Tally::default());
         for (input, path) in inputs.iter().zip(paths) {
-            session.inputs = vec![input.clone()];
+            session.scan.inputs = vec![input.clone()];
             match self.replace(session, path) {
                 Ok(tally) => total += tally,
                 Err(failure) => {
@@ -141,10 +143,10 @@ impl Fix {
     }
 
     fn repair(&self, session: &Session, target: &mut Target) -> Result<(Status, Tally), Failure> {
-        let boldness = if self.guess { Boldness::Guessing } else { Boldness::Certain };
+        let level = if self.guess { RepairLevel::Guessing } else { RepairLevel::Certain };
         let worker = || {
-            let mut mender = Mender::new(&session.referee, boldness);
-            move |games: Games<'_>| Fixed::of(games, &mut mender)
+            let mut repairer = Repairer::new(session.resolver(), level);
+            move |games: Games<'_>| Fixed::of(games, &mut repairer)
         };
         let (mut tally, mut is_recoded) = (Tally::default(), false);
         let reading = session.run(worker, |fixed| {
@@ -181,29 +183,29 @@ impl Fix {
 }
 
 impl Fixed {
-    fn of(mut games: Games<'_>, mender: &mut Mender) -> Fixed {
-        let piece = games.piece;
+    fn of(mut games: Games<'_>, repairer: &mut Repairer) -> Fixed {
+        let chunk = games.chunk;
         let mut lacks_marker = false;
-        let revision = Revision::of(piece.batch, |revision, record| {
+        let revision = Revision::of(chunk.batch, |revision, record| {
             let game = games.take(record, Detail::Codes);
             // A valid game is given its marker.
             lacks_marker = record.marker().is_none() && !game.as_ref().is_some_and(Game::is_valid);
             match game {
-                Some(game) => revision.mend(&game, mender),
-                None => revision.keep(&record, mender),
+                Some(game) => revision.mend(&game, repairer),
+                None => revision.keep(&record, repairer),
             }
         });
         let ends_in_comment =
-            || matches!(piece.batch.items().last(), Some(Item::Stray { raw, .. }) if raw.contains(&b'{'));
-        let ends_open = piece.is_pgn && (lacks_marker || (piece.batch.has_strays() && ends_in_comment()));
-        let starts_file = piece.batch.origin == Origin::default();
+            || matches!(chunk.batch.items().last(), Some(Item::Stray { raw, .. }) if raw.contains(&b'{'));
+        let ends_open = chunk.is_pgn && (lacks_marker || (chunk.batch.has_strays() && ends_in_comment()));
+        let starts_file = chunk.batch.origin() == Origin::default();
         Fixed {
             revision,
-            file: piece.file.clone(),
+            file: chunk.batch.file().clone(),
             starts_file,
-            is_pgn: piece.is_pgn,
+            is_pgn: chunk.is_pgn,
             ends_open,
-            storage: piece.storage,
+            storage: chunk.storage,
         }
     }
 

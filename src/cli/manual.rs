@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::{Cli, Failure, Status, options::print};
+use super::{
+    options::print,
+    status::{Failure, Status},
+};
 
 /// Print a script that completes adli's words in a shell
 #[derive(Args)]
@@ -19,9 +22,9 @@ pub(super) struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<Status, Failure> {
+    pub fn run(self, mut command: Command) -> Result<Status, Failure> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "adli", &mut script);
+        clap_complete::generate(self.shell, &mut command, "adli", &mut script);
         print(script)
     }
 }
@@ -36,14 +39,13 @@ pub(super) struct Man {
 }
 
 impl Man {
-    pub fn run(self) -> Result<Status, Failure> {
+    pub fn run(self, command: Command) -> Result<Status, Failure> {
         if let Some(folder) = &self.into {
-            let written =
-                std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(Cli::command(), folder));
+            let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
             return written.map(|()| Status::Done).map_err(|error| format!("{}: {error}", folder.display()).into());
         }
         let mut page = Vec::new();
-        clap_mangen::Man::new(Cli::command()).render(&mut page)?;
+        clap_mangen::Man::new(command).render(&mut page)?;
         print(page)
     }
 }

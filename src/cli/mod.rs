@@ -1,7 +1,7 @@
 //! The command line: one small file for each verb. Knows no rule and no format.
 
-mod arrange;
 mod check;
+mod collection;
 mod compare;
 mod convert;
 mod explain;
@@ -13,25 +13,16 @@ mod rules;
 mod session;
 mod show;
 mod stats;
+mod status;
 
-use std::{error::Error, io, process::ExitCode};
+use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use self::options::Terminal;
-
-/// Why a run cannot go on. It ends with exit code 2.
-type Failure = Box<dyn Error + Send + Sync>;
-
-/// How a run that reached its end went.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    /// `check` found, or `fix` left, an invalid game.
-    Faults = 1,
-    /// Something failed, and has been reported.
-    Failed = 2,
-}
+use self::{
+    options::Terminal,
+    status::{Status, is_closed_pipe},
+};
 
 /// Check, convert, repair and mine game records, under the rules that each game declares
 #[derive(Parser)]
@@ -81,8 +72,8 @@ pub fn main() -> ExitCode {
         Verb::Show(verb) => verb.run(terminal),
         Verb::Rules(verb) => verb.run(terminal),
         Verb::Explain(verb) => verb.run(terminal),
-        Verb::Completions(verb) => verb.run(),
-        Verb::Man(verb) => verb.run(),
+        Verb::Completions(verb) => verb.run(Cli::command()),
+        Verb::Man(verb) => verb.run(Cli::command()),
     };
     let status = status.unwrap_or_else(|failure| {
         // Whoever closed the pipe has all that they wanted.
@@ -93,8 +84,4 @@ pub fn main() -> ExitCode {
         Status::Failed
     });
     ExitCode::from(status as u8)
-}
-
-fn is_closed_pipe(failure: &Failure) -> bool {
-    failure.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,7 +1,8 @@
 //! What goes to standard error while games are read: progress, stray text and failures.
 
 use std::{
-    io::{self, IsTerminal},
+    io,
+    io::IsTerminal,
     path::Path,
     sync::{
         Arc,
@@ -12,15 +13,18 @@ use std::{
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{Status, options::Terminal, session::Reading};
+use super::{
+    options::Terminal,
+    status::{ScanSummary, Status},
+};
 use crate::{
-    diagnostic::{
-        Code,
-        words::{count, excerpt, thousands},
+    formats::input::Input,
+    game::{
+        diagnostic::Code,
+        record::{Batch, Item, Origin, Place},
     },
-    input::Input,
-    record::{Batch, Item, Origin, Place},
     render::text::safe,
+    words::{count, excerpt, thousands},
 };
 
 /// How many runs of stray text are quoted before the rest are only counted.
@@ -66,7 +70,7 @@ pub(super) struct Notices<'a> {
     due: Option<Instant>,
     bar: Option<ProgressBar>,
     warns_of_strays: bool,
-    reading: Reading,
+    reading: ScanSummary,
 }
 
 impl<'a> Notices<'a> {
@@ -84,7 +88,7 @@ impl<'a> Notices<'a> {
             due,
             bar: None,
             warns_of_strays,
-            reading: Reading { status: Status::Done, strays: 0 },
+            reading: ScanSummary { status: Status::Done, strays: 0 },
         }
     }
 
@@ -147,7 +151,7 @@ impl<'a> Notices<'a> {
         });
     }
 
-    pub fn finish(self) -> Reading {
+    pub fn finish(self) -> ScanSummary {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
         if let Some(more @ 1..) = self.reading.strays.checked_sub(STRAYS_SHOWN as u64).filter(|_| self.warns_of_strays)
         {

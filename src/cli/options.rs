@@ -3,7 +3,8 @@
 use std::{
     env,
     fmt::Display,
-    io::{self, Write},
+    io,
+    io::Write,
     num::NonZeroUsize,
     path::{Path, PathBuf},
     sync::Arc,
@@ -12,20 +13,28 @@ use std::{
 use anstream::AutoStream;
 use clap::{
     Args, ColorChoice, ValueEnum,
-    builder::{PossibleValuesParser, TypedValueParser},
+    builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser},
 };
 use encoding_rs::Encoding;
+use strum::{EnumMessage, VariantArray};
 
-use super::{Failure, Status, session::Reading};
+use super::status::{Failure, ScanSummary, Status};
 use crate::{
-    diagnostic::{Code, words::suggestion},
-    formats::Format,
-    input::{Input, extensions},
-    notation::language::{LANGUAGES, Language},
-    output::Output,
+    formats::{
+        Format,
+        input::{Input, extensions},
+        output::Output,
+    },
+    game::{
+        diagnostic::Code,
+        replay::{InputLetters, RulesetResolver},
+    },
     render::text::{ERROR, Ink, WARNING, safe_lines},
-    replay::{InputLetters, Referee},
-    rules::Rulesets,
+    rules::{
+        notation::language::{LANGUAGES, Language},
+        ruleset::Rulesets,
+    },
+    words::suggestion,
 };
 
 /// How adli talks to the person who runs it.
@@ -125,12 +134,12 @@ pub(super) struct RulesOptions {
 }
 
 impl RulesOptions {
-    pub fn referee(&self) -> Result<Arc<Referee>, Failure> {
+    pub fn resolver(&self) -> Result<Arc<RulesetResolver>, Failure> {
         let mut rulesets = self.path.rulesets()?;
         let mut load = |name: &Option<String>| name.as_deref().map(|name| rulesets.get_or_load(name)).transpose();
         let (default_rules, rules) = (load(&self.default_rules)?, load(&self.rules)?);
         let letters = self.from_letters.map_or(InputLetters::Guessed, InputLetters::Fixed);
-        Ok(Arc::new(Referee::new(rulesets, rules, default_rules, letters)))
+        Ok(Arc::new(RulesetResolver::new(rulesets, rules, default_rules, letters)))
     }
 }
 
@@ -146,6 +155,15 @@ pub(super) struct InputOptions {
     /// Stop reading after this many games have been taken
     #[arg(long, value_name = "N", help_heading = "Input")]
     pub limit: Option<u64>,
+    /// Take a share of the games, such as 0.01, chosen by a hash of their text
+    #[arg(long, value_name = "FRACTION", value_parser = fraction, help_heading = "Input")]
+    pub sample: Option<f64>,
+    /// Makes --sample choose other games [default: 0]
+    #[arg(long, value_name = "N", requires = "sample", help_heading = "Input")]
+    pub seed: Option<u64>,
+    /// Take one player's games, and add the fields side, opponent and score
+    #[arg(long, value_name = "NAME", help_heading = "Input")]
+    pub player: Option<String>,
     /// The format of text input [default: told by its content]
     #[arg(long, value_name = "FORMAT", value_parser = formats(&[Format::Pgn, Format::Json, Format::Jsonl, Format::Csv]), help_heading = "Input")]
     pub from: Option<Format>,
@@ -204,7 +222,7 @@ impl ReportOptions {
     }
 
     /// A run that failed before its first game must not replace an earlier report.
-    pub fn is_worth_keeping(&self, reading: Reading, games: u64) -> bool {
+    pub fn is_worth_keeping(&self, reading: ScanSummary, games: u64) -> bool {
         self.path().is_none() || reading.status == Status::Done || games > 0
     }
 
@@ -255,6 +273,19 @@ pub(super) fn print(text: impl AsRef<[u8]>) -> Result<Status, Failure> {
     Ok(Status::Done)
 }
 
+/// Parses an enum of the library's, which knows nothing of clap, by its variants' names.
+pub(super) fn choice<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantArray + EnumMessage + Into<&'static str> + Copy + Send + Sync,
+{
+    let value = |&choice: &T| {
+        PossibleValue::new(choice.into())
+            .help(choice.get_documentation().map(StyledStr::from).map_or(Resettable::Reset, Resettable::Value))
+    };
+    PossibleValuesParser::new(T::VARIANTS.iter().map(value))
+        .try_map(|name| T::VARIANTS.iter().copied().find(|&choice| choice.into() == name).ok_or("no such value"))
+}
+
 pub(super) fn formats(choices: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
     PossibleValuesParser::new(choices.iter().map(|format| format.name()))
         .map(|name| Format::named(&name).unwrap_or(Format::Pgn))
@@ -265,6 +296,10 @@ pub(super) fn code(name: &str) -> Result<Code, String> {
     Code::named(name).ok_or_else(|| {
         format!("there is no such code{}", hint().unwrap_or_else(|| "; `adli explain` lists them".into()))
     })
+}
+
+fn fraction(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, such as 0.01")
 }
 
 fn language(name: &str) -> Result<&'static Language, String> {

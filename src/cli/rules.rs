@@ -4,17 +4,23 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde_json::json;
 
 use super::{
-    Failure, Status,
     options::{ReportFormat, RulesPath, Terminal, print},
+    status::{Failure, Status},
 };
 use crate::{
     formats::{
         Format,
-        write::{Container, CsvRows, RowSink, push_json},
+        csv::CsvRows,
+        table::RowSink,
+        write::{Container, push_json},
     },
-    render::{self, text::table},
-    replay::Board,
-    rules::{self, describe},
+    render,
+    render::text::table,
+    rules::{
+        play::Board,
+        ruleset,
+        ruleset::{Ruleset, describe},
+    },
 };
 
 /// List, show and compare rulesets
@@ -42,7 +48,7 @@ enum Action {
         #[arg(long, default_value = "text")]
         format: ReportFormat,
     },
-    /// Show a ruleset: its array, its men and its endings, each marked as sourced or assumed
+    /// Show a ruleset: its starting position, its pieces and its endings, each marked as sourced or assumed
     #[command(
         after_help = "Examples:\n  adli rules show indian-9c\n  adli rules show shatranj --format toml > house-rules.toml"
     )]
@@ -74,7 +80,7 @@ enum Action {
         /// The length, in plies
         #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=64))]
         depth: u32,
-        /// The position to start from [default: the usual array]
+        /// The position to start from [default: the usual starting position]
         #[arg(long)]
         fen: Option<String>,
     },
@@ -96,7 +102,7 @@ impl Rules {
         match self.action {
             Action::List { format } => {
                 let titles = ["name", "board", "description", "aliases"];
-                let row = |ruleset: &rules::Ruleset| {
+                let row = |ruleset: &Ruleset| {
                     let (spec, geometry) = (&ruleset.spec, ruleset.geometry());
                     [
                         spec.name.clone(),
@@ -134,7 +140,7 @@ impl Rules {
                 let board = fen.map_or(Ok(Board::start(&ruleset, 0)), |fen| Board::from_fen(&ruleset, &fen));
                 print(format!("{}\n", board.map_err(|why| format!("the FEN {why}"))?.perft(depth)))
             }
-            Action::Schema => print(format!("{:#}\n", rules::schema().as_value())),
+            Action::Schema => print(format!("{:#}\n", ruleset::schema().as_value())),
         }
     }
 }

@@ -5,22 +5,22 @@ use std::{io::Write, num::NonZeroU64, path::PathBuf};
 use clap::{Args, ValueEnum, builder::NonEmptyStringValueParser};
 
 use super::{
-    Failure, Status,
-    options::{self, InputOptions, Terminal, file_named},
-    session::{Games, Session},
+    options,
+    options::{InputOptions, Terminal, file_named},
+    session::Session,
+    status::{Failure, Status},
 };
 use crate::{
-    board::Color,
-    diagnostic::{
-        Diagnostic, Severity,
-        words::{count, thousands},
+    formats::{input::extensions, output::Output},
+    game::{
+        diagnostic::{Diagnostic, Severity},
+        record::{Batch, Known, Origin, push_tag},
+        replay::{Detail, Game, Replayer},
     },
-    input::extensions,
-    output::Output,
-    pipeline::Product,
-    record::{Batch, Known, push_tag},
-    render::{board, diagnostic, scene::Scene, svg, text::safe},
-    replay::{Detail, Game, Judge},
+    render::{board, caption::CaptionedDiagram, diagnostic, svg, text::safe},
+    rules::board::Color,
+    scan::{Games, Product},
+    words::{count, thousands},
 };
 
 /// How many of a game's errors are shown. `adli check` has the rest.
@@ -82,7 +82,7 @@ enum Medium {
 struct Found {
     /// Its errors, ready to print.
     faults: String,
-    scene: Result<Scene, String>,
+    picture: Result<CaptionedDiagram, String>,
 }
 
 /// What one chunk comes to.
@@ -104,9 +104,9 @@ impl Show {
         let session = Session::new(&InputOptions { limit: Some(1), ..self.input.clone() }, terminal)?;
         let is_typed = self.fen.is_some() || self.moves.is_some();
         let found = if is_typed { Some(self.typed(&session)?) } else { self.search(&session)? };
-        let Some(Found { faults, scene }) = found else { return Ok(Status::Failed) };
+        let Some(Found { faults, picture }) = found else { return Ok(Status::Failed) };
         terminal.report(&faults);
-        let Scene { diagram, mut caption } = scene?;
+        let CaptionedDiagram { diagram, mut caption } = picture?;
         if self.no_caption {
             caption.clear();
         }
@@ -140,19 +140,20 @@ impl Show {
         self.fen.iter().for_each(|fen| push_tag(&mut text, Known::Fen.name(), fen));
         text += self.moves.as_deref().unwrap_or_default();
         batch.push_converted(1, None, Ok(&text));
+        batch.locate("command line".into(), Origin::default());
         let record = batch.records().next().ok_or("--moves holds no game")?;
-        let mut judge = Judge::new(session.referee.clone());
-        Ok(self.found(&judge.judge(record, Detail::Words), "command line", session.terminal))
+        let mut replayer = Replayer::new(session.resolver().clone());
+        Ok(self.found(&replayer.replay(record, Detail::Words), session.terminal))
     }
 
     /// None if the input failed first, which has then been reported.
     fn search(&self, session: &Session) -> Result<Option<Found>, Failure> {
         let worker = |mut games: Games<'_>| {
-            let (batch, file) = (games.piece.batch, games.file());
+            let batch = games.chunk.batch;
             let found = batch
                 .records()
                 .filter(|record| self.game.is_none_or(|number| number.get() == record.number))
-                .find_map(|record| Some(self.found(&games.take(record, Detail::Words)?, file, session.terminal)));
+                .find_map(|record| Some(self.found(&games.take(record, Detail::Words)?, session.terminal)));
             Search { games: batch.extent().games, found }
         };
         let (mut games, mut found) = (0, None);
@@ -176,9 +177,9 @@ impl Show {
         }
     }
 
-    fn found(&self, game: &Game<'_>, file: &str, terminal: Terminal) -> Found {
+    fn found(&self, game: &Game<'_>, terminal: Terminal) -> Found {
         let ply = self.ply.unwrap_or(game.plies());
-        let scene = Scene::of(game, ply).ok_or_else(|| match game.end {
+        let picture = CaptionedDiagram::of(game, ply).ok_or_else(|| match game.end {
             None => "there is no position to draw".into(),
             Some(_) => {
                 let stop = if game.is_whole { "game" } else { "legal play" };
@@ -188,10 +189,10 @@ impl Show {
         let fault = |error: &Diagnostic| {
             let mut error = error.clone();
             // One board is enough, where both would be the same.
-            error.diagram.take_if(|own| scene.as_ref().is_ok_and(|scene| scene.diagram.cells == own.cells));
-            diagnostic::text(&error, Severity::Error, game, file, terminal.notice_ink())
+            error.diagram.take_if(|own| picture.as_ref().is_ok_and(|picture| picture.diagram.cells == own.cells));
+            diagnostic::text(&error, Severity::Error, game, terminal.notice_ink())
         };
         let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
-        Found { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), scene }
+        Found { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), picture }
     }
 }

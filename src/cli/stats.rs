@@ -9,25 +9,28 @@ use std::{
 use clap::{Args, ValueEnum};
 
 use super::{
-    Failure, Status,
-    options::{self, InputOptions, Terminal, file_named},
-    session::{Games, Session},
+    options,
+    options::{InputOptions, Terminal, file_named},
+    session::Session,
+    status::{Failure, Status},
 };
 use crate::{
-    diagnostic::words::count,
-    fields::{Field, Openings},
-    input::{Input, Listing},
-    output::{Output, is_same_place},
-    pipeline::Product,
+    formats::{
+        input::{Input, Listing},
+        output::{Output, is_same_place},
+    },
+    game::replay::Detail,
+    query::{Field, Openings},
     render::{
         html,
-        report::{Report, data, terminal},
+        report::{data, terminal},
     },
-    replay::Detail,
-    stats::{DEEPEST, Lens, Medium, Part, Question, Saved, Statistics, Subject, View},
+    scan::{Games, Product},
+    stats::{DEEPEST, Lens, Medium, Part, Question, Saved, Statistics, Subject, View, report::Report},
+    words::count,
 };
 
-/// Summarise a collection, or report on its players, openings, men or match
+/// Summarise a collection, or report on its players, openings, pieces or match
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -39,7 +42,7 @@ Examples:
   adli stats may.pgn.zst --save may.json && adli stats --merge april.json may.json")]
 pub(super) struct Stats {
     /// Which report to make [default: summary]
-    #[arg(long, help_heading = "Report")]
+    #[arg(long, value_parser = options::choice::<Subject>(), help_heading = "Report")]
     report: Option<Subject>,
     /// Group the games by a field, such as year, rating_band, speed, ruleset or tag.NAME
     #[arg(long, value_name = "FIELD", value_parser = |name: &str| Field::named(name, &[]), help_heading = "Report")]
@@ -66,7 +69,7 @@ pub(super) struct Stats {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save: Option<PathBuf>,
     /// Read no games, and report on the sum of files from --save
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "openings"], help_heading = "Input")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "sample", "openings"], help_heading = "Input")]
     merge: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
@@ -97,7 +100,7 @@ impl Stats {
             if let Some(folder) = self.merge.iter().find(|path| path.is_dir()) {
                 return Err(format!("{}: --merge takes files from --save, not folders", folder.display()).into());
             }
-            session.inputs = Listing::of(&self.merge).inputs;
+            session.scan.inputs = Listing::of(&self.merge).inputs;
         }
         let (path, form) = (file_named(self.output.as_deref()), self.form()?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
@@ -110,8 +113,11 @@ impl Stats {
         let mut output =
             if path.is_none() && form == Form::Text { Output::report() } else { options::open(path, &read)? };
 
-        let (statistics, status) =
-            if self.merge.is_empty() { self.count(&mut session)? } else { (self.sum(&session.inputs)?, Status::Done) };
+        let (statistics, status) = if self.merge.is_empty() {
+            self.count(&mut session)?
+        } else {
+            (self.sum(&session.scan.inputs)?, Status::Done)
+        };
         if status == Status::Failed && statistics.counts().games() == 0 {
             return Ok(status);
         }
@@ -124,7 +130,7 @@ impl Stats {
             return Ok(status);
         }
 
-        let view = View { medium: form.medium(), top: self.top, rulesets: &session.referee.rulesets };
+        let view = View { medium: form.medium(), top: self.top, rulesets: &session.resolver().rulesets };
         let mut report = statistics.report(&view);
         if status == Status::Failed {
             report.notes.push("an input could not be read to its end, so games are missing".into());
@@ -157,8 +163,8 @@ impl Stats {
         let lens = Lens::new(subject, self.by.clone(), self.depth, openings, may_be_drawn);
         let mut statistics = Statistics::new(lens.question.clone(), self.max_rows);
         let work = |mut games: Games<'_>| {
-            let (mut part, file) = (Part::default(), games.file());
-            games.each(Detail::Codes, |game| part.add(game, file, &lens));
+            let mut part = Part::default();
+            games.each(Detail::Codes, |game| part.add(game, &lens));
             part
         };
         let reading = session.run(

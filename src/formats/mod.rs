@@ -1,10 +1,17 @@
 //! PGN, JSON, CSV, Parquet and EPD: out, and back in. Knows no thread.
 
-pub(crate) mod guard;
+pub(crate) mod csv;
+pub(crate) mod epd;
+pub(crate) mod input;
+pub(crate) mod json;
+pub(crate) mod output;
+pub(crate) mod parquet;
+pub(crate) mod pgn;
 pub(crate) mod read;
+pub(crate) mod table;
 pub(crate) mod write;
 
-use crate::input::extensions;
+use self::input::extensions;
 
 /// The newest version of the JSON record and the Parquet tables that this release reads, and the one that it writes.
 const RECORD_FORMAT: u32 = 1;

@@ -1,9 +1,9 @@
-//! A position in the terminal. White's men are capitals, as in FEN.
+//! A position in the terminal. White's pieces are capitals, as in FEN.
 
 use anstyle::{Ansi256Color, Style};
 
 use super::text::Ink;
-use crate::board::{Color, Diagram};
+use crate::rules::board::{Color, Diagram};
 
 /// The board from White's side, with marked squares in brackets, and a line for each pocket.
 pub(crate) fn text(diagram: &Diagram, ink: Ink) -> String {

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::text::{BOLD, Ink, indented, safe, table};
 use crate::{
-    diagnostic::words::{count, thousands},
-    replay::Comparison,
+    game::replay::Comparison,
+    words::{count, thousands},
 };
 
 /// Rulesets that agree share a row.
@@ -33,7 +33,7 @@ pub(crate) fn text(heading: &str, comparison: &Comparison, ink: Ink) -> String {
     let mut text = format!("{}\n{}", ink.paint(BOLD, safe(heading)), indented(&table(&titles, rows)));
     for parting in &comparison.parts_on {
         let rows = grouped(comparison, parting.texts.iter().cloned()).map(<[String; 2]>::from);
-        text += &indented(&format!("They part on {}:\n{}", parting.rule, indented(&table(&[], rows))));
+        text += &indented(&format!("They differ in {}:\n{}", parting.rule, indented(&table(&[], rows))));
     }
     text + "\n"
 }

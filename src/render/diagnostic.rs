@@ -7,28 +7,31 @@ use super::{
     text::{Ink, safe, safe_lines},
 };
 use crate::{
-    diagnostic::{Diagnostic, Severity, Span, words::excerpt},
-    fields::Field,
-    replay::Game,
+    game::{
+        diagnostic::{Diagnostic, Severity, Span},
+        replay::Game,
+    },
+    query::Field,
+    words::excerpt,
 };
 
 /// How many bytes of a long line are shown on each side of a fault.
 const CONTEXT: usize = 44;
 
 /// `severity` may be higher than the code's own, where the user denies it.
-pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>, file: &str, ink: Ink) -> String {
+pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>, ink: Ink) -> String {
     let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(safe(&diagnostic.message)).id(diagnostic.code.as_str());
     let line = diagnostic.line as usize;
-    let mut group =
-        Group::with_title(title).element(Origin::path(safe(file)).line(line).char_column(diagnostic.column as usize));
+    let mut group = Group::with_title(title)
+        .element(Origin::path(safe(game.file())).line(line).char_column(diagnostic.column as usize));
     let (source, marked) = window(game.record.text, diagnostic.span);
     if !source.is_empty() {
         group =
             group.element(Snippet::source(source).line_start(line).annotation(AnnotationKind::Primary.span(marked)));
     }
     let rules = game.ruleset().map_or_else(String::new, |ruleset| format!(", under {}", excerpt(ruleset.name())));
-    let mut about = safe(&(self::title(game, file) + &rules)).into_owned();
+    let mut about = safe(&(self::title(game) + &rules)).into_owned();
     if let Some(diagram) = &diagnostic.diagram {
         about += &format!("; {} to move\n{}", diagram.turn, board::text(diagram, ink).trim_end());
     }
@@ -45,8 +48,8 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
 }
 
 /// "game 2, Anderssen v Kieseritzky".
-pub(crate) fn title(game: &Game<'_>, file: &str) -> String {
-    let name = |field: Field| field.of(game, file).text().map(|name| excerpt(name).into_owned());
+pub(crate) fn title(game: &Game<'_>) -> String {
+    let name = |field: Field| field.of(game).text().map(|name| excerpt(name).into_owned());
     let players = match (name(Field::White), name(Field::Black)) {
         (None, None) => name(Field::Event),
         (white, black) => Some(format!("{} v {}", white.as_deref().unwrap_or("?"), black.as_deref().unwrap_or("?"))),

@@ -1,12 +1,12 @@
 //! Boards, diagnostics and tables for people to look at. Knows no file.
 
 pub(crate) mod board;
+pub(crate) mod caption;
 pub(crate) mod comparison;
 pub(crate) mod diagnostic;
 pub(crate) mod html;
 pub(crate) mod report;
 pub(crate) mod rules;
-pub(crate) mod scene;
 pub(crate) mod summary;
 pub(crate) mod svg;
 pub(crate) mod text;

@@ -5,12 +5,14 @@ use super::{
     text::{BOLD, Ink, indented, safe, table},
 };
 use crate::{
-    diagnostic::words::list,
-    replay::Board,
     rules::{
-        Ruleset,
-        describe::{self, Row, Section},
+        play::Board,
+        ruleset::{
+            Ruleset, describe,
+            describe::{Row, Section},
+        },
     },
+    words::list,
 };
 
 pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
@@ -23,14 +25,17 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
     if let Some(source) = &spec.source {
         text += &format!("Source: {}.\n", safe(source));
     }
-    for array in 0..ruleset.arrays() {
-        let start = Board::start(ruleset, array);
+    for start in 0..ruleset.start_count() {
+        let start = Board::start(ruleset, start);
         text += &format!("\n{}", board::text(&start.diagram(&start.own_spelling()), ink));
     }
     let rows = describe::rows(ruleset);
-    for (section, title) in
-        [(Section::Board, "Board"), (Section::Men, "Men"), (Section::Moves, "Moves"), (Section::Endings, "Endings")]
-    {
+    for (section, title) in [
+        (Section::Board, "Board"),
+        (Section::Pieces, "Pieces"),
+        (Section::Moves, "Moves"),
+        (Section::Endings, "Endings"),
+    ] {
         let cells = |row: &Row| {
             [ruleset.provenance(row).map(String::from), Some(label(ruleset, row)), Some(row.text.clone())]
                 .into_iter()
@@ -49,10 +54,10 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
     text
 }
 
-/// A row's topic; for a man, with his letters.
+/// A row's topic; for a piece, with its letters.
 fn label(ruleset: &Ruleset, row: &Row) -> String {
     let Some(kind) =
-        ruleset.laws().kinds().find(|&kind| row.section == Section::Men && ruleset.names.man(kind) == row.topic)
+        ruleset.laws().kinds().find(|&kind| row.section == Section::Pieces && ruleset.names.piece(kind) == row.topic)
     else {
         return row.topic.clone();
     };

@@ -1,8 +1,8 @@
 //! The totals of a check.
 
 use super::text::{ERROR, GOOD, Ink, indented, table};
-use crate::diagnostic::{
-    Code,
+use crate::{
+    game::diagnostic::Code,
     words::{count, thousands},
 };
 

@@ -1,10 +1,6 @@
 //! A unified diff of one file, made as its revisions go by, so that the file is never held whole.
 
-use std::{
-    collections::VecDeque,
-    io::{self, Write},
-    mem,
-};
+use std::{collections::VecDeque, io, io::Write, mem};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 

@@ -1,8 +1,11 @@
 //! Edits to a record's text, and the way back from the edited text to the file's.
 
 use crate::{
-    diagnostic::{Span, words::excerpt},
-    record::Record,
+    game::{
+        diagnostic::Span,
+        record::{REPAIR_NOTE, Record},
+    },
+    words::excerpt,
 };
 
 /// A kind of change.
@@ -69,9 +72,6 @@ impl Edit {
         })
     }
 }
-
-/// How the comment that a repair leaves begins.
-pub(crate) const REPAIR_NOTE: &str = "adli fix:";
 
 /// The comment that keeps what a repair has replaced.
 pub(super) fn comment(words: &str) -> String {

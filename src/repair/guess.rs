@@ -2,16 +2,17 @@
 
 use super::{
     edit::{Edit, Repair, comment},
-    typo::{self, Candidate},
+    typo,
+    typo::Candidate,
 };
 use crate::{
-    diagnostic::{
-        Code, Span,
-        words::{excerpt, list},
+    game::{
+        diagnostic::{Code, Span},
+        record::{Known, Record, Token, TokenKind},
+        replay::Game,
     },
-    notation::san::{Marks, San},
-    record::{Known, Record, Token, TokenKind},
-    replay::Game,
+    rules::notation::san::{Marks, San},
+    words::{excerpt, list},
 };
 
 /// How many plies must replay after a repair for that to say anything in its favour.

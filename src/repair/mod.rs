@@ -7,14 +7,13 @@
 mod diff;
 mod edit;
 mod guess;
-mod mender;
 mod moves;
+mod repairer;
 mod results;
 mod revision;
 mod tags;
 mod typo;
 
 pub(crate) use diff::Diff;
-pub(crate) use edit::REPAIR_NOTE;
-pub(crate) use mender::{Boldness, Mender};
+pub(crate) use repairer::{RepairLevel, Repairer};
 pub(crate) use revision::{Remark, Revision, Tally};

@@ -2,11 +2,13 @@
 
 use super::edit::{Edit, Repair};
 use crate::{
-    board::Color,
-    diagnostic::{Code, Span},
-    notation::san::San,
-    record::{Line, Record, TokenKind},
-    replay::{Board, Game, Spelling},
+    game::{
+        cursor::Cursor,
+        diagnostic::{Code, Span},
+        record::{Record, TokenKind},
+        replay::Game,
+    },
+    rules::{board::Color, notation::san::San, play::Spelling},
 };
 
 /// `is_touched` says that the game has been changed already.
@@ -18,10 +20,10 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];
     let mut edits = Vec::new();
     if (game.reading.language.is_some() || faults.into_iter().any(|code| game.has(code)))
-        && let Some((board, spelling)) = game.start().zip(game.own_spelling())
+        && let Some((cursor, spelling)) = game.cursor().zip(game.own_spelling())
     {
         let mut speller = Speller { game, spelling, has_wrong_checks: game.has(Code::WrongCheckMark), edits };
-        speller.line(game.record.main_line(), board);
+        speller.line(cursor);
         edits = speller.edits;
         edits.extend(en_passant_marks(&game.record));
     }
@@ -39,11 +41,11 @@ struct Speller<'g, 'a> {
 }
 
 impl Speller<'_, '_> {
-    fn line(&mut self, line: Line<'_>, mut board: Board<'_>) {
+    fn line(&mut self, mut cursor: Cursor<'_>) {
         let record = &self.game.record;
-        for (index, notes) in line.moves() {
-            let token = &record.tokens[index];
-            let (Some(mv), TokenKind::Move(san)) = (self.game.moves[index], token.kind) else { return };
+        while let Some(index) = cursor.next_index() {
+            let (token, board) = (&record.tokens[index], cursor.board());
+            let (Some(_), TokenKind::Move(san)) = (cursor.peek(), token.kind) else { return };
             if token.number != 0 && token.number != board.move_number() as u16 {
                 let renumber = |span| Edit::replace(Repair::Number, span, board.move_number().to_string());
                 // The digits nearest to the move may be those of a `%` line, or the time that White took.
@@ -53,16 +55,17 @@ impl Speller<'_, '_> {
                 };
                 self.edits.extend(record.number_span(index).filter(is_number).map(renumber));
             }
-            notes.variations().for_each(|variation| self.line(variation, board.clone()));
+            cursor.variations().for_each(|variation| self.line(variation));
             let mut right = String::new();
-            board.write_and_play(&mut right, mv, &self.spelling);
+            cursor.write_step(&mut right, &self.spelling);
             let is_native = match san {
                 San::Relative(_) | San::Null => true,
-                San::Step(step) => step.is_coordinates() && board.ruleset().spec.notation.relative,
+                San::Step(step) => step.is_coordinates() && cursor.board().ruleset().spec.notation.relative,
                 San::Castle { .. } | San::Drop { .. } => false,
             };
             if let Some(repair) = self.difference(record.slice(token.span), &right).filter(|_| !is_native) {
-                let span = if right.ends_with(['+', '#']) { with_parted_mark(record, token.span) } else { token.span };
+                let span =
+                    if right.ends_with(['+', '#']) { with_detached_mark(record, token.span) } else { token.span };
                 self.edits.push(Edit::replace(repair, span, right));
             }
         }
@@ -82,7 +85,7 @@ impl Speller<'_, '_> {
 }
 
 /// A move with the `+` or `#` that a space parts from it, if there is one.
-fn with_parted_mark(record: &Record<'_>, span: Span) -> Span {
+fn with_detached_mark(record: &Record<'_>, span: Span) -> Span {
     match record.text.as_bytes()[span.end as usize..] {
         [b' ', b'+' | b'#'] | [b' ', b'+' | b'#', b' ' | b'\r' | b'\n', ..] => Span { end: span.end + 2, ..span },
         _ => span,
@@ -91,8 +94,9 @@ fn with_parted_mark(record: &Record<'_>, span: Span) -> Span {
 
 /// Removes each `e.p.` that stands apart from its move, with any check mark that it carries.
 fn en_passant_marks(record: &Record<'_>) -> impl Iterator<Item = Edit> {
-    record.flaws.iter().filter(|flaw| flaw.code == Code::SloppyNotation).map(|flaw| {
-        let (before, after) = (&record.text[..flaw.span.start as usize], &record.text[flaw.span.end as usize..]);
+    record.syntax_errors.iter().filter(|syntax_error| syntax_error.code == Code::SloppyNotation).map(|syntax_error| {
+        let (before, after) =
+            (&record.text[..syntax_error.span.start as usize], &record.text[syntax_error.span.end as usize..]);
         let is_apart = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);
         let (start, rest) = match Some(after.strip_prefix(['+', '#']).unwrap_or(after)).filter(is_apart) {
             Some(rest) => (before.strip_suffix(' ').unwrap_or(before).len(), rest),

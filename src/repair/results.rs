@@ -1,18 +1,20 @@
 //! Repairs to the Result tag and the termination marker.
 
 use super::{
-    Boldness,
+    RepairLevel,
     edit::{Edit, Repair, comment},
 };
 use crate::{
-    board::Outcome,
-    diagnostic::{Code, Span, words::excerpt},
-    notation::result,
-    record::{Known, Record, TokenKind},
-    replay::Game,
+    game::{
+        diagnostic::{Code, Span},
+        record::{Known, Record, TokenKind},
+        replay::Game,
+    },
+    rules::{board::Outcome, notation::result},
+    words::excerpt,
 };
 
-pub(super) fn settle(game: &Game<'_>, boldness: Boldness, newline: &str) -> Vec<Edit> {
+pub(super) fn settle(game: &Game<'_>, level: RepairLevel, newline: &str) -> Vec<Edit> {
     let record = &game.record;
     // Where the moves break off, the missing marker is the sign that the file was cut short.
     if record.marker().is_none() && game.is_whole && !game.has(Code::RunawayComment) {
@@ -21,7 +23,7 @@ pub(super) fn settle(game: &Game<'_>, boldness: Boldness, newline: &str) -> Vec<
     let is_wrong = game.has(Code::WrongResult) || game.has(Code::ResultMismatch);
     let is_open = game.has(Code::OpenResult) && !spans(record).any(|span| is_ruling(record.slice(span)));
     match game.outcome().filter(|_| game.is_whole) {
-        Some(outcome) if is_open || (is_wrong && boldness == Boldness::Guessing) => overrule(record, outcome),
+        Some(outcome) if is_open || (is_wrong && level == RepairLevel::Guessing) => overrule(record, outcome),
         _ => spans(record).filter_map(|span| respell(record, span)).collect(),
     }
 }

@@ -3,14 +3,16 @@
 use std::ops::{AddAssign, Range};
 
 use super::{
-    Mender,
+    Repairer,
     edit::{Repair, newline_of},
-    mender::{Mended, is_unread},
+    repairer::{Mended, is_unread},
 };
 use crate::{
     formats::write::Encoder,
-    record::{Batch, Item, Place, Record},
-    replay::Game,
+    game::{
+        record::{Batch, Item, Place, Record},
+        replay::Game,
+    },
 };
 
 /// The PGN that one chunk comes to.
@@ -86,18 +88,18 @@ impl Revision {
     }
 
     /// Appends a game as it stands.
-    pub fn keep(&mut self, record: &Record<'_>, mender: &mut Mender) {
-        self.push(record, &Mended::default(), mender);
+    pub fn keep(&mut self, record: &Record<'_>, repairer: &mut Repairer) {
+        self.push(record, &Mended::default(), repairer);
     }
 
     /// Appends a game with its repairs.
-    pub fn mend(&mut self, game: &Game<'_>, mender: &mut Mender) {
+    pub fn mend(&mut self, game: &Game<'_>, repairer: &mut Repairer) {
         let record = &game.record;
-        let mut mended = mender.mend(game, self.newline);
+        let mut mended = repairer.mend(game, self.newline);
         if record.is_converted() && is_unread(game) {
             mended.fault = mended.fault.map(|(at, fault)| (at, fault + "; it holds no game, and is not written"));
         }
-        self.push(record, &mended, mender);
+        self.push(record, &mended, repairer);
         self.tally += Tally {
             games: 1,
             mended: mended.text.is_some().into(),
@@ -110,12 +112,12 @@ impl Revision {
         self.locate(record, changes.chain(fault).collect());
     }
 
-    fn push(&mut self, record: &Record<'_>, mended: &Mended, mender: &mut Mender) {
+    fn push(&mut self, record: &Record<'_>, mended: &Mended, repairer: &mut Repairer) {
         if record.is_converted() {
             let text = mended.text.as_deref().unwrap_or(record.text);
-            if let Some(game) = mender.reread(record, text, mended.is_respelled).filter(|_| !text.is_empty()) {
+            if let Some(game) = repairer.reread(record, text, mended.is_respelled).filter(|_| !text.is_empty()) {
                 let encoder = self.encoder.get_or_insert_with(Encoder::pgn);
-                encoder.encode(&game, "", &mut self.text);
+                encoder.encode(&game, &mut self.text);
             }
         } else if let Some(text) = &mended.text {
             self.replaced.push((self.text.len()..self.text.len() + text.len(), record.raw().into()));

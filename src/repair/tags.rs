@@ -4,20 +4,22 @@ use std::borrow::Cow;
 
 use super::edit::{Edit, Repair};
 use crate::{
-    board::Outcome,
-    diagnostic::Code,
-    notation::date::Date,
-    record::{Known, Record, Tag, push_tag},
-    replay::Game,
+    game::{
+        date::Date,
+        diagnostic::Code,
+        record::{Known, Record, Tag, push_tag},
+        replay::Game,
+    },
+    rules::board::Outcome,
 };
 
 /// Rewrites each malformed tag as it was read. One without a name, or whose reading is in doubt, is left.
 pub(super) fn reform(record: &Record<'_>) -> Vec<Edit> {
-    let malformed = record.flaws.iter().filter(|flaw| flaw.code == Code::MalformedTag);
-    let edits = malformed.filter_map(|flaw| {
-        let index = record.tags.partition_point(|tag| tag.name.start < flaw.span.start);
-        let tag = record.tags.get(index).filter(|tag| tag.name.start < flaw.span.end)?;
-        let mut span = flaw.span;
+    let malformed = record.syntax_errors.iter().filter(|syntax_error| syntax_error.code == Code::MalformedTag);
+    let edits = malformed.filter_map(|syntax_error| {
+        let index = record.tags.partition_point(|tag| tag.name.start < syntax_error.span.start);
+        let tag = record.tags.get(index).filter(|tag| tag.name.start < syntax_error.span.end)?;
+        let mut span = syntax_error.span;
         span.end = span.end.min(record.text.len() as u32);
         let written = written(tag.name(record.text), &tag.value(record.text));
         (!is_doubtful(record, tag)).then(|| Edit::replace(Repair::Tag, span, written))
@@ -33,7 +35,7 @@ fn is_doubtful(record: &Record<'_>, tag: &Tag) -> bool {
 
 /// Whether a tag seems to go on in another line.
 pub(super) fn has_wrapped(record: &Record<'_>) -> bool {
-    record.flaws.array_windows().any(|[tag, rest]| {
+    record.syntax_errors.array_windows().any(|[tag, rest]| {
         (tag.code, rest.code) == (Code::MalformedTag, Code::StrayText)
             && (rest.span.start as usize) < record.movetext_start()
             && record.slice(rest.span).ends_with("\"]")
@@ -64,11 +66,9 @@ pub(super) fn complete(game: &Game<'_>, newline: &str) -> Vec<Edit> {
 /// Editors leave a FEN at move 1. If the moves start at another number, that is the one that comments cite.
 fn move_counter(game: &Game<'_>, fen: &Tag) -> Option<Edit> {
     let record = &game.record;
-    let first = Some(record.tokens[game.main_line().next()?.0].number).filter(|&first| first > 1)?;
-    let start = game.start()?;
-    let counts_on = (start.turn().index()..)
-        .zip(game.main_line())
-        .all(|(ply, (index, _))| [0, usize::from(first) + ply / 2].contains(&record.tokens[index].number.into()));
+    let numbers = || record.main_line().moves().map(|(index, _)| usize::from(record.tokens[index].number));
+    let (first, start) = (numbers().next().filter(|&first| first > 1)?, game.start()?);
+    let counts_on = (start.turn().index()..).zip(numbers()).all(|(ply, number)| [0, first + ply / 2].contains(&number));
     if start.move_number() != 1 || !counts_on || !game.is_valid() {
         return None;
     }
@@ -99,7 +99,7 @@ pub(super) fn declare_reading(game: &Game<'_>, newline: &str) -> Vec<Edit> {
     if game.reading.free_castling && !is_named && !ruleset.from_headers {
         edits.push(set(Known::Variant, ruleset.name()));
     }
-    if let Some(start) = game.start().filter(|_| game.reading.array != 0) {
+    if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
         if record.value(Known::SetUp).as_deref() != Some("1") {
             edits.push(set(Known::SetUp, "1"));
         }

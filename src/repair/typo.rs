@@ -6,10 +6,15 @@
 use std::ops::Add;
 
 use crate::{
-    engine::Move,
-    notation::san::{Marks, NO_LETTER, San, Step, UNSAID},
-    record::{Token, TokenKind},
-    replay::{Board, Game, Notation, Spelling},
+    game::{
+        record::{Token, TokenKind},
+        replay::Game,
+    },
+    rules::{
+        engine::Move,
+        notation::san::{Marks, NO_LETTER, San, Step, UNSAID},
+        play::{Board, Notation, Spelling},
+    },
 };
 
 /// How many moves the search of one game may spell or replay. Games of some hundred plies fit.

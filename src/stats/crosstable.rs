@@ -5,14 +5,10 @@ use std::cmp::Reverse;
 use super::{
     View, facts,
     merge::{Named, mergeable, total},
+    report::{Cell, Label, Listing, Report, Section, Table},
     score::Score,
 };
-use crate::{
-    board::Color,
-    diagnostic::words::count,
-    render::report::{Cell, Label, Listing, Report, Section, Table},
-    replay::Game,
-};
+use crate::{game::replay::Game, rules::board::Color, words::count};
 
 /// With more players than this, a column for each is too wide to read.
 const WIDEST_GRID: usize = 24;

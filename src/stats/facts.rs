@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 
 use crate::{
-    board::{Color, Outcome},
-    engine::{Claim, Ending},
-    fields::{Field, Value},
-    replay::Game,
+    game::replay::Game,
+    query::{Field, Value},
+    rules::{
+        board::{Color, Outcome},
+        engine::{Claim, Ending},
+    },
 };
 
 /// The value of a field that is read from tags.
 fn tagged<'a>(game: &Game<'a>, field: &Field) -> Value<'a> {
-    field.of_record(&game.record, "").unwrap_or(Value::Null)
+    field.of_record(&game.record).unwrap_or(Value::Null)
 }
 
 pub(super) fn text<'a>(game: &Game<'a>, field: &Field) -> Option<Cow<'a, str>> {

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, map::Entry};
 use serde::{Deserialize, Serialize};
 
-use crate::{diagnostic::words::thousands, render::report};
+use super::{histogram, report};
+use crate::words::thousands;
 
 /// Counts of some games, to which those of the games that follow can be added.
 pub(super) trait Merge: Default {
@@ -81,7 +82,7 @@ impl<const STEP: u32> Histogram<STEP> {
     }
 
     pub fn section(&self) -> report::Section {
-        report::Section::Histogram(report::Histogram { step: STEP, bins: self.0.clone() })
+        report::Section::Histogram(histogram::Histogram { step: STEP, bins: self.0.clone() })
     }
 }
 
@@ -97,7 +98,7 @@ impl<const STEP: u32> Merge for Histogram<STEP> {
 pub(super) enum Bound {
     Groups,
     Rulesets,
-    Men,
+    Pieces,
     Players,
     Pairings,
     Openings,
@@ -114,7 +115,7 @@ impl Bound {
         match self {
             Bound::Groups => ("groups", 10),
             Bound::Rulesets => ("rulesets", 10),
-            Bound::Men => ("kinds of man", 10),
+            Bound::Pieces => ("kinds of piece", 10),
             Bound::Players => ("players", 1),
             Bound::Pairings => ("pairings of players", 1),
             Bound::Openings => ("openings", 1),

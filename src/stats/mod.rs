@@ -7,12 +7,14 @@
 mod crosstable;
 mod elo;
 mod facts;
+pub(crate) mod histogram;
 mod merge;
 mod pairs;
 mod pieces;
 mod players;
 mod position;
 mod question;
+pub(crate) mod report;
 mod saved;
 mod score;
 mod summary;
@@ -24,13 +26,13 @@ pub(crate) use saved::Saved;
 
 use self::{
     merge::{Merge, Named, Room, mergeable},
+    report::{Cell, Label, Listing, Report, Section, Table},
     summary::{Summary, Totals},
 };
 use crate::{
-    diagnostic::words::count,
-    fields::{Field, Type},
-    render::report::{Cell, Label, Listing, Report, Section, Table},
-    replay::Game,
+    game::replay::Game,
+    query::{Field, Type},
+    words::count,
 };
 
 mergeable! {
@@ -62,9 +64,9 @@ mergeable! {
 }
 
 impl Part {
-    pub fn add(&mut self, game: &Game<'_>, file: &str, lens: &Lens) {
+    pub fn add(&mut self, game: &Game<'_>, lens: &Lens) {
         self.whole.totals.add(game);
-        let group = lens.by.as_ref().map(|field| self.groups.at(&field.of(game, file).to_string()));
+        let group = lens.by.as_ref().map(|field| self.groups.at(&field.of(game).to_string()));
         let counts = match group {
             Some(group) => {
                 group.totals.add(game);

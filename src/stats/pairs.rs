@@ -8,17 +8,17 @@ use super::{
     Lens, View,
     crosstable::nameless_note,
     elo::Estimate,
-    facts::{self, End},
+    facts,
+    facts::End,
     merge::{First, Merge, Named, Room, mergeable},
     position,
+    report::{Cell, Listing, Report, Section, Table},
     score::Score,
 };
 use crate::{
-    board::{Color, Outcome},
-    diagnostic::words::count,
-    record::TokenKind,
-    render::report::{Cell, Listing, Report, Section, Table},
-    replay::Game,
+    game::replay::Game,
+    rules::board::{Color, Outcome},
+    words::count,
 };
 
 const PAIR_SCORES: [&str; 5] = ["0", "½", "1", "1½", "2"];
@@ -79,14 +79,10 @@ impl Merge for Results {
 
 /// The plies up to the last of those that the match's manager marked `{book}`.
 fn book_plies(game: &Game<'_>) -> usize {
-    let is_book = |index: usize| {
-        let mut notes = game.record.tokens[index + 1..].iter();
-        let comment = notes.find(|token| !matches!(token.kind, TokenKind::Nag(_)));
-        comment.filter(|token| token.kind == TokenKind::Comment).is_some_and(|comment| {
-            game.record.comment(comment).split([',', ' ']).next().is_some_and(|word| word.eq_ignore_ascii_case("book"))
-        })
-    };
-    game.main_line().take_while(|&(index, _)| is_book(index)).count()
+    let Some(mut cursor) = game.cursor() else { return 0 };
+    let is_book =
+        |comment: &str| comment.split([',', ' ']).next().is_some_and(|word| word.eq_ignore_ascii_case("book"));
+    iter::from_fn(|| (cursor.forward() && cursor.comments().next().is_some_and(is_book)).then_some(())).count()
 }
 
 impl Matches {
@@ -96,10 +92,10 @@ impl Matches {
         for (name, side) in iter::zip([&white, &black], Color::BOTH) {
             self.engines.at(name).ends.at(end.name()).record(game.result(), side);
         }
-        let position = game.start().map_or_else(String::new, |mut board| {
+        let position = game.cursor().map_or_else(String::new, |mut cursor| {
             let plies = lens.question.depth.map_or_else(|| book_plies(game), usize::from);
-            game.main_line().take(plies).for_each(|(_, mv)| board.play(mv));
-            position::key(&board)
+            cursor.seek(plies as u32);
+            position::key(cursor.board())
         });
         let pairing = self.pairings.at(&format!("{}\n{}", (&white).min(&black), (&white).max(&black)));
         pairing.player.0.get_or_insert_with(|| (*white).into());

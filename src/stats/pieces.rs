@@ -1,18 +1,18 @@
-//! What each kind of man does, and where he goes.
+//! What each kind of piece does, and where it goes.
 
 use super::{
     Medium, View,
     merge::{Named, mergeable, total},
+    report::{Cell, HeatMap, Listing, Report, Section, Table},
 };
 use crate::{
-    engine::{Action, MAX_KINDS},
-    render::report::{Cell, HeatMap, Listing, Report, Section, Table},
-    replay::Game,
+    game::replay::Game,
+    rules::engine::{Action, MAX_KINDS},
 };
 
 const COLUMNS: [(&str, &str); 11] = [
     ("ruleset", "Ruleset"),
-    ("piece", "Man"),
+    ("piece", "Piece"),
     ("moves", "Moves"),
     ("share", "Share"),
     ("captures", "Captures"),
@@ -32,7 +32,8 @@ mergeable! {
 
 mergeable! {
     struct Army {
-        men: Named<Deeds> => Men,
+        #[serde(rename = "men")]
+        pieces: Named<Deeds> => Pieces,
     }
 }
 
@@ -52,36 +53,37 @@ mergeable! {
 
 impl Pieces {
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(mut board) = game.start().filter(|_| game.is_valid()) else { return };
-        let (ruleset, geometry) = (board.ruleset(), board.ruleset().geometry());
-        let men = &mut self.rulesets.at(ruleset.name()).men;
+        let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
+        let (ruleset, geometry) = (cursor.board().ruleset(), cursor.board().ruleset().geometry());
+        let pieces = &mut self.rulesets.at(ruleset.name()).pieces;
         let mut rows = [0; MAX_KINDS];
         for kind in ruleset.laws().kinds() {
-            rows[kind.ordinal()] = men.index_of(ruleset.names.man(kind));
+            rows[kind.ordinal()] = pieces.index_of(ruleset.names.piece(kind));
             // Games' own tags can give one name to boards of several sizes.
-            let squares = &mut men.at_index(rows[kind.ordinal()]).squares;
+            let squares = &mut pieces.at_index(rows[kind.ordinal()]).squares;
             squares.resize(squares.len().max(geometry.ranks.into()), Vec::new());
             squares.iter_mut().for_each(|rank| rank.resize(rank.len().max(geometry.files.into()), 0));
         }
-        for (_, mv) in game.main_line() {
+        while let Some(mv) = cursor.peek() {
             if mv.action == Action::Null {
-                board.play(mv);
+                cursor.step();
                 continue;
             }
+            let board = cursor.board();
             let (taken, square) = (board.captured(mv), geometry.seen_by(board.turn(), board.destination(mv)));
-            board.play(mv);
-            let mover = men.at_index(rows[mv.kind.ordinal()]);
+            cursor.step();
+            let mover = pieces.at_index(rows[mv.kind.ordinal()]);
             mover.moves += 1;
             mover.captures += u64::from(taken.is_some());
-            mover.checks += u64::from(board.in_check());
+            mover.checks += u64::from(cursor.board().in_check());
             mover.promotions += u64::from(mv.promotion.some().is_some());
             mover.drops += u64::from(mv.action == Action::Drop);
             mover.squares[usize::from(geometry.rank(square))][usize::from(geometry.file(square))] += 1;
             if let Some(kind) = taken {
-                men.at_index(rows[kind.ordinal()]).captured += 1;
+                pieces.at_index(rows[kind.ordinal()]).captured += 1;
             }
             if let Some(kind) = mv.promotion.some() {
-                men.at_index(rows[kind.ordinal()]).promoted_to += 1;
+                pieces.at_index(rows[kind.ordinal()]).promoted_to += 1;
             }
         }
     }
@@ -89,32 +91,32 @@ impl Pieces {
     pub fn report(&self, view: &View<'_>, report: &mut Report) {
         let (mut rows, mut maps) = (Vec::new(), Vec::new());
         for (ruleset, army) in self.rulesets.ranked(Army::moves) {
-            for (man, deeds) in army.men.ranked(|deeds| deeds.moves) {
-                rows.push(deeds.row(ruleset, man, army.moves()));
-                maps.push(HeatMap { title: format!("{ruleset} {man}"), squares: deeds.squares.clone() });
+            for (piece, deeds) in army.pieces.ranked(|deeds| deeds.moves) {
+                rows.push(deeds.row(ruleset, piece, army.moves()));
+                maps.push(HeatMap { title: format!("{ruleset} {piece}"), squares: deeds.squares.clone() });
             }
         }
         maps.truncate(view.table_rows());
         let table = Table::new(&COLUMNS, Listing::first(view.table_rows(), rows));
         report.section("pieces", "By number of moves", Section::Table(table));
         if view.medium != Medium::Terminal {
-            report.section("squares", "Where each man moves to, seen from his own side", Section::HeatMaps(maps));
+            report.section("squares", "Where each piece moves to, seen from its own side", Section::HeatMaps(maps));
         }
     }
 }
 
 impl Army {
     fn moves(&self) -> u64 {
-        total(self.men.iter().map(|(_, deeds)| deeds.moves))
+        total(self.pieces.iter().map(|(_, deeds)| deeds.moves))
     }
 }
 
 impl Deeds {
-    fn row(&self, ruleset: &str, man: &str, all_moves: u64) -> Vec<Cell> {
+    fn row(&self, ruleset: &str, piece: &str, all_moves: u64) -> Vec<Cell> {
         let visited = self.squares.iter().flatten().filter(|&&arrivals| arrivals > 0).count() as u64;
         let counts =
             [self.captures, self.captured, self.checks, self.promotions, self.promoted_to, self.drops, visited];
-        let first = [ruleset.into(), man.into(), self.moves.into(), Cell::share(self.moves, all_moves)];
+        let first = [ruleset.into(), piece.into(), self.moves.into(), Cell::share(self.moves, all_moves)];
         first.into_iter().chain(counts.map(Cell::Count)).collect()
     }
 }

@@ -3,13 +3,10 @@
 use super::{
     View, elo, facts,
     merge::{Named, mergeable},
+    report::{Cell, Listing, Report, Section, Table},
     score::{Mean, Score, rating_cell},
 };
-use crate::{
-    board::Color,
-    render::report::{Cell, Listing, Report, Section, Table},
-    replay::Game,
-};
+use crate::{game::replay::Game, rules::board::Color};
 
 /// How far a performance may lie from the opponents' rating, as in FIDE's table.
 const WIDEST_MARGIN: f64 = 800.0;

@@ -1,11 +1,11 @@
 //! Positions as the statistics store, spell and draw them.
 
-use super::{View, score::Score};
-use crate::{
-    diagnostic::words::count,
-    render::report::{Cell, Picture},
-    replay::Board,
+use super::{
+    View,
+    report::{Cell, Picture},
+    score::Score,
 };
+use crate::{rules::play::Board, words::count};
 
 /// How many diagrams a page shows.
 pub(super) const PICTURES: usize = 6;

@@ -5,15 +5,27 @@ use std::{fmt, sync::Arc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    fields::{Field, Openings},
-    rules::Rulesets,
+    query::{Field, Openings},
+    rules::ruleset::Rulesets,
 };
 
 /// The most plies that an opening may have.
 pub(crate) const DEEPEST: u8 = 60;
 
 /// Which report is wanted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::VariantArray,
+    strum::IntoStaticStr,
+    strum::EnumMessage,
+)]
+#[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Subject {
     Summary,
@@ -26,14 +38,7 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub fn name(self) -> &'static str {
-        match self {
-            Subject::Summary => "summary",
-            Subject::Players => "players",
-            Subject::Crosstable => "crosstable",
-            Subject::Openings => "openings",
-            Subject::Pieces => "pieces",
-            Subject::Match => "match",
-        }
+        self.into()
     }
 
     pub(super) fn title(self) -> String {

@@ -2,11 +2,8 @@
 
 use std::ops::Add;
 
-use super::merge::mergeable;
-use crate::{
-    board::{Color, Outcome},
-    render::report::Cell,
-};
+use super::{merge::mergeable, report::Cell};
+use crate::rules::board::{Color, Outcome};
 
 mergeable! {
     /// Declared results, as one side sees them.

@@ -1,17 +1,17 @@
 //! The summary of a collection.
 
 use super::{
-    Lens, Medium, View,
-    facts::{self, End},
+    Lens, Medium, View, facts,
+    facts::End,
     merge::{Histogram, Named, mergeable, total},
+    report::{Cell, Listing, Report, Section},
     score::{Mean, Score, rating_cell},
     tabiyas::Tabiyas,
 };
 use crate::{
-    board::{Color, Outcome},
-    fields::Field,
-    render::report::{Cell, Listing, Report, Section},
-    replay::Game,
+    game::replay::Game,
+    query::Field,
+    rules::board::{Color, Outcome},
 };
 
 mergeable! {

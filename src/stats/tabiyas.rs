@@ -4,9 +4,10 @@ use super::{
     View,
     merge::{First, Named, mergeable},
     position::{PICTURES, key, numbered, picture},
+    report::Section,
     score::Score,
 };
-use crate::{board::Color, render::report::Section, replay::Game};
+use crate::{game::replay::Game, rules::board::Color};
 
 mergeable! {
     pub(super) struct Tabiyas {
@@ -25,15 +26,15 @@ impl Tabiyas {
     const PLIES: usize = 6;
 
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(mut board) = game.start().filter(|_| game.plies() as usize >= Tabiyas::PLIES) else { return };
-        let (spelling, first) = (board.own_spelling(), board.turn().index());
-        let spell = |(ply, (_, mv))| {
+        let Some(mut cursor) = game.cursor().filter(|_| game.plies() as usize >= Tabiyas::PLIES) else { return };
+        let (spelling, first) = (cursor.board().own_spelling(), cursor.board().turn().index());
+        let spell = |ply| {
             let mut san = String::new();
-            board.write_and_play(&mut san, mv, &spelling);
+            cursor.write_step(&mut san, &spelling);
             numbered(first + ply, &san, ply == 0)
         };
-        let line: Vec<_> = game.main_line().take(Tabiyas::PLIES).enumerate().map(spell).collect();
-        let tabiya = self.positions.at(&key(&board));
+        let line: Vec<_> = (0..Tabiyas::PLIES).map(spell).collect();
+        let tabiya = self.positions.at(&key(cursor.board()));
         tabiya.results.record(game.result(), Color::White);
         tabiya.line.0.get_or_insert_with(|| line.join(" ").into());
     }

@@ -8,13 +8,13 @@ use super::{
     DEEPEST, Lens, Medium, View, facts,
     merge::{First, Named, mergeable},
     position::{PICTURES, key, numbered, parts, picture},
+    report::{Cell, Listing, Report, Section, Table},
     score::Score,
 };
 use crate::{
-    board::Color,
-    fields::Field,
-    render::report::{Cell, Listing, Report, Section, Table},
-    replay::{Board, Game},
+    game::replay::Game,
+    query::Field,
+    rules::{board::Color, play::Board},
 };
 
 const COLUMNS: [(&str, &str); 14] = [
@@ -61,8 +61,8 @@ mergeable! {
 
 impl Tree {
     pub fn add(&mut self, game: &Game<'_>, lens: &Lens) {
-        let Some(mut board) = game.start().filter(|_| game.is_valid()) else { return };
-        let (spelling, tag) = (board.own_spelling(), facts::text(game, &Field::Opening));
+        let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
+        let (spelling, tag) = (cursor.board().own_spelling(), facts::text(game, &Field::Opening));
         // The tag names where the game went in the end. Only its family can be true of the way there.
         let family = tag.as_deref().and_then(|name| name.split([':', ',']).next()).map(str::trim);
         let mut seen = Vec::new();
@@ -78,14 +78,14 @@ impl Tree {
             }
             index
         };
-        let mut from = visit(self, &board, &key(&board));
+        let mut from = visit(self, cursor.board(), &key(cursor.board()));
         self.positions.at_index(from).starts += 1;
         let (mut san, mut played) = (String::new(), Vec::new());
-        for (_, mv) in game.main_line().take(lens.question.depth.unwrap_or_default().into()) {
+        for _ in 0..lens.question.depth.unwrap_or_default() {
             san.clear();
-            board.write_and_play(&mut san, mv, &spelling);
-            let key = key(&board);
-            let to = visit(self, &board, &key);
+            let Some(mv) = cursor.write_step(&mut san, &spelling) else { break };
+            let key = key(cursor.board());
+            let to = visit(self, cursor.board(), &key);
             if !played.contains(&(from, mv)) {
                 played.push((from, mv));
                 let edge = self.positions.at_index(from).moves.at(&san);
@@ -147,7 +147,7 @@ impl Tree {
     }
 }
 
-/// The ruleset's name, and the position too unless it is the usual array.
+/// The ruleset's name, and the position too unless it is the usual starting position.
 fn start_title(start: &str, view: &View<'_>) -> String {
     let (name, epd) = parts(start);
     let is_usual = view.rulesets.find(name).is_some_and(|ruleset| key(&Board::start(&ruleset, 0)) == start);

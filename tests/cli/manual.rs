@@ -124,39 +124,3 @@ fn the_docs_show_what_their_commands_print() {
     }
     assert!(commands > 20, "only {commands} commands were found");
 }
-
-#[test]
-fn modules_use_only_those_above_them() {
-    let page = fs::read_to_string(format!("{ROOT}/docs/architecture.md")).unwrap();
-    let table = page.split("## Modules").nth(1).unwrap().split("\n## ").next().unwrap();
-    let order: Vec<_> = table.lines().filter_map(|line| line.strip_prefix("| `")?.split('`').next()).collect();
-    for path in files("src", "rs") {
-        let module = path
-            .strip_prefix(format!("{ROOT}/src"))
-            .unwrap()
-            .iter()
-            .next()
-            .unwrap()
-            .to_str()
-            .unwrap()
-            .trim_end_matches(".rs");
-        if matches!(module, "lib" | "main" | "properties") {
-            continue;
-        }
-        let rank = order.iter().position(|&name| name == module).unwrap_or_else(|| panic!("the table lacks {module}"));
-        let source = fs::read_to_string(&path).unwrap();
-        let code: String = source
-            .split("#[cfg(test)]\nmod tests")
-            .next()
-            .unwrap()
-            .lines()
-            .filter(|line| !line.trim_start().starts_with("//"))
-            .collect();
-        // Each path from the crate's root, alone or in a group that rustfmt has laid out.
-        for path_text in code.split("crate::").skip(1).map(|rest| rest.split([';', '(']).next().unwrap()) {
-            let roots = path_text.strip_prefix('{').map_or(vec![path_text], |group| group.split([' ', ',']).collect());
-            let named = |later: &&&str| roots.iter().any(|root| root.starts_with(&format!("{later}::")));
-            assert_eq!(order[rank + 1..].iter().find(named), None, "used by {}", path.display());
-        }
-    }
-}

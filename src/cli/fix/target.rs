@@ -2,11 +2,14 @@
 
 use std::{io::Write, path::Path};
 
-use super::{Failure, Fixed};
+use super::Fixed;
 use crate::{
-    input::{Compression, Packing, extensions},
-    output::Output,
-    record::GAME_BREAK,
+    cli::status::Failure,
+    formats::{
+        input::{Compression, Packing, extensions},
+        output::Output,
+    },
+    game::record::GAME_BREAK,
     render::text::safe,
     repair::Diff,
 };

@@ -1,17 +1,11 @@
 //! Cuts one stream into chunks, in bounded memory.
 
-use std::{
-    io::{self, Read},
-    mem,
-};
+use std::{io, io::Read, mem};
 
-use super::{Chunk, Content, csv, json};
+use super::{Chunk, Content};
 use crate::{
-    input::Stream,
-    record::{
-        LONGEST_GAME,
-        split::{self, Cut},
-    },
+    formats::{csv::read as csv, input::Stream, json::read as json},
+    game::record::{LONGEST_GAME, split, split::Cut},
 };
 
 /// A JSON record or a CSV row is several times as long as its game.

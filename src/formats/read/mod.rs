@@ -3,22 +3,21 @@
 //! JSON and CSV are read back through the PGN that they stand for, so all verbs take all formats.
 
 mod chunker;
-mod csv;
-mod json;
-mod parquet;
-mod source;
-mod table;
 
 use std::{io, sync::Arc};
 
 use encoding_rs::Encoding;
 
-use self::{chunker::Chunker, table::Layout};
-use super::Format;
-use crate::{
+use self::chunker::Chunker;
+use super::{
+    Format,
+    csv::read as csv,
     input::{Storage, Stream, Streams},
-    record::Batch,
+    json::read as json,
+    parquet::read as parquet,
+    table::layout::Layout,
 };
+use crate::game::record::Batch;
 
 /// How to read inputs.
 #[derive(Clone, Copy, Debug)]

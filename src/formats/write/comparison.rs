@@ -2,8 +2,12 @@
 
 use serde::Serialize;
 
-use super::{CsvRows, push_json, table::RowSink};
-use crate::{fields::Value, formats::Format, replay::Comparison};
+use super::push_json;
+use crate::{
+    formats::{Format, csv::CsvRows, table::RowSink},
+    game::replay::Comparison,
+    query::Value,
+};
 
 pub(crate) const COMPARISON_COLUMNS: [&str; 12] = [
     "file", "game", "line", "ruleset", "replays", "valid", "plies", "outcome", "ending", "error", "reason", "parts_on",

@@ -1,9 +1,9 @@
 //! What surrounds the games in a file: a header, brackets, or Parquet's row groups.
 
-use std::io::{self, Write};
+use std::{io, io::Write};
 
-use super::{CsvRows, Plan, parquet::ParquetFile, table::RowSink};
-use crate::formats::Format;
+use super::Plan;
+use crate::formats::{Format, csv::CsvRows, parquet::write::ParquetFile, table::RowSink};
 
 /// A file that encoded games are added to. It is whole only once it is finished.
 pub(crate) struct Container<W: Write + Send>(Kind<W>);

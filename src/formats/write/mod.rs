@@ -2,31 +2,26 @@
 
 mod comparison;
 mod container;
-mod csv;
-mod epd;
-mod json;
-mod parquet;
-mod pen;
-mod pgn;
-mod rejects;
-mod style;
-mod table;
+mod exporter;
+pub(crate) mod style;
 mod verdict;
 
 use std::sync::Arc;
 
 pub(crate) use comparison::{COMPARISON_COLUMNS, Compared};
 pub(crate) use container::Container;
-pub(crate) use csv::CsvRows;
-pub(crate) use pgn::push_comment;
-pub(crate) use rejects::Rejects;
+pub use exporter::Exporter;
 pub(crate) use style::{OutputLetters, Strip, Style};
-pub(crate) use table::{Columns, RowSink, TableKind};
 pub(crate) use verdict::{VERDICT_COLUMNS, Verdict};
 
-use self::style::Dressed;
-use super::Format;
-use crate::replay::{Detail, Game};
+use self::style::StyledGame;
+use super::{
+    Format,
+    csv::CsvRows,
+    epd, json, parquet, pgn,
+    table::{Columns, TableKind},
+};
+use crate::game::replay::{Detail, Game};
 
 /// What is to be written, and how.
 #[derive(Debug)]
@@ -74,22 +69,22 @@ impl Encoder {
     }
 
     /// Appends a game. The bytes of any games, joined in any order, are fit for the container.
-    pub fn encode(&mut self, game: &Game<'_>, file: &str, out: &mut Vec<u8>) {
+    pub fn encode(&mut self, game: &Game<'_>, out: &mut Vec<u8>) {
         let Encoder { plan, text, csv, embedded } = self;
-        let game = Dressed::new(game, &plan.style, plan.format == Format::Pgn, embedded);
+        let game = StyledGame::new(game, &plan.style, plan.format == Format::Pgn, embedded);
         text.clear();
         match plan.format {
             Format::Pgn => {
-                pgn::write_game(text, &game);
+                pgn::write::write_game(text, &game);
                 out.extend_from_slice(text.as_bytes());
             }
             Format::Epd => {
-                epd::write(text, &game);
+                epd::write::write(text, &game);
                 out.extend_from_slice(text.as_bytes());
             }
-            Format::Json | Format::Jsonl => push_item(out, plan.format, |out| json::write(out, &game, file, text)),
-            Format::Csv => plan.columns.rows(&game, file, text, &mut csv.to(out)),
-            Format::Parquet => plan.columns.rows(&game, file, text, &mut parquet::Rows(out)),
+            Format::Json | Format::Jsonl => push_item(out, plan.format, |out| json::write::write(out, &game, text)),
+            Format::Csv => plan.columns.rows(&game, text, &mut csv.to(out)),
+            Format::Parquet => plan.columns.rows(&game, text, &mut parquet::write::Rows(out)),
         }
     }
 }
@@ -109,6 +104,6 @@ fn push_item(out: &mut Vec<u8>, format: Format, write: impl FnOnce(&mut Vec<u8>)
     }
 }
 
-fn push_value(out: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
+pub(crate) fn push_value(out: &mut Vec<u8>, value: &(impl serde::Serialize + ?Sized)) {
     serde_json::to_writer(out, value).expect("a vector takes any bytes, and every key is a string");
 }

@@ -1,13 +1,20 @@
-//! How a game is dressed for any format: its letters, its notes, and the tags that it gains.
+//! How a game is styled for any format: its letters, its notes, and the tags that it gains.
 
 use std::borrow::Cow;
 
 use crate::{
-    board::Color,
-    notation::{annotation::without_clocks, language::Language},
-    record::{Known, Line, Notes, has_any, push_tag},
-    replay::{Game, Notation, Spelling},
-    rules::{Alphabet, Ruleset, Rulesets, headers::Headers},
+    game::{
+        annotation::without_clocks,
+        move_writer::MoveWriter,
+        record::{Known, Notes, has_any, push_tag},
+        replay::Game,
+    },
+    rules::{
+        board::Color,
+        notation::language::Language,
+        play::{Notation, Spelling},
+        ruleset::{Alphabet, Ruleset, Rulesets, headers::Headers},
+    },
 };
 
 #[derive(Debug, Default)]
@@ -30,7 +37,8 @@ pub(crate) enum OutputLetters {
 }
 
 /// Something to leave out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
 pub(crate) enum Strip {
     Comments,
     Variations,
@@ -40,10 +48,10 @@ pub(crate) enum Strip {
 }
 
 /// The last ruleset whose headers were worked out, by name.
-pub(super) type Embedded = Option<(String, Option<Headers>)>;
+pub(crate) type Embedded = Option<(String, Option<Headers>)>;
 
 /// A game as it is to be written. An invalid one stays as it was, but for the tags of its rules.
-pub(super) struct Dressed<'g, 'a> {
+pub(crate) struct StyledGame<'g, 'a> {
     pub game: &'g Game<'a>,
     /// None for a game without a ruleset.
     pub spelling: Option<Spelling>,
@@ -54,17 +62,17 @@ pub(super) struct Dressed<'g, 'a> {
     changes: Vec<(Known, Option<Cow<'g, str>>)>,
 }
 
-impl<'g, 'a: 'g> Dressed<'g, 'a> {
+impl<'g, 'a: 'g> StyledGame<'g, 'a> {
     /// `declares_rules` is for a format that has only tags to tell a game's rules by.
     pub fn new(
         game: &'g Game<'a>,
         style: &'g Style,
         declares_rules: bool,
         embedded: &'g mut Embedded,
-    ) -> Dressed<'g, 'a> {
-        let mut dressed =
-            Dressed { game, spelling: game.own_spelling(), keeps_spelling: true, strip: &[], changes: Vec::new() };
-        let Some(ruleset) = game.ruleset() else { return dressed };
+    ) -> StyledGame<'g, 'a> {
+        let mut styled =
+            StyledGame { game, spelling: game.own_spelling(), keeps_spelling: true, strip: &[], changes: Vec::new() };
+        let Some(ruleset) = game.ruleset() else { return styled };
         let mut headers = None;
         if style.embed_rules && !ruleset.from_headers && (declares_rules || game.is_valid()) {
             embedded.take_if(|(name, _)| name != ruleset.name());
@@ -72,17 +80,17 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
         }
         if !ruleset.from_headers {
             if declares_rules || headers.is_some() {
-                dressed.declare(ruleset);
+                styled.declare(ruleset);
             }
-            dressed.define(headers);
+            styled.define(headers);
         }
         if !game.is_valid() {
-            return dressed;
+            return styled;
         }
-        dressed.strip = &style.strip;
+        styled.strip = &style.strip;
         let own = ruleset.names.own_alphabet();
         let alphabet = match &style.letters {
-            // Headers name each man by his own letter.
+            // Headers name each piece by its own letter.
             _ if headers.is_some() => Some(own),
             OutputLetters::Unchanged => None,
             OutputLetters::Alphabet(name) => Some(
@@ -90,20 +98,20 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
             ),
             OutputLetters::Language(_) => Some(own),
         };
-        dressed.keeps_spelling = alphabet.is_none() && style.notation == Notation::San;
+        styled.keeps_spelling = alphabet.is_none() && style.notation == Notation::San;
         if let Some(alphabet) = alphabet {
-            dressed.respell(ruleset, alphabet, &style.letters);
+            styled.respell(ruleset, alphabet, &style.letters);
         }
-        if let Some(spelling) = &mut dressed.spelling {
+        if let Some(spelling) = &mut styled.spelling {
             spelling.notation = style.notation;
         }
         if let Some(opening) = game.opening {
-            dressed.changes.extend([
+            styled.changes.extend([
                 (Known::Eco, Some(opening.eco.as_str().into())),
                 (Known::Opening, Some(opening.name.as_str().into())),
             ]);
         }
-        dressed
+        styled
     }
 
     fn respell(&mut self, ruleset: &Ruleset, alphabet: &Alphabet, letters: &OutputLetters) {
@@ -115,7 +123,7 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
             _ => Some(spelling),
         };
         if let Some(fen) = self.game.record.value(Known::Fen).filter(|_| ruleset.names.alphabets.len() > 1) {
-            let (men, rest) = fen.trim_start().split_once(' ').unwrap_or((&fen, ""));
+            let (pieces, rest) = fen.trim_start().split_once(' ').unwrap_or((&fen, ""));
             let respelled = |letter: u8| {
                 ruleset
                     .names
@@ -124,11 +132,11 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
                     .some()
                     .map(|kind| Color::of_letter(letter).case(alphabet.letter(kind)))
             };
-            let men: String = men
+            let pieces: String = pieces
                 .chars()
                 .map(|c| u8::try_from(c).ok().filter(u8::is_ascii_alphabetic).and_then(respelled).unwrap_or(c))
                 .collect();
-            self.changes.push((Known::Fen, Some(format!("{men} {rest}").trim_end().to_owned().into())));
+            self.changes.push((Known::Fen, Some(format!("{pieces} {rest}").trim_end().to_owned().into())));
         }
     }
 
@@ -149,8 +157,8 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
     /// Sets the tags that define rules. Any that the game had were overridden, and must not come back to life.
     fn define(&mut self, headers: Option<&'g Headers>) {
         let record = &self.game.record;
-        let values =
-            headers.map_or(["", "", ""], |headers| [&headers.family, &headers.men, &headers.rules].map(String::as_str));
+        let values = headers
+            .map_or(["", "", ""], |headers| [&headers.family, &headers.pieces, &headers.rules].map(String::as_str));
         for (tag, value) in [Known::VariantFamily, Known::VariantMen, Known::VariantRules].into_iter().zip(values) {
             if !value.is_empty() || record.known(tag).is_some() {
                 self.changes.push((tag, Some(value).filter(|value| !value.is_empty()).map(Cow::from)));
@@ -218,18 +226,18 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
 
     /// The words of the only note, if that is a comment that has none of `awkward` and stays as it is.
     #[inline(always)]
-    pub fn lone_comment<const N: usize>(&self, notes: Notes<'a>, awkward: [u8; N]) -> Option<&'a str> {
+    pub fn lone_comment<const N: usize>(&self, notes: Notes<'_>, awkward: [u8; N]) -> Option<&'a str> {
         let words = self.game.record.comment(notes.lone_comment().filter(|_| self.strip.is_empty())?);
         (!has_any(words.as_bytes(), awkward)).then_some(words)
     }
 
     #[inline]
-    pub fn nags(&self, notes: Notes<'a>) -> impl Iterator<Item = u8> {
+    pub fn nags(&self, notes: Notes<'_>) -> impl Iterator<Item = u8> {
         notes.nags().filter(|_| !self.strip.contains(&Strip::Nags))
     }
 
     #[inline]
-    pub fn comments(&self, notes: Notes<'a>) -> impl Iterator<Item = Cow<'a, str>> {
+    pub fn comments(&self, notes: Notes<'_>) -> impl Iterator<Item = Cow<'a, str>> {
         notes.comments().filter_map(|token| {
             let words = self.game.record.comment(token);
             match self.strip {
@@ -243,8 +251,12 @@ impl<'g, 'a: 'g> Dressed<'g, 'a> {
         })
     }
 
-    #[inline]
-    pub fn variations(&self, notes: Notes<'a>) -> impl Iterator<Item = Line<'a>> {
-        notes.variations().filter(|_| !self.strip.contains(&Strip::Variations))
+    pub fn keeps_variations(&self) -> bool {
+        !self.strip.contains(&Strip::Variations)
+    }
+
+    /// At the game's start, if it has one.
+    pub fn move_writer(&self) -> Option<MoveWriter<'_>> {
+        MoveWriter::new(self.game, self.spelling.as_ref()?, self.keeps_spelling)
     }
 }

@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use super::{CsvRows, push_json, table::RowSink};
+use super::push_json;
 use crate::{
-    board::Outcome,
-    diagnostic::{Code, Diagnostic},
-    engine::Claim,
-    fields::Value,
-    formats::Format,
-    replay::Game,
+    formats::{Format, csv::CsvRows, table::RowSink},
+    game::{
+        diagnostic::{Code, Diagnostic},
+        replay::Game,
+    },
+    query::Value,
+    rules::{board::Outcome, engine::Claim},
 };
 
 pub(crate) const VERDICT_COLUMNS: [&str; 14] = [
@@ -62,7 +63,7 @@ struct Fault<'a> {
 
 impl<'a> Verdict<'a> {
     /// With those of the game's diagnostics that are `listed`.
-    pub fn new(game: &Game<'a>, file: &'a str, listed: impl Fn(Code) -> bool) -> Verdict<'a> {
+    pub fn new(game: &Game<'a>, listed: impl Fn(Code) -> bool) -> Verdict<'a> {
         let fault = |diagnostic: &'a Diagnostic| Fault {
             code: diagnostic.code.as_str(),
             severity: diagnostic.code.severity().as_str(),
@@ -74,7 +75,7 @@ impl<'a> Verdict<'a> {
         };
         let place = game.record.place();
         Verdict {
-            file,
+            file: game.file(),
             game: game.number(),
             line: place.line,
             column: place.column,

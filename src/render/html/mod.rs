@@ -5,12 +5,11 @@
 use minijinja::{Environment, context, value::Serde};
 use serde::Serialize;
 
-use super::{
-    report::{Cell, HeatMap, Report, Section, Table},
-    svg,
-    text::safe,
+use super::{svg, text::safe};
+use crate::{
+    stats::report::{Cell, HeatMap, Report, Section, Table},
+    words::thousands,
 };
-use crate::diagnostic::words::thousands;
 
 const HISTOGRAM_BARS: u32 = 12;
 

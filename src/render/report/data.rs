@@ -4,13 +4,10 @@ use std::{io, iter};
 
 use serde::{Serialize, Serializer, ser::SerializeMap};
 
-use super::{Cell, Label, Report, Section, Table};
 use crate::{
-    fields::Value,
-    formats::{
-        Format,
-        write::{CsvRows, RowSink, push_json},
-    },
+    formats::{Format, csv::CsvRows, table::RowSink, write::push_json},
+    query::Value,
+    stats::report::{Cell, Label, Report, Section, Table},
 };
 
 pub(crate) fn json(report: &Report) -> io::Result<Vec<u8>> {

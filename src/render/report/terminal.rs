@@ -4,10 +4,10 @@ use anstyle::{AnsiColor, Style};
 use comfy_table::{CellAlignment, presets};
 use unicode_width::UnicodeWidthStr;
 
-use super::{Bar, Cell, Report, Section, Table};
 use crate::{
-    diagnostic::words::{excerpt, thousands},
     render::text::{BOLD, Ink, WARNING, safe},
+    stats::report::{Bar, Cell, Report, Section, Table},
+    words::{excerpt, thousands},
 };
 
 const WIDTH: usize = 100;

@@ -1,13 +1,13 @@
-//! A position as SVG. A picture has no id, class or style sheet, so a page may hold any number.
+//! A position as SVG. A picture has no id, class or style buffers, so a page may hold any number.
 
-mod men;
+mod pieces;
 
 use unicode_width::UnicodeWidthStr;
 
 use super::text::safe;
-use crate::board::{Color, Diagram, Square};
+use crate::rules::board::{Color, Diagram, Square};
 
-/// The side of a square, in which the men are drawn.
+/// The side of a square, in which the pieces are drawn.
 const SQUARE: u32 = 100;
 /// The paper around the board, where the coordinates stand.
 const MARGIN: u32 = 48;
@@ -40,7 +40,7 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, caption: &[String]) -> S
         width / UNITS_PER_PIXEL,
         height / UNITS_PER_PIXEL,
     );
-    svg.extend([picture.squares(), picture.marks(), picture.coordinates(), picture.turn(), picture.men()]);
+    svg.extend([picture.squares(), picture.marks(), picture.coordinates(), picture.turn(), picture.pieces()]);
     svg.extend(Color::BOTH.map(|color| picture.pocket(color)));
     svg.extend((1..).zip(caption).map(|(row, line)| caption_line(line, row, width, foot)));
     svg + "</svg>\n"
@@ -128,11 +128,11 @@ impl<'a> Picture<'a> {
         ) + "\n"
     }
 
-    fn men(&self) -> String {
+    fn pieces(&self) -> String {
         let cells = self.diagram.geometry.squares().zip(&self.diagram.cells);
         cells
             .filter_map(|(square, figure)| Some((figure.as_ref()?, self.corner(square))))
-            .map(|(figure, (x, y))| men::draw(figure, x, y))
+            .map(|(figure, (x, y))| pieces::draw(figure, x, y))
             .collect()
     }
 
@@ -146,9 +146,10 @@ impl<'a> Picture<'a> {
         let files = u32::from(self.diagram.geometry.files);
         let top = if color == self.viewer { self.bottom + MARGIN - 8 } else { MARGIN - 12 };
         let mut svg = String::new();
-        for (slot, (figure, count)) in (0..).zip(self.diagram.pockets.iter().filter(|(man, _)| man.color == color)) {
+        for (slot, (figure, count)) in (0..).zip(self.diagram.pockets.iter().filter(|(piece, _)| piece.color == color))
+        {
             let (x, y) = (MARGIN + slot % files * SQUARE, top + slot / files * SQUARE);
-            svg += &men::draw(figure, x, y);
+            svg += &pieces::draw(figure, x, y);
             if *count > 1 {
                 svg += &format!(
                     r#"<circle cx="{}" cy="{}" r="17" fill="{MARK}"/><g font-size="24" font-weight="bold" fill="{PAPER}">{}</g>"#,

@@ -1,0 +1,102 @@
+//! When and where a game was played, and how it ended: what tells games of the same moves apart.
+
+use super::hash;
+use crate::{
+    collection::normalize,
+    game::{date::Date, diagnostic::Code, replay::Game},
+    query::Field,
+};
+
+/// Of each list, the first tag that says anything counts.
+const START_TAGS: [&str; 4] = ["UTCTime", "StartTime", "GameStartTime", "Time"];
+const END_TAGS: [&str; 2] = ["EndTime", "GameEndTime"];
+const ADDRESS_TAGS: [&str; 3] = ["GameURL", "Link", "Site"];
+
+pub(super) const FACTS: usize = 10;
+pub(super) const UNKNOWN: u32 = 0;
+
+/// Facts as numbers, any of which may be [`UNKNOWN`]. Only a fact that two records both know can
+/// tell them apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Occasion(pub [u32; FACTS]);
+
+impl Occasion {
+    pub fn of(game: &Game<'_>) -> Occasion {
+        // A result that the board refutes is a slip of the record's, and no sign of another game.
+        let result = game.result().filter(|_| !game.has(Code::WrongResult)).map(|result| result as u32);
+        let [year, month, day] = Field::Date.of(game).text().map(date).unwrap_or_default();
+        let [round, board] = Field::Round.of(game).text().map(round).unwrap_or_default();
+        let time = |tags: &[&str]| tags.iter().find_map(|name| milliseconds(&game.tag(name)?));
+        // A hash of 32 bits would mistake two of a million addresses for one.
+        let address = ADDRESS_TAGS.iter().find_map(|name| address(&game.tag(name)?));
+        let [high, low] = [32, 0].map(|shift| address.map(|address| (address >> shift) as u32));
+        let facts = [result, year, month, day, round, board, time(&START_TAGS), time(&END_TAGS), high, low];
+        Occasion(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
+    }
+
+    /// The first fact that tells the two apart.
+    pub fn conflict(&self, other: &Occasion) -> Option<usize> {
+        self.0.iter().zip(other.0).position(|(&own, other)| own != other && own != UNKNOWN && other != UNKNOWN)
+    }
+
+    /// Takes over what only the other knows. They must have no conflict.
+    pub fn learn(&mut self, other: &Occasion) {
+        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.max(*own));
+    }
+}
+
+/// A date that cannot be read is equal only to the same text.
+fn date(text: &str) -> [Option<u32>; 3] {
+    match Date::parse(text) {
+        Ok(Date { year, month, day }) => [year.map(u32::from), month.map(u32::from), day.map(u32::from)],
+        Err(_) => [Date::year_of(text).map(u32::from), None, Some(hash(text) as u32)],
+    }
+}
+
+/// The round, and what follows its first dot: `3` may be `3.1`, but `3.2` is not.
+fn round(text: &str) -> [Option<u32>; 2] {
+    let (round, board) = text.split_once('.').unwrap_or((text, ""));
+    [round, board].map(|part| {
+        let is_known = !normalize::letters(part).is_empty();
+        is_known.then(|| part.trim().parse().unwrap_or_else(|_| hash(normalize::plain(part.trim())) as u32))
+    })
+}
+
+/// The time of day in `18:05`, `18:05:09 PST` or `2024-03-05T18:05:09.250 CET`.
+fn milliseconds(text: &str) -> Option<u32> {
+    let mut words = text.split(|c: char| !c.is_ascii_digit() && c != ':' && c != '.');
+    let clock = words.find(|word| word.contains(':') || word.matches('.').count() == 2 && word.len() <= 8)?;
+    // Some write 18.05.09.
+    let mut parts = clock.splitn(3, [':', '.']).map(|part| part.parse::<f64>().ok());
+    let (hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0.0));
+    let afternoon = if hours < 12.0 && text.to_ascii_lowercase().contains(" pm") { 12.0 } else { 0.0 };
+    Some(((((hours + afternoon) * 60.0 + minutes) * 60.0 + seconds) * 1000.0).round() as u32)
+}
+
+/// A web address of more than a host.
+fn address(text: &str) -> Option<u64> {
+    let (_, address) = text.trim().trim_end_matches('/').split_once("://")?;
+    address.contains('/').then(|| hash(address.trim_start_matches("www.")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::milliseconds;
+
+    #[test]
+    fn times_as_servers_and_engines_write_them() {
+        let cases = [
+            ("18:05", Some(65_100_000)),
+            ("18:05:09 PST", Some(65_109_000)),
+            ("6:05:09 PM", Some(65_109_000)),
+            ("18.05.09", Some(65_109_000)),
+            ("2024-03-05T18:05:09.250 CET", Some(65_109_250)),
+            ("2024.03.05 18:05:09", Some(65_109_000)),
+            ("??:??:??", None),
+            ("", None),
+        ];
+        for (text, expected) in cases {
+            assert_eq!(milliseconds(text), expected, "{text}");
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! EPD: one position on each line.
+
+pub(crate) mod write;

@@ -1,0 +1,4 @@
+//! Parquet: the tables, typed and compressed.
+
+pub(crate) mod read;
+pub(crate) mod write;

@@ -1,0 +1,188 @@
+//! PGN in the standard's export format, except that comments are never rewrapped and tags
+//! beyond the roster keep their order.
+
+use crate::{
+    formats::write::style::StyledGame,
+    game::{
+        move_writer::MoveWriter,
+        record::{GAME_BREAK, Known, Notes, fits_in_braces, push_tag},
+    },
+    rules::{
+        board::{Color, Outcome},
+        notation::result,
+    },
+};
+
+/// The standard's longest line.
+const WIDTH: usize = 79;
+
+pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
+    let (game, record) = (styled.game, &styled.game.record);
+    if !game.is_valid() {
+        styled.push_source(out);
+        if record.marker().is_none() {
+            out.extend(["\n", GAME_BREAK]);
+        }
+        return out.push_str("\n\n");
+    }
+    let is_in_roster = |known: Option<Known>| known.is_some_and(|known| Known::ROSTER.contains(&known));
+    let has_repeats = record.tags.iter().filter(|tag| is_in_roster(tag.known)).count()
+        > Known::ROSTER.iter().filter_map(|&name| record.known(name)).count();
+    for name in Known::ROSTER {
+        let value = record.value(name);
+        // A Result tag that says something else, such as 0-0, is kept.
+        let is_plain_result = name == Known::Result
+            && value.as_deref().is_none_or(|text| {
+                text == "*" || result::tag_value(text).is_some_and(|marker| marker.outcome.is_some())
+            });
+        push_tag(
+            out,
+            name.name(),
+            if is_plain_result { Outcome::marker(game.result()) } else { value.as_deref().unwrap_or(name.unknown()) },
+        );
+        // Repeats stay together: a second Event further down would start another game.
+        if has_repeats {
+            styled
+                .tags()
+                .filter(|&(known, ..)| known == Some(name))
+                .skip(1)
+                .for_each(|(_, name, value)| push_tag(out, name, &value));
+        }
+    }
+    let mut lacks_set_up = record.known(Known::SetUp).is_none();
+    for (known, name, value) in styled.tags().filter(|&(known, ..)| !is_in_roster(known)) {
+        if known == Some(Known::Fen) && std::mem::take(&mut lacks_set_up) {
+            push_tag(out, Known::SetUp.name(), "1");
+        }
+        push_tag(out, name, &value);
+    }
+    out.push('\n');
+    write_movetext(out, styled, WIDTH);
+    out.push_str("\n\n");
+}
+
+/// Appends the moves, notes and result, in lines of at most `width` bytes where comments allow.
+pub(crate) fn write_movetext(out: &mut String, styled: &StyledGame<'_, '_>, width: usize) {
+    let game = styled.game;
+    let Some(mut moves) = styled.move_writer().filter(|_| game.is_valid()) else {
+        return out.push_str(game.record.movetext());
+    };
+    let mut writer = Writer { line_start: out.len(), word_start: out.len(), is_joined: true, out, width, styled };
+    writer.line(&mut moves);
+    writer.word().push_str(Outcome::marker(game.result()));
+    writer.wrap();
+}
+
+/// Appends a comment: in braces, or where its words would break out of them, after semicolons.
+#[inline]
+pub(crate) fn push_comment(out: &mut String, words: &str) {
+    if fits_in_braces(words) {
+        out.extend(["{", words, "}"]);
+    } else {
+        words.split(['\r', '\n']).filter(|line| !line.is_empty()).for_each(|line| out.extend([";", line, "\n"]));
+    }
+}
+
+/// Two digits are quicker pushed than copied.
+#[inline(always)]
+fn push_number(out: &mut String, number: u32) {
+    let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
+    match number {
+        0..10 => {}
+        10..100 => out.push(digit(number / 10)),
+        _ => out.push_str(itoa::Buffer::new().format(number / 10)),
+    }
+    out.push(digit(number));
+}
+
+struct Writer<'w, 'g, 'a> {
+    out: &'w mut String,
+    styled: &'w StyledGame<'g, 'a>,
+    width: usize,
+    line_start: usize,
+    word_start: usize,
+    /// Whether the next word follows with no space, as after `(`.
+    is_joined: bool,
+}
+
+impl Writer<'_, '_, '_> {
+    /// Starts a word.
+    #[inline(always)]
+    fn word(&mut self) -> &mut String {
+        if !std::mem::take(&mut self.is_joined) {
+            self.wrap();
+            self.out.push(' ');
+            self.word_start = self.out.len();
+        }
+        self.out
+    }
+
+    /// Moves the last word to a new line if it has overrun this one.
+    #[inline(always)]
+    fn wrap(&mut self) {
+        if self.out.len() - self.line_start > self.width && self.word_start > self.line_start {
+            self.break_line();
+        }
+    }
+
+    #[inline(never)]
+    fn break_line(&mut self) {
+        self.out.replace_range(self.word_start - 1..self.word_start, "\n");
+        self.line_start = self.word_start;
+    }
+
+    fn line(&mut self, moves: &mut MoveWriter<'_>) {
+        self.notes(moves.notes(), None);
+        let mut needs_number = true;
+        while moves.has_move() {
+            let is_white = moves.turn() == Color::White;
+            if is_white || needs_number {
+                let out = self.word();
+                push_number(out, moves.move_number());
+                if is_white { out.push('.') } else { out.push_str("...") }
+            }
+            let before = moves.branch();
+            moves.write(self.word());
+            let (notes, record) = (moves.notes(), &self.styled.game.record);
+            needs_number = !notes.is_empty()
+                && match self.styled.lone_comment(notes, *b"{}") {
+                    Some(words) => {
+                        let out = self.word();
+                        out.push('{');
+                        record.push_slice::<32>(out, words);
+                        out.push('}');
+                        true
+                    }
+                    None => self.notes(notes, before.as_deref()),
+                };
+        }
+    }
+
+    /// Whether a comment or a variation was written, after which a black move is numbered.
+    fn notes(&mut self, notes: Notes<'_>, before: Option<&MoveWriter<'_>>) -> bool {
+        let (styled, mut interrupts) = (self.styled, false);
+        for nag in styled.nags(notes) {
+            self.word().extend(["$", itoa::Buffer::new().format(nag)]);
+        }
+        for words in styled.comments(notes) {
+            interrupts = true;
+            push_comment(self.word(), &words);
+            if let Some(last_break) = memchr::memrchr(b'\n', &self.out.as_bytes()[self.word_start..]) {
+                self.wrap();
+                self.line_start = self.word_start + last_break + 1;
+                self.is_joined = self.line_start == self.out.len();
+            }
+        }
+        if let Some(before) = before.filter(|_| styled.keeps_variations()) {
+            for mut variation in before.variations() {
+                interrupts = true;
+                self.word().push('(');
+                self.is_joined = true;
+                self.line(&mut variation);
+                self.out.push(')');
+                self.is_joined = false;
+            }
+        }
+        interrupts
+    }
+}

@@ -1,0 +1,6 @@
+//! The games table and the moves table, whichever format holds them.
+
+pub(crate) mod columns;
+pub(crate) mod layout;
+
+pub(crate) use columns::{Columns, RowSink, TableKind};

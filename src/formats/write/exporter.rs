@@ -1,0 +1,70 @@
+//! The library's way to write games.
+
+use std::{
+    io::{self, Write},
+    sync::Arc,
+};
+
+use super::{Container, Encoder, Plan};
+use crate::{formats::Format, game::replay::Game};
+
+/// Writes games in a [`Format`]. Tables are the games table, with its usual columns.
+pub struct Exporter<W: Write + Send> {
+    encoder: Encoder,
+    container: Container<W>,
+    bytes: Vec<u8>,
+}
+
+impl<W: Write + Send> Exporter<W> {
+    /// Starts an export. Each game is one write, so give it a buffered writer.
+    ///
+    /// # Errors
+    /// If the writer fails.
+    pub fn new(format: Format, writer: W) -> io::Result<Exporter<W>> {
+        let plan = Arc::new(Plan::new(format));
+        Ok(Exporter { container: Container::new(&plan, writer)?, encoder: Encoder::new(plan), bytes: Vec::new() })
+    }
+
+    /// Adds a game. An invalid one is kept as it was written.
+    ///
+    /// # Errors
+    /// If the writer fails. Also, as [`io::ErrorKind::InvalidInput`], for a [`BadRecord`](crate::Code::BadRecord)
+    /// or a [`GameTooLong`](crate::Code::GameTooLong), whose text was not kept; the export can then go on.
+    pub fn write(&mut self, game: &Game<'_>) -> io::Result<()> {
+        if let Some(syntax_error) = game.record.fatal_error() {
+            return Err(io::Error::new(
+                io::ErrorKind::InvalidInput,
+                format!("line {}: {}", game.line(), syntax_error.message),
+            ));
+        }
+        self.bytes.clear();
+        self.encoder.encode(game, &mut self.bytes);
+        self.container.add(&self.bytes)
+    }
+
+    /// Ends the export, which is not whole before, and gives the writer back, flushed.
+    ///
+    /// # Errors
+    /// If the writer fails.
+    pub fn finish(self) -> io::Result<W> {
+        let mut writer = self.container.finish()?;
+        writer.flush().map(|()| writer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Reader;
+
+    #[test]
+    fn a_record_that_holds_no_game_is_refused_and_costs_no_other() {
+        let mut reader = Reader::new(&b"{\"moves\":7}\n{\"moves\":[{\"san\":\"e4\"}]}"[..]);
+        let (mut exporter, mut faults) = (Exporter::new(Format::Pgn, Vec::new()).unwrap(), Vec::new());
+        while let Some(game) = reader.next_game().unwrap() {
+            faults.push(exporter.write(&game).err().map(|error| error.kind()));
+        }
+        assert_eq!(faults, [Some(io::ErrorKind::InvalidInput), None]);
+        assert!(exporter.finish().unwrap().ends_with(b"1. e4 *\n\n"));
+    }
+}

@@ -1,0 +1,136 @@
+//! The one way to walk a game: its moves, its notes, its variations, and the board at each ply.
+
+use super::{
+    record::{Line, Notes},
+    replay::Game,
+};
+use crate::rules::{
+    engine::Move,
+    play::{Board, Spelling},
+};
+
+/// A place in a game's main line or in one of its variations.
+#[derive(Clone)]
+pub struct Cursor<'g> {
+    game: &'g Game<'g>,
+    line: Line<'g>,
+    /// On the last move; or at the start of a line, before its first.
+    notes: Notes<'g>,
+    last: Option<Move>,
+    ply: u32,
+    board: Board<'g>,
+}
+
+impl Game<'_> {
+    /// A cursor at the starting position. None if the game has none, as when its FEN cannot be read.
+    #[inline]
+    pub fn cursor(&self) -> Option<Cursor<'_>> {
+        let line = self.record.main_line();
+        Some(Cursor { game: self, line, notes: line.introduction(), last: None, ply: 0, board: self.start()? })
+    }
+
+    /// The plies of the main line that were played, as correct SAN in the record's own alphabet.
+    pub fn moves(&self) -> Vec<String> {
+        let Some((mut cursor, spelling)) = self.cursor().zip(self.own_spelling()) else { return Vec::new() };
+        let spell = || {
+            let mut text = String::new();
+            cursor.write_step(&mut text, &spelling).map(|_| text)
+        };
+        std::iter::from_fn(spell).collect()
+    }
+}
+
+impl<'g> Cursor<'g> {
+    /// Plays the next move of the line. False at the line's end, or at its first illegal move.
+    #[inline]
+    pub fn forward(&mut self) -> bool {
+        self.step().is_some()
+    }
+
+    /// How many plies lead here from the game's start.
+    pub fn ply(&self) -> u32 {
+        self.ply
+    }
+
+    /// The comments on the last move; or at the start of a line, those before its first move.
+    pub fn comments(&self) -> impl Iterator<Item = &'g str> + use<'g> {
+        let record = &self.game.record;
+        self.notes.comments().map(|token| record.comment(token))
+    }
+
+    /// The last move's numeric annotation glyphs: 1 for `!`, 2 for `?`, and so on.
+    pub fn nags(&self) -> impl Iterator<Item = u8> + use<'g> {
+        self.notes.nags()
+    }
+
+    /// The lines that the record gives in place of the next move. Each cursor starts at this position.
+    pub fn variations(&self) -> impl Iterator<Item = Cursor<'g>> {
+        let next = self.has_variations().then(|| self.line.move_after(self.notes)).flatten();
+        let lines = next.into_iter().flat_map(|(_, notes)| notes.variations());
+        lines.map(|line| Cursor { line, notes: line.introduction(), ..self.clone() })
+    }
+
+    pub(crate) fn game(&self) -> &'g Game<'g> {
+        self.game
+    }
+
+    #[inline(always)]
+    pub(crate) fn board(&self) -> &Board<'g> {
+        &self.board
+    }
+
+    #[inline(always)]
+    pub(crate) fn notes(&self) -> Notes<'g> {
+        self.notes
+    }
+
+    /// The move that led here.
+    #[inline(always)]
+    pub(crate) fn last(&self) -> Option<Move> {
+        self.last
+    }
+
+    /// The index of the next move's token, even if that move is illegal.
+    #[inline(always)]
+    pub(crate) fn next_index(&self) -> Option<usize> {
+        self.line.index_after(self.notes)
+    }
+
+    /// The next move, unplayed.
+    #[inline(always)]
+    pub(crate) fn peek(&self) -> Option<Move> {
+        self.game.moves[self.next_index()?]
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_variations(&self) -> bool {
+        self.next_index()
+            .is_some_and(|index| self.game.record.tokens[index].branches && self.game.moves[index].is_some())
+    }
+
+    /// Plays the next move, and gives it.
+    #[inline(always)]
+    pub(crate) fn step(&mut self) -> Option<Move> {
+        self.pass().inspect(|&mv| self.board.play(mv))
+    }
+
+    /// The same, and appends the move with its check mark.
+    #[inline]
+    pub(crate) fn write_step(&mut self, out: &mut String, spelling: &Spelling) -> Option<Move> {
+        self.pass().inspect(|&mv| self.board.write_and_play(out, mv, spelling))
+    }
+
+    /// Goes on to a ply, or as far towards it as the line goes.
+    pub(crate) fn seek(&mut self, ply: u32) {
+        while self.ply < ply && self.forward() {}
+    }
+
+    /// Goes past the next move, and leaves the board behind. Only for a caller that never looks at it again.
+    #[inline(always)]
+    pub(super) fn pass(&mut self) -> Option<Move> {
+        let (index, notes) = self.line.move_after(self.notes)?;
+        self.last = Some(self.game.moves[index]?);
+        (self.notes, self.ply) = (notes, self.ply + 1);
+        self.last
+    }
+}

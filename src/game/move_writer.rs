@@ -1,0 +1,83 @@
+//! Spells the moves of a line, one after another.
+
+use super::{cursor::Cursor, record::Notes, replay::Game};
+use crate::rules::{board::Color, play::Spelling};
+
+/// A [`Cursor`] for writers that need the moves' text and not the board.
+///
+/// Most records already spell every move just as it is to be written. Their words are copied, and
+/// the board is never played on.
+#[derive(Clone)]
+pub(crate) struct MoveWriter<'g> {
+    cursor: Cursor<'g>,
+    spelling: &'g Spelling,
+    copies: bool,
+    /// Plies from White's first move to the game's start.
+    first_ply: u32,
+}
+
+impl<'g> MoveWriter<'g> {
+    /// At the game's start, if it has one. `is_own` says that the spelling is the record's own.
+    pub fn new(game: &'g Game<'g>, spelling: &'g Spelling, is_own: bool) -> Option<MoveWriter<'g>> {
+        let cursor = game.cursor()?;
+        let first_ply = 2 * (cursor.board().move_number() - 1) + cursor.board().turn().pick(0, 1);
+        Some(MoveWriter { cursor, spelling, copies: is_own && game.is_canonical(), first_ply })
+    }
+
+    #[inline(always)]
+    pub fn has_move(&self) -> bool {
+        self.cursor.peek().is_some()
+    }
+
+    /// The notes on the last move; or at the start of a line, those before its first.
+    #[inline(always)]
+    pub fn notes(&self) -> Notes<'g> {
+        self.cursor.notes()
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Color {
+        if (self.first_ply + self.cursor.ply()).is_multiple_of(2) { Color::White } else { Color::Black }
+    }
+
+    #[inline]
+    pub fn move_number(&self) -> u32 {
+        (self.first_ply + self.cursor.ply()) / 2 + 1
+    }
+
+    /// A copy to come back to for the variations of the next move, if it has any.
+    #[inline(always)]
+    pub fn branch(&self) -> Option<Box<MoveWriter<'g>>> {
+        self.cursor.has_variations().then(|| self.boxed())
+    }
+
+    #[cold]
+    fn boxed(&self) -> Box<MoveWriter<'g>> {
+        Box::new(self.clone())
+    }
+
+    /// The lines that replace the next move.
+    pub fn variations(&self) -> impl Iterator<Item = MoveWriter<'g>> {
+        self.cursor.variations().map(|cursor| MoveWriter { cursor, ..*self })
+    }
+
+    /// Appends the next move as engines write it. Any position of the game will do for that.
+    #[inline]
+    pub fn write_uci(&self, out: &mut String) {
+        if let Some(mv) = self.cursor.peek() {
+            self.cursor.board().write_uci(out, mv, self.spelling);
+        }
+    }
+
+    /// Appends the next move, and goes past it.
+    #[inline(always)]
+    pub fn write(&mut self, out: &mut String) {
+        if !self.copies {
+            self.cursor.write_step(out, self.spelling);
+        } else if let Some(index) = self.cursor.next_index() {
+            let record = &self.cursor.game().record;
+            record.push_slice::<8>(out, record.slice(record.tokens[index].span));
+            self.cursor.pass();
+        }
+    }
+}

@@ -1,0 +1,232 @@
+//! The records of one chunk of input, in buffers that the next chunk reuses.
+
+use std::{mem, sync::Arc};
+
+use super::{
+    LONGEST_GAME, Origin, Place, Record, SyntaxError,
+    encoding::decode,
+    entry::{Entry, Parts, Stored},
+    lexer::Lexer,
+    source::SourceText,
+    space::skip_space,
+};
+use crate::game::diagnostic::{Code, Span};
+
+/// A piece of a file. Together, in order, their raw bytes are the whole file.
+pub(crate) enum Item<'b> {
+    Game(Record<'b>),
+    /// Text that is no game.
+    Stray {
+        raw: &'b [u8],
+        text: &'b str,
+        place: Place,
+    },
+    /// Spaces, `%` lines, and what follows the head of a game that is too long.
+    Gap(&'b [u8]),
+}
+
+#[derive(Default)]
+pub(crate) struct Batch {
+    lexer: Lexer,
+    entries: Vec<Entry>,
+    source: SourceText,
+    extent: Origin,
+}
+
+impl Batch {
+    /// Forgets the records, and gives up a buffer for the next chunk to be read into.
+    pub fn recycle(&mut self) -> Vec<u8> {
+        let buffer = self.source.raw.take().unwrap_or_else(|| mem::take(&mut self.source.text).into_bytes());
+        self.source.text.clear();
+        self.entries.clear();
+        self.lexer.parts.clear();
+        self.source.rewind();
+        self.extent = Origin::default();
+        // One huge game must not set the memory for the rest of the run.
+        if buffer.capacity() > LONGEST_GAME / 8 {
+            (self.lexer.parts, self.source.text, self.entries) = (Parts::default(), String::new(), Vec::new());
+            return Vec::new();
+        }
+        buffer
+    }
+
+    /// Takes a chunk of PGN that starts and ends between games.
+    pub fn load(&mut self, bytes: Vec<u8>) {
+        let mut at = 0;
+        while let Some(entry) = self.lexer.next(&bytes, at) {
+            at = entry.text.end.max(at + 1);
+            self.entries.push(entry);
+        }
+        match String::from_utf8(bytes) {
+            Ok(text) => self.source.text = text,
+            Err(error) => self.transcode(error.into_bytes()),
+        }
+        self.count();
+    }
+
+    /// Forgets the last game if it has no result, as where a damaged stream broke off.
+    pub fn drop_unfinished(&mut self) {
+        if let Some(entry) = self.entries.pop_if(|entry| entry.marker.is_none()) {
+            self.extent.games -= u64::from(entry.is_game);
+        }
+    }
+
+    /// Takes the start of a game that is past the limit. Only its tags are worth reading.
+    pub fn load_too_long(&mut self, bytes: Vec<u8>) {
+        const HEAD: usize = 1 << 12;
+        let start = skip_space(&bytes, 0);
+        let head = &bytes[..bytes.len().min(start + HEAD)];
+        self.source.text.push_str(&decode(&bytes[..start]).0);
+        let start_of_text = self.source.text.len();
+        let tags = self.lexer.game(head, start).movetext as usize;
+        self.source.text.push_str(&decode(&head[start..start + tags]).0);
+        let mut entry = self.lexer.game(self.source.text.as_bytes(), start_of_text);
+        self.add_syntax_error(&mut entry, Code::GameTooLong, "the game is longer than 16 MiB".into());
+        self.entries.push(Entry { raw: start..start + tags, ..entry });
+        self.extent = Origin { games: 1, place: Place::default().after(&bytes) };
+        self.source.raw = Some(bytes);
+    }
+
+    /// Takes bytes that hold no record, only to keep count of their lines.
+    pub fn load_gap(&mut self, bytes: Vec<u8>) {
+        self.extent.place = Place::default().after(&bytes);
+        self.source.raw = Some(bytes);
+    }
+
+    /// Adds the game that a JSON record or CSV row on `line` of the chunk stands for, or why it is none.
+    pub fn push_converted(&mut self, line: u64, ruleset: Option<String>, pgn: Result<&str, String>) {
+        let start = self.source.text.len();
+        let (text, mut fault) = match pgn {
+            Ok(text) if text.len() > LONGEST_GAME => {
+                ("", Some((Code::GameTooLong, "the game is longer than 16 MiB".into())))
+            }
+            Ok(text) => (text.trim_ascii(), None),
+            Err(why) => ("", Some((Code::BadRecord, why))),
+        };
+        self.source.text.push_str(text);
+        let mut entry = self.lexer.game(self.source.text.as_bytes(), start);
+        if skip_space(self.source.text.as_bytes(), entry.text.end) < self.source.text.len() {
+            fault = Some((Code::BadRecord, "the moves go on after the game's end".into()));
+            (entry.text.end, entry.raw.end) = (self.source.text.len(), self.source.text.len());
+        }
+        if let Some((code, message)) = fault {
+            self.add_syntax_error(&mut entry, code, message);
+        }
+        self.source.text.push_str("\n\n");
+        self.entries.push(Entry { stored: Some(Box::new(Stored { line, ruleset })), ..entry });
+        self.extent.games += 1;
+    }
+
+    /// Says where a chunk of JSON or CSV ends.
+    pub fn end_converted(&mut self, chunk: &[u8]) {
+        self.extent.place = Place::default().after(chunk);
+    }
+
+    /// Gives the last game that was lexed a syntax_error of the whole.
+    fn add_syntax_error(&mut self, entry: &mut Entry, code: Code, message: String) {
+        self.lexer.parts.syntax_errors.push(SyntaxError { code, span: Span::default(), message: message.into() });
+        entry.syntax_errors.end += 1;
+    }
+
+    fn count(&mut self) {
+        let games = self.entries.iter().filter(|entry| entry.is_game).count() as u64;
+        self.extent = Origin { games, place: Place::default().after(self.source.text.as_bytes()) };
+    }
+
+    /// Decodes each entry by itself, since archives are joined from files of every encoding.
+    #[cold]
+    fn transcode(&mut self, raw: Vec<u8>) {
+        let mut done = 0;
+        for mut entry in mem::take(&mut self.entries) {
+            self.source.text.push_str(&decode(&raw[done..entry.raw.start]).0);
+            done = entry.raw.end;
+            let (text, guess) = decode(&raw[entry.raw.clone()]);
+            let start = self.source.text.len();
+            self.source.text.push_str(&text);
+            if let Some(encoding) = guess.filter(|_| entry.is_game) {
+                let relexed = self.lexer.game(self.source.text.as_bytes(), start);
+                // Decoding may bring a result such as ½-½ to light, with text after it.
+                let rest = skip_space(self.source.text.as_bytes(), relexed.text.end) - start;
+                entry = Entry { raw: entry.raw, ..relexed };
+                let syntax_errors = &mut self.lexer.parts.syntax_errors;
+                if rest < text.len() {
+                    syntax_errors.push(SyntaxError {
+                        code: Code::StrayText,
+                        span: Span::new(rest, text.len()),
+                        message: "this text follows the result".into(),
+                    });
+                }
+                let (at, first) = text.char_indices().find(|(_, c)| !c.is_ascii()).unwrap_or_default();
+                let message = format!("this is not UTF-8, so it was read as {}", encoding.name()).into();
+                syntax_errors.push(SyntaxError {
+                    code: Code::GuessedEncoding,
+                    span: Span::new(at, at + first.len_utf8()),
+                    message,
+                });
+                entry.syntax_errors.end = syntax_errors.len();
+            }
+            self.entries.push(Entry { text: start..self.source.text.len(), ..entry });
+        }
+        self.source.text.push_str(&decode(&raw[done..]).0);
+        self.source.raw = Some(raw);
+    }
+
+    /// Says where the chunk lies, once the chunks before it have been counted.
+    pub fn locate(&mut self, file: Arc<str>, origin: Origin) {
+        (self.source.file, self.source.origin) = (file, origin);
+    }
+
+    pub fn origin(&self) -> Origin {
+        self.source.origin
+    }
+
+    pub fn file(&self) -> &Arc<str> {
+        &self.source.file
+    }
+
+    /// How many games and lines the chunk holds.
+    pub fn extent(&self) -> Origin {
+        self.extent
+    }
+
+    #[inline]
+    fn record<'b>(&'b self, entry: &'b Entry, number: u64) -> Record<'b> {
+        Record::new(&self.source, entry, &self.lexer.parts, number)
+    }
+
+    /// The first game at or after the entry `from`, which has `games` before it in the chunk.
+    pub fn game_from(&self, from: usize, games: u64) -> Option<(usize, Record<'_>)> {
+        let index = from + self.entries.get(from..)?.iter().position(|entry| entry.is_game)?;
+        Some((index, self.record(&self.entries[index], self.source.origin.games + games + 1)))
+    }
+
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        let games = self.entries.iter().filter(|entry| entry.is_game);
+        games.zip(self.source.origin.games + 1..).map(|(entry, number)| self.record(entry, number))
+    }
+
+    /// Everything in the chunk, in order.
+    pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
+        let (raw, mut number, mut done) = (self.source.raw(), self.source.origin.games, 0);
+        let items = self.entries.iter().flat_map(move |entry| {
+            let gap = &raw[mem::replace(&mut done, entry.raw.end)..entry.raw.start];
+            number += u64::from(entry.is_game);
+            let item = if entry.is_game {
+                Item::Game(self.record(entry, number))
+            } else {
+                Item::Stray {
+                    raw: &raw[entry.raw.clone()],
+                    text: &self.source.text[entry.text.clone()],
+                    place: self.source.place_of(entry),
+                }
+            };
+            [Item::Gap(gap), item]
+        });
+        items.chain([Item::Gap(&raw[self.entries.last().map_or(0, |entry| entry.raw.end)..])])
+    }
+
+    /// Whether any text in the chunk is no game.
+    pub fn has_strays(&self) -> bool {
+        self.entries.len() as u64 > self.extent.games
+    }
+}

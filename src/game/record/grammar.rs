@@ -1,0 +1,210 @@
+//! The grammar of a record's tags and words, in nom.
+
+use nom::{
+    Offset, Parser,
+    branch::alt,
+    bytes::complete::{is_not, tag, take, take_while, take_while1},
+    character::complete::{digit1, one_of},
+    combinator::{not, opt, peek, recognize, value},
+    multi::{many0_count, many1_count},
+    sequence::{delimited, preceded, terminated},
+};
+
+use super::{
+    Known, TokenKind,
+    tag::{Tag, is_name_byte},
+};
+use crate::{
+    game::diagnostic::Span,
+    rules::notation::{Parsed, glyph, result, result::Marker, san},
+};
+
+/// A word of movetext.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Word {
+    Token(TokenKind),
+    /// The low 16 bits of a move number.
+    Number(u16),
+    Marker(Marker),
+    /// The dots of `1. ... e5`.
+    Dots,
+    /// `e.p.` apart from its move.
+    EnPassant,
+    /// Punctuation that means nothing.
+    Stray,
+}
+
+/// Spaces that come with text from web pages and with files that were joined.
+const WIDE_SPACES: [&str; 11] = [
+    "\u{A0}", "\u{FEFF}", "\u{3000}", "\u{2002}", "\u{2003}", "\u{2009}", "\u{202F}", "\u{200B}", "\u{200E}",
+    "\u{200F}", "\u{2028}",
+];
+
+/// One space of any kind. Control characters, such as DOS's Ctrl-Z, count.
+pub(super) fn space(input: &[u8]) -> Parsed<'_, ()> {
+    let wide = || WIDE_SPACES.iter().find_map(|space| input.strip_prefix(space.as_bytes()));
+    match input {
+        [0..=b' ', rest @ ..] => Ok((rest, ())),
+        [0x80..=0xFF, ..] => wide().map(|rest| (rest, ())).ok_or(nom::Err::Error(())),
+        _ => Err(nom::Err::Error(())),
+    }
+}
+
+/// The word that the input starts with. The input starts with no space, bracket or comment.
+pub(super) fn word(input: &[u8]) -> (usize, Word) {
+    let known = alt((
+        // Every game has a move 1, and nothing else starts so.
+        preceded(peek(tag("1. ")), number).map(Word::Number),
+        result::marker.map(Word::Marker),
+        san::san.map(|san| Word::Token(TokenKind::Move(san))),
+        number.map(Word::Number),
+        glyph::nag.map(|nag| Word::Token(TokenKind::Nag(nag))),
+        value(Word::Dots, many1_count(dot)),
+        value(Word::EnPassant, san::en_passant),
+    ));
+    let unknown = recognize(many1_count(preceded(not(alt((space, value((), one_of("{}();["))))), take(1usize)))).map(
+        |word: &[u8]| {
+            if word.iter().all(u8::is_ascii_punctuation) { Word::Stray } else { Word::Token(TokenKind::Unreadable) }
+        },
+    );
+    // A long rule of dashes or stars is not many null moves or results.
+    let rule =
+        value(Word::Stray, (alt((tag("----"), tag("**"), tag("=="))), take_while(|byte| b"-*=".contains(&byte))));
+    alt((rule, known, unknown)).parse(input).map_or((1, Word::Stray), |(rest, word)| (input.offset(rest), word))
+}
+
+/// How the last word of a comment's text would be read among moves. None unless it ends in a figure or a mark.
+pub(super) fn last_word(text: &[u8]) -> Option<Word> {
+    let last = text.trim_ascii_end().rsplit(|byte| *byte <= b' ' || b".;".contains(byte)).next()?;
+    // Most are prose, which the grammar is slow to refuse.
+    last.last().is_some_and(|end| end.is_ascii_digit() || b"O+#!?*".contains(end)).then(|| word(last).1)
+}
+
+fn dot(input: &[u8]) -> Parsed<'_, &[u8]> {
+    alt((tag("."), tag("…"), tag("．"))).parse(input)
+}
+
+/// Digits with their dots, or alone before a space or a move.
+fn number(input: &[u8]) -> Parsed<'_, u16> {
+    let bare =
+        alt((peek(space), value((), peek(san::san)), value((), peek(one_of("{(["))), value((), nom::combinator::eof)));
+    terminated(digit1, alt((value((), many1_count(dot)), bare)))
+        .map(|digits: &[u8]| {
+            digits.iter().fold(0u16, |number, digit| number.wrapping_mul(10).wrapping_add((digit - b'0').into()))
+        })
+        .parse(input)
+}
+
+fn quote(input: &[u8]) -> Parsed<'_, &[u8]> {
+    alt((tag("\""), tag("“"), tag("”"), tag("„"), tag("'"))).parse(input)
+}
+
+pub(super) fn name(input: &[u8]) -> Parsed<'_, &[u8]> {
+    let ascii = take_while1(|byte: u8| byte.is_ascii() && is_name_byte(byte));
+    let other = preceded(not(alt((space, value((), quote)))), nom::bytes::complete::take_while_m_n(1, 1, is_name_byte));
+    recognize(many1_count(alt((ascii, other)))).parse(input)
+}
+
+fn blanks(input: &[u8]) -> Parsed<'_, usize> {
+    many0_count(preceded(not(one_of("\r\n")), space)).parse(input)
+}
+
+/// The name of a tag, well formed or not, that the input starts with.
+pub(super) fn tag_start(input: &[u8]) -> Option<&[u8]> {
+    // Most brackets that start no tag show it at once.
+    if !matches!(input, [b'[', next, ..] if *next <= b' ' || is_name_byte(*next)) {
+        return None;
+    }
+    let (rest, name) = delimited((tag("["), blanks), name, blanks).parse(input).ok()?;
+    let quoted = preceded(many0_count(space), tag("\"")).parse(rest).is_ok() || quote(rest).is_ok();
+    (quoted || Known::of(name).is_some()).then_some(name)
+}
+
+/// A tag as the standard has it, at `at` in `text`, and where it ends.
+pub(super) fn well_formed_tag(text: &[u8], at: usize) -> Option<(Tag, usize)> {
+    let spaces = || many0_count(space);
+    let escape = recognize((tag("\\"), opt(one_of("\"\\"))));
+    let string = delimited(tag("\""), recognize(many0_count(alt((is_not("\"\\\r\n"), escape)))), tag("\""));
+    let mut pair = delimited((tag("["), spaces()), (terminated(name, spaces()), string), (spaces(), tag("]")));
+    let (rest, (name, value)) = pair.parse(&text[at..]).ok()?;
+    Some((new_tag(text, name, value), text.offset(rest)))
+}
+
+/// What can be read of any other tag, and where it ends: at a quote and `]`, or with its line.
+pub(super) fn malformed_tag(text: &[u8], at: usize) -> (Option<Tag>, usize) {
+    let opening = (preceded((tag("["), blanks), opt(name)), blanks, opt(quote)).parse(&text[at..]);
+    let Ok((rest, (name, _, opened))) = opening else { return (None, at + 1) };
+    let closing = |input| -> Parsed<'_, _> { recognize((opt(quote), blanks, tag("]"))).parse(input) };
+    let closes = |length: &usize| {
+        let here = &rest[*length..];
+        matches!(here[0], b'\r' | b'\n')
+            || if opened.is_some() { quote(here).is_ok() && closing(here).is_ok() } else { here[0] == b']' }
+    };
+    let length = (0..rest.len()).find(closes).unwrap_or(rest.len());
+    let (mut value, mut end) = (rest[..length].trim_ascii_end(), text.offset(rest) + length);
+    match closing(&rest[length..]) {
+        Ok((_, closer)) => end += closer.len(),
+        Err(_) => value = value.strip_suffix(b"]").or(value.strip_suffix(b"\"")).unwrap_or(value),
+    }
+    if opened.is_none() {
+        value = value.strip_suffix(b"\"").unwrap_or(value);
+    }
+    (name.map(|name| new_tag(text, name, value)), end)
+}
+
+/// Where the tag at `at` ends, well formed or not.
+pub(super) fn tag_end(text: &[u8], at: usize) -> usize {
+    well_formed_tag(text, at).map_or_else(|| malformed_tag(text, at).1, |(_, end)| end)
+}
+
+fn new_tag(text: &[u8], name: &[u8], value: &[u8]) -> Tag {
+    let span = |part: &[u8]| Span::new(text.offset(part), text.offset(part) + part.len());
+    Tag { name: span(name), value: span(value), known: Known::of(name), escaped: value.contains(&b'\\') }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{game::record::Batch, rules::notation::san::San};
+
+    #[test]
+    fn the_written_grammar_is_the_one_that_is_read() {
+        let (mut rule, mut examples) = ("", 0);
+        for line in include_str!("../../../grammar/pgn.ebnf").lines() {
+            let Some(listed) = line.strip_prefix("  (* e.g. ").and_then(|line| line.strip_suffix(" *)")) else {
+                rule = line.split(' ').next().filter(|name| !name.is_empty()).unwrap_or(rule);
+                continue;
+            };
+            for example in listed.split(" | ") {
+                let mut batch = Batch::default();
+                let text = match rule {
+                    "tag" => example.into(),
+                    // As a game's last word, `N` would be a move cut short.
+                    "glyph" => format!("1. e4 {example} *"),
+                    _ => format!("1. e4 {example}"),
+                };
+                batch.load(format!("{text}\n").into());
+                let record = batch.records().next().unwrap();
+                assert!(record.syntax_errors.is_empty() && record.text == text && !batch.has_strays(), "{example}");
+                let kinds: Vec<_> = record.main_line().tokens().skip(1).map(|(_, token)| token.kind).collect();
+                let read = match kinds[..] {
+                    [] if !record.tags.is_empty() => "tag",
+                    [] if record.marker().is_some() => "result",
+                    [] => "number",
+                    [TokenKind::Comment] => "comment",
+                    [TokenKind::Variation(_)] => "variation",
+                    [TokenKind::Nag(_)] => "glyph",
+                    [TokenKind::Move(San::Step(_))] => "step",
+                    [TokenKind::Move(San::Castle { .. })] => "castling",
+                    [TokenKind::Move(San::Drop { .. })] => "drop",
+                    [TokenKind::Move(San::Null)] => "null",
+                    [TokenKind::Move(San::Relative(_))] => "relative",
+                    _ => "something else",
+                };
+                assert_eq!(read, rule, "{example}");
+                examples += 1;
+            }
+        }
+        assert!(examples > 50, "only {examples} examples were found");
+    }
+}

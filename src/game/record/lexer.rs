@@ -1,0 +1,140 @@
+//! Parts a text into games and the stray text between them.
+
+use std::ops::Range;
+
+use memchr::memchr3;
+
+use super::{
+    TokenKind,
+    comment::{self, End},
+    entry::{Entry, Parts},
+    game_lexer::{GameLexer, Memos},
+    grammar::{self, Word},
+    space::skip_space,
+};
+use crate::rules::notation::san::San;
+
+#[derive(Default)]
+pub(super) struct Lexer {
+    pub parts: Parts,
+    /// Made on first use: most threads of a small run never need them.
+    memos: Option<Memos>,
+}
+
+impl Lexer {
+    /// The first entry at or after `at`.
+    #[inline]
+    pub fn next(&mut self, text: &[u8], at: usize) -> Option<Entry> {
+        let start = skip_space(text, at);
+        let (mut at, mut stray) = (start, Entry::stray(start..start));
+        while at < text.len() {
+            let (end, ran_out) = match what_starts(text, at) {
+                Start::Game if at == start => return Some(self.game(text, at)),
+                Start::Game => break,
+                Start::Stray { end, ran_out } => (end, ran_out),
+            };
+            stray.unsettled |= ran_out;
+            stray.text.end = start + text[start..end].trim_ascii_end().len();
+            at = skip_space(text, end);
+        }
+        stray.raw = stray.text.clone();
+        (at > start).then_some(stray)
+    }
+
+    /// The game that starts at `start`, whatever stands there.
+    #[inline]
+    pub fn game(&mut self, text: &[u8], start: usize) -> Entry {
+        let mut entry =
+            GameLexer::new(&text[start..], &mut self.parts, self.memos.get_or_insert_with(Memos::new)).run();
+        entry.text = start..start + entry.text.end;
+        entry.raw = entry.text.clone();
+        entry
+    }
+}
+
+enum Start {
+    Game,
+    Stray { end: usize, ran_out: bool },
+}
+
+/// What stands at `at`, outside any game.
+#[inline]
+fn what_starts(text: &[u8], at: usize) -> Start {
+    if text[at..].starts_with(b"[Event \"") || grammar::tag_start(&text[at..]).is_some() {
+        return Start::Game;
+    }
+    let (after_comments, ran_out) = skip_comments(text, at);
+    if starts_bare_game(text, after_comments) {
+        return Start::Game;
+    }
+    if after_comments > at {
+        return Start::Stray { end: after_comments, ran_out };
+    }
+    // Stray text runs to the end of its line, or to a tag on that line.
+    let mut end = at + 1;
+    while let Some(found) = memchr3(b'\n', b'\r', b'[', &text[end..]).map(|found| end + found) {
+        if text[found] != b'[' || grammar::tag_start(&text[found..]).is_some() {
+            return Start::Stray { end: found, ran_out };
+        }
+        end = found + 1;
+    }
+    Start::Stray { end: text.len(), ran_out }
+}
+
+/// Past any comments in braces, and whether the text ran out inside one.
+fn skip_comments(text: &[u8], mut at: usize) -> (usize, bool) {
+    while text.get(at) == Some(&b'{') {
+        match comment::end(text, at) {
+            End::Closed(end) | End::Runaway(end) => at = skip_space(text, end),
+            End::Unclosed { at, ran_out } => return (at, ran_out),
+        }
+    }
+    (at, false)
+}
+
+/// Whether a text starts with a well-formed tag.
+pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
+    grammar::well_formed_tag(text, 0).is_some()
+}
+
+/// Whether a text starts as a game without tags does.
+pub(crate) fn starts_moves(text: &[u8]) -> bool {
+    starts_bare_game(text, 0)
+}
+
+/// Whether a game without tags starts here: `1.` and a move, or a move that no prose follows.
+pub(super) fn starts_bare_game(text: &[u8], mut at: usize) -> bool {
+    let mut words = std::iter::from_fn(|| {
+        text.get(at).filter(|next| !b"{}();[".contains(next))?;
+        let (length, word) = grammar::word(&text[at..]);
+        at = skip_space(text, at + length);
+        Some(word)
+    });
+    let is_move = |word| matches!(word, Word::Token(TokenKind::Move(san)) if san != San::Null);
+    match words.next() {
+        // The first move may be the one with a typo.
+        Some(Word::Number(1)) => match words.next() {
+            Some(Word::Token(TokenKind::Unreadable)) => {
+                words.next().is_some_and(is_move)
+                    && words.next().is_some_and(|word| word != Word::Token(TokenKind::Unreadable))
+            }
+            Some(Word::Dots) => words.next().is_some_and(is_move),
+            first => first.is_some_and(is_move),
+        },
+        Some(first) => {
+            is_move(first) && !matches!(words.next(), Some(Word::Token(TokenKind::Unreadable) | Word::Stray))
+        }
+        None => false,
+    }
+}
+
+/// The name and the bytes of each tag that a text starts with.
+pub(crate) fn leading_tags(text: &str) -> impl Iterator<Item = (&[u8], Range<usize>)> {
+    let (text, mut end) = (text.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let at = skip_space(text, end);
+        let name = grammar::tag_start(&text[at..])?;
+        end = grammar::tag_end(text, at);
+        Some((name, at..end))
+    })
+}

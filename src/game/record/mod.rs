@@ -1,0 +1,34 @@
+//! Where games begin and end, their encoding, and the grammar: bytes to [`Record`]s.
+//! Knows no rule. `grammar/pgn.ebnf` writes the grammar down.
+
+mod batch;
+mod comment;
+mod encoding;
+mod entry;
+mod game_lexer;
+mod grammar;
+mod lexer;
+mod limits;
+mod memo;
+mod place;
+mod simd;
+mod source;
+mod space;
+pub(crate) mod split;
+mod tag;
+mod token;
+mod tree;
+mod view;
+
+pub(crate) use batch::{Batch, Item};
+pub(crate) use comment::fits_in_braces;
+pub(crate) use encoding::decode;
+pub(crate) use lexer::{leading_tags, starts_moves, starts_with_tag};
+pub(crate) use limits::{DEEPEST_VARIATION, GAME_BREAK, LONGEST_GAME, MOST_FAULTS, REPAIR_NOTE};
+pub(crate) use place::Place;
+pub(crate) use simd::{has_any, trim};
+pub(crate) use source::Origin;
+pub(crate) use tag::{Known, Tag, is_tag_name, push_tag};
+pub(crate) use token::{SyntaxError, Token, TokenKind};
+pub(crate) use tree::{Line, Notes};
+pub(crate) use view::Record;

@@ -1,0 +1,193 @@
+//! One record: a view of its text and of what the lexer found there.
+
+use std::{borrow::Cow, ops::Range};
+
+use super::{
+    Known, Line, Place, SyntaxError, Tag, Token,
+    entry::{Entry, Parts},
+    grammar,
+    source::SourceText,
+    trim,
+};
+use crate::{
+    game::diagnostic::{Code, Span},
+    rules::{
+        board::Outcome,
+        notation::result::{self, Marker},
+    },
+};
+
+/// One game as it is written: its text, and a flat list of tokens over it.
+#[derive(Clone, Copy)]
+pub(crate) struct Record<'b> {
+    source: &'b SourceText,
+    entry: &'b Entry,
+    /// From 1, within the file.
+    pub number: u64,
+    pub text: &'b str,
+    pub tags: &'b [Tag],
+    pub tokens: &'b [Token],
+    pub syntax_errors: &'b [SyntaxError],
+}
+
+/// A [`Record`] that has outlived its batch.
+#[derive(Debug)]
+pub(crate) struct OwnedRecord {
+    source: SourceText,
+    entry: Entry,
+    parts: Parts,
+    number: u64,
+}
+
+impl OwnedRecord {
+    pub fn borrow(&self) -> Record<'_> {
+        Record::new(&self.source, &self.entry, &self.parts, self.number)
+    }
+}
+
+impl<'b> Record<'b> {
+    #[inline]
+    pub(super) fn new(source: &'b SourceText, entry: &'b Entry, parts: &'b Parts, number: u64) -> Record<'b> {
+        Record {
+            source,
+            entry,
+            number,
+            text: &source.text[entry.text.clone()],
+            tags: &parts.tags[entry.tags.clone()],
+            tokens: &parts.tokens[entry.tokens.clone()],
+            syntax_errors: &parts.syntax_errors[entry.syntax_errors.clone()],
+        }
+    }
+
+    pub fn to_owned(self) -> OwnedRecord {
+        let (source, entry) = self.source.extract(self.entry);
+        let parts =
+            Parts { tags: self.tags.into(), tokens: self.tokens.into(), syntax_errors: self.syntax_errors.into() };
+        let (tags, tokens, syntax_errors) = (0..parts.tags.len(), 0..parts.tokens.len(), 0..parts.syntax_errors.len());
+        OwnedRecord { source, entry: Entry { tags, tokens, syntax_errors, ..entry }, parts, number: self.number }
+    }
+
+    /// What reports call the file that it is in.
+    pub fn file(&self) -> &'b str {
+        &self.source.file
+    }
+
+    #[inline]
+    pub fn slice(&self, span: Span) -> &'b str {
+        &self.text[span.range()]
+    }
+
+    /// Appends a stretch of the text. A short one is copied at a fixed length and cut back,
+    /// which is much quicker than a call to copy just enough.
+    #[inline(always)]
+    pub fn push_slice<const LONGEST: usize>(&self, out: &mut String, slice: &str) {
+        let (start, end) = (nom::Offset::offset(self.text, slice), out.len() + slice.len());
+        match self.text.get(start..start + LONGEST).filter(|_| slice.len() <= LONGEST) {
+            Some(generous) => {
+                out.push_str(generous);
+                out.truncate(end);
+            }
+            None => out.push_str(slice),
+        }
+    }
+
+    /// The first tag of a name that adli knows.
+    #[inline]
+    pub fn known(&self, name: Known) -> Option<&'b Tag> {
+        self.tags.get(usize::from(self.entry.first_tags[name as usize]))
+    }
+
+    /// The value of the first tag of a name that adli knows.
+    #[inline]
+    pub fn value(&self, name: Known) -> Option<Cow<'b, str>> {
+        self.known(name).map(|tag| tag.value(self.text))
+    }
+
+    /// The value of the first tag of a name, in any case.
+    pub fn tag(&self, name: &str) -> Option<Cow<'b, str>> {
+        self.tags.iter().find(|tag| self.slice(tag.name).eq_ignore_ascii_case(name)).map(|tag| tag.value(self.text))
+    }
+
+    /// A tag with its brackets.
+    pub fn tag_range(&self, tag: &Tag) -> Range<usize> {
+        let opening = self.text[..tag.name.start as usize].rfind('[').unwrap_or_default();
+        opening..grammar::tag_end(self.text.as_bytes(), opening)
+    }
+
+    /// Each tag's name and value, in order. Known names are spelled as the standard has them.
+    pub fn pairs(&self) -> impl Iterator<Item = (&'b str, Cow<'b, str>)> + use<'b> {
+        let text = self.text;
+        self.tags.iter().map(move |tag| (tag.name(text), tag.value(text)))
+    }
+
+    #[inline]
+    pub fn marker(&self) -> Option<(Marker, Span)> {
+        self.entry.marker
+    }
+
+    /// The result that the record declares: the tag's, or else the marker's.
+    pub fn result(&self) -> Option<Outcome> {
+        let tagged = self.known(Known::Result).and_then(|tag| result::tag_value(self.slice(tag.value))?.outcome);
+        tagged.or_else(|| self.marker()?.0.outcome)
+    }
+
+    /// Why the record holds no game that could be read, if it holds none.
+    #[inline]
+    pub fn fatal_error(&self) -> Option<&'b SyntaxError> {
+        self.syntax_errors.iter().find(|syntax_error| matches!(syntax_error.code, Code::BadRecord | Code::GameTooLong))
+    }
+
+    /// All that follows the tags.
+    pub fn movetext(&self) -> &'b str {
+        self.text[self.entry.movetext as usize..].trim_start()
+    }
+
+    /// Where the tags end.
+    pub fn movetext_start(&self) -> usize {
+        self.entry.movetext as usize
+    }
+
+    pub fn main_line(&self) -> Line<'b> {
+        Line::new(self.tokens)
+    }
+
+    /// A comment's words, trimmed at the ends.
+    #[inline(always)]
+    pub fn comment(&self, token: &Token) -> &'b str {
+        let text = self.slice(token.span);
+        trim(text.strip_prefix(';').unwrap_or_else(|| text[1..].strip_suffix('}').unwrap_or(&text[1..])))
+    }
+
+    /// The digits of the move number written before the move at `index`.
+    pub fn number_span(&self, index: usize) -> Option<Span> {
+        (0..=index).rev().find_map(|index| {
+            let start =
+                index.checked_sub(1).map_or(self.entry.movetext, |before| self.tokens[before].span.end) as usize;
+            let gap = self.text.as_bytes().get(start..self.tokens[index].span.start as usize)?;
+            let end = gap.iter().rposition(u8::is_ascii_digit)? + 1;
+            let digits = gap[..end].iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+            Some(Span::new(start + end - digits, start + end))
+        })
+    }
+
+    /// The game's bytes as the file has them. For JSON and CSV, the PGN that they stand for.
+    pub fn raw(&self) -> &'b [u8] {
+        &self.source.raw()[self.entry.raw.clone()]
+    }
+
+    /// The ruleset that an export stored with the game.
+    #[inline]
+    pub fn stored_ruleset(&self) -> Option<&'b str> {
+        self.entry.stored.as_ref().and_then(|stored| stored.ruleset.as_deref())
+    }
+
+    /// Whether the text was made from a JSON record or a CSV row, and so has no lines of its own.
+    pub fn is_converted(&self) -> bool {
+        self.entry.stored.is_some()
+    }
+
+    /// Where the game starts in its file.
+    pub fn place(&self) -> Place {
+        self.source.place_of(self.entry)
+    }
+}

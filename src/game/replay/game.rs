@@ -1,0 +1,220 @@
+//! A record with its verdict.
+
+use std::borrow::Cow;
+
+use super::reading::Reading;
+use crate::{
+    game::{
+        diagnostic::{Code, Diagnostic, Span},
+        record::{Known, Record, TokenKind},
+    },
+    rules::{
+        board::{Color, Outcome},
+        engine::{Claim, Ending, EndingRule, Finish, Move, Stalemate},
+        notation::san::San,
+        play::{Board, Spelling, board::AnyPosition, resolve::MoveReader},
+        ruleset::{Alphabet, Ruleset, at_any_width},
+    },
+};
+
+/// A game that has been read and replayed. It borrows from its [`Reader`](crate::Reader).
+///
+/// A broken game is a `Game` like any other: see [`is_valid`](Game::is_valid) and
+/// [`diagnostics`](Game::diagnostics).
+pub struct Game<'a> {
+    pub(crate) record: Record<'a>,
+    /// None if the record names rules that cannot be had.
+    pub(crate) ruleset: Option<&'a Ruleset>,
+    pub(crate) reading: Reading,
+    /// The move that each of the record's tokens makes, for those that were played.
+    pub(crate) moves: &'a [Option<Move>],
+    pub(super) diagnostics: &'a [Diagnostic],
+    pub(super) plies: u32,
+    /// Whether the main line was replayed to its end.
+    pub(crate) is_whole: bool,
+    pub(super) declared: Option<Outcome>,
+    pub(crate) finish: Option<Finish>,
+    /// The last legal position of the main line.
+    pub(crate) end: Option<Board<'a>>,
+    /// What a table of openings calls it, in place of its tags.
+    pub(crate) opening: Option<&'a Opening>,
+    /// The side of the player whose games were asked for.
+    pub(crate) side: Option<Color>,
+}
+
+/// A named position.
+#[derive(Debug)]
+pub(crate) struct Opening {
+    pub eco: String,
+    pub name: String,
+}
+
+impl<'a> Game<'a> {
+    /// The name of its file. `-` stands for standard input, and for whatever a [`Reader`](crate::Reader) reads.
+    pub fn file(&self) -> &'a str {
+        self.record.file()
+    }
+
+    /// Its place in its file, from 1.
+    pub fn number(&self) -> u64 {
+        self.record.number
+    }
+
+    /// The line on which it starts, from 1.
+    pub fn line(&self) -> u64 {
+        self.record.place().line
+    }
+
+    /// The value of the first tag of a name, in any case.
+    pub fn tag(&self, name: &str) -> Option<Cow<'a, str>> {
+        self.record.tag(name)
+    }
+
+    /// Each tag's name and value, in the file's order.
+    pub fn tags(&self) -> impl Iterator<Item = (&'a str, Cow<'a, str>)> + use<'a> {
+        self.record.pairs()
+    }
+
+    /// The rules that it was replayed under. None if it names rules that cannot be had.
+    pub fn ruleset(&self) -> Option<&'a Ruleset> {
+        self.ruleset
+    }
+
+    /// Whether it has no error. It may have warnings.
+    #[inline]
+    pub fn is_valid(&self) -> bool {
+        self.first_error().is_none()
+    }
+
+    /// Its errors and warnings, in the order of the text.
+    pub fn diagnostics(&self) -> &'a [Diagnostic] {
+        self.diagnostics
+    }
+
+    /// How many plies of the main line were played, up to its first fault.
+    pub fn plies(&self) -> u32 {
+        self.plies
+    }
+
+    /// The result that the record declares. None for `*`.
+    pub fn result(&self) -> Option<Outcome> {
+        self.declared
+    }
+
+    /// The result that the last legal position forces.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.finish.map(|finish| finish.outcome)
+    }
+
+    /// Why the last legal position ends the game.
+    pub fn ending(&self) -> Option<Ending> {
+        self.finish.map(|finish| finish.ending)
+    }
+
+    /// The draws that may be claimed in the last legal position.
+    pub fn claims(&self) -> Vec<Claim> {
+        let boards = self.end.as_ref().filter(|_| self.finish.is_none()).zip(self.start());
+        boards.map_or_else(Vec::new, |(end, start)| end.claims(&start, self.main_line()))
+    }
+
+    /// The last legal position, in the ruleset's own letters.
+    pub fn final_fen(&self) -> Option<String> {
+        self.end.as_ref().map(Board::fen)
+    }
+
+    #[inline]
+    pub(crate) fn first_error(&self) -> Option<&'a Diagnostic> {
+        self.diagnostics.iter().find(|diagnostic| diagnostic.is_error())
+    }
+
+    pub(crate) fn has(&self, code: Code) -> bool {
+        self.diagnostics.iter().any(|diagnostic| diagnostic.code == code)
+    }
+
+    /// The position before the first move.
+    pub(crate) fn start(&self) -> Option<Board<'a>> {
+        let ruleset = self.end.as_ref()?.ruleset();
+        match fen_of(&self.record) {
+            Some((text, _)) => Board::read_fen(ruleset, &text, self.reading.free_castling).ok().map(|(board, _)| board),
+            None => Some(Board::start(ruleset, self.reading.start)),
+        }
+    }
+
+    /// The main line's legal moves.
+    #[inline]
+    fn main_line(&self) -> impl Iterator<Item = Move> + use<'a> {
+        let moves = self.moves;
+        self.record.main_line().tokens().filter_map(move |(index, _)| moves[index])
+    }
+
+    /// The one legal move that a written move would name on a board, as this game is read.
+    pub(crate) fn resolve(&self, board: &Board<'_>, san: San) -> Option<Move> {
+        let ruleset = board.ruleset();
+        let foreign = self.reading.language.map(|language| ruleset.names.letters_in(language));
+        let letters = foreign.as_ref().unwrap_or(&ruleset.names.letters);
+        let reader = MoveReader { ruleset, letters, first_rank: self.reading.first_rank };
+        at_any_width!(AnyPosition, &board.position, position => {
+            reader.resolve(position, san).ok().filter(|_| !position.is_closed())
+        })
+    }
+
+    /// Whether the record is known to spell every move just as [`Self::own_spelling`] would.
+    /// The replay warns of any other spelling, unless the ruleset leaves the writer a choice.
+    pub(crate) fn is_canonical(&self) -> bool {
+        let leaves_no_choice = |ruleset: &Ruleset| {
+            let (laws, notation) = (ruleset.laws(), &ruleset.spec.notation);
+            let marks_only_mate = laws
+                .ending_order
+                .iter()
+                .all(|&rule| laws.has(rule) == matches!(rule, EndingRule::Checkmate | EndingRule::Stalemate));
+            (marks_only_mate && laws.stalemate == Stalemate::Draw)
+                && (laws.promotion.len() != 1 && !laws.drops)
+                && (ruleset.names.alphabets.len() == 1 && !notation.pawn_letter && !notation.relative)
+        };
+        let respelled = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::TooManyFaults];
+        self.ruleset.is_some_and(leaves_no_choice)
+            && self.reading.language.is_none()
+            && self.is_valid()
+            && !respelled.into_iter().any(|code| self.has(code))
+            && self.record.tokens.iter().all(|token| token.kind != TokenKind::Move(San::Null))
+    }
+
+    /// SAN in the letters and rank numbers that the record itself uses.
+    pub(crate) fn own_spelling(&self) -> Option<Spelling> {
+        let ruleset = self.ruleset?;
+        let alphabet = if self.reading.language.is_some() {
+            ruleset.names.own_alphabet()
+        } else {
+            own_alphabet(ruleset, &self.record)
+        };
+        // Coordinates say nothing of how their writer would number the ranks in SAN.
+        let in_san = || {
+            self.record
+                .tokens
+                .iter()
+                .any(|token| matches!(token.kind, TokenKind::Move(San::Step(step)) if !step.is_coordinates()))
+        };
+        Some(Spelling::new(ruleset, alphabet, if self.reading.first_rank == 1 || !in_san() { 1 } else { 0 }))
+    }
+}
+
+/// The FEN tag, unless it is empty.
+#[inline]
+pub(super) fn fen_of<'r>(record: &Record<'r>) -> Option<(Cow<'r, str>, Span)> {
+    let tag = record.known(Known::Fen)?;
+    Some((tag.value(record.text), tag.value)).filter(|(text, _)| !matches!(text.trim(), "" | "?"))
+}
+
+/// The first of the ruleset's alphabets that has every letter of the record's moves.
+pub(super) fn own_alphabet<'r>(ruleset: &'r Ruleset, record: &Record<'_>) -> &'r Alphabet {
+    let alphabets = &ruleset.names.alphabets;
+    let fits = |alphabet: &&Alphabet| {
+        let is_foreign = |letter| !alphabet.has(letter) && ruleset.names.letters.kind(letter).some().is_some();
+        alphabets.len() == 1
+            || !record
+                .tokens
+                .iter()
+                .any(|token| matches!(token.kind, TokenKind::Move(san) if san.letters().any(is_foreign)))
+    };
+    alphabets.iter().find(fits).unwrap_or(&alphabets[0])
+}

@@ -1,0 +1,254 @@
+//! Walks a record's tree of moves under one reading.
+
+use super::{diagnostics::Diagnostics, explain::Explainer};
+use crate::{
+    game::{
+        diagnostic::Code,
+        record::{Known, Line, Record, Token, TokenKind},
+    },
+    rules::{
+        board::SquareSet,
+        engine::{Ending, Finish, Move, Position},
+        notation::{
+            language::Language,
+            san::{Marks, San},
+        },
+        play::resolve::{MoveReader, ResolveError},
+    },
+    words::excerpt,
+};
+
+pub(super) struct LineReplay<'a> {
+    pub record: &'a Record<'a>,
+    pub reader: MoveReader<'a>,
+    pub language: Option<&'static Language>,
+    /// The move that each token makes, for those that make one.
+    pub moves: &'a mut [Option<Move>],
+    pub report: &'a mut Diagnostics,
+    /// The ply of the game's start, since a FEN may set it anywhere.
+    pub first_ply: u32,
+    /// How many variations are open.
+    pub depth: usize,
+    /// What the board forced after the ply of the main line at which that was last asked.
+    pub asked: Option<(u32, Option<Finish>)>,
+}
+
+impl LineReplay<'_> {
+    /// Plays a line and its variations, and leaves `position` at the line's last legal one.
+    /// False if the line itself has a fault.
+    pub fn line<B: SquareSet>(&mut self, line: Line<'_>, position: &mut Position<'_, B>) -> bool {
+        let (mut before, mut misnumbered, mut rest, mut last) = (None, false, line, None);
+        loop {
+            let passed = self.fast_moves(&mut rest, position);
+            last = passed.iter().rfind(|token| matches!(token.kind, TokenKind::Move(_))).or(last);
+            let Some((index, token)) = rest.next_token() else { break };
+            let san = match token.kind {
+                TokenKind::Move(san) => san,
+                TokenKind::Comment | TokenKind::Nag(_) => continue,
+                TokenKind::Unreadable => return self.fault(position, token, None, ResolveError::Unreadable),
+                TokenKind::Variation(length) => {
+                    // The lexer has reported one with no move before it.
+                    if let Some(before) = &before {
+                        self.depth += 1;
+                        self.line(line.variation(index, length), &mut Position::clone(before));
+                        self.depth -= 1;
+                    }
+                    continue;
+                }
+            };
+            if !is_numbered_right(token, position) && !std::mem::replace(&mut misnumbered, true) {
+                self.wrong_number(position, index);
+            }
+            if token.branches {
+                before = Some(position.clone());
+            }
+            let played =
+                if position.is_closed() { Err(ResolveError::Illegal) } else { self.any_move(position, index, san) };
+            if let Err(miss) = played {
+                return self.fault(position, token, Some(san), miss);
+            }
+            last = Some(token);
+        }
+        // Only a line's last move can be mate.
+        if position.in_check()
+            && let Some(token) = last
+            && let TokenKind::Move(san) = token.kind
+            && san.marks().has(Marks::CHECK)
+        {
+            self.check_mark(position, token, san.marks());
+        }
+        true
+    }
+
+    /// What the board forces. A mate is sought for its mark and again for the result, so the answer is kept.
+    pub fn finish<B: SquareSet>(&mut self, position: &Position<'_, B>) -> Option<Finish> {
+        if self.depth > 0 {
+            return position.finish();
+        }
+        self.asked.take_if(|(ply, _)| *ply != position.ply());
+        self.asked.get_or_insert_with(|| (position.ply(), position.finish())).1
+    }
+
+    /// The hot loop: plays moves and passes comments until a token needs more. Gives those it took.
+    #[inline(never)]
+    fn fast_moves<'r, B: SquareSet>(&mut self, rest: &mut Line<'r>, position: &mut Position<'_, B>) -> &'r [Token] {
+        let (reader, can_close, (start, tokens)) = (self.reader, position.can_close(), rest.flat());
+        let (slots, mut done) = (&mut self.moves[start..start + tokens.len()], 0);
+        while let Some(token) = tokens.get(done) {
+            let is_due = |position: &Position<'_, B>| {
+                !token.branches && is_numbered_right(token, position) && !(can_close && position.is_closed())
+            };
+            let marks = if let TokenKind::Move(San::Step(step)) = &token.kind {
+                if !(is_due(position) && reader.play_fast(position, step, &mut slots[done])) {
+                    break;
+                }
+                step.marks
+            } else if token.kind == TokenKind::Comment {
+                done += 1;
+                continue;
+            } else if let TokenKind::Move(San::Castle { wing, marks }) = token.kind
+                && !marks.has(Marks::LOOSE | Marks::CAPTURE)
+                && is_due(position)
+                && position.play_castling(wing, &mut slots[done])
+            {
+                marks
+            } else {
+                break;
+            };
+            done += 1;
+            if !marks.fits(position.in_check()) {
+                self.check_mark(position, token, marks);
+                break;
+            }
+        }
+        rest.skip(done);
+        &tokens[..done]
+    }
+
+    /// Plays a move that the hot path would not vouch for.
+    #[inline(never)]
+    fn any_move<B: SquareSet>(
+        &mut self,
+        position: &mut Position<'_, B>,
+        index: usize,
+        san: San,
+    ) -> Result<(), ResolveError> {
+        let (token, marks) = (&self.record.tokens[index], san.marks());
+        let mv = self.reader.resolve(position, san)?;
+        self.moves[index] = Some(mv);
+        // Coordinates and relative moves carry no marks, so they lack none.
+        let is_marked = match san {
+            San::Step(step) => !step.is_coordinates() || marks.has(Marks::CAPTURE | Marks::CHECK | Marks::MATE),
+            San::Castle { .. } | San::Drop { .. } => true,
+            San::Relative(_) | San::Null => false,
+        };
+        let captures = position.captured(mv).is_some();
+        if san == San::Null && self.depth == 0 {
+            self.warn(Code::NullMove, position, token, mv, |_, _| format!("{} passes", position.turn()));
+        } else if is_marked
+            && captures != marks.has(Marks::CAPTURE)
+            && !matches!(san, San::Step(step) if step.is_coordinates())
+        {
+            let verb = if captures { "is a capture" } else { "takes nothing" };
+            self.warn(Code::WrongCaptureMark, position, token, mv, |written, right| {
+                format!("{written} {verb}, so it is written {right}")
+            });
+        } else if !self.report.has(Code::SloppyNotation) && self.reader.is_sloppy(position, san, mv) {
+            self.warn(Code::SloppyNotation, position, token, mv, |written, right| {
+                format!("the standard writes {written} as {right}")
+            });
+        }
+        position.play(mv);
+        if is_marked && !marks.fits(position.in_check()) {
+            self.check_mark(position, token, marks);
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn warn<B: SquareSet>(
+        &mut self,
+        code: Code,
+        position: &Position<'_, B>,
+        token: &Token,
+        mv: Move,
+        message: impl FnOnce(&str, &str) -> String,
+    ) {
+        let (record, reader) = (self.record, self.reader);
+        self.report.add_with(code, token.span, Some(position.ply() - self.first_ply + 1), |diagnostic| {
+            diagnostic.message =
+                message(record.slice(token.span), &Explainer::new(position, reader, record).spelled(mv));
+        });
+    }
+
+    /// Holds the marks of the move that led to `position` against the board.
+    #[cold]
+    fn check_mark<B: SquareSet>(&mut self, position: &Position<'_, B>, token: &Token, marks: Marks) {
+        let finish = self.finish(position).filter(|finish| finish.outcome.winner().is_some());
+        let is_mate = finish.is_some_and(|finish| finish.ending == Ending::Checkmate);
+        let is_marked_check = marks.has(Marks::CHECK);
+        let complaint = match () {
+            // Producers disagree on how to mark any other win, and players call check where no rule asks it.
+            () if (finish.is_some() && (!is_mate || marks.has(Marks::MATE)))
+                || (is_marked_check && !position.laws().king_safety) =>
+            {
+                return;
+            }
+            () if is_mate => "is checkmate, which is marked #",
+            () if position.in_check() && is_marked_check => return,
+            () if position.in_check() && marks.has(Marks::MATE) => "is check but not mate",
+            () if position.in_check() => "gives check, which is marked +",
+            () => "gives no check",
+        };
+        let written = self.record.slice(token.span);
+        self.report.add_with(Code::WrongCheckMark, token.span, Some(position.ply() - self.first_ply), |diagnostic| {
+            diagnostic.message = format!("{written} {complaint}");
+        });
+    }
+
+    #[cold]
+    fn wrong_number<B: SquareSet>(&mut self, position: &Position<'_, B>, index: usize) {
+        let record = self.record;
+        let span = record.number_span(index).unwrap_or(record.tokens[index].span);
+        self.report.add_with(Code::WrongMoveNumber, span, Some(position.ply() - self.first_ply + 1), |diagnostic| {
+            diagnostic.message =
+                format!("this is move {}, not move {}", position.move_number(), excerpt(record.slice(span)));
+        });
+    }
+
+    /// Reports the move at which a line stops. Always false.
+    #[cold]
+    fn fault<B: SquareSet>(
+        &mut self,
+        position: &Position<'_, B>,
+        token: &Token,
+        san: Option<San>,
+        miss: ResolveError,
+    ) -> bool {
+        let finish = position.finish().filter(|_| miss == ResolveError::Illegal);
+        let code = match miss {
+            ResolveError::Illegal if finish.is_some() => Code::MoveAfterEnd,
+            ResolveError::Illegal => Code::IllegalMove,
+            ResolveError::Ambiguous => Code::AmbiguousMove,
+            ResolveError::Unreadable => Code::UnreadableMove,
+        };
+        let (record, reader, language) = (self.record, self.reader, self.language);
+        let ply = position.ply() - self.first_ply + 1;
+        self.report.add_with(code, token.span, Some(ply), |diagnostic| {
+            let explainer = Explainer::new(position, reader, record).in_language(language);
+            explainer.explain(diagnostic, record.slice(token.span), san, miss, finish);
+            let cause = match san.filter(|_| code == Code::IllegalMove) {
+                Some(san) if ply == 1 && record.known(Known::Fen).is_some() => explainer.wrong_turn(san),
+                Some(san) if !is_numbered_right(token, position) => explainer.lost_move(san),
+                _ => None,
+            };
+            diagnostic.help = cause.or(diagnostic.help.take());
+        });
+        false
+    }
+}
+
+#[inline(always)]
+fn is_numbered_right<B: SquareSet>(token: &Token, position: &Position<'_, B>) -> bool {
+    (token.number == 0) | (token.number == position.move_number() as u16)
+}

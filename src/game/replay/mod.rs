@@ -1,0 +1,20 @@
+//! Plays a record out under its ruleset, and says what is wrong and why.
+//! Knows no file and no format.
+
+mod comparison;
+mod diagnostics;
+mod explain;
+mod game;
+mod line;
+mod reading;
+mod replayer;
+mod resolver;
+mod results;
+mod tags;
+
+pub(crate) use comparison::Comparison;
+pub(crate) use diagnostics::Detail;
+pub use game::Game;
+pub(crate) use game::Opening;
+pub(crate) use replayer::Replayer;
+pub(crate) use resolver::{InputLetters, RulesetResolver};

@@ -1,0 +1,99 @@
+//! What a record leaves unsaid, and the other ways in which it might be read.
+
+use super::InputLetters;
+use crate::{
+    game::record::{Known, Record, TokenKind},
+    rules::{
+        notation::language::{LANGUAGES, Language},
+        ruleset::Ruleset,
+    },
+};
+
+/// One way to read a record under a ruleset.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Reading {
+    /// Which of the ruleset's starting positions a game without a FEN starts from.
+    pub start: usize,
+    /// None for the ruleset's own letters.
+    pub language: Option<&'static Language>,
+    /// The number of White's first rank.
+    pub first_rank: u8,
+    /// Whether castling starts from any file, though the ruleset fixes it.
+    pub free_castling: bool,
+}
+
+impl Reading {
+    #[inline]
+    pub(super) fn usual(letters: InputLetters) -> Reading {
+        let language = match letters {
+            InputLetters::Fixed(language) if !language.is_english() => Some(language),
+            _ => None,
+        };
+        Reading { start: 0, language, first_rank: 1, free_castling: false }
+    }
+
+    /// The other readings that are worth trying, the likeliest first.
+    #[cold]
+    pub(super) fn others(
+        self,
+        ruleset: &Ruleset,
+        record: &Record<'_>,
+        letters: InputLetters,
+        may_shuffle: bool,
+    ) -> Vec<Reading> {
+        let starts = if record.known(Known::Fen).is_some() { 1 } else { ruleset.start_count() };
+        let first_ranks: &[u8] = if ruleset.spec.notation.ranks_from_zero { &[1, 0] } else { &[1] };
+        let castlings: &[bool] = if may_shuffle { &[false, true] } else { &[false] };
+        let guessed = languages(ruleset, record).filter(|_| matches!(letters, InputLetters::Guessed));
+        let mut readings = Vec::new();
+        for language in [self.language].into_iter().chain(guessed.map(Some)) {
+            for (&first_rank, &free_castling) in
+                first_ranks.iter().flat_map(|rank| castlings.iter().map(move |free| (rank, free)))
+            {
+                readings.extend(
+                    (0..starts)
+                        .map(|start| Reading { start, language, first_rank, free_castling })
+                        .filter(|&other| other != self),
+                );
+            }
+        }
+        readings
+    }
+
+    /// How it differs from the usual reading, to follow "read".
+    pub(super) fn describe(self, ruleset: &Ruleset, usual: Reading) -> String {
+        let start = (self.start != usual.start).then(|| {
+            format!(
+                "from the starting position {}",
+                ruleset.spec.start[self.start].split(' ').next().unwrap_or_default()
+            )
+        });
+        let language = self
+            .language
+            .filter(|_| self.language != usual.language)
+            .map(|language| format!("with {} piece letters", language.name));
+        let ranks = (self.first_rank != usual.first_rank).then(|| "with ranks numbered from 0".to_owned());
+        let castling = self.free_castling.then(|| "with castling from any file".to_owned());
+        crate::words::list([start, language, ranks, castling].into_iter().flatten(), "and")
+    }
+}
+
+/// The languages that have a letter which the record uses and the ruleset lacks.
+/// Trying any other could hide a typo.
+fn languages(ruleset: &Ruleset, record: &Record<'_>) -> impl Iterator<Item = &'static Language> + use<> {
+    let lacks = |letter: &u8| ruleset.names.letters.kind(*letter).some().is_none();
+    let mut strange = [false; 128];
+    if !b"KQRBN".iter().any(lacks) {
+        let moves = record
+            .tokens
+            .iter()
+            .filter_map(|token| if let TokenKind::Move(san) = token.kind { Some(san) } else { None });
+        moves.flat_map(|san| san.letters()).filter(lacks).for_each(|letter| strange[usize::from(letter)] = true);
+    }
+    let is_first_of_its_letters =
+        |language: &&Language| LANGUAGES.iter().find(|other| other.pairs().eq(language.pairs())) == Some(language);
+    LANGUAGES
+        .iter()
+        .filter(move |language| language.pairs().any(|(_, letter)| strange[usize::from(letter)]))
+        .filter(is_first_of_its_letters)
+}

@@ -1,0 +1,324 @@
+//! Turns a record into a verdict: chooses the rules and the reading, replays, and checks the result.
+
+use std::{borrow::Cow, cell::OnceCell, sync::Arc};
+
+use super::{
+    Game, InputLetters, RulesetResolver,
+    diagnostics::{Detail, Diagnostics},
+    line::LineReplay,
+    reading::Reading,
+    resolver::{Declaration, NoRulesetError},
+    results, tags,
+};
+use crate::{
+    game::{
+        diagnostic::{Code, Span},
+        record::Record,
+    },
+    rules::{
+        engine::{Finish, Move},
+        play::{Board, board::AnyPosition, resolve::MoveReader},
+        ruleset::{Ruleset, at_any_width, fen::FenError},
+    },
+    words::list,
+};
+
+/// How many more plies another reading must get through for a fault to be reported under it.
+const CLEARLY_FURTHER: u32 = 3;
+
+static UNPLAYED: [Option<Move>; 256] = [None; 256];
+
+/// One thread's means to judge games. Its buffers serve game after game.
+pub(crate) struct Replayer {
+    resolver: Arc<RulesetResolver>,
+    /// The last game's, which the next nearly always shares.
+    choice: Option<Choice>,
+    buffers: Buffers,
+}
+
+struct Choice {
+    declaration: Option<Declaration<'static>>,
+    ruleset: Result<Arc<Ruleset>, NoRulesetError>,
+    shuffled: OnceCell<Option<Arc<Ruleset>>>,
+}
+
+/// What a replay writes.
+struct Buffers {
+    moves: Vec<Option<Move>>,
+    report: Diagnostics,
+}
+
+/// How far one reading of a record got.
+#[derive(Clone, Copy, Default)]
+struct Progress {
+    plies: u32,
+    /// Whether the main line has no fault.
+    complete: bool,
+    /// Whether the FEN gave a castling right that could not be used.
+    lost_castling: bool,
+    /// What the last legal position forces.
+    finish: Option<Finish>,
+}
+
+/// The rules to judge one game by.
+struct Candidate<'a> {
+    resolver: &'a RulesetResolver,
+    ruleset: &'a Ruleset,
+    /// Where to keep the ruleset that shuffled games go over to. None if the rules were imposed.
+    shuffled: Option<&'a OnceCell<Option<Arc<Ruleset>>>>,
+}
+
+impl Replayer {
+    pub fn new(resolver: Arc<RulesetResolver>) -> Replayer {
+        Replayer { resolver, choice: None, buffers: Buffers::new() }
+    }
+
+    /// Judges a game under the rules that it declares.
+    #[inline]
+    pub fn replay<'a>(&'a mut self, record: Record<'a>, detail: Detail) -> Game<'a> {
+        let resolver = &*self.resolver;
+        let choice = Choice::renew(&mut self.choice, resolver, &record);
+        let bench = match &choice.ruleset {
+            Ok(ruleset) => {
+                Ok(Candidate { resolver, ruleset, shuffled: resolver.rules.is_none().then_some(&choice.shuffled) })
+            }
+            Err(refusal) => Err(refusal),
+        };
+        self.buffers.verdict(record, bench, detail)
+    }
+
+    /// Judges a game under rules of the caller's choosing.
+    pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Ruleset, detail: Detail) -> Game<'a> {
+        self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, ruleset, shuffled: None }), detail)
+    }
+}
+
+impl Choice {
+    #[inline]
+    fn renew<'c>(last: &'c mut Option<Choice>, resolver: &RulesetResolver, record: &Record<'_>) -> &'c Choice {
+        let declaration = Declaration::of(record);
+        last.take_if(|last| last.declaration != declaration);
+        last.get_or_insert_with(|| Choice {
+            ruleset: resolver.choose(declaration.as_ref()),
+            declaration: declaration.map(Declaration::into_owned),
+            shuffled: OnceCell::new(),
+        })
+    }
+}
+
+impl Buffers {
+    fn new() -> Buffers {
+        Buffers { moves: Vec::new(), report: Diagnostics::new(Detail::Codes) }
+    }
+
+    #[inline]
+    fn verdict<'a>(
+        &'a mut self,
+        record: Record<'a>,
+        bench: Result<Candidate<'a>, &NoRulesetError>,
+        detail: Detail,
+    ) -> Game<'a> {
+        self.report.detail = detail;
+        let (mut end, mut progress) = (None, Progress::default());
+        let mut played = None;
+        let is_readable = record.fatal_error().is_none();
+        match &bench {
+            Ok(bench) if is_readable => {
+                let mut under = (bench.ruleset, Reading::usual(bench.resolver.letters));
+                progress = self.attempt(&record, under.0, under.1, &mut end);
+                if !progress.complete {
+                    progress = self.try_other_readings(&record, bench, &mut under, progress, &mut end);
+                }
+                played = Some(under);
+            }
+            _ => {
+                self.reset(&record);
+                if let (Err(refusal), true) = (&bench, is_readable) {
+                    self.report.add_with(refusal.code, refusal.span(&record), None, |fault| refusal.word(fault));
+                }
+            }
+        }
+        let report = &mut self.report;
+        for syntax_error in record.syntax_errors {
+            report.add(syntax_error.code, syntax_error.span, || syntax_error.message.clone().into_owned());
+        }
+        // Moves may be hidden behind these, so the board that was reached need not be the last.
+        let is_whole = progress.complete
+            && ![Code::UnclosedComment, Code::UnclosedVariation, Code::VariationTooDeep]
+                .into_iter()
+                .any(|code| report.has(code));
+        let declared = results::declared(&record, report);
+        let finish = progress.finish;
+        if let (Some(finish), Some(board)) =
+            (finish.filter(|finish| is_whole && Some(finish.outcome) != declared), &end)
+        {
+            results::hold_to_board(&record, declared, finish, board, progress.plies, report);
+        }
+        tags::lint(&record, is_whole.then_some(progress.plies), report);
+        report.locate(&record);
+        Game {
+            record,
+            ruleset: played
+                .map(|(ruleset, _)| ruleset)
+                .or(bench.ok().filter(|_| !report.has(Code::BadRecord)).map(|bench| bench.ruleset)),
+            reading: played.map_or(Reading::usual(InputLetters::Guessed), |(_, reading)| reading),
+            moves: &self.moves,
+            diagnostics: &self.report.diagnostics,
+            plies: progress.plies,
+            is_whole,
+            declared,
+            finish,
+            end,
+            opening: None,
+            side: None,
+        }
+    }
+
+    #[inline]
+    fn reset(&mut self, record: &Record<'_>) {
+        self.report.clear();
+        self.moves.clear();
+        // A block copy is several times as quick as `resize`.
+        record.tokens.chunks(UNPLAYED.len()).for_each(|tokens| self.moves.extend_from_slice(&UNPLAYED[..tokens.len()]));
+    }
+
+    /// Replays a record from scratch, and leaves its last legal position in `end`.
+    #[inline]
+    fn attempt<'r>(
+        &mut self,
+        record: &Record<'_>,
+        ruleset: &'r Ruleset,
+        reading: Reading,
+        end: &mut Option<Board<'r>>,
+    ) -> Progress {
+        self.reset(record);
+        let mut lost_castling = false;
+        let board = match super::game::fen_of(record) {
+            None => end.insert(Board::start(ruleset, reading.start)),
+            Some((text, span)) => {
+                *end = self.read_fen(ruleset, &text, span, reading, &mut lost_castling);
+                let Some(board) = end else { return Progress::default() };
+                board
+            }
+        };
+        let letters = reading
+            .language
+            .map_or(Cow::Borrowed(&ruleset.names.letters), |language| Cow::Owned(ruleset.names.letters_in(language)));
+        let reader = MoveReader { ruleset, letters: &letters, first_rank: reading.first_rank };
+        at_any_width!(AnyPosition, &mut board.position, position => {
+            let first_ply = position.ply();
+            let mut walker = LineReplay { record, reader, moves: &mut self.moves, report: &mut self.report, first_ply, language: reading.language, depth: 0, asked: None };
+            let complete = walker.line(record.main_line(), position);
+            Progress { plies: position.ply() - first_ply, complete, lost_castling, finish: walker.finish(position) }
+        })
+    }
+
+    #[inline(never)]
+    fn read_fen<'r>(
+        &mut self,
+        ruleset: &'r Ruleset,
+        text: &str,
+        span: Span,
+        reading: Reading,
+        lost_castling: &mut bool,
+    ) -> Option<Board<'r>> {
+        match Board::read_fen(ruleset, text, reading.free_castling) {
+            Ok((board, dropped)) => {
+                *lost_castling = dropped.castling;
+                dropped.fields.into_iter().for_each(|message| self.report.add(Code::IgnoredFenField, span, || message));
+                Some(board)
+            }
+            Err(error) => {
+                let code = if matches!(error, FenError::Unreadable(_)) { Code::BadFen } else { Code::ImpossibleFen };
+                self.report.add(code, span, || format!("under {}, the FEN {error}", ruleset.name()));
+                None
+            }
+        }
+    }
+
+    /// After the usual reading has failed: settles on the best other, and suggests other rules.
+    #[cold]
+    fn try_other_readings<'r>(
+        &mut self,
+        record: &Record<'_>,
+        bench: &Candidate<'r>,
+        under: &mut (&'r Ruleset, Reading),
+        usual: Progress,
+        end: &mut Option<Board<'r>>,
+    ) -> Progress {
+        let mut progress = usual;
+        if let Some(reading) = bench.better_reading(record, usual) {
+            let (ruleset, usual_reading) = *under;
+            let shuffled = bench.shuffled.filter(|_| reading.free_castling).and_then(|shuffled| {
+                shuffled.get_or_init(|| bench.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_deref()
+            });
+            *under = (shuffled.unwrap_or(ruleset), reading);
+            progress = self.attempt(record, under.0, reading, end);
+            let first_fault = record
+                .main_line()
+                .moves()
+                .nth(usual.plies as usize)
+                .map_or_else(Span::default, |(index, _)| record.tokens[index].span);
+            self.report.add_with(Code::GuessedReading, first_fault, Some(usual.plies + 1), |diagnostic| {
+                let how = shuffled.map_or_else(
+                    || reading.describe(ruleset, usual_reading),
+                    |shuffled| format!("as {}", shuffled.name()),
+                );
+                diagnostic.message =
+                    format!("this move fails as {} is usually written, so the game was read {how}", ruleset.name());
+            });
+        }
+        if !progress.complete && self.report.detail == Detail::Words {
+            self.suggest_rules(record, bench, under.0, progress.plies);
+        }
+        progress
+    }
+
+    /// Names the other rulesets under which the whole main line replays, those with the same pieces first.
+    fn suggest_rules(&mut self, record: &Record<'_>, bench: &Candidate<'_>, failed: &Ruleset, plies: u32) {
+        const MOST: usize = 3;
+        let Some(fault) = self.report.diagnostics.iter_mut().rfind(|diagnostic| diagnostic.is_error()) else { return };
+        if matches!(fault.code, Code::AmbiguousMove | Code::ImpossibleFen) {
+            return;
+        }
+        // A move or two fit some ruleset by chance.
+        let telling = if fault.code == Code::MoveAfterEnd { plies + 1 } else { (plies + 2).min(6) };
+        if record.main_line().moves().count() < telling as usize {
+            return;
+        }
+        let mut buffers = Buffers::new();
+        let mut others: Vec<_> =
+            bench.resolver.alternatives(record, failed).iter().filter(|other| other.name() != failed.name()).collect();
+        others.sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
+        let fitting = others.into_iter().filter(|&ruleset| {
+            let other = Candidate { resolver: bench.resolver, ruleset, shuffled: None };
+            let game = buffers.verdict(*record, Ok(other), Detail::Codes);
+            game.is_whole && game.plies >= telling && game.reading.language.is_none() && !game.has(Code::WrongResult)
+        });
+        let names = list(fitting.take(MOST).map(|ruleset| ruleset.name()), "or");
+        if !names.is_empty() {
+            let hint = format!("the whole game replays under {names}; see `adli compare`");
+            fault.help = Some(fault.help.take().map_or_else(|| hint.clone(), |help| format!("{help}\n{hint}")));
+        }
+    }
+}
+
+impl Candidate<'_> {
+    /// The first other reading under which the main line replays, or else one that gets clearly further.
+    fn better_reading(&self, record: &Record<'_>, usual: Progress) -> Option<Reading> {
+        // Imposed rules are not stretched where another ruleset exists for the purpose.
+        let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
+        let letters = self.resolver.letters;
+        let (mut buffers, mut best, mut to_beat) = (Buffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
+        for reading in Reading::usual(letters).others(self.ruleset, record, letters, may_shuffle) {
+            let progress = buffers.attempt(record, self.ruleset, reading, &mut None);
+            if progress.complete {
+                return Some(reading);
+            }
+            if progress.plies > to_beat {
+                (best, to_beat) = (Some(reading), progress.plies);
+            }
+        }
+        best
+    }
+}

@@ -1,0 +1,225 @@
+//! Decides which rules a record is played under.
+
+use std::{
+    borrow::Cow,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use indexmap::IndexMap;
+
+use crate::{
+    game::{
+        diagnostic::{Code, Diagnostic, Span},
+        record::{Known, Record, Token, TokenKind},
+    },
+    rules::{
+        notation::{language::Language, san::San},
+        ruleset::{
+            Ruleset, Rulesets, headers,
+            headers::{Header, Headers},
+        },
+    },
+};
+
+/// How many rulesets from games' own headers are kept compiled.
+const CACHED_HEADERS: usize = 32;
+
+type Compiled = Result<Arc<Ruleset>, (Header, String)>;
+
+/// What a run knows about rules before it sees a game. Threads share one.
+#[derive(Default)]
+pub(crate) struct RulesetResolver {
+    pub rulesets: Rulesets,
+    /// Overrides whatever games declare.
+    pub rules: Option<Arc<Ruleset>>,
+    /// For games that declare nothing.
+    pub default_rules: Option<Arc<Ruleset>>,
+    pub letters: InputLetters,
+    from_headers: Mutex<IndexMap<Headers, Compiled>>,
+    every: OnceLock<Vec<Arc<Ruleset>>>,
+    small: OnceLock<Vec<Arc<Ruleset>>>,
+}
+
+/// The piece letters in which moves are read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum InputLetters {
+    /// The ruleset's own, or a language's if only that makes the whole game replay.
+    #[default]
+    Guessed,
+    Fixed(&'static Language),
+}
+
+/// Why a game has no ruleset.
+#[derive(Clone, Debug)]
+pub(super) struct NoRulesetError {
+    pub code: Code,
+    tag: Option<Known>,
+    message: String,
+}
+
+impl NoRulesetError {
+    pub fn span(&self, record: &Record<'_>) -> Span {
+        self.tag.and_then(|tag| record.known(tag)).map_or_else(Span::default, |tag| tag.value)
+    }
+
+    pub fn word(&self, diagnostic: &mut Diagnostic) {
+        diagnostic.message = self.message.clone();
+        diagnostic.help = (self.code == Code::UnknownVariant)
+            .then(|| "--rules overrides the tag, and --rules-path adds rulesets of your own".into());
+    }
+}
+
+/// All in a record that bears on its rules. Games that agree on it share a ruleset.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Declaration<'r> {
+    stored: Option<Cow<'r, str>>,
+    /// Variant, Game, VariantFamily, VariantMen, VariantRules, and with those last three, FEN.
+    tags: [Option<Cow<'r, str>>; 6],
+}
+
+impl<'r> Declaration<'r> {
+    const TAGS: [Known; 5] =
+        [Known::Variant, Known::Game, Known::VariantFamily, Known::VariantMen, Known::VariantRules];
+
+    /// None for the great majority of games, which declare nothing.
+    #[inline]
+    pub fn of(record: &Record<'r>) -> Option<Declaration<'r>> {
+        if record.stored_ruleset().is_none() && Self::TAGS.iter().all(|&tag| record.known(tag).is_none()) {
+            return None;
+        }
+        let said = |tag| record.value(tag).filter(|value| !matches!(value.trim(), "" | "?" | "-"));
+        let [variant, game, family, pieces, rules] = Self::TAGS.map(said);
+        let fen = if family.is_some() || pieces.is_some() || rules.is_some() { said(Known::Fen) } else { None };
+        Some(Declaration {
+            stored: record.stored_ruleset().map(Cow::from),
+            tags: [variant, game, family, pieces, rules, fen],
+        })
+    }
+
+    pub fn into_owned(self) -> Declaration<'static> {
+        let own = |text: Option<Cow<'_, str>>| text.map(|text| Cow::Owned(text.into_owned()));
+        Declaration { stored: own(self.stored), tags: self.tags.map(own) }
+    }
+}
+
+impl RulesetResolver {
+    pub fn new(
+        rulesets: Rulesets,
+        rules: Option<Arc<Ruleset>>,
+        default_rules: Option<Arc<Ruleset>>,
+        letters: InputLetters,
+    ) -> RulesetResolver {
+        RulesetResolver {
+            rulesets,
+            rules,
+            default_rules,
+            letters,
+            from_headers: Mutex::default(),
+            every: OnceLock::new(),
+            small: OnceLock::new(),
+        }
+    }
+
+    /// Every ruleset that has a name here.
+    pub fn every_ruleset(&self) -> &[Arc<Ruleset>] {
+        self.every.get_or_init(|| self.rulesets.all())
+    }
+
+    /// The rulesets worth trying on a record that fails under `failed`. A game that keeps to the
+    /// squares and pieces of a small board would fit a large one only by chance.
+    pub(super) fn alternatives(&self, record: &Record<'_>, failed: &Ruleset) -> &[Arc<Ruleset>] {
+        const SMALL: usize = 64;
+        let geometry = failed.geometry();
+        let is_known = |letter| failed.names.letters.kind(letter).some().is_some();
+        let keeps_to_it = |token: &Token| match token.kind {
+            TokenKind::Move(San::Relative(_)) => false,
+            TokenKind::Move(San::Step(step)) if geometry.square(step.file, step.rank.wrapping_sub(1)).is_none() => {
+                false
+            }
+            TokenKind::Move(san) => san.letters().all(is_known),
+            _ => true,
+        };
+        if geometry.area() <= SMALL && record.known(Known::Fen).is_none() && record.tokens.iter().all(keeps_to_it) {
+            self.small.get_or_init(|| self.rulesets.all_within(SMALL))
+        } else {
+            self.every_ruleset()
+        }
+    }
+
+    /// The ruleset of a game that declares none.
+    pub fn fallback(&self) -> Arc<Ruleset> {
+        self.rules.clone().or_else(|| self.default_rules.clone()).unwrap_or_else(Rulesets::usual)
+    }
+
+    pub(super) fn choose(&self, declaration: Option<&Declaration<'_>>) -> Result<Arc<Ruleset>, NoRulesetError> {
+        let Some(declaration) = declaration.filter(|_| self.rules.is_none()) else { return Ok(self.fallback()) };
+        let declared = self.declared(declaration);
+        // A flag may have overridden the tags when the export was made.
+        match &declaration.stored {
+            Some(stored) if !declared.as_ref().is_ok_and(|ruleset| ruleset.answers_to(stored)) => {
+                self.named(stored, None)
+            }
+            _ => declared,
+        }
+    }
+
+    fn declared(&self, declaration: &Declaration<'_>) -> Result<Arc<Ruleset>, NoRulesetError> {
+        let [variant, game, family, pieces, rules, fen] =
+            declaration.tags.each_ref().map(|tag| tag.as_deref().unwrap_or_default().trim());
+        if [family, pieces, rules].iter().all(|tag| tag.is_empty()) {
+            // Xiangqi files name their game in a Game tag, which other files use for other things.
+            let hinted = || Some(game).filter(|game| !game.is_empty()).and_then(|game| self.rulesets.find(game));
+            return if variant.is_empty() {
+                Ok(hinted().unwrap_or_else(|| self.fallback()))
+            } else {
+                self.named(variant, Some(Known::Variant))
+            };
+        }
+        let base = if variant.is_empty() && family.is_empty() {
+            Ok(self.fallback())
+        } else {
+            headers::base(&self.rulesets, variant, family)
+        };
+        let compiled = base.and_then(|base| {
+            let start = (headers::resizes(&base, fen) && !rules.contains("start=")).then(|| fen.into());
+            self.compiled(
+                Headers {
+                    variant: variant.into(),
+                    family: family.into(),
+                    pieces: pieces.into(),
+                    rules: rules.into(),
+                    start,
+                },
+                &base,
+            )
+        });
+        compiled.map_err(|(header, message)| match header {
+            Header::Family => NoRulesetError { code: Code::UnknownVariant, tag: Some(Known::VariantFamily), message },
+            Header::Pieces => NoRulesetError {
+                code: Code::BadRules,
+                tag: Some(if pieces.is_empty() { Known::VariantFamily } else { Known::VariantMen }),
+                message,
+            },
+            Header::Rules => NoRulesetError { code: Code::BadRules, tag: Some(Known::VariantRules), message },
+        })
+    }
+
+    fn named(&self, name: &str, tag: Option<Known>) -> Result<Arc<Ruleset>, NoRulesetError> {
+        self.rulesets.get(name).map_err(|error| NoRulesetError {
+            code: Code::UnknownVariant,
+            tag,
+            message: error.to_string(),
+        })
+    }
+
+    fn compiled(&self, headers: Headers, base: &Ruleset) -> Compiled {
+        let mut cache = self.from_headers.lock().unwrap_or_else(PoisonError::into_inner);
+        // The least recently used comes first, and goes first.
+        let compiled = cache.shift_remove(&headers).unwrap_or_else(|| headers.compile(base).map(Arc::new));
+        if cache.len() == CACHED_HEADERS {
+            cache.shift_remove_index(0);
+        }
+        cache.insert(headers, compiled.clone());
+        compiled
+    }
+}

@@ -1,0 +1,45 @@
+//! Warns of tags that cannot be right.
+
+use super::diagnostics::Diagnostics;
+use crate::{
+    game::{
+        date::Date,
+        diagnostic::Code,
+        record::{Known, Record},
+    },
+    words::excerpt,
+};
+
+/// `plies` is the length of the main line, if all of it was replayed.
+#[inline]
+pub(super) fn lint(record: &Record<'_>, plies: Option<u32>, report: &mut Diagnostics) {
+    let bytes = |name| record.known(name).map(|tag| (&record.text.as_bytes()[tag.value.range()], tag.value));
+    let is_number = |value: &[u8]| value.iter().all(u8::is_ascii_digit);
+    let is_unknown = |value: &[u8]| matches!(value, b"" | b"?" | b"-");
+
+    if let Some((_, span)) =
+        bytes(Known::Date).filter(|(value, _)| Date::standard(value).is_none() && !is_unknown(value))
+    {
+        report.add_with(Code::BadDate, span, None, |diagnostic| {
+            let text = record.slice(span);
+            diagnostic.message = match Date::parse(text) {
+                Ok(date) => format!("the standard writes `{}` as {date}", excerpt(text)),
+                Err(why) => format!("`{}` {why}", excerpt(text)),
+            };
+        });
+    }
+    for name in [Known::WhiteElo, Known::BlackElo] {
+        if let Some((_, span)) = bytes(name).filter(|(value, _)| !is_number(value) && !is_unknown(value)) {
+            report
+                .add(Code::BadRating, span, || format!("the rating `{}` is not a number", excerpt(record.slice(span))));
+        }
+    }
+    if let Some(((value, span), plies)) = bytes(Known::PlyCount).zip(plies)
+        && !is_unknown(value)
+        && record.slice(span).trim().parse() != Ok(plies)
+    {
+        report.add(Code::WrongPlyCount, span, || {
+            format!("PlyCount says {}, but the main line has {plies}", excerpt(record.slice(span)))
+        });
+    }
+}

@@ -1,0 +1,51 @@
+//! One moment of a game: its diagram, and the words that go under it.
+
+use crate::{
+    game::replay::Game,
+    rules::{
+        board::Diagram,
+        engine::{Action, Move},
+        play::{Board, Spelling},
+    },
+    words::excerpt,
+};
+
+pub(crate) struct CaptionedDiagram {
+    /// With the squares of the last move marked.
+    pub diagram: Diagram,
+    /// The last move and what follows from it; then the FEN.
+    pub caption: Vec<String>,
+}
+
+impl CaptionedDiagram {
+    /// The position after so many plies of the main line. None if the replay never got there.
+    pub fn of(game: &Game<'_>, plies: u32) -> Option<CaptionedDiagram> {
+        let (mut cursor, spelling) = (game.cursor().filter(|_| plies <= game.plies())?, game.own_spelling()?);
+        let (mut marked, mut moment) = (Vec::new(), String::new());
+        cursor.seek(plies.saturating_sub(1));
+        if let Some(mv) = cursor.peek().filter(|_| plies > 0) {
+            moment = format!("After {}, ", numbered(cursor.board(), mv, &spelling));
+            if mv.action != Action::Null {
+                marked = vec![mv.from, cursor.board().destination(mv)];
+                marked.dedup();
+            }
+            cursor.step();
+        }
+        let board = cursor.board();
+        let rules = excerpt(board.ruleset().name());
+        let state = match board.finish() {
+            Some(finish) => format!(": {}, {}", finish.ending.as_str(), finish.outcome),
+            None if board.in_check() => ", in check".into(),
+            None => String::new(),
+        };
+        Some(CaptionedDiagram {
+            diagram: Diagram { marked, ..board.diagram(&spelling) },
+            caption: vec![format!("{moment}{} to move{state} ({rules})", board.turn()), board.fen()],
+        })
+    }
+}
+
+/// "6. Nh6#" or "6... Kg8".
+fn numbered(board: &Board<'_>, mv: Move, spelling: &Spelling) -> String {
+    format!("{} {}", board.numeral(), board.spelled(mv, spelling))
+}

@@ -1,0 +1,241 @@
+//! Takes one game through the passes, and keeps each edit only if a fresh verdict bears it out.
+
+use std::sync::Arc;
+
+use super::{
+    edit,
+    edit::{Draft, Edit, Repair},
+    guess,
+    guess::Guess,
+    moves, results, tags,
+};
+use crate::{
+    game::{
+        diagnostic::Code,
+        record::{Batch, Record, TokenKind},
+        replay::{Detail, Game, InputLetters, Replayer, RulesetResolver},
+    },
+    rules::{engine::Move, notation::language::Language},
+    words::excerpt,
+};
+
+/// A pass comes round again only where a game has more faults than a verdict lists.
+const MOST_ROUNDS: usize = 64;
+
+/// Which repairs to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RepairLevel {
+    Certain,
+    /// Also those that the replay makes likely.
+    Guessing,
+}
+
+/// In the order in which they run. None gives work to an earlier one, so a second run finds none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Pass {
+    MalformedTags,
+    Guess,
+    Results,
+    Tags,
+    Reading,
+    Moves,
+}
+
+impl Pass {
+    const ALL: [Pass; 6] = [Pass::MalformedTags, Pass::Guess, Pass::Results, Pass::Tags, Pass::Reading, Pass::Moves];
+}
+
+/// One thread's means to mend games.
+pub(crate) struct Repairer {
+    level: RepairLevel,
+    scratch: Batch,
+    replayer: Replayer,
+    /// For moves that have been respelled, whatever language the input was said to be in.
+    english: Replayer,
+}
+
+/// What came of mending a game. Offsets count in the record's own text.
+#[derive(Default)]
+pub(super) struct Mended {
+    /// None if the game needs nothing.
+    pub text: Option<String>,
+    pub changes: Vec<(usize, String)>,
+    /// How many of them guess at a move.
+    pub guesses: usize,
+    /// Why it is still invalid.
+    pub fault: Option<(usize, String)>,
+    /// Whether its piece letters are now English.
+    pub is_respelled: bool,
+}
+
+/// What an edit must not spoil.
+struct Standing {
+    is_valid: bool,
+    moves: Vec<Move>,
+}
+
+/// Finds the next edits for one game.
+struct Agenda {
+    passes: &'static [Pass],
+    level: RepairLevel,
+    newline: &'static str,
+    /// The repairs that were found but not made.
+    doubt: Option<String>,
+}
+
+impl Repairer {
+    pub fn new(resolver: &Arc<RulesetResolver>, level: RepairLevel) -> Repairer {
+        let letters = Language::named("English").map_or(InputLetters::Guessed, InputLetters::Fixed);
+        let english = RulesetResolver::new(
+            resolver.rulesets.clone(),
+            resolver.rules.clone(),
+            resolver.default_rules.clone(),
+            letters,
+        );
+        Repairer {
+            level,
+            scratch: Batch::default(),
+            replayer: Replayer::new(resolver.clone()),
+            english: Replayer::new(Arc::new(english)),
+        }
+    }
+
+    /// `newline` is for a game that has no line ending of its own to copy.
+    pub(super) fn mend(&mut self, game: &Game<'_>, newline: &'static str) -> Mended {
+        let record = &game.record;
+        let recoding = record.syntax_errors.iter().find(|syntax_error| syntax_error.code == Code::GuessedEncoding);
+        if recoding.is_some() && has_garbled_move(game) {
+            let doubt = "its encoding was guessed; name it with --encoding";
+            return Mended { fault: fault(game, Some(doubt)), ..Mended::default() };
+        }
+        let mut agenda = Agenda {
+            passes: if is_torn(game) { &[] } else { &Pass::ALL },
+            level: self.level,
+            newline: edit::newline_of(record.text.as_bytes()).unwrap_or(newline),
+            doubt: None,
+        };
+        let mut proposal = agenda.next(game, recoding.is_some());
+        let mut mended = Mended { fault: fault(game, agenda.doubt.as_deref()), ..Mended::default() };
+        if proposal.is_none() && recoding.is_none() {
+            return mended;
+        }
+        let (mut draft, mut standing) = (Draft::new(record), Standing::of(game));
+        if let Some(syntax_error) = recoding {
+            let change = format!("{} and is now UTF-8 [{}]", syntax_error.message, Repair::Encoding.name());
+            draft.changes.push((syntax_error.span.start as usize, change));
+        }
+        for _ in 0..MOST_ROUNDS {
+            let Some((pass, edits)) = proposal else { break };
+            let text = edit::apply(&draft.text, &edits);
+            let is_respelled = mended.is_respelled || pass == Pass::Moves;
+            let revised = text.and_then(|text| Some((self.reread(record, &text, is_respelled)?, text)));
+            let game = match revised.filter(|(game, _)| standing.allows(game, pass)) {
+                Some((game, text)) => {
+                    let earlier = draft.changes.len();
+                    draft.accept(&edits, text);
+                    mended.guesses += if pass == Pass::Guess { draft.changes.len() - earlier } else { 0 };
+                    (standing, mended.is_respelled) = (Standing::of(&game), is_respelled);
+                    game
+                }
+                None => {
+                    agenda.skip();
+                    let Some(game) = self.reread(record, &draft.text, mended.is_respelled) else { break };
+                    game
+                }
+            };
+            proposal = agenda.next(&game, !draft.changes.is_empty());
+            mended.fault = fault(&game, agenda.doubt.as_deref()).map(|(at, why)| (draft.origin(at), why));
+        }
+        Mended { text: (!draft.changes.is_empty()).then_some(draft.text), changes: draft.changes, ..mended }
+    }
+
+    /// Judges a text that stands in for a record. None unless all of it is one game.
+    pub(super) fn reread(&mut self, record: &Record<'_>, text: &str, is_respelled: bool) -> Option<Game<'_>> {
+        self.scratch.recycle();
+        self.scratch.push_converted(1, record.stored_ruleset().map(String::from), Ok(text));
+        let replayer = if is_respelled { &mut self.english } else { &mut self.replayer };
+        Some(replayer.replay(self.scratch.records().next()?, Detail::Codes)).filter(|game| !is_unread(game))
+    }
+}
+
+impl Agenda {
+    /// The edits of the first pass that has any, in the order of the text.
+    fn next(&mut self, game: &Game<'_>, is_touched: bool) -> Option<(Pass, Vec<Edit>)> {
+        while let Some(&pass) = self.passes.first() {
+            let mut edits = match pass {
+                Pass::MalformedTags => tags::reform(&game.record),
+                Pass::Guess => self.guess(game),
+                Pass::Results => results::settle(game, self.level, self.newline),
+                Pass::Tags => tags::complete(game, self.newline),
+                Pass::Reading => tags::declare_reading(game, self.newline),
+                Pass::Moves => moves::respell(game, is_touched),
+            };
+            if !edits.is_empty() {
+                edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+                return Some((pass, edits));
+            }
+            self.skip();
+        }
+        None
+    }
+
+    fn skip(&mut self) {
+        self.passes.split_off_first();
+    }
+
+    fn guess(&mut self, game: &Game<'_>) -> Vec<Edit> {
+        match (self.level == RepairLevel::Guessing).then(|| guess::guess(game)).flatten() {
+            Some(Guess { edits, doubt }) => {
+                self.doubt = Some(doubt);
+                edits
+            }
+            None => Vec::new(),
+        }
+    }
+}
+
+impl Standing {
+    fn of(game: &Game<'_>) -> Standing {
+        Standing { is_valid: game.is_valid(), moves: game.moves.iter().flatten().copied().collect() }
+    }
+
+    fn allows(&self, revised: &Game<'_>, pass: Pass) -> bool {
+        let is_sound = if pass == Pass::Guess {
+            revised.is_whole && !revised.diagnostics().iter().any(|diagnostic| guess::is_bad_move(diagnostic.code))
+        } else {
+            revised.moves.iter().flatten().eq(&self.moves)
+        };
+        is_sound && !is_torn(revised) && (revised.is_valid() || !self.is_valid)
+    }
+}
+
+/// Whether the record holds no game that could be read.
+pub(super) fn is_unread(game: &Game<'_>) -> bool {
+    game.record.fatal_error().is_some()
+}
+
+/// Whether a word among the moves may be unreadable only because it was decoded wrongly.
+fn has_garbled_move(game: &Game<'_>) -> bool {
+    let record = &game.record;
+    record.tokens.iter().any(|token| token.kind == TokenKind::Unreadable && !record.slice(token.span).is_ascii())
+}
+
+/// Whether it is in doubt where the game's parts end, so that an edit could move those ends.
+fn is_torn(game: &Game<'_>) -> bool {
+    is_unread(game)
+        || tags::has_wrapped(&game.record)
+        || [Code::UnclosedComment, Code::UnclosedVariation, Code::VariationTooDeep]
+            .into_iter()
+            .any(|code| game.has(code))
+}
+
+/// Where a game's first error lies, and what it is.
+fn fault(game: &Game<'_>, doubt: Option<&str>) -> Option<(usize, String)> {
+    let error = game.first_error()?;
+    let place = match game.record.text.get(error.span.range()).unwrap_or_default() {
+        "" => String::new(),
+        text => format!(" at `{}`", excerpt(text)),
+    };
+    let doubt = doubt.filter(|_| guess::is_bad_move(error.code)).map_or_else(String::new, |doubt| format!("; {doubt}"));
+    Some((error.span.start as usize, format!("stays invalid{place} [{}]{doubt}", error.code)))
+}

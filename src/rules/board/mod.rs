@@ -1,0 +1,17 @@
+//! Squares, sets of squares and the shapes of moves. Knows no rule.
+
+mod color;
+mod diagram;
+mod geometry;
+mod outcome;
+mod pattern;
+mod set;
+mod square;
+
+pub(crate) use color::{Color, Wing};
+pub(crate) use diagram::{Diagram, Figure};
+pub(crate) use geometry::{ANY_LINE, Geometry, MAX_SIDE, MAX_SQUARES};
+pub use outcome::Outcome;
+pub(crate) use pattern::{MovePattern, Passage, Purpose};
+pub(crate) use set::SquareSet;
+pub(crate) use square::Square;

@@ -1,0 +1,153 @@
+//! Which pieces reach a square. Every question is asked backwards, from the target.
+
+use super::{
+    Kind, Position,
+    movement::{Aim, Mixed, Movement},
+    tables::GROUP,
+};
+use crate::rules::board::{Color, MovePattern, Passage, Square, SquareSet};
+
+impl<B: SquareSet> Position<'_, B> {
+    /// The mover's pieces of a kind who can step to `to`, king safety and en passant aside.
+    #[inline(always)]
+    pub fn origins(&self, kind: Kind, to: Square) -> B {
+        let (us, occupied) = (self.turn(), self.occupied());
+        let pieces = self.pieces(us, kind).when(!self.side(us).has(to));
+        self.arriving(self.tables.piece(us, kind), pieces, to, Aim::of(occupied.has(to)), occupied)
+    }
+
+    /// Those of `pieces` who reach `to` when the pieces in the way are `occupied`.
+    #[inline(always)]
+    pub(super) fn arriving(&self, piece: &Movement<B>, pieces: B, to: Square, aim: Aim, occupied: B) -> B {
+        let pieces = pieces & piece.origins.get(aim, to);
+        if let Some(mixed) = &piece.mixed {
+            return self.arriving_mixed(mixed, pieces, to, aim, occupied);
+        }
+        let hurdles = occupied & piece.stopped_by;
+        pieces.squares().fold(B::EMPTY, |able, from| able | B::of(from).when((self.crossed(from, to) & hurdles).none()))
+    }
+
+    #[inline(never)]
+    fn arriving_mixed(&self, mixed: &Mixed<B>, pieces: B, to: Square, aim: Aim, occupied: B) -> B {
+        let walks = |from| {
+            let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
+            let distance = (file.wrapping_sub(from_file).cast_signed(), rank.wrapping_sub(from_rank).cast_signed());
+            let serves = |way: MovePattern, origins: B| way.serves(aim != Aim::MOVE) && origins.has(from);
+            mixed
+                .walks
+                .iter()
+                .any(|&(way, origins)| serves(way, origins) && self.walks(way, from, to, distance, occupied))
+        };
+        let slides = |from| mixed.slides.get(aim, to).has(from) && (self.crossed(from, to) & occupied).none();
+        let leapers = pieces & mixed.leaps.get(aim, to);
+        (pieces ^ leapers)
+            .squares()
+            .filter(|&from| slides(from) || walks(from))
+            .fold(leapers, |set, from| set | B::of(from))
+    }
+
+    /// Whether one way leads from `from` to `to`, which lies `files` and `ranks` away.
+    fn walks(&self, way: MovePattern, from: Square, to: Square, (files, ranks): (i8, i8), occupied: B) -> bool {
+        if (files.signum(), ranks.signum()) != (way.files.signum(), way.ranks.signum()) {
+            return false;
+        }
+        let steps = if way.files == 0 { ranks / way.ranks } else { files / way.files };
+        if (steps * way.files, steps * way.ranks) != (files, ranks)
+            || steps.cast_unsigned() > way.range
+            || (way.first_move && !self.state.unmoved.has(from))
+        {
+            return false;
+        }
+        let stride = (i16::from(to.0) - i16::from(from.0)) / i16::from(steps);
+        let landing = |step: i8| Square((i16::from(from.0) + stride * i16::from(step)) as u8);
+        let hurdles = (1..steps).filter(|&step| occupied.has(landing(step))).count();
+        match way.passage {
+            Passage::Open => hurdles == 0,
+            Passage::Lame => (self.crossed(from, to) & occupied).none(),
+            Passage::Screened => hurdles == 1,
+            Passage::Hop => hurdles == 1 && occupied.has(landing(steps - 1)),
+        }
+    }
+
+    /// The squares that a slide or a lame leap crosses.
+    #[inline(always)]
+    pub fn crossed(&self, from: Square, to: Square) -> B {
+        self.tables.paths.crossed(from, to)
+    }
+
+    /// The squares that the mover's piece on `from` would reach on an otherwise empty board.
+    pub fn range_of(&self, from: Square, capture: bool) -> B {
+        self.tables.piece(self.turn(), self.kind_at(from)).targets.get(Aim::of(capture), from)
+    }
+
+    /// The pieces of `color` that would check a king on `square` on an empty board.
+    #[inline(always)]
+    pub(super) fn aiming_at(&self, color: Color, square: Square) -> B {
+        let mut aiming = B::EMPTY;
+        for (threats, pieces) in self.tables.threats.iter().zip(self.state.by_kind.as_chunks::<GROUP>().0) {
+            let origins = threats[color.index()][square];
+            aiming |= (0..GROUP).fold(B::EMPTY, |set, kind| set | (origins[kind] & pieces[kind]));
+        }
+        aiming & self.side(color)
+    }
+
+    /// Whether the piece of `color` on `from`, that aims at a king on `king`, checks it.
+    #[inline]
+    fn checks(&self, color: Color, from: Square, king: Square, occupied: B) -> bool {
+        let piece = self.tables.piece(color, self.kind_at(from));
+        match &piece.mixed {
+            None => (self.crossed(from, king) & occupied & piece.stopped_by).none(),
+            Some(mixed) => self.arriving_mixed(mixed, B::of(from), king, Aim::CHECK, occupied).any(),
+        }
+    }
+
+    /// Those of `suspects`, pieces of `color` that aim at `king`, who do check it.
+    #[inline]
+    fn checking(&self, color: Color, suspects: B, king: Square, occupied: B) -> B {
+        suspects.squares().fold(B::EMPTY, |set, from| set | B::of(from).when(self.checks(color, from, king, occupied)))
+    }
+
+    /// Whether any of them does.
+    #[inline(never)]
+    pub(super) fn any_checks(&self, color: Color, suspects: B, king: Square, occupied: B) -> bool {
+        self.checking(color, suspects, king, occupied).any()
+    }
+
+    /// The pieces, other than those `gone`, who would check a king of `color` on `square`.
+    pub(super) fn checkers_of(&self, color: Color, square: Square, occupied: B, gone: B) -> B {
+        let suspects = self.aiming_at(!color, square) & !gone & self.state.guarded[color.index()];
+        self.among_checkers(color, suspects, square, occupied)
+    }
+
+    /// The same, of the `suspects` who aim at that square.
+    #[inline]
+    fn among_checkers(&self, color: Color, mut suspects: B, square: Square, occupied: B) -> B {
+        if self.laws().explosions {
+            // A king cannot capture, and is safe beside the other: any blast would take both.
+            let king = self.pieces(!color, self.tables.king);
+            suspects &= (!king).when((self.tables.paths.neighbours(square) & king).none());
+        }
+        self.checking(!color, suspects, square, occupied)
+    }
+
+    /// The pieces that now check the king of `color`.
+    pub fn checkers(&self, color: Color) -> B {
+        self.checkers_of(color, self.state.kings[color.index()], self.occupied(), B::EMPTY)
+    }
+
+    /// Works out afresh all that [`Position::step`] keeps up move by move.
+    pub(super) fn refresh(&mut self) {
+        for color in Color::BOTH {
+            let king = self.king(color);
+            let guarded = B::ALL.when(king.is_some() && self.laws().king_safety);
+            let square = king.unwrap_or_default();
+            self.state.kings[color.index()] = square;
+            self.state.guarded[color.index()] = guarded;
+            self.state.aiming[(!color).index()] = self.aiming_at(!color, square) & guarded;
+        }
+        let us = self.turn();
+        self.state.in_check = self
+            .among_checkers(us, self.state.aiming[(!us).index()], self.state.kings[us.index()], self.occupied())
+            .any();
+    }
+}

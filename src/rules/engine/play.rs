@@ -1,0 +1,164 @@
+//! Making a move that is known to be legal.
+
+use std::{hint, mem};
+
+use super::{
+    Action, Kind, Move, Piece, Position,
+    movement::{Aim, Movement},
+};
+use crate::rules::board::{Square, SquareSet};
+
+impl<B: SquareSet> Position<'_, B> {
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        if mv.action == Action::Step && mv.promotion == Kind::NONE {
+            self.step(mv.kind, mv.from, mv.to);
+        } else {
+            self.play_in_full(mv);
+        }
+    }
+
+    /// The position after a move.
+    pub fn after(&self, mv: Move) -> Self {
+        let mut next = self.clone();
+        next.play(mv);
+        next
+    }
+
+    /// Plays a step without promotion.
+    #[inline]
+    fn step(&mut self, kind: Kind, from: Square, to: Square) {
+        let (tables, us) = (self.tables, self.turn());
+        if tables.has_effects && (self.kind_at(to) != Kind::NONE || tables.constrained || self.is_promoted(from)) {
+            return self.play_in_full(Move::new(Action::Step, kind, from, to));
+        }
+        let piece = tables.piece(us, kind);
+        let doubtful = tables.always_suspect | B::of(to).when(piece.mixed.is_some());
+        self.shift(
+            Piece { color: us, kind },
+            piece,
+            (from, B::of(from)),
+            (to, B::of(to)),
+            self.crossed(from, to),
+            doubtful,
+        );
+        if kind == tables.king {
+            self.state.kings[us.index()] = to;
+            self.state.aiming[(!us).index()] = self.aiming_at(!us, to) & self.state.guarded[us.index()];
+        }
+        self.count_check();
+    }
+
+    /// Moves a piece, takes what stands there, and finds whether that gives check, with hardly a
+    /// branch. The pieces on `doubtful` are tested for check in full. The caller sees to a king's move,
+    /// and gives each square as a set too, since it has both.
+    #[inline(always)]
+    pub(super) fn shift(
+        &mut self,
+        Piece { color, kind }: Piece,
+        piece: &Movement<B>,
+        (from, origin): (Square, B),
+        (to, target): (Square, B),
+        crossed: B,
+        doubtful: B,
+    ) {
+        let (paths, state) = (&self.tables.paths, &mut self.state);
+        let (us, them) = (color.index(), (!color).index());
+
+        // Each value is used up as early as it can be, since registers are few.
+        (state.passed, state.passer) = (crossed & piece.passes, to);
+        let captured = mem::replace(&mut state.kinds[to], kind);
+        state.kinds[from] = Kind::NONE;
+        state.by_kind[captured.slot()] &= !target;
+        state.by_kind[kind.slot()] ^= origin | target;
+        state.halfmoves =
+            hint::select_unpredictable(captured == Kind::NONE, state.halfmoves.wrapping_add(1), 0) & piece.clock_mask;
+        state.by_color[us] ^= origin | target;
+        state.by_color[them] &= !target;
+        state.aiming[them] &= !target;
+        state.unmoved &= !(origin | target);
+        state.ply = state.ply.wrapping_add(1);
+        state.turn = !color;
+
+        // Check comes from the piece that moved, or from one whose line it opened.
+        let (king, occupied) = (state.kings[them], state.by_color[0] | state.by_color[1]);
+        let aims = piece.origins.get(Aim::CHECK, king) & target & state.guarded[them];
+        let aiming = (state.aiming[us] & !origin) | aims;
+        state.aiming[us] = aiming;
+        state.in_check = aims.any() & (paths.crossed(to, king) & occupied & piece.stopped_by).none();
+        let suspects = aiming & (paths.behind(from, king) | doubtful);
+        if suspects.any() {
+            hint::cold_path();
+            self.state.in_check = self.any_checks(color, suspects | aims, king, occupied);
+        }
+    }
+
+    /// Plays any move, with all its effects.
+    #[inline(never)]
+    pub(super) fn play_in_full(&mut self, mv: Move) {
+        let (color, laws) = (self.turn(), self.laws());
+        let captured = self.captured(mv);
+        let piece = self.tables.piece(color, mv.kind);
+        let mut passed = B::EMPTY;
+        match mv.action {
+            Action::Step | Action::EnPassant => {
+                let victim = self.victim(mv);
+                if let Some(kind) = captured.filter(|_| laws.drops) {
+                    let kind = if self.is_promoted(victim) { self.tables.pawn } else { kind };
+                    let held = &mut self.state.pockets[color.index()][kind.slot()];
+                    *held = held.saturating_add(1);
+                }
+                let blast = self.blast(mv);
+                let promoted = laws.drops && (mv.promotion != Kind::NONE || self.is_promoted(mv.from));
+                self.state.clear(mv.from);
+                self.state.clear(victim);
+                self.state.put(mv.to, Piece { color, kind: mv.promotion.some().unwrap_or(mv.kind) });
+                self.state.promoted |= B::of(mv.to).when(promoted);
+                blast.squares().for_each(|square| self.state.clear(square));
+                passed = (self.crossed(mv.from, mv.to) & piece.passes).when(self.kind_at(mv.to) == mv.kind);
+            }
+            Action::Castle => {
+                let partner = self.kind_at(mv.to);
+                let (king_to, partner_to) = self.castled_squares(mv);
+                self.state.clear(mv.from);
+                self.state.clear(mv.to);
+                self.state.put(king_to, Piece { color, kind: mv.kind });
+                self.state.put(partner_to, Piece { color, kind: partner });
+            }
+            Action::Drop => {
+                self.state.pockets[color.index()][mv.kind.slot()] -= 1;
+                self.state.put(mv.to, Piece { color, kind: mv.kind });
+            }
+            Action::Null => {}
+        }
+        let state = &mut self.state;
+        (state.passed, state.passer) = (passed, mv.to);
+        state.halfmoves = if captured.is_some() { 0 } else { state.halfmoves.wrapping_add(1) & piece.clock_mask };
+        state.ply = state.ply.wrapping_add(1);
+        state.turn = !color;
+        self.refresh();
+        self.count_check();
+    }
+
+    #[inline]
+    fn count_check(&mut self) {
+        if self.laws().check_limit.is_some() && self.in_check() {
+            let given = &mut self.state.checks_given[(!self.turn()).index()];
+            *given = given.saturating_add(1);
+        }
+    }
+
+    /// The square of the piece that a step takes, if it takes one.
+    pub(super) fn victim(&self, mv: Move) -> Square {
+        if mv.action == Action::EnPassant { self.state.passer } else { mv.to }
+    }
+
+    /// The squares that a move's explosion clears: the target, and all but pawns around it.
+    pub(super) fn blast(&self, mv: Move) -> B {
+        if !self.laws().explosions || self.captured(mv).is_none() {
+            return B::EMPTY;
+        }
+        let fragile = self.occupied() & !self.state.by_kind[self.tables.pawn.slot()];
+        B::of(mv.to) | (self.tables.paths.neighbours(mv.to) & fragile)
+    }
+}

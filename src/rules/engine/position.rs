@@ -1,0 +1,138 @@
+//! A position, and what can be read off it.
+
+use std::hash::{Hash, Hasher};
+
+use super::{Action, Kind, Laws, Move, Piece, Tables, state::State};
+use crate::rules::board::{Color, Square, SquareSet};
+
+/// A position that can arise under its tables' laws.
+#[derive(Clone, Debug)]
+pub(crate) struct Position<'t, B: SquareSet> {
+    pub(super) tables: &'t Tables<B>,
+    pub(super) state: State<B>,
+}
+
+impl<'t, B: SquareSet> Position<'t, B> {
+    #[inline(always)]
+    pub fn tables(&self) -> &'t Tables<B> {
+        self.tables
+    }
+
+    #[inline(always)]
+    pub fn laws(&self) -> &'t Laws {
+        &self.tables.laws
+    }
+
+    #[inline(always)]
+    pub fn turn(&self) -> Color {
+        self.state.turn
+    }
+
+    #[inline(always)]
+    pub fn in_check(&self) -> bool {
+        self.state.in_check
+    }
+
+    #[inline(always)]
+    pub fn move_number(&self) -> u32 {
+        self.state.ply / 2 + 1
+    }
+
+    /// Plies since White's first move.
+    #[inline(always)]
+    pub fn ply(&self) -> u32 {
+        self.state.ply
+    }
+
+    pub fn halfmoves(&self) -> u32 {
+        self.state.halfmoves
+    }
+
+    #[inline(always)]
+    pub fn occupied(&self) -> B {
+        self.state.by_color[0] | self.state.by_color[1]
+    }
+
+    #[inline(always)]
+    pub fn side(&self, color: Color) -> B {
+        self.state.by_color[color.index()]
+    }
+
+    #[inline(always)]
+    pub fn pieces(&self, color: Color, kind: Kind) -> B {
+        self.side(color) & self.state.by_kind[kind.slot()]
+    }
+
+    #[inline(always)]
+    pub fn kind_at(&self, square: Square) -> Kind {
+        self.state.kinds[square]
+    }
+
+    #[inline]
+    pub fn piece_at(&self, square: Square) -> Option<Piece> {
+        let color = if self.side(Color::White).has(square) { Color::White } else { Color::Black };
+        self.kind_at(square).some().map(|kind| Piece { color, kind })
+    }
+
+    pub fn king(&self, color: Color) -> Option<Square> {
+        self.pieces(color, self.tables.king).only()
+    }
+
+    pub fn is_promoted(&self, square: Square) -> bool {
+        self.state.promoted.has(square)
+    }
+
+    pub fn in_hand(&self, color: Color, kind: Kind) -> u8 {
+        self.state.pockets[color.index()][kind.slot()]
+    }
+
+    pub fn checks_given(&self, color: Color) -> u8 {
+        self.state.checks_given[color.index()]
+    }
+
+    /// The kind of piece that a move takes.
+    pub fn captured(&self, mv: Move) -> Option<Kind> {
+        match mv.action {
+            Action::Step => self.kind_at(mv.to).some(),
+            Action::EnPassant => Some(self.tables.pawn),
+            Action::Castle | Action::Drop | Action::Null => None,
+        }
+    }
+
+    /// The square on which a legal move takes in passing.
+    pub fn en_passant(&self) -> Option<Square> {
+        let legal = |&to: &Square| {
+            self.candidates(self.tables.pawn, to, B::ALL).any(|mv| mv.action == Action::EnPassant && self.is_legal(mv))
+        };
+        self.state.passed.squares().find(legal)
+    }
+
+    /// All that makes two positions the same for the rule of repetition.
+    fn identity(&self) -> impl Hash + Eq {
+        let state = &self.state;
+        let castlers = self.laws().castling.map_or(B::EMPTY, |castling| state.by_kind[castling.partner.slot()]);
+        let first_movers = self.laws().kinds().filter(|&kind| self.has_first_move(kind));
+        let first_movers = first_movers.fold(B::EMPTY, |set, kind| set | state.by_kind[kind.slot()]);
+        let rights = self.castling_partners(Color::White) | self.castling_partners(Color::Black);
+        let unmoved = rights | (state.unmoved & first_movers & !castlers);
+        (state.by_color, state.turn, &state.kinds, unmoved, self.en_passant(), &state.pockets, state.checks_given)
+    }
+
+    pub(super) fn has_first_move(&self, kind: Kind) -> bool {
+        self.tables.piece(Color::White, kind).walks().iter().any(|(way, _)| way.first_move)
+    }
+
+    pub fn repeats(&self, other: &Self) -> bool {
+        self.state.by_color == other.state.by_color && self.identity() == other.identity()
+    }
+
+    /// Feeds a hasher so that positions that repeat each other hash alike.
+    pub fn hash_identity(&self, hasher: &mut impl Hasher) {
+        self.identity().hash(hasher);
+    }
+
+    /// Whether the same pieces stand on the same squares.
+    pub fn same_pieces(&self, other: &Position<'_, B>) -> bool {
+        self.state.by_color == other.state.by_color && self.state.kinds == other.state.kinds
+    }
+}

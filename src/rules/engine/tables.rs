@@ -1,0 +1,115 @@
+//! What the laws imply for each piece and square, worked out once.
+
+use std::{array::from_fn, iter, sync::Arc};
+
+use super::{
+    EndingRule, Kind, Laws, Piece,
+    movement::{Aim, Movement},
+    paths::Paths,
+    piece::KIND_SLOTS,
+    state::State,
+};
+use crate::rules::board::{ANY_LINE, Color, Geometry, Square, SquareSet};
+
+/// How many kinds one [`Threats`] serves.
+pub(super) const GROUP: usize = 8;
+
+/// The [`Aim::CHECK`] origins of a group of kinds, side by side, so that all are tested at once.
+pub(super) type Threats<B> = [<B as SquareSet>::BySquare<[B; GROUP]>; 2];
+
+/// Compiled [`Laws`].
+#[derive(Debug)]
+pub(crate) struct Tables<B: SquareSet> {
+    pub laws: Laws,
+    /// By side and kind. The slots that no kind has share one empty entry, so none needs a test.
+    pieces: [[Arc<Movement<B>>; KIND_SLOTS]; 2],
+    pub(super) threats: Vec<Threats<B>>,
+    pub(super) paths: Paths<B>,
+    /// The squares on each file and rank. Any byte is an index, and [`ANY_LINE`] gives all squares.
+    pub files: [B; 256],
+    pub ranks: [B; 256],
+    coordinates: B::BySquare<(u8, u8)>,
+    /// Each starting position that a game may start from, the usual one first.
+    pub(super) starts: Vec<State<B>>,
+    pub(super) king: Kind,
+    pub(super) pawn: Kind,
+    pub(super) goal: B,
+    /// All squares where a move can give or expose a check other than by opening a line.
+    pub(super) always_suspect: B,
+    /// Whether legality needs more than a look at the mover's king.
+    pub(super) constrained: bool,
+    /// Whether a move does more than shift and take a piece.
+    pub(super) has_effects: bool,
+    /// Whether a game can be over while moves remain, other than by baring.
+    pub(super) ends_suddenly: bool,
+}
+
+impl<B: SquareSet> Tables<B> {
+    pub fn new(laws: Laws) -> Tables<B> {
+        let geometry = laws.geometry;
+        let mut pieces = Color::BOTH
+            .map(|color| Vec::from_iter(laws.kinds().map(|kind| Movement::new(&laws, Piece { color, kind }))));
+        let lines = |part: fn(Geometry, Square) -> u8| {
+            let mut lines = [B::EMPTY; 256];
+            geometry.squares().for_each(|square| lines[usize::from(part(geometry, square))] |= B::of(square));
+            lines[usize::from(ANY_LINE)] = B::ALL;
+            lines
+        };
+        let has_walks = pieces.iter().flatten().any(|piece| !piece.walks().is_empty());
+        let constrained = laws.explosions || laws.forced_capture || !laws.giving_check;
+        let has_effects = laws.explosions || laws.drops || laws.check_limit.is_some();
+        // So the hot path needs no test for any of these.
+        pieces
+            .iter_mut()
+            .flatten()
+            .for_each(|piece| piece.fast_on &= B::ALL.when(!has_walks && !constrained && !has_effects));
+        let sudden = [EndingRule::KingLost, EndingRule::NoMen, EndingRule::Goal, EndingRule::CheckLimit];
+        let none = Arc::new(Movement::none());
+        let pieces: [[_; KIND_SLOTS]; 2] = pieces.map(|pieces| {
+            let mut slots = iter::once(none.clone()).chain(pieces.into_iter().map(Arc::new));
+            from_fn(|_| slots.next().unwrap_or_else(|| none.clone()))
+        });
+        let threats = |first: usize| {
+            pieces
+                .each_ref()
+                .map(|pieces| B::by_square(|king| from_fn(|slot| pieces[first + slot].origins.get(Aim::CHECK, king))))
+        };
+        Tables {
+            threats: (0..=laws.pieces.len()).step_by(GROUP).map(threats).collect(),
+            paths: Paths::new(geometry),
+            files: lines(Geometry::file),
+            ranks: lines(Geometry::rank),
+            coordinates: B::by_square(|square| (geometry.file(square), geometry.rank(square))),
+            starts: Vec::new(),
+            king: laws.king.unwrap_or(Kind::NONE),
+            pawn: laws.pawn.unwrap_or(Kind::NONE),
+            goal: laws.goal.map_or(B::EMPTY, |goal| geometry.zone(Color::White, goal.squares)),
+            always_suspect: B::ALL.when(has_walks),
+            constrained,
+            has_effects,
+            ends_suddenly: sudden.into_iter().any(|rule| laws.has(rule)),
+            pieces,
+            laws,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn piece(&self, color: Color, kind: Kind) -> &Movement<B> {
+        &self.pieces[color.index()][kind.slot()]
+    }
+
+    /// A square's file and rank, without the division that [`Geometry`] needs.
+    #[inline(always)]
+    pub fn coordinates(&self, square: Square) -> (u8, u8) {
+        self.coordinates[square]
+    }
+
+    /// Whether a piece of either side could get from one square to the other in one move, or is there.
+    pub fn could_step(&self, kind: Kind, from: Square, to: Square) -> bool {
+        from == to || Color::BOTH.into_iter().any(|color| self.piece(color, kind).targets.get(Aim::MOVE, from).has(to))
+    }
+
+    pub(super) fn first_rank(&self, color: Color) -> B {
+        self.ranks[usize::from(color.pick(0, self.laws.geometry.ranks - 1))]
+    }
+}

@@ -1,0 +1,127 @@
+//! FEN as its producers write it, read without a ruleset.
+
+use nom::{
+    Parser,
+    branch::alt,
+    bytes::complete::tag,
+    character::complete::{satisfy, u8 as number},
+    combinator::opt,
+    sequence::{preceded, separated_pair},
+};
+
+use super::{Parsed, whole};
+use crate::{
+    rules::board::{Color, MAX_SIDE},
+    words::excerpt,
+};
+
+/// Far longer than any real FEN, and short enough that a hostile one costs nothing.
+const LONGEST: usize = 2048;
+
+/// The fields of a FEN. Only the board and the side to move have been checked.
+#[derive(Debug, Default)]
+pub(crate) struct Fen<'a> {
+    /// From Black's side down. One past the board's last may be a pocket.
+    pub rows: Vec<Vec<Option<Cell>>>,
+    /// The letters between brackets.
+    pub pocket: &'a str,
+    pub turn: Option<Color>,
+    pub castling: Option<&'a str>,
+    pub en_passant: Option<&'a str>,
+    /// The halfmove clock and the move number.
+    pub counters: Vec<&'a str>,
+    pub checks: Option<Checks>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cell {
+    pub letter: u8,
+    /// Marked with `~`: it returns to a pocket as a pawn.
+    pub promoted: bool,
+}
+
+/// A count of checks, for White and for Black.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Checks {
+    /// `+1+0`, as Lichess writes it.
+    Given([u8; 2]),
+    /// `2+3`, as engines write it.
+    Remaining([u8; 2]),
+}
+
+impl Fen<'_> {
+    /// The files and ranks of the board. A last row that is short and has no gaps is a pocket.
+    pub fn size(&self) -> (usize, usize) {
+        let files = self.rows.first().map_or(0, Vec::len);
+        let pocket = self.rows.last().is_some_and(|row| row.len() < files && row.iter().all(Option::is_some));
+        (files, self.rows.len() - usize::from(pocket))
+    }
+}
+
+/// Reads a FEN, or says in words why it cannot.
+pub(crate) fn parse(text: &str) -> Result<Fen<'_>, String> {
+    if text.len() > LONGEST {
+        return Err("it is far too long".into());
+    }
+    let mut fields = text.split_whitespace();
+    let board = fields.next().ok_or("it is empty")?;
+    let (board, pocket) = board.strip_suffix(']').and_then(|board| board.split_once('[')).unwrap_or((board, ""));
+    let rows = board.split('/').map(row).collect::<Result<_, _>>()?;
+    let turn = match fields.next() {
+        None => None,
+        // Xiangqi's first player is Red.
+        Some("w" | "W" | "r") => Some(Color::White),
+        Some("b" | "B") => Some(Color::Black),
+        Some(other) => return Err(format!("`{}` is no side to move: it is w or b", excerpt(other))),
+    };
+    let mut fen = Fen { rows, pocket: pocket.trim_matches('-'), turn, ..Fen::default() };
+    let mut rest = Vec::new();
+    for field in fields {
+        match whole(checks, field) {
+            Some(checks) => fen.checks = Some(checks),
+            None => rest.push(field),
+        }
+    }
+    // XBoard leaves out castling and en passant where a game has neither.
+    let is_number = |field: &&str| field.bytes().all(|byte| byte.is_ascii_digit());
+    let named = if rest.first().is_some_and(is_number) {
+        0
+    } else if rest.len() == 3 && rest[1..].iter().all(is_number) {
+        1
+    } else {
+        2
+    };
+    fen.counters = rest.split_off(named.min(rest.len()));
+    let mut named = rest.into_iter().map(|field| Some(field).filter(|&field| !matches!(field, "-" | "–")));
+    (fen.castling, fen.en_passant) = (named.next().flatten(), named.next().flatten());
+    Ok(fen)
+}
+
+fn row(text: &str) -> Result<Vec<Option<Cell>>, String> {
+    let piece =
+        (satisfy(|letter| letter.is_ascii_alphabetic()), opt(tag("~"))).map(|(letter, mark): (char, Option<&[u8]>)| {
+            (Some(Cell { letter: letter as u8, promoted: mark.is_some() }), 1)
+        });
+    let mut run = alt((piece, number.map(|empty| (None, empty))));
+    let (mut cells, mut input) = (Vec::with_capacity(MAX_SIDE.into()), text.as_bytes());
+    while !input.is_empty() {
+        let parsed: Parsed<'_, _> = run.parse(input);
+        let Ok((rest, (cell, length))) = parsed else {
+            let stray = String::from_utf8_lossy(input).chars().next().unwrap_or_default();
+            return Err(format!("`{stray}` in `{}` is neither a piece nor a count of squares", excerpt(text)));
+        };
+        cells.extend(std::iter::repeat_n(cell, length.into()));
+        input = rest;
+    }
+    Ok(cells)
+}
+
+fn checks(input: &[u8]) -> Parsed<'_, Checks> {
+    let pair = || separated_pair(number, tag("+"), number).map(<[u8; 2]>::from);
+    alt((preceded(tag("+"), pair()).map(Checks::Given), pair().map(Checks::Remaining))).parse(input)
+}
+
+/// A square such as `e6`, as its file from 0 and its rank as written.
+pub(crate) fn square(input: &[u8]) -> Parsed<'_, (u8, u8)> {
+    (satisfy(|file| file.is_ascii_lowercase()).map(|file| file as u8 - b'a'), number).parse(input)
+}

@@ -1,0 +1,381 @@
+//! A move as it is written: SAN, its looser kin, and the relative notations of xiangqi.
+//!
+//! Letters stay letters here. Only a ruleset knows which piece each one means.
+
+use std::ops::BitOr;
+
+use nom::{
+    Offset, Parser,
+    branch::alt,
+    bytes::complete::tag,
+    character::complete::{one_of, satisfy},
+    combinator::{consumed, map_opt, not, opt, peek, success, value},
+    sequence::{delimited, preceded, terminated},
+};
+
+use super::{Parsed, dash, glyph, one_of_table, result, word_end};
+use crate::rules::board::{ANY_LINE, Wing};
+
+/// Stands for a letter that is not written.
+pub(crate) const NO_LETTER: u8 = 0;
+/// Stands for a file or rank that is not written.
+pub(crate) const UNSAID: u8 = ANY_LINE;
+
+/// A written move, in eight bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum San {
+    Step(Step),
+    Drop { letter: u8, file: u8, rank: u8, marks: Marks },
+    Castle { wing: Wing, marks: Marks },
+    Relative(Relative),
+    Null,
+}
+
+/// A move named by its target. Files count from 0; ranks are the numbers written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub letter: u8,
+    pub from_file: u8,
+    pub from_rank: u8,
+    pub file: u8,
+    pub rank: u8,
+    pub promotion: u8,
+    pub marks: Marks,
+}
+
+/// A move in WXF or Chinese notation, where files count from the mover's right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Relative {
+    pub letter: u8,
+    pub which: Which,
+    pub heading: Heading,
+    /// Ranks travelled, for a move along a file; otherwise the file reached.
+    pub number: u8,
+}
+
+/// Which piece of a kind makes a relative move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Which {
+    OnFile(u8),
+    Front,
+    Middle,
+    Rear,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heading {
+    Forward,
+    Backward,
+    Sideways,
+}
+
+/// What a move's text claims, and how well it is spelled. Bits keep [`San`] in one register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Marks(u8);
+
+impl Marks {
+    pub const NONE: Marks = Marks(0);
+    pub const CAPTURE: Marks = Marks(1);
+    pub const CHECK: Marks = Marks(2);
+    pub const MATE: Marks = Marks(4);
+    /// Not spelled as the standard has it.
+    pub const LOOSE: Marks = Marks(8);
+    /// A lettered move that names its file of origin.
+    pub const HINTED: Marks = Marks(16);
+    /// Anything beyond `e4`, `exd5`, `Nf3` and `Nbxd2` with their check marks.
+    pub const UNUSUAL: Marks = Marks(32);
+
+    #[inline(always)]
+    pub fn has(self, any: Marks) -> bool {
+        self.0 & any.0 != 0
+    }
+
+    /// Whether it claims a check just where one is given, and no mate.
+    #[inline(always)]
+    pub fn fits(self, gives_check: bool) -> bool {
+        self.0 & (Marks::CHECK | Marks::MATE).0 == Marks::CHECK.when(gives_check).0
+    }
+
+    #[inline(always)]
+    fn when(self, condition: bool) -> Marks {
+        if condition { self } else { Marks::NONE }
+    }
+}
+
+impl BitOr for Marks {
+    type Output = Marks;
+
+    #[inline(always)]
+    fn bitor(self, other: Marks) -> Marks {
+        Marks(self.0 | other.0)
+    }
+}
+
+impl San {
+    pub fn marks(self) -> Marks {
+        match self {
+            San::Step(Step { marks, .. }) | San::Drop { marks, .. } | San::Castle { marks, .. } => marks,
+            San::Relative(_) | San::Null => Marks::NONE,
+        }
+    }
+
+    /// The piece letters that the move uses.
+    pub fn letters(self) -> impl Iterator<Item = u8> {
+        let letters = match self {
+            San::Step(step) => [step.letter, step.promotion],
+            San::Drop { letter, .. } => [letter, NO_LETTER],
+            San::Castle { .. } | San::Relative(_) | San::Null => [NO_LETTER; 2],
+        };
+        letters.into_iter().filter(|&letter| letter != NO_LETTER)
+    }
+}
+
+impl Step {
+    /// Whether it gives two squares and no letter, as `g1f3` does.
+    pub fn is_coordinates(self) -> bool {
+        self.letter == NO_LETTER && self.from_file != UNSAID && self.from_rank != UNSAID
+    }
+}
+
+/// A move, up to where its word ends or a result is glued on.
+pub(crate) fn san(input: &[u8]) -> Parsed<'_, San> {
+    let ends = || alt((word_end, value((), peek(result::marker))));
+    // `c8.5` is a cannon's move in WXF, and no pawn's.
+    let goes_sideways = (tag("."), not(result::glued), digit, word_end, not(tag(".")));
+    alt((
+        terminated(step.map(San::Step), (not(goes_sideways), ends())),
+        terminated(castle, ends()),
+        terminated(drop, ends()),
+        terminated(null, word_end),
+        terminated(wxf.map(San::Relative), (word_end, not(tag(".")))),
+        terminated(capital_coordinates.map(San::Step), word_end),
+        chinese.map(San::Relative),
+    ))
+    .parse(input)
+}
+
+fn step(input: &[u8]) -> Parsed<'_, Step> {
+    let start = input;
+    let (input, (letter, spelling)) = alt((letter, success((NO_LETTER, Marks::NONE)))).parse(input)?;
+    let with_origin = (opt(file), opt(rank), link, file, rank);
+    let without = (file, rank).map(|(file, rank)| (None, None, Marks::NONE, file, rank));
+    let (input, (from_file, from_rank, link, file, rank)) = alt((with_origin, without)).parse(input)?;
+    let spelling = spelling | Marks::LOOSE.when(!start[..start.offset(input)].is_ascii());
+    let coordinates = from_file.is_some() && from_rank.is_some();
+    let (input, promoted) = opt(|input| promotion(input, coordinates)).parse(input)?;
+    let (promotion, promotion_spelling) = promoted.unwrap_or((NO_LETTER, Marks::NONE));
+    let (input, suffix) = suffix(input)?;
+
+    let marks = spelling | link | promotion_spelling | suffix;
+    let odd_pawn = letter == NO_LETTER && from_file.is_some() != marks.has(Marks::CAPTURE);
+    let unusual = marks.has(Marks::LOOSE) || promoted.is_some() || from_rank.is_some() || odd_pawn;
+    let marks = marks | Marks::HINTED.when(letter != NO_LETTER && from_file.is_some()) | Marks::UNUSUAL.when(unusual);
+    let (from_file, from_rank) = (from_file.unwrap_or(UNSAID), from_rank.unwrap_or(UNSAID));
+    Ok((input, Step { letter, from_file, from_rank, file, rank, promotion, marks }))
+}
+
+fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
+    const FOREIGN: &[(&str, u8)] = &[
+        ("♔", b'K'),
+        ("♕", b'Q'),
+        ("♖", b'R'),
+        ("♗", b'B'),
+        ("♘", b'N'),
+        ("♙", b'P'),
+        ("♚", b'K'),
+        ("♛", b'Q'),
+        ("♜", b'R'),
+        ("♝", b'B'),
+        ("♞", b'N'),
+        ("♟", b'P'),
+        ("Кр", b'K'),
+        ("Ф", b'Q'),
+        ("Л", b'R'),
+        ("С", b'B'),
+        ("К", b'N'),
+    ];
+    match input {
+        [letter @ b'A'..=b'Z', rest @ ..] => Ok((rest, (*letter, Marks::NONE))),
+        [0x80..=0xFF, ..] => terminated(|input| one_of_table(FOREIGN, input), opt(tag("\u{FE0E}")))
+            .map(|letter| (letter, Marks::LOOSE))
+            .parse(input),
+        _ => Err(nom::Err::Error(())),
+    }
+}
+
+/// A lower-case letter, as its capital.
+fn small_letter(input: &[u8]) -> Parsed<'_, u8> {
+    satisfy(|letter| letter.is_ascii_lowercase()).map(|letter| letter.to_ascii_uppercase() as u8).parse(input)
+}
+
+/// Files run past any board's, so that `nf3` reaches the ruleset, which reads it as `Nf3`.
+fn file(input: &[u8]) -> Parsed<'_, u8> {
+    // Russian typists use the Cyrillic letters that look the same.
+    const CYRILLIC: &[(&str, u8)] = &[("\u{430}", 0), ("\u{441}", 2), ("\u{435}", 4)];
+    match input {
+        [file @ b'a'..=b'w', rest @ ..] => Ok((rest, file - b'a')),
+        [0x80..=0xFF, ..] => one_of_table(CYRILLIC, input),
+        _ => Err(nom::Err::Error(())),
+    }
+}
+
+fn digit(input: &[u8]) -> Parsed<'_, u8> {
+    satisfy(|digit| digit.is_ascii_digit()).map(|digit| digit as u8 - b'0').parse(input)
+}
+
+/// In `Rf10-1` the rank is 1 and the rest a result.
+fn rank(input: &[u8]) -> Parsed<'_, u8> {
+    alt((preceded((tag("1"), not(result::glued)), digit).map(|units| 10 + units), digit)).parse(input)
+}
+
+/// What stands between origin and target.
+fn link(input: &[u8]) -> Parsed<'_, Marks> {
+    alt((
+        value(Marks::CAPTURE, tag("x")),
+        value(Marks::CAPTURE | Marks::LOOSE, alt((tag(":"), tag("×"), tag("X"), tag("\u{445}")))),
+        value(Marks::LOOSE, dash),
+        success(Marks::NONE),
+    ))
+    .parse(input)
+}
+
+/// A lower-case letter counts only after `=`, or after coordinates.
+fn promotion(input: &[u8], coordinates: bool) -> Parsed<'_, (u8, Marks)> {
+    let bare = || letter.map(|(letter, _)| letter);
+    let loose = alt((
+        preceded(tag("="), small_letter),
+        preceded(tag("/"), bare()),
+        delimited(tag("("), bare(), tag(")")),
+        bare(),
+        map_opt(preceded(not(en_passant), small_letter), |letter| coordinates.then_some(letter)),
+    ));
+    alt((preceded(tag("="), letter), loose.map(|letter| (letter, Marks::LOOSE)))).parse(input)
+}
+
+/// `e.p.`, whether or not a space parts it from its move.
+pub(crate) fn en_passant(input: &[u8]) -> Parsed<'_, ()> {
+    value((), alt((tag("e.p."), tag("e.p"), tag("e. p."), tag("ep."), terminated(tag("ep"), word_end)))).parse(input)
+}
+
+fn suffix(input: &[u8]) -> Parsed<'_, Marks> {
+    let loose = |marks| marks | Marks::LOOSE;
+    let older = || alt((value(Marks::LOOSE, en_passant), success(Marks::NONE)));
+    let capture = alt((value(loose(Marks::CAPTURE), tag(":")), success(Marks::NONE)));
+    let plus = || preceded(not(glyph::evaluation), tag("+"));
+    let check = alt((
+        value(loose(Marks::CHECK), alt((preceded(plus(), plus()), tag("†")))),
+        value(Marks::CHECK, plus()),
+        value(Marks::MATE, tag("#")),
+        value(loose(Marks::MATE), tag("‡")),
+        success(Marks::NONE),
+    ));
+    (capture, older(), check, older()).map(|(a, b, c, d)| a | b | c | d).parse(input)
+}
+
+fn castle(input: &[u8]) -> Parsed<'_, San> {
+    let ring = || alt((value(false, tag("O")), value(true, alt((tag("0"), tag("o"), tag("О"))))));
+    let next = || preceded(not((dash, result::glued)), (dash, ring())).map(|(dash, ring)| dash || ring);
+    let dashed = (ring(), (dash, ring()), opt(next()))
+        .map(|(first, (dash, second), third)| (third.is_some(), first || dash || second || third == Some(true)));
+    // Zeros are no move number, but may be the start of a time.
+    let zeros = delimited(tag("00"), opt(tag("0")), not(one_of("0123456789.:")));
+    let joined = alt((preceded(tag("OO"), opt(tag("O"))), zeros)).map(|third| (third.is_some(), true));
+    let (input, ((long, loose), marks)) = (alt((dashed, joined)), suffix).parse(input)?;
+    let wing = if long { Wing::Long } else { Wing::Short };
+    Ok((input, San::Castle { wing, marks: marks | Marks::LOOSE.when(loose) }))
+}
+
+fn drop(input: &[u8]) -> Parsed<'_, San> {
+    let letter = alt((letter, small_letter.map(|letter| (letter, Marks::LOOSE)), success((NO_LETTER, Marks::NONE))));
+    (letter, tag("@"), consumed(file), rank, suffix)
+        .map(|((letter, spelling), _, (written, file), rank, marks)| San::Drop {
+            letter,
+            file,
+            rank,
+            marks: marks | spelling | Marks::LOOSE.when(!written.is_ascii()),
+        })
+        .parse(input)
+}
+
+fn null(input: &[u8]) -> Parsed<'_, San> {
+    let dashes = terminated(tag("--"), not(one_of("+-")));
+    value(San::Null, alt((dashes, tag("Z0"), tag("0000"), tag("@@@@")))).parse(input)
+}
+
+/// ICCS as it is printed: `H2-E2`.
+fn capital_coordinates(input: &[u8]) -> Parsed<'_, Step> {
+    let file = || satisfy(|file| ('A'..='P').contains(&file)).map(|file| file as u8 - b'A');
+    let marks = Marks::LOOSE | Marks::UNUSUAL;
+    let (input, (from_file, from_rank, _, file, rank)) = (file(), rank, opt(dash), file(), rank).parse(input)?;
+    Ok((input, Step { letter: NO_LETTER, from_file, from_rank, file, rank, promotion: NO_LETTER, marks }))
+}
+
+/// `C2=5`, `H8+7`, and for one of two pieces on a file `+C=5` or `C+=5`.
+fn wxf(input: &[u8]) -> Parsed<'_, Relative> {
+    const HEADINGS: &[(&str, Heading)] =
+        &[("+", Heading::Forward), ("-", Heading::Backward), ("=", Heading::Sideways), (".", Heading::Sideways)];
+    let letter = || satisfy(|letter| letter.is_ascii_alphabetic()).map(|letter| letter.to_ascii_uppercase() as u8);
+    let tandem = || alt((value(Which::Front, tag("+")), value(Which::Rear, tag("-"))));
+    let piece = alt((
+        (letter(), alt((digit.map(Which::OnFile), tandem()))),
+        (tandem(), letter()).map(|(which, letter)| (letter, which)),
+    ));
+    (piece, |input| one_of_table(HEADINGS, input), digit)
+        .map(|((letter, which), heading, number)| Relative { letter, which, heading, number })
+        .parse(input)
+}
+
+/// `炮二平五`, `马８进７`, `前车进一`, in simplified or traditional characters.
+fn chinese(input: &[u8]) -> Parsed<'_, Relative> {
+    const PIECES: &[(&str, u8)] = &[
+        ("帅", b'K'),
+        ("帥", b'K'),
+        ("将", b'K'),
+        ("將", b'K'),
+        ("仕", b'A'),
+        ("士", b'A'),
+        ("相", b'E'),
+        ("象", b'E'),
+        ("马", b'H'),
+        ("馬", b'H'),
+        ("傌", b'H'),
+        ("车", b'R'),
+        ("車", b'R'),
+        ("俥", b'R'),
+        ("炮", b'C'),
+        ("砲", b'C'),
+        ("包", b'C'),
+        ("兵", b'P'),
+        ("卒", b'P'),
+    ];
+    const NUMBERS: &[(&str, u8)] = &[
+        ("一", 1),
+        ("二", 2),
+        ("三", 3),
+        ("四", 4),
+        ("五", 5),
+        ("六", 6),
+        ("七", 7),
+        ("八", 8),
+        ("九", 9),
+        ("１", 1),
+        ("２", 2),
+        ("３", 3),
+        ("４", 4),
+        ("５", 5),
+        ("６", 6),
+        ("７", 7),
+        ("８", 8),
+        ("９", 9),
+    ];
+    const TANDEM: &[(&str, Which)] =
+        &[("前", Which::Front), ("中", Which::Middle), ("后", Which::Rear), ("後", Which::Rear)];
+    const HEADINGS: &[(&str, Heading)] =
+        &[("进", Heading::Forward), ("進", Heading::Forward), ("退", Heading::Backward), ("平", Heading::Sideways)];
+    let letter = |input| one_of_table(PIECES, input);
+    let number = || alt((|input| one_of_table(NUMBERS, input), digit));
+    let tandem = (|input| one_of_table(TANDEM, input), letter).map(|(which, letter)| (letter, which));
+    (alt(((letter, number().map(Which::OnFile)), tandem)), |input| one_of_table(HEADINGS, input), number())
+        .map(|((letter, which), heading, number)| Relative { letter, which, heading, number })
+        .parse(input)
+}

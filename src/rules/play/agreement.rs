@@ -1,0 +1,311 @@
+//! Holds the engine, the hot path and the writer to the slow twin, over seeded random games
+//! under every built-in ruleset and under seeded random ones.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+
+use super::{
+    Board, Notation, Spelling,
+    resolve::{MoveReader, ResolveError},
+};
+use crate::rules::{
+    board::{Color, Square, SquareSet, Wing},
+    engine::{Action, Kind, Move, Position, Setup, reference::Reference},
+    notation::{
+        san,
+        san::{Marks, San},
+        whole,
+    },
+    ruleset::{Engine, Ruleset, Rulesets, at_any_width, fen, headers::Headers},
+};
+
+struct Trial<'a> {
+    ruleset: &'a Ruleset,
+    random: Rng,
+}
+
+impl Trial<'_> {
+    fn reader(&self) -> MoveReader<'_> {
+        MoveReader { ruleset: self.ruleset, letters: &self.ruleset.names.letters, first_rank: 1 }
+    }
+
+    fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
+        let mut twin = Reference::new(&position);
+        for _ in 0..plies {
+            let mut text = String::new();
+            fen::write(&mut text, &position, &self.ruleset.names);
+            let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
+            assert!(
+                position.laws().geometry.squares().all(|square| position.piece_at(square) == twin.piece_at(square)),
+                "pieces: {context}"
+            );
+            if position.is_closed() {
+                return;
+            }
+            let (mut moves, expected) = (position.legal_moves(), twin.legal_moves());
+            moves.sort_unstable();
+            assert_eq!(moves, expected, "moves: {context}");
+            assert_eq!(position.in_check(), twin.in_check(position.turn()), "check: {context}");
+            assert_eq!(position.can_move(), !moves.is_empty(), "any move: {context}");
+            assert!(!moves.is_empty() || position.finish().is_some(), "no move and no ending: {context}");
+            assert_eq!(
+                Board::from_fen(self.ruleset, &text).map(|board| board.fen()).ok().as_ref(),
+                Some(&text),
+                "FEN: {context}"
+            );
+            moves.iter().for_each(|&mv| self.reads_back(&position, mv, &context));
+            self.castling_agrees(&position, &context);
+            (0..24).for_each(|_| self.any_text(&position, &expected, &context));
+
+            // Rare moves and captures first, or random games would seldom have them.
+            let rare = moves
+                .iter()
+                .filter(|mv| matches!(mv.action, Action::Castle | Action::EnPassant) || mv.promotion != Kind::NONE);
+            let captures = moves.iter().filter(|&&mv| position.captured(mv).is_some());
+            let choices = [
+                rare.collect::<Vec<_>>(),
+                captures.filter(|_| self.random.u8(..4) == 0).collect(),
+                moves.iter().collect(),
+            ];
+            let Some(&mv) = choices.into_iter().find_map(|moves| self.random.choice(moves)) else { return };
+            position.play(mv);
+            twin = twin.after(mv);
+        }
+    }
+
+    /// Random games seldom clear the way to castle. Here only the kings and corner pieces stay at home.
+    fn castle_among_few<B: SquareSet>(&mut self, start: &Position<'_, B>) {
+        let (geometry, random) = (start.laws().geometry, &mut self.random);
+        let mut setup = Setup {
+            pieces: geometry.squares().filter_map(|square| Some((square, start.piece_at(square)?))).collect(),
+            promoted: Vec::new(),
+            in_hand: Vec::new(),
+            turn: Color::BOTH[random.usize(..2)],
+            halfmoves: 0,
+            move_number: 1,
+            checks_given: [0; 2],
+            free_castling: false,
+        };
+        let mut rights = Vec::new();
+        setup.pieces.retain_mut(|(square, piece)| {
+            let is_partner = start.castling_partners(piece.color).has(*square);
+            if (is_partner || start.king(piece.color) == Some(*square)) && (piece.color == setup.turn || random.bool())
+            {
+                rights.extend(is_partner.then_some((piece.color, *square)));
+                return true;
+            }
+            *square = Square(random.u8(..geometry.files * geometry.ranks));
+            start.laws().king == Some(piece.kind) || random.u8(..5) == 0
+        });
+        let is_crowded =
+            (1..setup.pieces.len()).any(|at| setup.pieces[..at].iter().any(|other| other.0 == setup.pieces[at].0));
+        let Some(mut position) = start.tables().position(&setup).ok().filter(|_| !is_crowded) else { return };
+        for (color, partner) in rights {
+            if [Wing::Short, Wing::Long].iter().any(|&wing| position.would_be_partners(color, wing).contains(&partner))
+            {
+                position.grant_castling(color, partner);
+            }
+        }
+        self.castling_agrees(&position, &format!("{setup:?} under\n{}", self.ruleset.spec.name));
+    }
+
+    fn castling_agrees<B: SquareSet>(&self, position: &Position<'_, B>, context: &str) {
+        for wing in [Wing::Short, Wing::Long] {
+            let san = San::Castle { wing, marks: Marks::NONE };
+            self.hot_path_agrees(position, san, self.reader().resolve(position, san), context);
+        }
+    }
+
+    /// A legal move, written in any notation, names itself; and SAN is not sloppy.
+    fn reads_back<B: SquareSet>(&mut self, position: &Position<'_, B>, mv: Move, context: &str) {
+        let mut spelling = Spelling::new(self.ruleset, self.ruleset.names.own_alphabet(), 1);
+        spelling.notation =
+            [Notation::San, Notation::San, Notation::Long, Notation::Uci, Notation::Figurine][self.random.usize(..5)];
+        let mut text = String::new();
+        spelling.push_move(&mut text, position, mv);
+        let san = whole(san::san, &text).unwrap_or_else(|| panic!("{text} does not parse: {context}"));
+        assert_eq!(self.reader().resolve(position, san), Ok(mv), "{text}: {context}");
+        assert!(
+            spelling.notation != Notation::San || !self.reader().is_sloppy(position, san, mv),
+            "{text} is sloppy: {context}"
+        );
+        self.hot_path_agrees(position, san, Ok(mv), context);
+    }
+
+    /// A random step, legal or not, means what a search of the twin's moves says that it means.
+    fn any_text<B: SquareSet>(&mut self, position: &Position<'_, B>, legal: &[Move], context: &str) {
+        let (geometry, random) = (position.laws().geometry, &mut self.random);
+        let from = random.choice(position.side(position.turn()).squares().collect::<Vec<_>>()).unwrap_or_default();
+        let Some(kind) = position.kind_at(from).some() else { return };
+        let in_range = (position.range_of(from, false) | position.range_of(from, true)).squares().collect::<Vec<_>>();
+        let to = random
+            .choice(in_range)
+            .filter(|_| random.u8(..4) > 0)
+            .unwrap_or(Square(random.u8(..geometry.files * geometry.ranks)));
+        let (is_pawn, names_file, captures) =
+            (position.laws().pawn == Some(kind), random.u8(..3) == 0, position.occupied().has(to));
+        let letter = char::from(self.ruleset.names.own_alphabet().letter(kind));
+        let parts =
+            [(!is_pawn).then_some(letter), names_file.then(|| geometry.file_letter(from)), captures.then_some('x')];
+        let text = parts.into_iter().flatten().collect::<String>() + &geometry.name(to);
+        let file =
+            if names_file { Some(geometry.file(from)) } else { (is_pawn && !captures).then(|| geometry.file(to)) };
+        let is_meant = |mv: &&Move| {
+            matches!(mv.action, Action::Step | Action::EnPassant)
+                && (mv.kind, mv.to) == (kind, to)
+                && file.is_none_or(|file| geometry.file(mv.from) == file)
+        };
+        let expected = match legal.iter().filter(is_meant).collect::<Vec<_>>()[..] {
+            [] => Err(ResolveError::Illegal),
+            [&only] => Ok(only),
+            _ => Err(ResolveError::Ambiguous),
+        };
+        let san = whole(san::san, &text).unwrap_or_else(|| panic!("{text} does not parse"));
+        assert_eq!(self.reader().resolve(position, san), expected, "{text}: {context}");
+        self.hot_path_agrees(position, san, expected, context);
+    }
+
+    /// The hot path may pass a move on, but what it takes must be right and need no warning.
+    fn hot_path_agrees<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        san: San,
+        expected: Result<Move, ResolveError>,
+        context: &str,
+    ) {
+        let (mut played, mut taken) = (position.clone(), None);
+        let is_taken = match san {
+            San::Step(step) => self.reader().play_fast(&mut played, &step, &mut taken),
+            San::Castle { wing, .. } => played.play_castling(wing, &mut taken),
+            _ => false,
+        };
+        assert_eq!(is_taken, taken.is_some());
+        assert!(taken.is_some() || played.is_identical(position), "hot path left a trace, {san:?}: {context}");
+        if let Some(mv) = taken {
+            assert!(played.is_identical(&position.after(mv)), "hot path left another state, {san:?}: {context}");
+            assert_eq!(Ok(mv), expected, "hot path, {san:?}: {context}");
+            assert!(!self.reader().is_sloppy(position, san, mv), "hot path took sloppy {san:?}: {context}");
+        }
+    }
+}
+
+fn try_out(ruleset: &Ruleset, seed: u64, games: usize, plies: usize) {
+    let mut trial = Trial { ruleset, random: Rng::with_seed(seed) };
+    for game in 0..games {
+        at_any_width!(Engine, &ruleset.engine, tables => trial.play_out(tables.start(game % tables.start_count()), plies));
+    }
+}
+
+/// Random pieces on a random board, with random mechanisms. None if the combination is refused.
+fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
+    const TERMS: &[&str] = &[
+        "W", "F", "N", "D", "A", "C", "Z", "R", "B", "Q", "R2", "B3", "NN", "DD", "nN", "nA", "nD", "nC", "pR", "cpB",
+        "mRcpR", "gQ", "gNN", "fN", "fsW", "bB", "vR", "mN", "cF", "iN", "imnD", "flF", "icR",
+    ];
+    let (files, ranks) =
+        *random.choice(&[(5, 5), (6, 6), (8, 8), (7, 9), (10, 8), (9, 10), (16, 8), (8, 16), (11, 11)])?;
+    let mut first: Vec<char> = (0..files).map(|_| ['A', 'C', 'E', 'R'][random.usize(..4)]).collect();
+    first[random.usize(1..files - 1)] = 'K';
+    (first[0], first[files - 1]) = ('R', 'R');
+    let first: String = first.into_iter().collect();
+    let empty = format!("{files}/").repeat(ranks - 4);
+    let start =
+        format!("{}/{}/{empty}{}/{first} w KQkq - 0 1", first.to_lowercase(), "p".repeat(files), "P".repeat(files));
+    let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
+    let mut text = format!("name = 'random'\nstart = ['{start}']\n[pieces]\n");
+    text += &format!("king = {{ letter = 'K', moves = '{}' }}\n", pick(&["K", "K", "W", "N", "KimN", "R2F"]));
+    text += &format!(
+        "pawn = {{ letter = 'P', moves = '{}' }}\n",
+        pick(&["fmWfcF", "fmWfcFifmnD", "fmFfcWifmnA", "fsW", "fmWfcFifmW3"])
+    );
+    text += &format!("rook = {{ letter = 'R', moves = '{}' }}\n", pick(&["R", "R", "RN", "mRcpR", "WD"]));
+    for letter in ['A', 'C', 'E'] {
+        let zone = pick(&["", "", "", ", confined-to = 'a1-e4'", ", extra-moves = 'N', extra-moves-from = 'a3-e5'"]);
+        text += &format!("man-{letter} = {{ letter = '{letter}', moves = '{}{}'{zone} }}\n", pick(TERMS), pick(TERMS));
+    }
+    text += "[rules]\n";
+    let rules: [&[&str]; 12] = [
+        &["promotion = ['A']", "promotion = ['rook', 'C']", ""],
+        &["en-passant = true", ""],
+        &["castling = 'fixed'", "castling = 'free'", ""],
+        &["drops = true", "explosions = true", "", ""],
+        &["king-safety = false", "facing-kings = false", "giving-check = false", "check-limit = 4", "", "", ""],
+        &["forced-capture = true", "", "", ""],
+        &["stalemate = 'stalemated-wins'", ""],
+        &["baring = 'wins'", "baring = 'wins-unless-answered'", ""],
+        &["no-men = 'loses'", ""],
+        &["goal = 'c3'", "", "", ""],
+        &["promotion-rank = 4", "", "", ""],
+        &["claims = ['repetition']", ""],
+    ];
+    rules.into_iter().for_each(|choices| text += &format!("{}\n", pick(choices)));
+    Rulesets::new().load_text(&text).ok()
+}
+
+fn random_rulesets(seed: u64) -> impl Iterator<Item = Arc<Ruleset>> {
+    let mut random = Rng::with_seed(seed);
+    // Bounded, so that a fault which refuses them all fails the test and does not hang it.
+    (0..10_000).filter_map(move |_| random_ruleset(&mut random))
+}
+
+#[test]
+fn every_builtin_agrees_with_the_twin() {
+    Rulesets::new().all().iter().for_each(|ruleset| try_out(ruleset, 1, 3, 120));
+}
+
+#[test]
+fn random_rulesets_agree_with_the_twin() {
+    assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| try_out(&ruleset, seed, 1, 50)).count(), 120);
+}
+
+#[test]
+fn the_hot_path_castles_as_the_general_one_does() {
+    let starts = ["rkqbnnbr", "rnbqkbnr", "nbbqnrkr", "rbbqnkrn", "nrkrbbqn", "rnbkqbnr"];
+    let kings = ["K", "N", "R2F"];
+    let heirs = starts.into_iter().flat_map(|start| {
+        kings.map(|king| {
+            let start = format!("{start}/pppppppp/8/8/PPPPPPPP/{} w KQkq - 0 1", start.to_uppercase());
+            let pieces = format!("[pieces]\nking = {{ letter = 'K', moves = '{king}' }}");
+            Rulesets::new()
+                .load_text(&format!("name = 'mine'\nextends = 'chess960'\nstart = ['{start}']\n{pieces}"))
+                .unwrap()
+        })
+    });
+    let rulesets = Rulesets::new().all().into_iter().filter(|ruleset| ruleset.laws().castling.is_some());
+    for (ruleset, seed) in rulesets.chain(heirs).zip(0..) {
+        let mut trial = Trial { ruleset: &ruleset, random: Rng::with_seed(seed) };
+        at_any_width!(Engine, &ruleset.engine, tables => (0..3000).for_each(|_| trial.castle_among_few(&tables.start(0))));
+    }
+}
+
+#[test]
+fn a_ruleset_survives_as_a_file_and_as_headers() {
+    let builtins = Rulesets::new();
+    let heirs = builtins.all().into_iter().map(|parent| {
+        let text = format!("name = 'mine'\nextends = '{}'\n[rules]\ncheck-limit = 0", parent.name());
+        Rulesets::new().load_text(&text).unwrap()
+    });
+    for ruleset in builtins.all().into_iter().chain(heirs).chain(random_rulesets(3).take(40)) {
+        let reloaded = Rulesets::new().load_text(&ruleset.spec.to_toml()).unwrap();
+        assert_eq!((reloaded.laws(), &reloaded.names.alphabets), (ruleset.laws(), &ruleset.names.alphabets));
+        let Some(headers) = Headers::of(&ruleset) else { continue };
+        let embedded = headers
+            .compile(&builtins.get(&headers.family).unwrap())
+            .unwrap_or_else(|fault| panic!("{fault:?}: {headers:?}"));
+        let mut boards = [&*ruleset, &embedded].map(|ruleset| Board::start(ruleset, 0));
+        for ply in 0..40 {
+            let [ours, theirs] = boards.each_ref().map(|board| {
+                let mut moves: Vec<_> =
+                    board.legal_moves().into_iter().map(|mv| (board.spelled(mv, &board.own_spelling()), mv)).collect();
+                moves.sort_unstable();
+                moves
+            });
+            assert!(ours.iter().map(|(text, _)| text).eq(theirs.iter().map(|(text, _)| text)), "{headers:?}");
+            assert_eq!(boards[0].finish(), boards[1].finish(), "{headers:?}");
+            for (board, moves) in boards.iter_mut().zip([ours, theirs]).filter(|(_, moves)| !moves.is_empty()) {
+                board.play(moves[ply * 7 % moves.len()].1);
+            }
+        }
+    }
+}

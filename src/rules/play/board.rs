@@ -1,0 +1,240 @@
+//! A position of any width, with its ruleset's names. Code above the replay sees only this.
+
+use std::hash::{BuildHasher, Hasher};
+
+use super::{Spelling, spell};
+use crate::rules::{
+    board::{Color, Diagram, Figure, Square, SquareSet},
+    engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
+    ruleset::{Engine, Ruleset, at_any_width, fen, fen::FenError},
+};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Board<'r> {
+    ruleset: &'r Ruleset,
+    pub(crate) position: AnyPosition<'r>,
+}
+
+/// The usual kind is unboxed, so that a game needs no allocation. The other would double every copy.
+#[expect(clippy::large_enum_variant)]
+#[derive(Clone, Debug)]
+pub(crate) enum AnyPosition<'r> {
+    Narrow(Position<'r, u64>),
+    Wide(Box<Position<'r, u128>>),
+}
+
+macro_rules! with {
+    ($position:expr, $name:pat => $body:expr) => {
+        at_any_width!(AnyPosition, $position, $name => $body)
+    };
+}
+
+/// What reading a FEN had to leave out.
+#[derive(Default)]
+pub(crate) struct Dropped {
+    pub fields: Vec<String>,
+    pub castling: bool,
+}
+
+impl<'r> Board<'r> {
+    /// One of the ruleset's starting positions, the usual one being 0.
+    #[inline]
+    pub fn start(ruleset: &'r Ruleset, start: usize) -> Board<'r> {
+        let position = match &ruleset.engine {
+            Engine::Narrow(tables) => AnyPosition::Narrow(tables.start(start)),
+            Engine::Wide(tables) => AnyPosition::Wide(Box::new(tables.start(start))),
+        };
+        Board { ruleset, position }
+    }
+
+    /// The position that a FEN gives. Rights that cannot be used are dropped in silence.
+    pub fn from_fen(ruleset: &'r Ruleset, text: &str) -> Result<Board<'r>, FenError> {
+        Board::read_fen(ruleset, text, false).map(|(board, _)| board)
+    }
+
+    pub(crate) fn read_fen(
+        ruleset: &'r Ruleset,
+        text: &str,
+        free_castling: bool,
+    ) -> Result<(Board<'r>, Dropped), FenError> {
+        fn parts<'t, B: SquareSet>(
+            read: fen::Read<'t, B>,
+            wrap: impl FnOnce(Position<'t, B>) -> AnyPosition<'t>,
+        ) -> (AnyPosition<'t>, Dropped) {
+            (wrap(read.position), Dropped { fields: read.dropped, castling: read.lost_castling })
+        }
+        let (position, dropped) = match &ruleset.engine {
+            Engine::Narrow(tables) => {
+                parts(fen::read(tables, &ruleset.names, text, free_castling)?, AnyPosition::Narrow)
+            }
+            Engine::Wide(tables) => parts(fen::read(tables, &ruleset.names, text, free_castling)?, |position| {
+                AnyPosition::Wide(Box::new(position))
+            }),
+        };
+        Ok((Board { ruleset, position }, dropped))
+    }
+
+    pub fn ruleset(&self) -> &'r Ruleset {
+        self.ruleset
+    }
+
+    /// SAN in the ruleset's own letters.
+    pub fn own_spelling(&self) -> Spelling {
+        Spelling::new(self.ruleset, self.ruleset.names.own_alphabet(), 1)
+    }
+
+    #[inline]
+    pub fn turn(&self) -> Color {
+        with!(&self.position, position => position.turn())
+    }
+
+    #[inline]
+    pub fn move_number(&self) -> u32 {
+        with!(&self.position, position => position.move_number())
+    }
+
+    /// The number to write before the next move: `12.` or `12...`.
+    pub fn numeral(&self) -> String {
+        format!("{}{}", self.move_number(), self.turn().pick(".", "..."))
+    }
+
+    pub fn halfmoves(&self) -> u32 {
+        with!(&self.position, position => position.halfmoves())
+    }
+
+    #[inline]
+    pub fn in_check(&self) -> bool {
+        with!(&self.position, position => position.in_check())
+    }
+
+    pub fn finish(&self) -> Option<Finish> {
+        with!(&self.position, position => position.finish())
+    }
+
+    pub fn legal_moves(&self) -> Vec<Move> {
+        with!(&self.position, position => position.legal_moves())
+    }
+
+    pub fn perft(&self, depth: u32) -> u64 {
+        with!(&self.position, position => position.perft(depth))
+    }
+
+    /// How many pieces of a kind a side has on the board.
+    #[inline]
+    pub fn count(&self, piece: Piece) -> u32 {
+        with!(&self.position, position => position.pieces(piece.color, piece.kind).count())
+    }
+
+    /// The kind of piece that a move takes.
+    #[inline]
+    pub fn captured(&self, mv: Move) -> Option<Kind> {
+        with!(&self.position, position => position.captured(mv))
+    }
+
+    /// The square on which the piece that makes a move ends up. For castling, the king's.
+    pub fn destination(&self, mv: Move) -> Square {
+        if mv.action == Action::Castle {
+            with!(&self.position, position => position.castled_squares(mv).0)
+        } else {
+            mv.to
+        }
+    }
+
+    #[inline]
+    pub fn play(&mut self, mv: Move) {
+        with!(&mut self.position, position => position.play(mv));
+    }
+
+    /// Appends a move with its check mark, and plays it.
+    #[inline]
+    pub fn write_and_play(&mut self, out: &mut String, mv: Move, spelling: &Spelling) {
+        with!(&mut self.position, position => {
+            spelling.push_move(out, position, mv);
+            position.play(mv);
+            if let Some(mark) = spell::mark(position).filter(|_| spelling.notation != super::Notation::Uci) {
+                out.push(mark);
+            }
+        });
+    }
+
+    /// A move with its check mark.
+    pub fn spelled(&self, mv: Move, spelling: &Spelling) -> String {
+        let mut text = String::new();
+        self.clone().write_and_play(&mut text, mv, spelling);
+        text
+    }
+
+    /// Appends a move as engines write it.
+    #[inline]
+    pub fn write_uci(&self, out: &mut String, mv: Move, spelling: &Spelling) {
+        with!(&self.position, position => spelling.push_uci(out, position, mv));
+    }
+
+    pub fn write_fen(&self, out: &mut String) {
+        with!(&self.position, position => fen::write(out, position, &self.ruleset.names));
+    }
+
+    pub fn fen(&self) -> String {
+        let mut text = String::with_capacity(96);
+        self.write_fen(&mut text);
+        text
+    }
+
+    /// Appends the FEN without its counters. Transpositions give the same text.
+    pub fn write_epd(&self, out: &mut String) {
+        with!(&self.position, position => fen::write_epd(out, position, &self.ruleset.names));
+    }
+
+    /// A hash that transpositions share. It may differ between releases, so it is never stored.
+    pub fn key(&self) -> u64 {
+        let mut hasher = foldhash::quality::FixedState::default().build_hasher();
+        with!(&self.position, position => position.hash_identity(&mut hasher));
+        hasher.finish()
+    }
+
+    /// Whether the same pieces stand on the same squares of a board of the same ruleset.
+    #[inline]
+    pub fn same_pieces(&self, other: &Board<'_>) -> bool {
+        match (&self.position, &other.position) {
+            (AnyPosition::Narrow(one), AnyPosition::Narrow(other)) => one.same_pieces(other),
+            (AnyPosition::Wide(one), AnyPosition::Wide(other)) => one.same_pieces(other),
+            _ => false,
+        }
+    }
+
+    /// The draws that may be claimed here, after `moves` from `start`.
+    pub(crate) fn claims(&self, start: &Board<'r>, moves: impl Iterator<Item = Move>) -> Vec<Claim> {
+        match (&self.position, &start.position) {
+            (AnyPosition::Narrow(end), AnyPosition::Narrow(start)) => end.claims(start, moves),
+            (AnyPosition::Wide(end), AnyPosition::Wide(start)) => end.claims(start, moves),
+            _ => Vec::new(),
+        }
+    }
+
+    /// The position to be drawn, with the letters and rank numbers of a spelling.
+    pub fn diagram(&self, spelling: &Spelling) -> Diagram {
+        with!(&self.position, position => diagram(position, self.ruleset, spelling))
+    }
+}
+
+pub(crate) fn diagram<B: SquareSet>(position: &Position<'_, B>, ruleset: &Ruleset, spelling: &Spelling) -> Diagram {
+    let figure = |Piece { color, kind }| Figure {
+        color,
+        letter: spelling.letter(kind) as u8,
+        name: ruleset.names.piece(kind).into(),
+    };
+    let pieces =
+        Color::BOTH.into_iter().flat_map(|color| position.laws().kinds().map(move |kind| Piece { color, kind }));
+    Diagram {
+        geometry: ruleset.geometry(),
+        first_rank: spelling.first_rank,
+        cells: ruleset.geometry().squares().map(|square| position.piece_at(square).map(figure)).collect(),
+        pockets: pieces
+            .map(|piece| (piece, position.in_hand(piece.color, piece.kind)))
+            .filter(|&(_, held)| held > 0)
+            .map(|(piece, held)| (figure(piece), held))
+            .collect(),
+        turn: position.turn(),
+        marked: Vec::new(),
+    }
+}

@@ -1,0 +1,234 @@
+//! From a written move to the legal move that it names, backwards from its target square.
+
+use std::hint;
+
+use super::{spell, spell::Disambiguation};
+use crate::rules::{
+    board::{Color, Square, SquareSet},
+    engine::{Action, FastStep, Kind, Move, Position, Tables},
+    notation::san::{Heading, Marks, NO_LETTER, Relative, San, Step, UNSAID, Which},
+    ruleset::{Letters, Ruleset},
+};
+
+/// What gives a written move its meaning.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveReader<'r> {
+    pub ruleset: &'r Ruleset,
+    pub letters: &'r Letters,
+    pub first_rank: u8,
+}
+
+/// Why a written move names no one legal move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ResolveError {
+    /// It names a square that the board lacks, or is in a notation that the game lacks.
+    Unreadable,
+    Illegal,
+    Ambiguous,
+}
+
+/// A step in the engine's terms.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Query<B> {
+    pub kind: Kind,
+    pub from: B,
+    pub to: Square,
+}
+
+impl MoveReader<'_> {
+    #[inline(always)]
+    pub fn square<B: SquareSet>(&self, position: &Position<'_, B>, file: u8, rank: u8) -> Option<Square> {
+        position.laws().geometry.square(file, rank.wrapping_sub(self.first_rank))
+    }
+
+    /// The hot path: plays the step if it is plainly legal and spelled just as SAN has it, and notes it in `played`.
+    /// Anything else, right or wrong, is left to [`Self::resolve`].
+    #[inline(always)]
+    pub fn play_fast<B: SquareSet>(
+        &self,
+        position: &mut Position<'_, B>,
+        step: &Step,
+        played: &mut Option<Move>,
+    ) -> bool {
+        let is_simple = !step.marks.has(Marks::UNUSUAL | Marks::HINTED);
+        if is_simple && position.play_fast::<false>(self.plain(position.tables(), step), played) {
+            return true;
+        }
+        hint::cold_path();
+        self.play_searched(position, step, played)
+    }
+
+    #[inline(never)]
+    fn play_searched<B: SquareSet>(
+        &self,
+        position: &mut Position<'_, B>,
+        step: &Step,
+        played: &mut Option<Move>,
+    ) -> bool {
+        !step.marks.has(Marks::UNUSUAL) && position.play_fast::<true>(self.plain(position.tables(), step), played)
+    }
+
+    #[inline(always)]
+    fn plain<B: SquareSet>(&self, tables: &Tables<B>, step: &Step) -> FastStep<B> {
+        let file = |file: u8| tables.files[usize::from(file)];
+        let rank = tables.ranks[usize::from(step.rank.wrapping_sub(self.first_rank))];
+        FastStep {
+            kind: self.letters.plain_kind(step.letter),
+            target: file(step.file) & rank,
+            among: file(step.from_file),
+            captures: step.marks.has(Marks::CAPTURE),
+            has_rival: step.marks.has(Marks::HINTED),
+        }
+    }
+
+    pub fn resolve<B: SquareSet>(&self, position: &Position<'_, B>, san: San) -> Result<Move, ResolveError> {
+        let mut found = Err(ResolveError::Illegal);
+        self.each_match(position, san, |mv| {
+            found = if found == Err(ResolveError::Illegal) { Ok(mv) } else { Err(ResolveError::Ambiguous) }
+        })?;
+        found
+    }
+
+    /// Offers every legal move that the text could mean.
+    pub fn each_match<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        san: San,
+        mut offer: impl FnMut(Move),
+    ) -> Result<(), ResolveError> {
+        let offer = |mv| {
+            if position.is_legal(mv) {
+                offer(mv);
+            }
+        };
+        match san {
+            San::Step(step) => self.steps(position, step, offer)?,
+            San::Castle { wing, .. } => position.castle(wing).into_iter().for_each(offer),
+            San::Drop { letter, file, rank, .. } => {
+                let to = self.square(position, file, rank).ok_or(ResolveError::Unreadable)?;
+                position.drop(self.letters.kind(letter), to).into_iter().for_each(offer);
+            }
+            San::Relative(relative) if self.ruleset.spec.notation.relative => self.relatives(position, relative, offer),
+            San::Relative(_) => return Err(ResolveError::Unreadable),
+            San::Null => {
+                (!position.in_check() && position.finish().is_none()).then_some(Move::NULL).into_iter().for_each(offer)
+            }
+        }
+        Ok(())
+    }
+
+    pub fn query<B: SquareSet>(&self, position: &Position<'_, B>, mut step: Step) -> Result<Query<B>, ResolveError> {
+        let (tables, geometry) = (position.tables(), position.laws().geometry);
+        let to = self.square(position, step.file, step.rank).ok_or(ResolveError::Unreadable)?;
+        // In `nf3` the first letter can be no file.
+        if step.letter == NO_LETTER
+            && step.from_file != UNSAID
+            && step.from_file >= geometry.files
+            && self.letters.kind(b'A' + step.from_file) != Kind::NONE
+        {
+            (step.letter, step.from_file) = (b'A' + step.from_file, UNSAID);
+        }
+        let rank = if step.from_rank == UNSAID {
+            UNSAID
+        } else {
+            step.from_rank.checked_sub(self.first_rank).ok_or(ResolveError::Unreadable)?
+        };
+        let straight = step.letter == NO_LETTER && step.from_file == UNSAID && !step.marks.has(Marks::CAPTURE);
+        let from = tables.files[usize::from(if straight { step.file } else { step.from_file })]
+            & tables.ranks[usize::from(rank)];
+        if from.none() {
+            return Err(ResolveError::Unreadable);
+        }
+        let kind = if step.is_coordinates() { position.kind_at(from.lowest()) } else { self.letters.kind(step.letter) };
+        Ok(Query { kind, from, to })
+    }
+
+    /// The piece that a step promotes to. Engines write English letters whatever the record's language.
+    pub fn promotion(&self, step: Step) -> Option<Kind> {
+        let english = || self.ruleset.names.letters.kind(step.promotion).some().filter(|_| step.is_coordinates());
+        (step.promotion != NO_LETTER)
+            .then(|| self.letters.kind(step.promotion).some().or_else(english).unwrap_or(Kind::NONE))
+    }
+
+    fn steps<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        step: Step,
+        mut offer: impl FnMut(Move),
+    ) -> Result<(), ResolveError> {
+        let Query { kind, from, to } = self.query(position, step)?;
+        let (choices, chosen) = (position.promotions(kind, to), self.promotion(step));
+        let mut can_step = false;
+        for mv in position.candidates(kind, to, from) {
+            can_step = true;
+            if choices.is_empty() && chosen.is_none() {
+                offer(mv);
+            }
+            choices
+                .iter()
+                .filter(|&&choice| chosen.is_none_or(|chosen| chosen == choice))
+                .for_each(|&promotion| offer(Move { promotion, ..mv }));
+        }
+        // Coordinates spell castling as the king's move, or as the king taking its partner.
+        if !can_step && step.from_rank != UNSAID && step.from_file != UNSAID && chosen.is_none() {
+            position
+                .castles()
+                .filter(|&mv| {
+                    mv.kind == kind && from.has(mv.from) && (to == mv.to || to == position.castled_squares(mv).0)
+                })
+                .for_each(offer);
+        }
+        Ok(())
+    }
+
+    fn relatives<B: SquareSet>(&self, position: &Position<'_, B>, relative: Relative, mut offer: impl FnMut(Move)) {
+        let (us, geometry) = (position.turn(), position.laws().geometry);
+        let kind = self.letters.kind(relative.letter);
+        let pieces = position.pieces(us, kind);
+        let file_number = |square| us.pick(geometry.files - geometry.file(square), geometry.file(square) + 1);
+        let is_meant = |&from: &Square| {
+            let fellows = pieces & position.tables().files[usize::from(geometry.file(from))];
+            let ahead =
+                fellows.squares().filter(|&other| other != from && (other > from) == (us == Color::White)).count()
+                    as u32;
+            let behind = fellows.count() - 1 - ahead;
+            match relative.which {
+                Which::OnFile(file) => file_number(from) == file,
+                Which::Front => ahead == 0 && behind > 0,
+                Which::Middle => ahead > 0 && behind > 0,
+                Which::Rear => ahead > 0 && behind == 0,
+            }
+        };
+        for from in pieces.squares().filter(is_meant) {
+            for to in (position.range_of(from, false) | position.range_of(from, true)).squares() {
+                let (files, ranks) = geometry.distance(from, to);
+                let heading = match us.pick(ranks, -ranks) {
+                    0 => Heading::Sideways,
+                    1.. => Heading::Forward,
+                    ..0 => Heading::Backward,
+                };
+                let number = if files == 0 { ranks.unsigned_abs() } else { file_number(to) };
+                if (heading, number) == (relative.heading, relative.number) && position.promotions(kind, to).is_empty()
+                {
+                    position.candidates(kind, to, B::of(from)).for_each(&mut offer);
+                }
+            }
+        }
+    }
+
+    /// Whether a legal move's text, its marks aside, strays from the game's own notations.
+    pub fn is_sloppy<B: SquareSet>(&self, position: &Position<'_, B>, san: San, mv: Move) -> bool {
+        let notation = &self.ruleset.spec.notation;
+        let San::Step(step) = san else { return san.marks().has(Marks::LOOSE) };
+        if step.is_coordinates() && notation.relative {
+            return false;
+        }
+        let is_pawn = position.laws().pawn == Some(mv.kind);
+        let lettered = step.letter != NO_LETTER;
+        let written = Disambiguation { file: step.from_file != UNSAID, rank: step.from_rank != UNSAID };
+        step.marks.has(Marks::LOOSE)
+            || mv.action == Action::Castle
+            || if lettered { is_pawn && !notation.pawn_letter } else { !is_pawn }
+            || written != spell::origin(position, mv, lettered)
+    }
+}

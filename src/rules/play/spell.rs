@@ -1,0 +1,203 @@
+//! Writes a legal move.
+
+use crate::rules::{
+    board::{Square, SquareSet, Wing},
+    engine::{Action, Ending, Kind, MAX_KINDS, Move, Position},
+    notation::{language, language::Language},
+    ruleset::{Alphabet, Ruleset},
+};
+
+/// A way to write moves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Notation {
+    /// Nf3
+    #[default]
+    San,
+    /// Ng1-f3
+    Long,
+    /// g1f3
+    Uci,
+    /// ♘f3
+    Figurine,
+}
+
+/// All that decides how a game's moves are written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Spelling {
+    pub notation: Notation,
+    /// By [`Kind::ordinal`].
+    letters: [u8; MAX_KINDS],
+    /// What engines call each piece.
+    engine_letters: [u8; MAX_KINDS],
+    pub first_rank: u8,
+    pawn_letter: bool,
+}
+
+/// Which parts of its origin a move names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Disambiguation {
+    pub file: bool,
+    pub rank: bool,
+}
+
+impl Spelling {
+    pub fn new(ruleset: &Ruleset, alphabet: &Alphabet, first_rank: u8) -> Spelling {
+        let mut letters = [0; MAX_KINDS];
+        ruleset.laws().kinds().for_each(|kind| letters[kind.ordinal()] = alphabet.letter(kind));
+        // The programs that count ranks from 0 give pawns no letter.
+        let pawn_letter = ruleset.spec.notation.pawn_letter && first_rank == 1;
+        Spelling { notation: Notation::San, letters, engine_letters: letters, first_rank, pawn_letter }
+    }
+
+    /// With a language's letters, unless one of them already means another piece.
+    pub fn in_language(self, ruleset: &Ruleset, language: &Language) -> Option<Spelling> {
+        let mut letters = self.letters;
+        for (english, foreign) in language.pairs() {
+            letters[ruleset.names.letters.kind(english).some()?.ordinal()] = foreign;
+        }
+        let read = ruleset.names.letters_in(language);
+        let reads_back = |kind: Kind| Some(kind) == ruleset.laws().pawn || read.kind(letters[kind.ordinal()]) == kind;
+        ruleset.laws().kinds().all(reads_back).then_some(Spelling { letters, ..self })
+    }
+
+    #[inline]
+    pub fn letter(&self, kind: Kind) -> char {
+        char::from(self.letters[kind.ordinal()] & 0x7F)
+    }
+
+    #[inline]
+    fn push_piece(&self, out: &mut String, kind: Kind) {
+        let figurine = || language::figurine(self.letters[kind.ordinal()]);
+        out.push(if self.notation == Notation::Figurine {
+            figurine().unwrap_or(self.letter(kind))
+        } else {
+            self.letter(kind)
+        });
+    }
+
+    /// Appends a move, without its check mark.
+    #[inline]
+    pub(crate) fn push_move<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
+        let whole = Disambiguation { file: true, rank: true };
+        match mv.action {
+            _ if self.notation == Notation::Uci => self.push_uci(out, position, mv),
+            Action::Null => out.push_str("--"),
+            Action::Castle => out.push_str(if Wing::of(mv.from, mv.to) == Wing::Short { "O-O" } else { "O-O-O" }),
+            Action::Drop => {
+                out.push(self.letter(mv.kind));
+                out.push('@');
+                push_square(out, position, mv.to, whole, self.first_rank);
+            }
+            Action::Step | Action::EnPassant => {
+                let lettered = self.pawn_letter || position.laws().pawn != Some(mv.kind);
+                let long = self.notation == Notation::Long;
+                if lettered {
+                    self.push_piece(out, mv.kind);
+                }
+                let origin = if long { whole } else { origin(position, mv, lettered) };
+                if origin != Disambiguation::default() {
+                    push_square(out, position, mv.from, origin, self.first_rank);
+                }
+                match position.captured(mv) {
+                    Some(_) => out.push('x'),
+                    None if long => out.push('-'),
+                    None => {}
+                }
+                push_square(out, position, mv.to, whole, self.first_rank);
+                if mv.promotion != Kind::NONE {
+                    out.push('=');
+                    self.push_piece(out, mv.promotion);
+                }
+            }
+        }
+    }
+
+    /// Appends a move as engines write it, with ranks from 1. Any position of its game will do.
+    #[inline]
+    pub(crate) fn push_uci<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
+        let square =
+            |out: &mut String, square| push_square(out, position, square, Disambiguation { file: true, rank: true }, 1);
+        let letter = |kind: Kind| char::from(self.engine_letters[kind.ordinal()]);
+        let mut to = mv.to;
+        match mv.action {
+            Action::Null => return out.push_str("0000"),
+            Action::Drop => out.extend([letter(mv.kind), '@']),
+            Action::Step | Action::EnPassant => square(out, mv.from),
+            Action::Castle => {
+                square(out, mv.from);
+                // Where the king's own move would say too little, it takes its partner.
+                let (king_to, _) = position.castled_squares(mv);
+                if !position.has_free_castling() && !position.tables().could_step(mv.kind, mv.from, king_to) {
+                    to = king_to;
+                }
+            }
+        }
+        square(out, to);
+        if let Some(kind) = mv.promotion.some() {
+            out.push(letter(kind).to_ascii_lowercase());
+        }
+    }
+}
+
+#[inline(always)]
+fn push_square<B: SquareSet>(
+    out: &mut String,
+    position: &Position<'_, B>,
+    square: Square,
+    parts: Disambiguation,
+    first_rank: u8,
+) {
+    let (file, rank) = position.tables().coordinates(square);
+    if parts.file {
+        out.push(char::from((b'a' + file) & 0x7F));
+    }
+    if parts.rank {
+        let number = rank + first_rank;
+        if number >= 10 {
+            out.push('1');
+        }
+        out.push(char::from(b'0' + number % 10));
+    }
+}
+
+/// The least that a step must say of its origin.
+#[inline]
+pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettered: bool) -> Disambiguation {
+    let tables = position.tables();
+    let (file, rank) = tables.coordinates(mv.from);
+    let (on_file, on_rank) = (tables.files[usize::from(file)], tables.ranks[usize::from(rank)]);
+    let mut rivals = B::EMPTY;
+    if position.origins(mv.kind, mv.to).several() || position.is_special(mv.kind, mv.to) {
+        let others = position.candidates(mv.kind, mv.to, !B::of(mv.from));
+        others
+            .filter(|&other| position.is_legal(Move { promotion: mv.promotion, ..other }))
+            .for_each(|other| rivals |= B::of(other.from));
+    }
+    let shares_file = (rivals & on_file).any();
+    if lettered {
+        Disambiguation { file: rivals.any() && (!shares_file || (rivals & on_rank).any()), rank: shares_file }
+    } else {
+        Disambiguation {
+            file: shares_file || !on_file.has(mv.to) || position.captured(mv).is_some(),
+            rank: shares_file,
+        }
+    }
+}
+
+/// The check mark that the move which led here has earned.
+#[inline]
+pub(crate) fn mark<B: SquareSet>(position: &Position<'_, B>) -> Option<char> {
+    if !position.in_check() && !position.is_closed() {
+        return None;
+    }
+    // Lichess marks the wins of its variants as mates; no one marks a bare king.
+    let marked = |ending| {
+        matches!(
+            ending,
+            Ending::Checkmate | Ending::KingExploded | Ending::GoalReached | Ending::CheckCount | Ending::NoMen
+        )
+    };
+    let mates = position.finish().is_some_and(|finish| finish.outcome.winner().is_some() && marked(finish.ending));
+    if mates { Some('#') } else { position.in_check().then_some('+') }
+}

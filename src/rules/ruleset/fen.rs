@@ -1,0 +1,248 @@
+//! FEN in a ruleset's letters: text to position and back.
+
+use super::Names;
+use crate::{
+    rules::{
+        board::{Color, Square, SquareSet, Wing},
+        engine::{Impossible, Piece, Position, Setup, Tables},
+        notation,
+        notation::fen::{Checks, Fen},
+    },
+    words::{count, excerpt, list},
+};
+
+/// A position read from FEN.
+pub(crate) struct Read<'t, B: SquareSet> {
+    pub position: Position<'t, B>,
+    /// A sentence for each field that could not be used.
+    pub dropped: Vec<String>,
+    /// Whether a castling right was among them.
+    pub lost_castling: bool,
+}
+
+/// Why a FEN gives no position. The message follows "the FEN".
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum FenError {
+    #[error("cannot be read: {0}")]
+    Unreadable(String),
+    #[error("is impossible: {0}")]
+    Impossible(String),
+}
+
+pub(crate) fn read<'t, B: SquareSet>(
+    tables: &'t Tables<B>,
+    names: &Names,
+    text: &str,
+    free_castling: bool,
+) -> Result<Read<'t, B>, FenError> {
+    let fen = notation::fen::parse(text).map_err(FenError::Unreadable)?;
+    let mut dropped = Vec::new();
+    let setup = Setup { free_castling, ..setup(tables, names, &fen, &mut dropped).map_err(FenError::Unreadable)? };
+    let geometry = tables.laws.geometry;
+    let mut position = tables.position(&setup).map_err(|why| {
+        FenError::Impossible(match why {
+            Impossible::Kings { color, found } => format!("{color} has {}", count(found.into(), "king")),
+            Impossible::Misplaced(square, piece) => {
+                format!("no {} of {}'s can stand on {}", names.piece(piece.kind), piece.color, geometry.name(square))
+            }
+            Impossible::Check(from) => {
+                format!("it is {}'s move, but {} is in check from {}", setup.turn, !setup.turn, geometry.name(from))
+            }
+        })
+    })?;
+
+    let lost: String = fen
+        .castling
+        .unwrap_or_default()
+        .chars()
+        .filter(|&right| right != '-' && !grant_castling(&mut position, right))
+        .collect();
+    if !lost.is_empty() {
+        dropped.push(format!("the castling rights `{}` cannot be used in this position", excerpt(&lost)));
+    }
+    if let Some(field) = fen.en_passant {
+        let square = notation::whole(notation::fen::square, field)
+            .and_then(|(file, rank)| geometry.square(file, rank.checked_sub(1)?));
+        if !square.is_some_and(|square| position.grant_en_passant(square)) {
+            dropped.push(format!("no pawn can be taken in passing on `{}`", excerpt(field)));
+        }
+    }
+    Ok(Read { position, dropped, lost_castling: !lost.is_empty() })
+}
+
+fn setup<B: SquareSet>(
+    tables: &Tables<B>,
+    names: &Names,
+    fen: &Fen<'_>,
+    dropped: &mut Vec<String>,
+) -> Result<Setup, String> {
+    let (laws, geometry) = (&tables.laws, tables.laws.geometry);
+    let piece = |letter: u8| {
+        let kind = Some(letter)
+            .filter(u8::is_ascii_alphabetic)
+            .and_then(|letter| names.letters.kind(letter.to_ascii_uppercase()).some());
+        kind.map(|kind| Piece { color: Color::of_letter(letter), kind }).ok_or_else(|| {
+            let letters = laws.kinds().map(|kind| char::from(names.own_alphabet().letter(kind)).to_string());
+            format!("no piece has the letter `{}`; the letters are {}", letter.escape_ascii(), list(letters, "and"))
+        })
+    };
+    let (rows, pocket_row) = match fen.rows.split_at_checked(geometry.ranks.into()) {
+        Some((rows, [])) => (rows, &[][..]),
+        Some((rows, [pocket])) if pocket.is_empty() || (laws.drops && pocket.iter().all(Option::is_some)) => {
+            (rows, &pocket[..])
+        }
+        _ => {
+            return Err(format!(
+                "it has {}, and the board has {}",
+                count(fen.rows.len() as u64, "rank"),
+                geometry.ranks
+            ));
+        }
+    };
+    let mut setup = Setup {
+        pieces: Vec::with_capacity(geometry.area()),
+        promoted: Vec::new(),
+        in_hand: pocket_row
+            .iter()
+            .flatten()
+            .map(|cell| cell.letter)
+            .chain(fen.pocket.bytes())
+            .map(piece)
+            .collect::<Result<_, _>>()?,
+        turn: fen.turn.unwrap_or(Color::White),
+        halfmoves: 0,
+        move_number: 1,
+        checks_given: [0; 2],
+        free_castling: false,
+    };
+    for (rank, row) in (0..geometry.ranks).rev().zip(rows) {
+        if row.len() != usize::from(geometry.files) {
+            return Err(format!(
+                "rank {} has {}, and the board has {} files",
+                rank + 1,
+                count(row.len() as u64, "square"),
+                geometry.files
+            ));
+        }
+        for (square, cell) in
+            (rank * geometry.files..).map(Square).zip(row).filter_map(|(square, cell)| Some((square, (*cell)?)))
+        {
+            setup.pieces.push((square, piece(cell.letter)?));
+            setup.promoted.extend(cell.promoted.then_some(square));
+        }
+    }
+    if setup.in_hand.iter().any(|piece| !laws.drops || Some(piece.kind) == laws.king) {
+        dropped.push("pieces in hand that cannot be dropped are left out".into());
+        setup.in_hand.retain(|piece| laws.drops && Some(piece.kind) != laws.king);
+    }
+    if fen.turn.is_none() {
+        dropped.push("no side is given the move, so White has it".into());
+    }
+    const MOST: u32 = 1_000_000;
+    for (index, field) in fen.counters.iter().enumerate() {
+        match (index, field.parse()) {
+            (0, Ok(halfmoves @ 0..MOST)) => setup.halfmoves = halfmoves,
+            (1, Ok(number @ 1..MOST)) => setup.move_number = number,
+            _ => dropped.push(format!("`{}` is no use as a counter", excerpt(field))),
+        }
+    }
+    match (fen.checks, laws.check_limit) {
+        (Some(Checks::Given(given)), Some(_)) => setup.checks_given = given,
+        (Some(Checks::Remaining(left)), Some(limit)) if left.iter().all(|&left| left <= limit) => {
+            setup.checks_given = left.map(|left| limit - left)
+        }
+        (Some(_), _) => dropped.push("the count of checks does not fit these rules".into()),
+        (None, _) => {}
+    }
+    Ok(setup)
+}
+
+/// `K` and `Q` mean the outermost partner on a wing; another letter is a partner's file.
+fn grant_castling<B: SquareSet>(position: &mut Position<'_, B>, right: char) -> bool {
+    let Ok(right) = u8::try_from(right) else { return false };
+    let (color, geometry) = (Color::of_letter(right), position.laws().geometry);
+    let on = |wing| position.would_be_partners(color, wing).into_iter();
+    let partner = match right.to_ascii_lowercase() {
+        b'k' => on(Wing::Short).next(),
+        b'q' => on(Wing::Long).next(),
+        file => {
+            on(Wing::Short).chain(on(Wing::Long)).find(|&partner| geometry.file_letter(partner) == char::from(file))
+        }
+    };
+    partner.is_some_and(|partner| position.grant_castling(color, partner))
+}
+
+/// Appends the FEN without its two counters, as EPD has it.
+pub(crate) fn write_epd<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
+    let (laws, geometry) = (position.laws(), position.laws().geometry);
+    let letter = |piece: Piece| piece.color.case(names.own_alphabet().letter(piece.kind));
+    let mut number = itoa::Buffer::new();
+    for rank in (0..geometry.ranks).rev() {
+        let (first, mut next) = (rank * geometry.files, rank * geometry.files);
+        let mut gap = |out: &mut String, squares: u8| match squares {
+            0 => {}
+            1..10 => out.push(char::from(b'0' + squares)),
+            _ => out.push_str(number.format(squares)),
+        };
+        for square in (position.occupied() & position.tables().ranks[usize::from(rank)]).squares() {
+            gap(out, square.0 - next);
+            if let Some(piece) = position.piece_at(square) {
+                out.push(letter(piece));
+            }
+            if position.is_promoted(square) {
+                out.push('~');
+            }
+            next = square.0 + 1;
+        }
+        gap(out, first + geometry.files - next);
+        if rank > 0 {
+            out.push('/');
+        }
+    }
+    if laws.drops {
+        out.push('[');
+        for piece in Color::BOTH.into_iter().flat_map(|color| laws.kinds().map(move |kind| Piece { color, kind })) {
+            out.extend(std::iter::repeat_n(letter(piece), position.in_hand(piece.color, piece.kind).into()));
+        }
+        out.push(']');
+    }
+    out.push_str(position.turn().pick(" w ", " b "));
+    write_castling(out, position);
+    out.push(' ');
+    match position.en_passant() {
+        Some(square) => out.push_str(&geometry.name(square)),
+        None => out.push('-'),
+    }
+    if let Some(limit) = laws.check_limit {
+        let [white, black] = Color::BOTH.map(|color| limit.saturating_sub(position.checks_given(color)));
+        out.push_str(&format!(" {white}+{black}"));
+    }
+}
+
+/// Appends the FEN, in the ruleset's own alphabet.
+pub(crate) fn write<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
+    write_epd(out, position, names);
+    for counter in [position.halfmoves(), position.move_number()] {
+        out.push(' ');
+        out.push_str(itoa::Buffer::new().format(counter));
+    }
+}
+
+/// As X-FEN has it: by file only where another partner stands further out.
+fn write_castling<B: SquareSet>(out: &mut String, position: &Position<'_, B>) {
+    let (start, geometry) = (out.len(), position.laws().geometry);
+    for (color, (wing, usual)) in
+        Color::BOTH.into_iter().flat_map(|color| [(Wing::Short, b'K'), (Wing::Long, b'Q')].map(|wing| (color, wing)))
+    {
+        let Some(king) = position.king(color) else { continue };
+        for partner in position.castling_partners(color).squares().filter(|&partner| Wing::of(king, partner) == wing) {
+            let rank = position.tables().ranks[usize::from(geometry.rank(king))];
+            let further = |other: Square| other != partner && Wing::of(partner, other) == wing;
+            let outermost = !(position.pieces(color, position.kind_at(partner)) & rank).squares().any(further);
+            out.push(color.case(if outermost { usual } else { b'a' + geometry.file(partner) }));
+        }
+    }
+    if out.len() == start {
+        out.push('-');
+    }
+}

@@ -1,0 +1,212 @@
+//! Rules that a record carries in its own tags: reading them, and writing them.
+
+use toml::{Table, Value};
+
+use super::{
+    Ruleset, Rulesets,
+    compile::compile,
+    spec::{Piece, Spec, overlay},
+};
+use crate::{
+    rules::{notation, notation::betza},
+    words::excerpt,
+};
+
+/// The tags that define a game's rules. A missing one is empty.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Headers {
+    pub variant: String,
+    pub family: String,
+    pub pieces: String,
+    pub rules: String,
+    /// The game's FEN, if it gives a board of another size than the family's.
+    pub start: Option<String>,
+}
+
+/// The tag that holds a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Header {
+    Family,
+    Pieces,
+    Rules,
+}
+
+/// The ruleset that the headers start from: their family, or else the variant if it is known.
+pub(crate) fn base(
+    rulesets: &Rulesets,
+    variant: &str,
+    family: &str,
+) -> Result<std::sync::Arc<Ruleset>, (Header, String)> {
+    if family.is_empty() {
+        return Ok(rulesets.find(variant).unwrap_or_else(Rulesets::usual));
+    }
+    // XBoard's `fairy` is chess with other pieces.
+    rulesets.get(family).or_else(|error| {
+        if family == "fairy" { Ok(Rulesets::usual()) } else { Err((Header::Family, error.to_string())) }
+    })
+}
+
+/// Whether a FEN is of a board that the ruleset lacks.
+pub(crate) fn resizes(base: &Ruleset, fen: &str) -> bool {
+    let geometry = base.geometry();
+    notation::fen::parse(fen).is_ok_and(|fen| {
+        let (files, ranks) = fen.size();
+        let pocket_row = base.laws().drops && ranks == usize::from(geometry.ranks) + 1;
+        files != usize::from(geometry.files) || (ranks != usize::from(geometry.ranks) && !pocket_row)
+    })
+}
+
+impl Headers {
+    pub fn compile(&self, base: &Ruleset) -> Result<Ruleset, (Header, String)> {
+        let mut changes = Table::new();
+        // A known variant keeps its own name, however the tag spells it.
+        let is_known = self.variant.is_empty() || base.answers_to(&self.variant);
+        set(&mut changes, &["name"], if is_known { base.name() } else { &self.variant }.into());
+        if let Some(start) = &self.start {
+            set(&mut changes, &["start"], vec![start.as_str()].into());
+        }
+        for entry in entries(&self.pieces) {
+            let fault = || (Header::Pieces, format!("`{}` is not LETTER:BETZA, as in E:D", excerpt(entry)));
+            let (letter, moves) = entry.split_once(':').ok_or_else(fault)?;
+            let letter = letter.trim().to_ascii_uppercase();
+            let name = match base.spec.piece(&letter) {
+                Some(known) => known,
+                None => {
+                    set(&mut changes, &["pieces", &letter, "letter"], letter.as_str().into());
+                    &letter
+                }
+            };
+            set(&mut changes, &["pieces", name, "moves"], betza::without_castling(moves.trim()).into());
+        }
+        for entry in entries(&self.rules) {
+            let fault = || (Header::Rules, format!("`{}` is not KEY=VALUE, as in baring=wins", excerpt(entry)));
+            let (key, text) = entry.split_once('=').map(|(key, text)| (key.trim(), text.trim())).ok_or_else(fault)?;
+            let path = match key.split_once('.') {
+                None if matches!(key, "start" | "without") => vec![key],
+                None => vec!["rules", key],
+                Some(("notation", key)) => vec!["notation", key],
+                Some((piece, key)) => vec!["pieces", base.spec.piece(piece).unwrap_or(piece), key],
+            };
+            set(&mut changes, &path, value(key, text));
+        }
+        let compiled = base.spec.extended(changes).and_then(|spec| compile(spec, base.family.clone()));
+        compiled.map(|ruleset| Ruleset { from_headers: true, ..ruleset }).map_err(|fault| {
+            let in_pieces = fault.key.first().is_some_and(|key| key == "pieces") && !self.pieces.is_empty();
+            (if in_pieces || self.rules.is_empty() { Header::Pieces } else { Header::Rules }, fault.message)
+        })
+    }
+
+    /// Headers that define the same rules with no other file. None for a built-in, which needs none.
+    pub fn of(ruleset: &Ruleset) -> Option<Headers> {
+        let builtins = Rulesets::new();
+        let family = ruleset.family.as_ref().and_then(|family| builtins.find(family));
+        if family.as_ref().is_some_and(|family| family.spec == ruleset.spec) {
+            return None;
+        }
+        // A letter that the family reads would name the family's piece, and the usual family has fewest.
+        let spells_alike = |family: &Ruleset| {
+            let alias = |letter: &String| {
+                family.spec.piece(letter).is_some_and(|name| family.spec.pieces[name].letter != *letter)
+            };
+            !ruleset.spec.pieces.values().any(|piece| alias(&piece.letter))
+        };
+        let family = family.filter(|family| spells_alike(family)).unwrap_or_else(Rulesets::usual);
+        let (own, base) = (lettered(&ruleset.spec), lettered(&family.spec));
+        let (mut pieces, mut rules) = (Vec::new(), Vec::new());
+        let gone: Vec<&str> =
+            base.pieces.keys().filter(|letter| !own.pieces.contains_key(*letter)).map(String::as_str).collect();
+        if !gone.is_empty() {
+            rules.push(format!("without={}", gone.join(",")));
+        }
+        let (own_table, base_table) = (own.to_table(), base.to_table());
+        let section = |table: &Table, path: &[&str]| {
+            path.iter().try_fold(table, |table, &key| table.get(key)?.as_table()).cloned().unwrap_or_default()
+        };
+        let mut differences = |prefix: &str, path: &[&str]| {
+            let (own, base) = (section(&own_table, path), section(&base_table, path));
+            for (key, value) in own.iter().filter(|&(key, value)| base.get(key) != Some(value)) {
+                match key.as_str() {
+                    "moves" => pieces.push(format!("{}:{}", prefix.trim_end_matches('.'), text(value))),
+                    "letter" | "alphabet" => {}
+                    "role" if base.is_empty() && text(value) == "ordinary" => {}
+                    _ => rules.push(format!("{prefix}{key}={}", text(value))),
+                }
+            }
+            rules.extend(
+                base.contains_key("minor")
+                    .then_some(prefix)
+                    .filter(|_| !own.contains_key("minor"))
+                    .map(|piece| format!("{piece}minor=false")),
+            );
+        };
+        own.pieces.keys().for_each(|letter| differences(&format!("{letter}."), &["pieces", letter]));
+        differences("", &["rules"]);
+        differences("notation.", &["notation"]);
+        if own.start != base.start {
+            rules.push(format!("start={}", own.start.join(",")));
+        }
+        Some(Headers {
+            variant: ruleset.name().into(),
+            family: family.name().into(),
+            pieces: pieces.join(";"),
+            rules: rules.join("; "),
+            start: None,
+        })
+    }
+}
+
+/// The spec with each piece named by its letter, as headers name it, and every role spelled out.
+fn lettered(spec: &Spec) -> Spec {
+    let letter = |name: &String| spec.piece(name).map_or(name, |name| &spec.pieces[name].letter).clone();
+    let mut lettered = spec.clone();
+    lettered.pieces = spec
+        .pieces
+        .iter()
+        .map(|(name, piece)| (piece.letter.clone(), Piece { role: Some(piece.role(name)), ..piece.clone() }))
+        .collect();
+    lettered.rules.promotion = spec.rules.promotion.iter().map(letter).collect();
+    lettered.rules.castling_with = spec.rules.castling_with.as_ref().map(letter);
+    let own = |c: char| {
+        spec.piece(&c.to_ascii_uppercase().to_string()).map_or(c, |name| {
+            crate::rules::board::Color::of_letter(c as u8).case(spec.pieces[name].letter.as_bytes()[0])
+        })
+    };
+    for start in &mut lettered.start {
+        let (board, rest) = start.split_at(start.find(' ').unwrap_or(start.len()));
+        *start = board.chars().map(own).chain(rest.chars()).collect();
+    }
+    lettered
+}
+
+fn entries(text: &str) -> impl Iterator<Item = &str> {
+    text.split(';').map(str::trim).filter(|entry| !entry.is_empty())
+}
+
+fn set(table: &mut Table, path: &[&str], value: Value) {
+    if let Value::Table(changes) =
+        path.iter().rev().fold(value, |value, &key| Table::from_iter([(key.to_owned(), value)]).into())
+    {
+        overlay(table, changes);
+    }
+}
+
+/// A header's text as the TOML value that its key takes. Lists are separated by commas.
+fn value(key: &str, text: &str) -> Value {
+    let bare = |text: &str| text.trim().trim_matches(['"', '\'']).to_owned();
+    if matches!(key, "start" | "without" | "promotion" | "castling-files" | "ending-order" | "claims") {
+        let items = text
+            .trim_start_matches('[')
+            .split(',')
+            .map(|item| bare(if key == "start" { item } else { item.trim_end_matches(']') }));
+        return items.filter(|item| !item.is_empty()).collect::<Vec<_>>().into();
+    }
+    text.parse().map(Value::Boolean).or_else(|_| text.parse().map(Value::Integer)).unwrap_or_else(|_| bare(text).into())
+}
+
+fn text(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => items.iter().map(text).collect::<Vec<_>>().join(","),
+        other => other.to_string(),
+    }
+}

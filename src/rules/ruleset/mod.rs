@@ -1,0 +1,166 @@
+//! Rulesets: from a file or a game's headers to checked laws and letters. Knows no game.
+
+mod catalog;
+mod compile;
+pub(crate) mod describe;
+mod error;
+pub(crate) mod fen;
+mod file;
+pub(crate) mod headers;
+mod spec;
+
+pub use catalog::Rulesets;
+pub use error::RulesError;
+pub(crate) use spec::{Spec, schema};
+
+use super::{
+    board::{Geometry, Square},
+    engine::{Kind, Laws, Tables},
+    notation::{language::Language, san::NO_LETTER},
+};
+
+/// The rules of one game, checked and ready to replay.
+#[derive(Debug)]
+pub struct Ruleset {
+    /// With all that it inherits filled in.
+    pub(crate) spec: Spec,
+    /// The built-in ruleset that it descends from.
+    pub(crate) family: Option<String>,
+    /// Whether a game's own tags define it.
+    pub(crate) from_headers: bool,
+    pub(crate) engine: Engine,
+    pub(crate) names: Names,
+}
+
+/// Tables in the narrowest set of squares that holds the board.
+#[derive(Debug)]
+pub(crate) enum Engine {
+    Narrow(Box<Tables<u64>>),
+    Wide(Box<Tables<u128>>),
+}
+
+/// Runs the same code on either width of an [`Engine`], or of an enum shaped like it.
+macro_rules! at_any_width {
+    ($enum:ident, $value:expr, $inner:pat => $body:expr) => {
+        match $value {
+            $enum::Narrow($inner) => $body,
+            $enum::Wide($inner) => $body,
+        }
+    };
+}
+pub(crate) use at_any_width;
+
+/// What a ruleset calls its pieces.
+#[derive(Debug)]
+pub(crate) struct Names {
+    /// By [`Kind::ordinal`].
+    pieces: Vec<String>,
+    /// The first is the ruleset's own.
+    pub alphabets: Vec<Alphabet>,
+    /// The letters of all alphabets, which never clash.
+    pub letters: Letters,
+}
+
+/// One letter for each kind of piece.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Alphabet {
+    pub name: String,
+    letters: Vec<u8>,
+}
+
+/// The piece that each capital letter means. No letter at all means the pawn.
+#[derive(Clone, Debug)]
+pub(crate) struct Letters {
+    kinds: [Kind; 256],
+    /// The same, without the pawn's own letter, which plain SAN leaves out.
+    plain: [Kind; 256],
+}
+
+impl Ruleset {
+    /// The name by which reports and the Variant tag know it.
+    pub fn name(&self) -> &str {
+        &self.spec.name
+    }
+
+    /// Whether a Variant tag with this value names it.
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        self.spec.answers_to(name)
+    }
+
+    pub(crate) fn laws(&self) -> &Laws {
+        at_any_width!(Engine, &self.engine, tables => &tables.laws)
+    }
+
+    pub(crate) fn geometry(&self) -> Geometry {
+        self.laws().geometry
+    }
+
+    pub(crate) fn start_count(&self) -> usize {
+        at_any_width!(Engine, &self.engine, tables => tables.start_count())
+    }
+
+    /// A square's name where White's first rank has the number `first_rank`.
+    pub(crate) fn square_name(&self, square: Square, first_rank: u8) -> String {
+        let geometry = self.geometry();
+        format!("{}{}", geometry.file_letter(square), geometry.rank(square) + first_rank)
+    }
+}
+
+impl Names {
+    pub fn piece(&self, kind: Kind) -> &str {
+        &self.pieces[kind.ordinal()]
+    }
+
+    pub fn own_alphabet(&self) -> &Alphabet {
+        &self.alphabets[0]
+    }
+
+    /// The letters of a record written in another language.
+    pub fn letters_in(&self, language: &Language) -> Letters {
+        let mut kinds = self.letters.kinds;
+        language.pairs().for_each(|(english, _)| kinds[usize::from(english)] = Kind::NONE);
+        language.pairs().for_each(|(english, foreign)| kinds[usize::from(foreign)] = self.letters.kind(english));
+        Letters::of(kinds)
+    }
+}
+
+impl Alphabet {
+    #[inline]
+    pub fn letter(&self, kind: Kind) -> u8 {
+        self.letters[kind.ordinal()]
+    }
+
+    pub fn has(&self, letter: u8) -> bool {
+        self.letters.contains(&letter)
+    }
+}
+
+impl Letters {
+    fn new(alphabets: &[Alphabet], pawn: Option<Kind>) -> Letters {
+        let mut kinds = [Kind::NONE; 256];
+        for (ordinal, &letter) in alphabets.iter().flat_map(|alphabet| alphabet.letters.iter().enumerate()) {
+            kinds[usize::from(letter)] = Kind::nth(ordinal);
+        }
+        kinds[usize::from(NO_LETTER)] = pawn.unwrap_or(Kind::NONE);
+        Letters::of(kinds)
+    }
+
+    fn of(kinds: [Kind; 256]) -> Letters {
+        let pawn = kinds[usize::from(NO_LETTER)];
+        let mut plain = kinds.map(|kind| if kind == pawn { Kind::NONE } else { kind });
+        plain[usize::from(NO_LETTER)] = pawn;
+        Letters { kinds, plain }
+    }
+
+    /// Like [`Self::kind`], but the pawn's own letter means no piece.
+    #[inline(always)]
+    pub fn plain_kind(&self, letter: u8) -> Kind {
+        self.plain[usize::from(letter)]
+    }
+
+    /// [`Kind::NONE`] for a letter that means no piece.
+    #[inline(always)]
+    pub fn kind(&self, letter: u8) -> Kind {
+        self.kinds[usize::from(letter)]
+    }
+}

@@ -1,0 +1,185 @@
+//! Chunks to workers to one ordered sink. Knows nothing of what the work is.
+//!
+//! There is no reader thread and no writer thread. A worker reads its own next chunk, so the bytes
+//! are in its core's cache, and decompression overlaps with the other workers' replays. Whoever
+//! finishes the chunk that is due runs the sink.
+
+use std::{
+    io, mem,
+    ops::ControlFlow,
+    sync::{Arc, Mutex, PoisonError, atomic::AtomicU64},
+    thread,
+};
+
+use super::schedule::{Schedule, Ticket};
+use crate::{
+    formats::{
+        input::{Input, Storage},
+        read::{self, Chunk, Source},
+    },
+    game::record::{Batch, LONGEST_GAME, Origin},
+};
+
+/// What a worker makes of a chunk. Its size bounds how far workers may run ahead of the sink.
+pub(crate) trait Product: Send {
+    /// Roughly how many bytes it holds.
+    fn size(&self) -> usize;
+}
+
+impl Product for Vec<u8> {
+    fn size(&self) -> usize {
+        self.len()
+    }
+}
+
+impl Product for () {
+    fn size(&self) -> usize {
+        0
+    }
+}
+
+/// A chunk, lexed and numbered, as a worker gets it.
+#[derive(Clone, Copy)]
+pub(crate) struct LoadedChunk<'a> {
+    pub batch: &'a Batch,
+    /// Whether the file itself is PGN.
+    pub is_pgn: bool,
+    pub storage: Storage,
+}
+
+/// A worker's product, as the sink gets it.
+pub(crate) struct Delivery<T> {
+    pub product: T,
+    pub file: Arc<str>,
+    /// Why the file cannot be read further, and how far it got. Nothing more of it is delivered.
+    pub failure: Option<(io::Error, Origin)>,
+    /// The files that an archive holds beside its games.
+    pub left_out: Vec<String>,
+    starts_file: bool,
+}
+
+/// A chunk that a worker has loaded, and has yet to hand in a product for.
+pub(super) struct Task<'a> {
+    ticket: Ticket,
+    /// The source of a huge chunk is kept from other workers, so that only one such is in memory.
+    held: Option<Option<Source<'a>>>,
+    is_pgn: bool,
+    storage: Storage,
+    pub delivery: Delivery<()>,
+}
+
+/// One pass over some inputs.
+pub(super) struct Driver<'a, T> {
+    inputs: &'a [Input],
+    options: read::Options,
+    threads: usize,
+    /// Counts the bytes that have been read from the inputs.
+    progress: Arc<AtomicU64>,
+    schedule: Schedule<'a, Delivery<T>>,
+}
+
+impl<'a, T: Product> Driver<'a, T> {
+    pub fn new(inputs: &'a [Input], options: read::Options, threads: usize, progress: Arc<AtomicU64>) -> Driver<'a, T> {
+        Driver { inputs, options, threads, progress, schedule: Schedule::new(inputs.len(), threads) }
+    }
+
+    /// For a caller that takes the chunks of one stream itself, with [`Self::load`] and [`Self::hand_in`].
+    pub fn of_source(source: Source<'a>) -> Driver<'a, T> {
+        Driver {
+            schedule: Schedule::of_source(source),
+            ..Driver::new(&[], read::Options::default(), 1, Arc::default())
+        }
+    }
+
+    /// Gives each chunk to a worker, and each product to the sink in the order of the input,
+    /// until the sink has had enough. Each thread makes one worker.
+    pub fn run<W: FnMut(LoadedChunk<'_>) -> T, E: Send>(
+        &self,
+        make_worker: impl Fn() -> W + Sync,
+        mut sink: impl FnMut(Delivery<T>) -> ControlFlow<E> + Send,
+    ) -> ControlFlow<E> {
+        let (mut ending, mut is_broken) = (ControlFlow::Continue(()), false);
+        let deliver = Mutex::new(|delivery: Delivery<T>| {
+            is_broken &= !delivery.starts_file;
+            if !is_broken {
+                is_broken = delivery.failure.is_some();
+                ending = sink(delivery);
+            }
+            ending.is_continue()
+        });
+        let deliver = |delivery| deliver.lock().unwrap_or_else(PoisonError::into_inner)(delivery);
+        let work = || {
+            let _on_panic = self.schedule.stop_on_panic();
+            let (mut batch, mut worker) = (Batch::default(), make_worker());
+            while let Some(task) = self.load(&mut batch, &deliver) {
+                let product = worker(task.chunk(&batch));
+                self.hand_in(task, product, &mut batch, &deliver);
+            }
+        };
+        thread::scope(|scope| {
+            // A thread that the system refuses is only missed.
+            (1..self.threads).for_each(|_| drop(thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work)));
+            work();
+        });
+        ending
+    }
+
+    /// Reads, lexes and numbers the next chunk that no worker has. None when there is no more to do.
+    pub fn load(&self, batch: &mut Batch, deliver: &impl Fn(Delivery<T>) -> bool) -> Option<Task<'a>> {
+        let (ticket, mut chunk, source) = loop {
+            let (ticket, source) = self.schedule.claim()?;
+            match self.read(ticket, source, batch.recycle()) {
+                (Some(chunk), source) => break (ticket, chunk, source),
+                (None, _) => self.schedule.close(ticket, deliver),
+            }
+        };
+        let mut held = Some(source);
+        if let Some(source) = held.take_if(|_| chunk.len() <= LONGEST_GAME / 16) {
+            self.schedule.release(ticket, source);
+        }
+        let (file, starts_file, is_pgn, storage) =
+            (chunk.file.clone(), chunk.starts_file, chunk.is_pgn(), chunk.storage);
+        let left_out = mem::take(&mut chunk.left_out);
+        let loaded = chunk.load(batch);
+        let origin = self.schedule.number(ticket, starts_file, batch.extent())?;
+        batch.locate(file.clone(), origin);
+        let failure = loaded.err().map(|error| (error, origin.then(batch.extent())));
+        let delivery = Delivery { product: (), file, failure, left_out, starts_file };
+        Some(Task { ticket, held, is_pgn, storage, delivery })
+    }
+
+    pub fn hand_in(&self, task: Task<'a>, product: T, batch: &mut Batch, deliver: &impl Fn(Delivery<T>) -> bool) {
+        if let Some(source) = task.held {
+            batch.recycle();
+            self.schedule.release(task.ticket, source);
+        }
+        let size = product.size();
+        self.schedule.finish(task.ticket, task.delivery.map(|()| product), size, deliver);
+    }
+
+    /// The next chunk of an input, and its source if that may have more.
+    fn read(&self, ticket: Ticket, source: Option<Source<'a>>, buffer: Vec<u8>) -> (Option<Chunk>, Option<Source<'a>>) {
+        let open = || {
+            let input = &self.inputs[ticket.input];
+            let streams = input.open(self.progress.clone()).map_err(|error| Chunk::failed(input.name.clone(), error));
+            streams.map(|streams| Source::new(streams, self.options)).map_err(Box::new)
+        };
+        match source.map_or_else(open, Ok) {
+            Ok(mut source) => (source.next(buffer), Some(source).filter(|source| !source.is_done())),
+            Err(failed) => (Some(*failed), None),
+        }
+    }
+}
+
+impl Task<'_> {
+    pub fn chunk<'b>(&self, batch: &'b Batch) -> LoadedChunk<'b> {
+        LoadedChunk { batch, is_pgn: self.is_pgn, storage: self.storage }
+    }
+}
+
+impl<T> Delivery<T> {
+    pub fn map<U>(self, change: impl FnOnce(T) -> U) -> Delivery<U> {
+        let Delivery { product, file, failure, left_out, starts_file } = self;
+        Delivery { product: change(product), file, failure, left_out, starts_file }
+    }
+}

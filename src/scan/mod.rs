@@ -1,0 +1,12 @@
+//! The one driver: inputs, selection, threads and order. Knows nothing of what the work is.
+
+mod driver;
+mod files;
+mod reader;
+mod schedule;
+mod selection;
+
+pub(crate) use driver::{Delivery, Product};
+pub use files::Scan;
+pub use reader::Reader;
+pub(crate) use selection::{Games, Sample};

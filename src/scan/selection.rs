@@ -1,0 +1,141 @@
+//! Which games are taken, under which rules, and what is added to them on the way.
+
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering},
+};
+
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::driver::LoadedChunk;
+use crate::{
+    game::{
+        record::Record,
+        replay::{Detail, Game, Replayer, RulesetResolver},
+    },
+    query::{Filter, Openings, Player},
+};
+
+#[derive(Default)]
+pub(crate) struct Selection {
+    pub resolver: Arc<RulesetResolver>,
+    pub filter: Option<Filter>,
+    pub sample: Option<Sample>,
+    pub player: Option<Player>,
+    pub limit: Option<u64>,
+    /// Names every valid game, for the filter and for the work.
+    pub openings: Option<Arc<Openings>>,
+}
+
+/// A share of all games, chosen by their text alone.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    pub fraction: f64,
+    pub seed: u64,
+}
+
+/// What one pass over the inputs has done so far.
+#[derive(Default)]
+pub(super) struct Counters {
+    /// Counted only where there is a limit.
+    taken: AtomicU64,
+    /// The records that were left out, though they could not be read for it.
+    pub unreadable: AtomicU64,
+}
+
+/// One chunk's games, and the means to replay them.
+pub(crate) struct Games<'a> {
+    pub chunk: LoadedChunk<'a>,
+    pub replayer: &'a mut Replayer,
+    pub(super) selection: &'a Selection,
+    pub(super) counters: &'a Counters,
+}
+
+impl Sample {
+    /// The hash is XXH3, which is specified, so a sample is the same on every machine and in every release.
+    fn has(self, record: &Record<'_>) -> bool {
+        let text = record.text;
+        let hash = |text: &str| xxh3_64_with_seed(text.as_bytes(), self.seed);
+        // Line ends change as files travel.
+        let hash = if text.contains('\r') { hash(&text.replace("\r\n", "\n").replace('\r', "\n")) } else { hash(text) };
+        ((hash >> 11) as f64) < self.fraction * (1u64 << 53) as f64
+    }
+}
+
+impl Selection {
+    pub(super) fn change_rules(&mut self, change: impl FnOnce(&mut RulesetResolver)) {
+        let old = &self.resolver;
+        let mut new =
+            RulesetResolver::new(old.rulesets.clone(), old.rules.clone(), old.default_rules.clone(), old.letters);
+        change(&mut new);
+        self.resolver = Arc::new(new);
+    }
+
+    pub(super) fn is_full(&self, counters: &Counters) -> bool {
+        self.limit.is_some_and(|limit| counters.taken.load(Ordering::Relaxed) >= limit)
+    }
+
+    /// Replays a record, unless it is left out. A record that its tags alone rule out is not replayed.
+    #[inline]
+    pub(super) fn take<'g>(
+        &'g self,
+        record: Record<'g>,
+        detail: Detail,
+        replayer: &'g mut Replayer,
+        counters: &Counters,
+    ) -> Option<Game<'g>> {
+        if self.is_full(counters) || self.sample.is_some_and(|sample| !sample.has(&record)) {
+            return None;
+        }
+        let leave_out = || {
+            counters.unreadable.fetch_add(record.fatal_error().is_some().into(), Ordering::Relaxed);
+        };
+        let side = self.player.as_ref().map(|player| player.side(&record));
+        let decided = match &self.filter {
+            _ if side == Some(None) => Some(false),
+            None => Some(true),
+            // A table of openings overrules the tags that would decide.
+            Some(_) if self.openings.is_some() => None,
+            Some(filter) => filter.decides(&record),
+        };
+        if decided == Some(false) {
+            leave_out();
+            return None;
+        }
+        let mut game = replayer.replay(record, detail);
+        game.side = side.flatten();
+        if let Some(openings) = self.openings.as_ref().filter(|_| game.is_valid()) {
+            game.opening = openings.of(&game);
+        }
+        if decided.is_none() && !self.filter.as_ref()?.matches(&game) {
+            leave_out();
+            return None;
+        }
+        if self.limit.is_some() {
+            counters.taken.fetch_add(1, Ordering::Relaxed);
+        }
+        Some(game)
+    }
+}
+
+impl<'a> Games<'a> {
+    pub fn file(&self) -> &'a str {
+        self.chunk.batch.file()
+    }
+
+    /// Replays a record, unless the selection leaves it out.
+    #[inline]
+    pub fn take<'g>(&'g mut self, record: Record<'g>, detail: Detail) -> Option<Game<'g>> {
+        self.selection.take(record, detail, self.replayer, self.counters)
+    }
+
+    /// Visits each game that is [taken](Self::take).
+    #[inline]
+    pub fn each(&mut self, detail: Detail, mut visit: impl FnMut(&Game<'_>)) {
+        for record in self.chunk.batch.records() {
+            if let Some(game) = &self.take(record, detail) {
+                visit(game);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Holds the source to the architecture: modules use only those above them, and no files import each other in a circle.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fs,
+};
+
+use syn::visit::{self, Visit};
+
+/// A module's path from the crate's root, which is also its file.
+type Module = Vec<String>;
+
+#[derive(Default)]
+struct File {
+    /// The path behind each name that a `use` brings in.
+    imports: BTreeMap<String, Vec<String>>,
+    /// Every path that the file's own code needs. What it only passes on with `pub use` is not among them.
+    needs: Vec<Vec<String>>,
+}
+
+impl File {
+    fn import(&mut self, tree: &syn::UseTree, prefix: &[String], is_needed: bool) {
+        let longer = |name: &syn::Ident| [prefix, &[name.to_string()]].concat();
+        let (name, path) = match tree {
+            syn::UseTree::Path(path) => return self.import(&path.tree, &longer(&path.ident), is_needed),
+            syn::UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.import(tree, prefix, is_needed));
+            }
+            syn::UseTree::Name(name) if name.ident == "self" => (prefix.last().unwrap().clone(), prefix.to_vec()),
+            syn::UseTree::Name(name) => (name.ident.to_string(), longer(&name.ident)),
+            syn::UseTree::Rename(rename) => (rename.rename.to_string(), longer(&rename.ident)),
+            syn::UseTree::Glob(_) => return,
+        };
+        self.needs.extend(is_needed.then(|| path.clone()));
+        self.imports.insert(name, path);
+    }
+}
+
+impl Visit<'_> for File {
+    fn visit_item_use(&mut self, item: &syn::ItemUse) {
+        self.import(&item.tree, &[], matches!(item.vis, syn::Visibility::Inherited));
+    }
+
+    fn visit_item_mod(&mut self, item: &syn::ItemMod) {
+        if item.ident != "tests" {
+            visit::visit_item_mod(self, item);
+        }
+    }
+
+    fn visit_visibility(&mut self, _: &syn::Visibility) {}
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        self.needs.push(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
+        visit::visit_path(self, path);
+    }
+}
+
+struct Crate(BTreeMap<Module, File>);
+
+impl Crate {
+    fn read() -> Crate {
+        let paths = walkdir::WalkDir::new("src").into_iter().map(|entry| entry.unwrap().into_path());
+        let files = paths.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).map(|path| {
+            let mut file = File::default();
+            file.visit_file(&syn::parse_file(&fs::read_to_string(&path).unwrap()).unwrap());
+            let names = path.with_extension("").iter().map(|name| name.to_str().unwrap().into()).collect::<Module>();
+            (names.into_iter().skip(1).filter(|name| name != "mod" && name != "lib").collect(), file)
+        });
+        Crate(files.collect())
+    }
+
+    /// The file that defines what a path names. None for a module itself.
+    fn definer(&self, from: &[String], path: &[String]) -> Option<Module> {
+        let (first, rest) = path.split_first()?;
+        let child = [from, &path[..1]].concat();
+        match (first.as_str(), self.0.get(from)?.imports.get(first)) {
+            ("crate", _) => self.definer(&[], rest),
+            ("self", _) => self.definer(from, rest),
+            ("super", _) => self.definer(from.split_last()?.1, rest),
+            _ if self.0.contains_key(&child) => self.definer(&child, rest),
+            (_, Some(import)) if import[0] != *first => self.definer(from, &[import, rest].concat()),
+            _ => Some(from.to_vec()),
+        }
+    }
+
+    /// For each file, the others that it needs.
+    fn graph(&self) -> BTreeMap<Module, BTreeSet<Module>> {
+        let needed = |module: &Module, file: &File| {
+            file.needs.iter().filter_map(|path| self.definer(module, path)).filter(|other| other != module).collect()
+        };
+        self.0.iter().map(|(module, file)| (module.clone(), needed(module, file))).collect()
+    }
+}
+
+#[test]
+fn modules_use_only_those_above_them() {
+    let page = fs::read_to_string("docs/architecture.md").unwrap();
+    let table = page.split("## Modules").nth(1).unwrap().split("\n## ").next().unwrap();
+    let rows: Vec<_> =
+        table.lines().filter(|line| line.starts_with("| `")).filter_map(|row| row.split('|').nth(1)).collect();
+    let row = |module: &Module| {
+        let name = format!("`{}`", module[0]);
+        rows.iter().position(|row| row.contains(&name)).unwrap_or_else(|| panic!("the table lacks {name}"))
+    };
+    let (graph, mut wrong) = (Crate::read().graph(), Vec::new());
+    for (module, needed) in graph.iter().filter(|(module, _)| module.len() > 1) {
+        let is_wrong = |other: &&Module| other[0] != module[0] && row(other) >= row(module);
+        wrong.extend(
+            needed.iter().filter(is_wrong).map(|other| format!("{} uses {}", module.join("/"), other.join("/"))),
+        );
+    }
+    assert!(graph.values().flatten().count() > graph.len(), "the imports were not found");
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
