@@ -139,7 +139,7 @@ impl Show {
         let (mut text, mut batch) = (String::new(), Batch::default());
         self.fen.iter().for_each(|fen| push_tag(&mut text, Known::Fen.name(), fen));
         text += self.moves.as_deref().unwrap_or_default();
-        batch.push_converted(1, None, Ok(&text));
+        batch.push_pgn(&text, None);
         batch.locate("command line".into(), Origin::default());
         let record = batch.records().next().ok_or("--moves holds no game")?;
         let mut replayer = Replayer::new(session.resolver().clone());

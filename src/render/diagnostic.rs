@@ -25,7 +25,8 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
     let line = diagnostic.line as usize;
     let mut group = Group::with_title(title)
         .element(Origin::path(safe(game.file())).line(line).char_column(diagnostic.column as usize));
-    let (source, marked) = window(game.record.text, diagnostic.span);
+    let (written, span) = game.record.quote(diagnostic.span);
+    let (source, marked) = window(written, span);
     if !source.is_empty() {
         group =
             group.element(Snippet::source(source).line_start(line).annotation(AnnotationKind::Primary.span(marked)));

@@ -152,7 +152,7 @@ impl Repairer {
     /// Judges a text that stands in for a record. None unless all of it is one game.
     pub(super) fn reread(&mut self, record: &Record<'_>, text: &str, is_respelled: bool) -> Option<Game<'_>> {
         self.scratch.recycle();
-        self.scratch.push_converted(1, record.stored_ruleset().map(String::from), Ok(text));
+        self.scratch.push_pgn(text, record.stored_ruleset());
         let replayer = if is_respelled { &mut self.english } else { &mut self.replayer };
         Some(replayer.replay(self.scratch.records().next()?, Detail::Codes)).filter(|game| !is_unread(game))
     }

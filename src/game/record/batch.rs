@@ -3,9 +3,9 @@
 use std::{mem, sync::Arc};
 
 use super::{
-    LONGEST_GAME, Origin, Place, Record, SyntaxError,
+    Builder, Decoded, LONGEST_GAME, Origin, Place, Record, SyntaxError,
     encoding::decode,
-    entry::{Entry, Parts, Stored},
+    entry::{Built, Entry, Parts},
     lexer::Lexer,
     source::SourceText,
     space::skip_space,
@@ -93,28 +93,46 @@ impl Batch {
         self.source.raw = Some(bytes);
     }
 
-    /// Adds the game that a JSON record or CSV row on `line` of the chunk stands for, or why it is none.
-    pub fn push_converted(&mut self, line: u64, ruleset: Option<String>, pgn: Result<&str, String>) {
-        let start = self.source.text.len();
-        let (text, mut fault) = match pgn {
-            Ok(text) if text.len() > LONGEST_GAME => {
-                ("", Some((Code::GameTooLong, "the game is longer than 16 MiB".into())))
-            }
-            Ok(text) => (text.trim_ascii(), None),
-            Err(why) => ("", Some((Code::BadRecord, why))),
-        };
-        self.source.text.push_str(text);
-        let mut entry = self.lexer.game(self.source.text.as_bytes(), start);
-        if skip_space(self.source.text.as_bytes(), entry.text.end) < self.source.text.len() {
-            fault = Some((Code::BadRecord, "the moves go on after the game's end".into()));
-            (entry.text.end, entry.raw.end) = (self.source.text.len(), self.source.text.len());
-        }
-        if let Some((code, message)) = fault {
-            self.add_syntax_error(&mut entry, code, message);
-        }
-        self.source.text.push_str("\n\n");
-        self.entries.push(Entry { stored: Some(Box::new(Stored { line, ruleset })), ..entry });
+    /// Starts the record that the next bytes of a text file stand for.
+    pub fn build<'b>(&'b mut self, written: &'b Decoded<'_>) -> Builder<'b> {
+        let decoded = written.guess.map(|_| written.text.to_string());
+        let built = Built { decoded, ..self.next_built() };
+        self.pass_over(written.raw);
+        Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, &written.text, written.raw)
+    }
+
+    /// Counts the lines of bytes that lie between such records.
+    pub fn pass_over(&mut self, bytes: &[u8]) {
+        self.extent.place = self.extent.place.after(bytes);
+    }
+
+    /// Starts the next record of a binary file. It has no raw bytes, and counts as one line.
+    pub fn build_binary(&mut self) -> Builder<'_> {
+        let built = self.next_built();
+        self.extent.place.line += 1;
+        Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, "", &[])
+    }
+
+    fn next_built(&mut self) -> Built {
         self.extent.games += 1;
+        let anchors = self.lexer.parts.anchors.len();
+        Built { place: self.extent.place, anchors: anchors..anchors, ..Built::default() }
+    }
+
+    /// Adds a text that is to be one whole game of PGN, under a ruleset that overrides its tags.
+    pub fn push_pgn(&mut self, text: &str, ruleset: Option<&str>) {
+        let written = Decoded::new(text.as_bytes());
+        let mut record = self.build(&written);
+        ruleset.into_iter().for_each(|name| _ = record.ruleset(name));
+        record.pgn(text).finish();
+    }
+
+    pub fn push_converted(&mut self, line: u64, ruleset: Option<String>, pgn: Result<&str, String>) {
+        self.extent.place = Place { line, column: 1 };
+        match pgn {
+            Ok(text) => self.push_pgn(text, ruleset.as_deref()),
+            Err(why) => self.build_binary().refuse(why).finish(),
+        }
     }
 
     /// Says where a chunk of JSON or CSV ends.

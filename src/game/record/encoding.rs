@@ -4,6 +4,21 @@ use std::borrow::Cow;
 
 use encoding_rs::{BIG5, Encoding, GBK, WINDOWS_1251, WINDOWS_1252};
 
+/// Some bytes of a file, and their text.
+pub(crate) struct Decoded<'a> {
+    pub raw: &'a [u8],
+    pub text: Cow<'a, str>,
+    /// The encoding that was guessed, if the bytes are not UTF-8.
+    pub guess: Option<&'static Encoding>,
+}
+
+impl<'a> Decoded<'a> {
+    pub fn new(raw: &'a [u8]) -> Decoded<'a> {
+        let (text, guess) = decode(raw);
+        Decoded { raw, text, guess }
+    }
+}
+
 /// The text, and the encoding that was guessed if it was not UTF-8.
 pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static Encoding>) {
     if let Ok(text) = str::from_utf8(bytes) {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Known, SyntaxError, Tag, Token};
+use super::{Known, Place, SyntaxError, Tag, Token, anchor::Anchor};
 use crate::{game::diagnostic::Span, rules::notation::result::Marker};
 
 /// A game, or a run of text that is none. Its spans count from the start of its text.
@@ -20,15 +20,18 @@ pub(super) struct Entry {
     pub marker: Option<(Marker, Span)>,
     /// Whether text beyond what was lexed could move its end far.
     pub unsettled: bool,
-    pub stored: Option<Box<Stored>>,
+    pub built: Option<Box<Built>>,
 }
 
-/// What a JSON record or a CSV row adds to the PGN that it stands for.
-#[derive(Clone, Debug)]
-pub(super) struct Stored {
-    /// From 1, within its chunk.
-    pub line: u64,
+/// What a record that a format built has beyond the PGN that it stands for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Built {
+    /// Within its chunk.
+    pub place: Place,
     pub ruleset: Option<String>,
+    pub anchors: Range<usize>,
+    /// What the user wrote, where its bytes are not UTF-8.
+    pub decoded: Option<String>,
 }
 
 impl Entry {
@@ -45,8 +48,16 @@ impl Entry {
             movetext: 0,
             marker: None,
             unsettled: false,
-            stored: None,
+            built: None,
         }
+    }
+
+    /// A game that starts at `start` and has no parts yet.
+    #[inline]
+    pub fn game(start: usize, parts: &Parts) -> Entry {
+        let (tags, tokens, errors) = (parts.tags.len(), parts.tokens.len(), parts.syntax_errors.len());
+        let (tags, tokens, syntax_errors) = (tags..tags, tokens..tokens, errors..errors);
+        Entry { is_game: true, tags, tokens, syntax_errors, ..Entry::stray(start..start) }
     }
 }
 
@@ -56,6 +67,7 @@ pub(super) struct Parts {
     pub tags: Vec<Tag>,
     pub tokens: Vec<Token>,
     pub syntax_errors: Vec<SyntaxError>,
+    pub anchors: Vec<Anchor>,
 }
 
 impl Parts {
@@ -63,5 +75,14 @@ impl Parts {
         self.tags.clear();
         self.tokens.clear();
         self.syntax_errors.clear();
+        self.anchors.clear();
+    }
+
+    /// Takes back the parts of the last entry, whose first anchor is given.
+    pub fn forget(&mut self, entry: &Entry, anchor: usize) {
+        self.tags.truncate(entry.tags.start);
+        self.tokens.truncate(entry.tokens.start);
+        self.syntax_errors.truncate(entry.syntax_errors.start);
+        self.anchors.truncate(anchor);
     }
 }

@@ -50,6 +50,29 @@ impl Lexer {
         entry.raw = entry.text.clone();
         entry
     }
+
+    /// The rest of a game whose tags, up to `at` in its own text, are in `entry`.
+    pub fn resume(&mut self, text: &[u8], entry: Entry, at: usize) -> Entry {
+        let (start, memos) = (entry.text.start, self.memos.get_or_insert_with(Memos::new));
+        let entry = GameLexer::new(&text[start..], &mut self.parts, memos).resuming(entry, at).run();
+        Entry { text: start..start + entry.text.end, ..entry }
+    }
+
+    /// Where any text at or after `at` starts, and whether a game starts in it.
+    pub fn rest(text: &[u8], at: usize) -> Option<(usize, bool)> {
+        let start = Some(skip_space(text, at)).filter(|&start| start < text.len())?;
+        let mut at = start;
+        while let Some(Start::Stray { end, .. }) = (at < text.len()).then(|| what_starts(text, at)) {
+            at = skip_space(text, end);
+        }
+        Some((start, at < text.len()))
+    }
+
+    /// The word that a text starts with, and its length.
+    #[inline]
+    pub fn word(&mut self, text: &[u8]) -> (usize, Word) {
+        self.memos.get_or_insert_with(Memos::new).word(text)
+    }
 }
 
 enum Start {

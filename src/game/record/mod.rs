@@ -1,7 +1,9 @@
 //! Where games begin and end, their encoding, and the grammar: bytes to [`Record`]s.
 //! Knows no rule. `grammar/pgn.ebnf` writes the grammar down.
 
+mod anchor;
 mod batch;
+mod builder;
 mod comment;
 mod encoding;
 mod entry;
@@ -21,8 +23,9 @@ mod tree;
 mod view;
 
 pub(crate) use batch::{Batch, Item};
+pub(crate) use builder::Builder;
 pub(crate) use comment::fits_in_braces;
-pub(crate) use encoding::decode;
+pub(crate) use encoding::{Decoded, decode};
 pub(crate) use lexer::{leading_tags, starts_moves, starts_with_tag};
 pub(crate) use limits::{DEEPEST_VARIATION, GAME_BREAK, LONGEST_GAME, MOST_FAULTS, REPAIR_NOTE};
 pub(crate) use place::Place;

@@ -40,8 +40,8 @@ impl SourceText {
     }
 
     pub fn place_of(&self, entry: &Entry) -> Place {
-        if let Some(stored) = &entry.stored {
-            return Place { line: self.origin.place.line + stored.line - 1, column: 1 };
+        if let Some(built) = &entry.built {
+            return self.origin.place.then(built.place);
         }
         let mut last = self.last_place.lock().unwrap_or_else(PoisonError::into_inner);
         let (offset, place) = Some(*last).filter(|&(offset, _)| offset <= entry.text.start).unwrap_or_default();
@@ -52,7 +52,7 @@ impl SourceText {
     /// A copy of one entry's text alone, and the entry as it lies in that.
     pub fn extract(&self, entry: &Entry) -> (SourceText, Entry) {
         let (text, raw) = (&self.text[entry.text.clone()], &self.raw()[entry.raw.clone()]);
-        let place = if entry.stored.is_some() { self.origin.place } else { self.place_of(entry) };
+        let place = if entry.built.is_some() { self.origin.place } else { self.place_of(entry) };
         let source = SourceText {
             file: self.file.clone(),
             origin: Origin { place, ..self.origin },

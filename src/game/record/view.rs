@@ -4,6 +4,7 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     Known, Line, Place, SyntaxError, Tag, Token,
+    anchor::{self, Anchor, Locator},
     entry::{Entry, Parts},
     grammar,
     source::SourceText,
@@ -22,6 +23,7 @@ use crate::{
 pub(crate) struct Record<'b> {
     source: &'b SourceText,
     entry: &'b Entry,
+    parts: &'b Parts,
     /// From 1, within the file.
     pub number: u64,
     pub text: &'b str,
@@ -51,6 +53,7 @@ impl<'b> Record<'b> {
         Record {
             source,
             entry,
+            parts,
             number,
             text: &source.text[entry.text.clone()],
             tags: &parts.tags[entry.tags.clone()],
@@ -60,9 +63,14 @@ impl<'b> Record<'b> {
     }
 
     pub fn to_owned(self) -> OwnedRecord {
-        let (source, entry) = self.source.extract(self.entry);
-        let parts =
-            Parts { tags: self.tags.into(), tokens: self.tokens.into(), syntax_errors: self.syntax_errors.into() };
+        let (source, mut entry) = self.source.extract(self.entry);
+        let parts = Parts {
+            tags: self.tags.into(),
+            tokens: self.tokens.into(),
+            syntax_errors: self.syntax_errors.into(),
+            anchors: self.anchors().unwrap_or_default().into(),
+        };
+        entry.built.iter_mut().for_each(|built| built.anchors = 0..parts.anchors.len());
         let (tags, tokens, syntax_errors) = (0..parts.tags.len(), 0..parts.tokens.len(), 0..parts.syntax_errors.len());
         OwnedRecord { source, entry: Entry { tags, tokens, syntax_errors, ..entry }, parts, number: self.number }
     }
@@ -170,7 +178,7 @@ impl<'b> Record<'b> {
         })
     }
 
-    /// The game's bytes as the file has them. For JSON and CSV, the PGN that they stand for.
+    /// The game's bytes as the file has them. That may be a JSON record or a CSV row; a binary format has none.
     pub fn raw(&self) -> &'b [u8] {
         &self.source.raw()[self.entry.raw.clone()]
     }
@@ -178,16 +186,45 @@ impl<'b> Record<'b> {
     /// The ruleset that an export stored with the game.
     #[inline]
     pub fn stored_ruleset(&self) -> Option<&'b str> {
-        self.entry.stored.as_ref().and_then(|stored| stored.ruleset.as_deref())
+        self.entry.built.as_ref().and_then(|built| built.ruleset.as_deref())
     }
 
-    /// Whether the text was made from a JSON record or a CSV row, and so has no lines of its own.
+    /// Whether a format other than PGN built it, so that its text is not what the user wrote.
     pub fn is_converted(&self) -> bool {
-        self.entry.stored.is_some()
+        self.entry.built.is_some()
     }
 
     /// Where the game starts in its file.
     pub fn place(&self) -> Place {
         self.source.place_of(self.entry)
+    }
+
+    /// Finds where offsets in the text lie in the file.
+    pub fn locator(&self) -> Locator<'b> {
+        Locator::new(self.written(), self.anchors(), self.place())
+    }
+
+    /// Text that the user wrote, and the part of it that a span stands for. In a binary format, that is one cell.
+    pub fn quote(&self, span: Span) -> (&'b str, Span) {
+        let Some(anchors) = self.anchors() else { return (self.text, span) };
+        let (text, start) = match (self.written(), anchor::covering(anchors, span.start as usize)) {
+            (Some(written), _) => (written, anchor::source_of(anchors, span.start as usize)),
+            (None, Some(cell)) => (
+                self.text.get(cell.text.range()).unwrap_or_default(),
+                span.start.saturating_sub(cell.text.start) as usize,
+            ),
+            (None, None) => ("", 0),
+        };
+        (text, Span::new(text.floor_char_boundary(start), text.floor_char_boundary(start + span.range().len())))
+    }
+
+    /// The record as the user wrote it, unless its format is binary.
+    fn written(&self) -> Option<&'b str> {
+        let Some(built) = &self.entry.built else { return Some(self.text) };
+        built.decoded.as_deref().or_else(|| str::from_utf8(self.raw()).ok()).filter(|text| !text.is_empty())
+    }
+
+    fn anchors(&self) -> Option<&'b [Anchor]> {
+        self.entry.built.as_ref().map(|built| &self.parts.anchors[built.anchors.clone()])
     }
 }

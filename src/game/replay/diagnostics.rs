@@ -2,7 +2,7 @@
 
 use crate::game::{
     diagnostic::{Code, Diagnostic, Span},
-    record::{MOST_FAULTS, Place, Record},
+    record::{MOST_FAULTS, Record},
 };
 
 /// How much to say of each fault.
@@ -69,15 +69,12 @@ impl Diagnostics {
         if self.detail == Detail::Codes {
             return;
         }
-        let (mut offset, mut place): (usize, Place) = (0, record.place());
+        let mut locator = record.locator();
         for diagnostic in &mut self.diagnostics {
             let within = |at: u32| record.text.floor_char_boundary(at as usize);
             let start = within(diagnostic.span.start);
             diagnostic.span = Span::new(start, within(diagnostic.span.end).max(start));
-            if !record.is_converted() {
-                place = place.after(&record.text.as_bytes()[offset..start]);
-                offset = start;
-            }
+            let place = locator.place(start);
             (diagnostic.line, diagnostic.column) = (place.line, place.column);
         }
     }

@@ -25,7 +25,7 @@ impl Memos {
     }
 
     /// What [`grammar::word`] says of a text.
-    pub(super) fn word(&mut self, text: &[u8]) -> (usize, Word) {
+    pub fn word(&mut self, text: &[u8]) -> (usize, Word) {
         let short = text.first_chunk().and_then(|bytes| simd::until_space(u64::from_le_bytes(*bytes)));
         let start = short.and_then(|word| self.starts.get(word.bytes, || sure_start(word)));
         start.map_or_else(|| grammar::word(text), |(length, word)| (length.into(), word))

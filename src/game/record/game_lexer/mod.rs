@@ -57,14 +57,7 @@ type GoesOn = bool;
 impl<'a> GameLexer<'a> {
     #[inline]
     pub fn new(text: &'a [u8], parts: &'a mut Parts, memos: &'a mut Memos) -> GameLexer<'a> {
-        let (tags, tokens, syntax_errors) = (parts.tags.len(), parts.tokens.len(), parts.syntax_errors.len());
-        let entry = Entry {
-            is_game: true,
-            tags: tags..tags,
-            tokens: tokens..tokens,
-            syntax_errors: syntax_errors..syntax_errors,
-            ..Entry::stray(0..0)
-        };
+        let (entry, tokens) = (Entry::game(0, parts), parts.tokens.len());
         GameLexer {
             text,
             parts,
@@ -77,6 +70,11 @@ impl<'a> GameLexer<'a> {
             searched: tokens,
             cut_off: None,
         }
+    }
+
+    /// Goes on with a game whose tags, up to `at`, are in `entry`.
+    pub fn resuming(self, entry: Entry, at: usize) -> GameLexer<'a> {
+        GameLexer { entry, at, ..self }
     }
 
     #[inline]

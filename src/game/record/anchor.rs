@@ -1,0 +1,77 @@
+//! Ties the text of a built record to what the user wrote, so that faults can be shown there.
+
+use memchr::memmem;
+
+use super::Place;
+use crate::game::diagnostic::Span;
+
+/// A stretch of a record's text, and where it came from.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Anchor {
+    pub text: Span,
+    /// A byte offset in the record as it was written; or in a binary format a column, from 0.
+    pub from: u32,
+}
+
+/// Anchors a text that lies at `start` in its record, and came from `from` in `written`. There it may have
+/// escapes, so after each difference the next word is looked for.
+pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, anchors: &mut Vec<Anchor>) {
+    /// The most bytes that an escape takes for one byte of text.
+    const GROWTH: usize = 6;
+    let (text, written, mut done) = (text.as_bytes(), written.as_bytes(), 0);
+    if written.get(from..).is_none_or(|rest| rest.is_empty() || rest.starts_with(text)) {
+        return anchors.push(Anchor { text: Span::new(start, start + text.len()), from: from as u32 });
+    }
+    while done < text.len() {
+        let same = text[done..].iter().zip(&written[from..]).take_while(|(one, other)| one == other).count();
+        let gap = text[done + same..].iter().take_while(|byte| !byte.is_ascii_alphanumeric()).count();
+        let next = done + same + gap;
+        let word = &text[next..next + text[next..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()];
+        let near = &written[from + same..written.len().min(from + same + GROWTH * (gap + 1) + word.len())];
+        let found = memmem::find(near, word);
+        let end = if found.is_some() { next } else { next + word.len() };
+        anchors.push(Anchor { text: Span::new(start + done, start + end), from: from as u32 });
+        (done, from) = (end, from + same + found.unwrap_or(0));
+    }
+}
+
+/// Finds the places of offsets in a record's text. Asked in order, it takes linear time.
+pub(crate) struct Locator<'b> {
+    /// The record as the user wrote it. None in a binary format.
+    written: Option<&'b str>,
+    /// None if the record's text is what the user wrote.
+    anchors: Option<&'b [Anchor]>,
+    start: Place,
+    last: (usize, Place),
+}
+
+impl<'b> Locator<'b> {
+    pub(super) fn new(written: Option<&'b str>, anchors: Option<&'b [Anchor]>, start: Place) -> Locator<'b> {
+        Locator { written, anchors, start, last: (0, start) }
+    }
+
+    /// The line and column in the file; or in a binary format, the row and the column.
+    pub fn place(&mut self, offset: usize) -> Place {
+        let Some(written) = self.written else {
+            let column = self.anchors.and_then(|anchors| covering(anchors, offset)).map_or(0, |anchor| anchor.from);
+            return Place { column: u64::from(column) + 1, ..self.start };
+        };
+        let offset = self.anchors.map_or(offset, |anchors| source_of(anchors, offset)).min(written.len());
+        let (done, place) = Some(self.last).filter(|&(done, _)| done <= offset).unwrap_or((0, self.start));
+        self.last = (offset, place.after(&written.as_bytes()[done..offset]));
+        self.last.1
+    }
+}
+
+/// The anchor that holds an offset, or else the next, or else the last.
+pub(super) fn covering(anchors: &[Anchor], offset: usize) -> Option<&Anchor> {
+    let index = anchors.partition_point(|anchor| (anchor.text.end.max(anchor.text.start + 1) as usize) <= offset);
+    anchors.get(index).or(anchors.last())
+}
+
+/// Where an offset in a record's text lies in the record as it was written.
+pub(super) fn source_of(anchors: &[Anchor], offset: usize) -> usize {
+    covering(anchors, offset).map_or(0, |Anchor { text, from }| {
+        *from as usize + offset.saturating_sub(text.start as usize).min(text.range().len())
+    })
+}

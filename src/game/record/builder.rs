@@ -1,0 +1,334 @@
+//! Builds a record for any format but PGN: tags first, then the moves, then the result.
+//!
+//! Tags and tokens go straight into the batch. The record's text is the PGN that they stand for,
+//! since writers and repairs copy from it, but only what is given to [`Builder::pgn`] is lexed.
+
+use std::{borrow::Cow, mem};
+
+use super::{
+    DEEPEST_VARIATION, Known, LONGEST_GAME, SyntaxError, Tag, Token, TokenKind,
+    anchor::{self, Anchor},
+    comment::fits_in_braces,
+    entry::{Built, Entry},
+    grammar::Word,
+    is_tag_name,
+    lexer::Lexer,
+    push_tag,
+    source::SourceText,
+};
+use crate::{
+    game::diagnostic::{Code, Span},
+    rules::{board::Outcome, notation::result::Marker},
+    words::excerpt,
+};
+
+/// The lexer's fast path stops this far from the end of a text.
+const PADDING: &str =
+    "\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n";
+
+/// One record in the making. What cannot be part of a game makes it a `bad-record`, so no step fails.
+///
+/// A name, move or comment that is a slice of the record's own text is located by that. Before any
+/// other, say where it came from with [`Self::at`].
+#[must_use = "the record is added by `finish`"]
+pub(crate) struct Builder<'b> {
+    source: &'b mut SourceText,
+    lexer: &'b mut Lexer,
+    entries: &'b mut Vec<Entry>,
+    entry: Entry,
+    built: Built,
+    /// The record as the user wrote it. Empty in a binary format.
+    written: &'b str,
+    at: usize,
+    /// Whether the tags are over.
+    has_movetext: bool,
+    /// The token of the current line's last move.
+    last_move: Option<usize>,
+    /// For each open variation, its token and that of the move which it replaces.
+    open: Vec<(usize, Option<usize>)>,
+    /// Why the record holds no game.
+    refusal: Option<(Code, String, usize)>,
+}
+
+impl<'b> Builder<'b> {
+    pub(super) fn new(
+        (source, lexer, entries): (&'b mut SourceText, &'b mut Lexer, &'b mut Vec<Entry>),
+        built: Built,
+        written: &'b str,
+        raw: &[u8],
+    ) -> Builder<'b> {
+        let (start, bytes) = (source.text.len(), source.raw.get_or_insert_default());
+        bytes.extend_from_slice(raw);
+        let entry = Entry { raw: bytes.len() - raw.len()..bytes.len(), ..Entry::game(start, &lexer.parts) };
+        let (at, has_movetext, last_move, open, refusal) = Default::default();
+        Builder { source, lexer, entries, entry, built, written, at, has_movetext, last_move, open, refusal }
+    }
+
+    /// Says where what follows came from: a byte offset in the record's text, or in a binary format a column, from 0.
+    pub fn at(&mut self, position: usize) -> &mut Self {
+        self.at = position;
+        self
+    }
+
+    /// Names the ruleset that the game is played under, whatever its tags say.
+    pub fn ruleset(&mut self, name: &str) -> &mut Self {
+        self.built.ruleset = Some(name.into());
+        self
+    }
+
+    pub fn tag(&mut self, name: &str, value: &str) -> &mut Self {
+        debug_assert!(!self.has_movetext, "tags come first");
+        let known = Known::of(name.as_bytes());
+        if known.is_none() && !is_tag_name(name) {
+            return self.refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
+        }
+        let Ok(index @ ..65_000) = u16::try_from(self.lexer.parts.tags.len() - self.entry.tags.start) else {
+            return self.fail(Code::GameTooLong, "the game has more than 65,000 tags".into());
+        };
+        let start = self.len();
+        push_tag(&mut self.source.text, name, value);
+        let name = Span::new(start + "[".len(), start + "[".len() + name.len());
+        let span = Span::new(name.end as usize + " \"".len(), self.len() - "\"]\n".len());
+        self.lexer.parts.tags.push(Tag { name, value: span, known, escaped: span.range().len() != value.len() });
+        if let Some(first) = known.map(|known| &mut self.entry.first_tags[known as usize]) {
+            *first = index.min(*first);
+        }
+        self.entry.movetext = self.len() as u32 - 1;
+        self.anchor(span, value)
+    }
+
+    /// Lexes a text that the user wrote as PGN: movetext, tags, or a whole game. It is in place of single moves.
+    pub fn pgn(&mut self, text: &str) -> &mut Self {
+        let text = text.trim_ascii();
+        if text.len() > LONGEST_GAME {
+            return self.too_long();
+        }
+        if !text.starts_with('[') {
+            self.start_movetext();
+        }
+        let (start, origin, tags_end) = (self.entry.text.start, self.len(), self.entry.movetext as usize);
+        self.source.text.extend([text, PADDING]);
+        self.entry = self.lexer.resume(self.source.text.as_bytes(), self.entry.clone(), tags_end);
+        self.source.text.truncate(start + origin + text.len());
+        let from = self.position_of(text);
+        anchor::align(text, origin, self.written, from, &mut self.lexer.parts.anchors);
+        match Lexer::rest(self.source.text.as_bytes(), self.entry.text.end.min(self.source.text.len())) {
+            Some((_, true)) => self.error(Code::BadRecord, Span::default(), "the moves go on after the game's end"),
+            Some((at, false)) => {
+                self.error(Code::StrayText, Span::new(at - start, self.len()), "this text follows the result");
+            }
+            None => {}
+        }
+        // A `;` comment ends only with its line.
+        self.source.text.push('\n');
+        self
+    }
+
+    /// One move, in any notation that PGN may have, with any glyphs such as `!?` that follow it.
+    pub fn mv(&mut self, word: &str) -> &mut Self {
+        let (word, start) = (word.trim(), self.start_movetext());
+        self.source.text.extend([word, &PADDING[..8]]);
+        let (mut at, end, first) = (start, start + word.len(), self.lexer.parts.tokens.len());
+        let mut is_sound = !word.is_empty() && !word.starts_with(['{', '}', '(', ')', ';', '[', '%']);
+        while is_sound && at < end {
+            let (length, read) = self.lexer.word(&self.source.text.as_bytes()[self.entry.text.start + at..]);
+            match (read, at == start) {
+                (Word::Token(kind @ (TokenKind::Move(_) | TokenKind::Unreadable)), true)
+                | (Word::Token(kind @ TokenKind::Nag(_)), false) => self.token(kind, Span::new(at, at + length)),
+                (Word::EnPassant, false) => {}
+                _ => is_sound = false,
+            }
+            at += length;
+        }
+        self.source.text.truncate(self.entry.text.start + end);
+        self.source.text.push(' ');
+        self.last_move = Some(first).filter(|_| is_sound);
+        self.anchor(Span::new(start, end), word);
+        if is_sound { self } else { self.refuse(format!("`{}` is not one move", excerpt(word))) }
+    }
+
+    pub fn nag(&mut self, nag: u8) -> &mut Self {
+        self.spell(TokenKind::Nag(nag), ["$", itoa::Buffer::new().format(nag), ""], ' ');
+        self
+    }
+
+    pub fn comment(&mut self, words: &str) -> &mut Self {
+        if fits_in_braces(words) {
+            let span = self.spell(TokenKind::Comment, ["{", words, "}"], ' ');
+            return self.anchor(Span::new(span.start as usize + 1, span.end as usize - 1), words);
+        }
+        for line in words.split(['\r', '\n']).filter(|line| !line.is_empty()) {
+            self.spell(TokenKind::Comment, [";", line, ""], '\n');
+        }
+        self
+    }
+
+    /// Starts a line that replaces the last move.
+    pub fn open_variation(&mut self) -> &mut Self {
+        let (index, replaced) = (self.lexer.parts.tokens.len(), self.last_move.take());
+        let span = self.spell(TokenKind::Variation(0), ["(", "", ""], ' ');
+        match replaced {
+            Some(replaced) => self.lexer.parts.tokens[replaced].branches = true,
+            None => {
+                self.error(Code::MisplacedVariation, span, "no move stands before this variation for it to replace")
+            }
+        }
+        if self.open.len() == DEEPEST_VARIATION {
+            self.error(Code::VariationTooDeep, span, "this variation is nested more than 100 deep");
+        }
+        self.open.push((index, replaced));
+        self
+    }
+
+    /// Goes back to the line that the variation left.
+    pub fn close_variation(&mut self) -> &mut Self {
+        if let Some((index, replaced)) = self.open.pop() {
+            let tokens = &mut self.lexer.parts.tokens;
+            // Lines are replayed by recursion, so one that is too deep is emptied.
+            if self.open.len() >= DEEPEST_VARIATION {
+                tokens.truncate(index + 1);
+            }
+            tokens[index].kind = TokenKind::Variation((tokens.len() - index - 1) as u32);
+            self.last_move = replaced;
+            self.source.text.push_str(") ");
+        }
+        self
+    }
+
+    /// Ends the moves with a result, in place of any other that [`Self::pgn`] found. None is `*`.
+    pub fn result(&mut self, outcome: Option<Outcome>) -> &mut Self {
+        while !self.open.is_empty() {
+            self.close_variation();
+        }
+        let (word, end) = (Outcome::marker(outcome), self.start_movetext());
+        let old = match self.entry.marker {
+            Some((marker, _)) if marker.outcome == outcome => return self,
+            old => old.map_or(end..end, |(_, span)| span.range()),
+        };
+        let (start, parts) = (self.entry.text.start, &mut self.lexer.parts);
+        self.source.text.replace_range(start + old.start..start + old.end, word);
+        let tokens = parts.tokens[self.entry.tokens.start..].iter_mut().rev().map(|token| &mut token.span);
+        let errors = parts.syntax_errors[self.entry.syntax_errors.start..].iter_mut().map(|error| &mut error.span);
+        let follows = |span: &&mut Span| span.start as usize >= old.end;
+        for span in tokens.take_while(follows).chain(errors.filter(follows)) {
+            let moved = |at: u32| at as usize + word.len() - old.len();
+            *span = Span::new(moved(span.start), moved(span.end));
+        }
+        let span = Span::new(old.start, old.start + word.len());
+        self.entry.marker = Some((Marker { outcome, standard: true }, span));
+        if old.is_empty() { self.anchor(span, "") } else { self }
+    }
+
+    /// Makes the record a `bad-record`, for the first reason that is given.
+    pub fn refuse(&mut self, why: impl Into<String>) -> &mut Self {
+        self.fail(Code::BadRecord, why.into())
+    }
+
+    /// Adds the record to the batch.
+    pub fn finish(&mut self) {
+        while !self.open.is_empty() {
+            self.close_variation();
+        }
+        if self.len() > LONGEST_GAME + 1 {
+            self.too_long();
+        }
+        let start = self.entry.text.start;
+        if let Some((code, message, at)) = self.refusal.take() {
+            self.source.text.truncate(start);
+            self.lexer.parts.forget(&self.entry, self.built.anchors.start);
+            self.entry = Entry { raw: self.entry.raw.clone(), ..Entry::game(start, &self.lexer.parts) };
+            self.at(at).anchor(Span::default(), "").error(code, Span::default(), message);
+        }
+        let parts = &self.lexer.parts;
+        // A `;` comment or a malformed tag may end in spaces of its own.
+        let last_tag = parts.tags[self.entry.tags.start..].last().map(|tag| tag.value.end);
+        let last_token = parts.tokens[self.entry.tokens.start..].last().map(|token| token.span.end);
+        let length =
+            self.source.text[start..].trim_ascii_end().len().max(last_tag.max(last_token).unwrap_or(0) as usize);
+        self.built.anchors.end = parts.anchors.len();
+        self.entries.push(Entry {
+            text: start..start + length,
+            tags: self.entry.tags.start..parts.tags.len(),
+            tokens: self.entry.tokens.start..parts.tokens.len(),
+            syntax_errors: self.entry.syntax_errors.start..parts.syntax_errors.len(),
+            movetext: self.entry.movetext.min(length as u32),
+            built: Some(Box::new(mem::take(&mut self.built))),
+            ..self.entry.clone()
+        });
+    }
+
+    /// How long the record's text is so far.
+    fn len(&self) -> usize {
+        self.source.text.len() - self.entry.text.start
+    }
+
+    /// Ends the tags, if they are not over. Says where the next word will start.
+    fn start_movetext(&mut self) -> usize {
+        if !mem::replace(&mut self.has_movetext, true) && self.len() > 0 {
+            self.source.text.push('\n');
+        }
+        self.len()
+    }
+
+    fn token(&mut self, kind: TokenKind, span: Span) {
+        self.lexer.parts.tokens.push(Token { kind, span, number: 0, branches: false });
+    }
+
+    fn spell(&mut self, kind: TokenKind, pieces: [&str; 3], after: char) -> Span {
+        let start = self.start_movetext();
+        self.source.text.extend(pieces);
+        let span = Span::new(start, self.len());
+        self.source.text.push(after);
+        self.token(kind, span);
+        span
+    }
+
+    fn position_of(&mut self, piece: &str) -> usize {
+        let offset = piece.as_ptr().addr().wrapping_sub(self.written.as_ptr().addr());
+        if offset < self.written.len() {
+            self.at = offset;
+        }
+        self.at
+    }
+
+    fn anchor(&mut self, text: Span, piece: &str) -> &mut Self {
+        let from = self.position_of(piece) as u32;
+        self.lexer.parts.anchors.push(Anchor { text, from });
+        self
+    }
+
+    #[cold]
+    fn error(&mut self, code: Code, span: Span, message: impl Into<Cow<'static, str>>) {
+        self.lexer.parts.syntax_errors.push(SyntaxError { code, span, message: message.into() });
+    }
+
+    fn too_long(&mut self) -> &mut Self {
+        self.fail(Code::GameTooLong, "the game is longer than 16 MiB".into())
+    }
+
+    #[cold]
+    fn fail(&mut self, code: Code, message: String) -> &mut Self {
+        self.refusal.get_or_insert((code, message, self.at));
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{super::Batch, *};
+
+    #[test]
+    fn a_built_record_is_what_its_text_lexes_to() {
+        let (mut built, mut lexed) = (Batch::default(), Batch::default());
+        let mut record = built.build_binary();
+        record.tag("white", "A \"B\"").tag("Board", "3").comment("first").mv("e4!?").nag(14);
+        record.open_variation().mv("d4").comment("a } b").open_variation().mv("c4").close_variation().close_variation();
+        record.open_variation().mv("Zz9").close_variation().mv("e5").result(Some(Outcome::Draw)).finish();
+        let built = built.records().next().unwrap();
+        lexed.load(built.text.into());
+        let lexed = lexed.records().next().unwrap();
+        assert_eq!((built.tags, built.tokens, built.marker()), (lexed.tags, lexed.tokens, lexed.marker()));
+        assert_eq!((built.movetext(), built.raw()), (lexed.movetext(), &[][..]));
+        assert_eq!(built.value(Known::White).unwrap(), "A \"B\"");
+    }
+}
