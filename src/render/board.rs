@@ -1,9 +1,19 @@
 //! A position in the terminal. White's pieces are capitals, as in FEN.
 
 use anstyle::{Ansi256Color, Style};
+use unicode_width::UnicodeWidthChar;
 
 use super::text::Ink;
-use crate::rules::board::{Color, Diagram};
+use crate::rules::board::{Color, Diagram, Square, Surface};
+
+// Colours, by their numbers in the terminal's palette.
+const LIGHT: u8 = 180;
+const DARK: u8 = 137;
+const MARKED: u8 = 143;
+const WATER: u8 = 67;
+const WHITE: u8 = 231;
+const RED: u8 = 124;
+const BLACK: u8 = 16;
 
 /// The board from White's side, with marked squares in brackets, and a line for each pocket.
 pub(crate) fn text(diagram: &Diagram, ink: Ink) -> String {
@@ -14,28 +24,17 @@ pub(crate) fn text(diagram: &Diagram, ink: Ink) -> String {
 pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, ink: Ink) -> String {
     let geometry = diagram.geometry;
     let outwards = |count: u8| (0..count).map(move |step| viewer.pick(step, count - 1 - step));
+    let far_bank = diagram.river_bank().filter(|_| ink == Ink::Colored).map(|bank| bank + viewer.pick(1, 0));
     let mut text = String::new();
     for rank in outwards(geometry.ranks).rev() {
         text += &format!("{:>2} ", rank + diagram.first_rank);
-        for (file, square) in outwards(geometry.files).filter_map(|file| Some((file, geometry.square(file, rank)?))) {
-            let figure = diagram.cells[square.index()].as_ref();
-            let is_marked = diagram.marked.contains(&square);
-            let letter =
-                figure.map_or(if ink == Ink::Plain { '.' } else { ' ' }, |figure| figure.color.case(figure.letter));
-            let shade = match (is_marked, (file + rank) % 2) {
-                (true, _) => 143,
-                (false, 0) => 137,
-                (false, _) => 180,
-            };
-            let side = figure.map_or(Color::Black, |figure| figure.color);
-            let style = Style::new()
-                .bold()
-                .fg_color(Some(Ansi256Color(side.pick(231, 16)).into()))
-                .bg_color(Some(Ansi256Color(shade).into()));
-            text += &ink.paint(style, if is_marked { format!("[{letter}]") } else { format!(" {letter} ") });
-        }
+        let squares = outwards(geometry.files).filter_map(|file| geometry.square(file, rank));
+        text.extend(squares.map(|square| cell(diagram, square, ink)));
         text.truncate(text.trim_end().len());
         text.push('\n');
+        if far_bank == Some(rank) {
+            text += &format!("   {}\n", ink.paint(style(WATER, LIGHT), "~~~".repeat(geometry.files.into())));
+        }
     }
     text += "  ";
     text.extend(outwards(geometry.files).map(|file| format!("  {}", char::from(b'a' + file))));
@@ -44,8 +43,33 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, ink: Ink) -> String {
         let letters: String =
             held.flat_map(|(figure, count)| std::iter::repeat_n(color.case(figure.letter), (*count).into())).collect();
         if !letters.is_empty() {
-            text += &format!("\n{color} holds {letters}");
+            text += &format!("\n{} holds {letters}", diagram.style.side(color));
         }
     }
     text + "\n"
+}
+
+/// A square, three columns wide. Characters need colours, since two sides may share one.
+fn cell(diagram: &Diagram, square: Square, ink: Ink) -> String {
+    let figure = diagram.cells[square.index()].as_ref();
+    let is_marked = diagram.marked.contains(&square);
+    let is_chequered = diagram.style.board == Surface::Chequered;
+    let empty = if ink == Ink::Colored && is_chequered { ' ' } else { '.' };
+    let letter = figure.map_or(empty, |figure| figure.color.case(figure.letter));
+    let content = match figure.and_then(|figure| figure.character) {
+        Some(character) if ink == Ink::Colored && character.width() == Some(2) => format!(" {character}"),
+        _ if is_marked => format!("[{letter}]"),
+        _ => format!(" {letter} "),
+    };
+    let ground = match (is_marked, diagram.is_dark(square)) {
+        (true, _) => MARKED,
+        (false, true) => DARK,
+        (false, false) => LIGHT,
+    };
+    let white = if diagram.style.discs { RED } else { WHITE };
+    ink.paint(style(figure.map_or(BLACK, |figure| figure.color.pick(white, BLACK)), ground), content)
+}
+
+fn style(color: u8, ground: u8) -> Style {
+    Style::new().bold().fg_color(Some(Ansi256Color(color).into())).bg_color(Some(Ansi256Color(ground).into()))
 }

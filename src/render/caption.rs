@@ -3,7 +3,7 @@
 use crate::{
     game::replay::Game,
     rules::{
-        board::Diagram,
+        board::{Diagram, Square},
         engine::{Action, Move},
         play::{Board, Spelling},
     },
@@ -25,10 +25,7 @@ impl CaptionedDiagram {
         cursor.seek(plies.saturating_sub(1));
         if let Some(mv) = cursor.peek().filter(|_| plies > 0) {
             moment = format!("After {}, ", numbered(cursor.board(), mv, &spelling));
-            if mv.action != Action::Null {
-                marked = vec![mv.from, cursor.board().destination(mv)];
-                marked.dedup();
-            }
+            marked = squares_of(cursor.board(), mv);
             cursor.step();
         }
         let board = cursor.board();
@@ -38,9 +35,11 @@ impl CaptionedDiagram {
             None if board.in_check() => ", in check".into(),
             None => String::new(),
         };
+        let diagram = Diagram { marked, ..board.diagram(&spelling) };
+        let mover = diagram.style.side(board.turn());
         Some(CaptionedDiagram {
-            diagram: Diagram { marked, ..board.diagram(&spelling) },
-            caption: vec![format!("{moment}{} to move{state} ({rules})", board.turn()), board.fen()],
+            diagram,
+            caption: vec![format!("{moment}{mover} to move{state} ({rules})"), board.fen()],
         })
     }
 }
@@ -48,4 +47,11 @@ impl CaptionedDiagram {
 /// "6. Nh6#" or "6... Kg8".
 fn numbered(board: &Board<'_>, mv: Move, spelling: &Spelling) -> String {
     format!("{} {}", board.numeral(), board.spelled(mv, spelling))
+}
+
+/// Where a move starts and ends: one square for a drop, and none for a pass.
+pub(super) fn squares_of(board: &Board<'_>, mv: Move) -> Vec<Square> {
+    let mut squares = if mv.action == Action::Null { Vec::new() } else { vec![mv.from, board.destination(mv)] };
+    squares.dedup();
+    squares
 }

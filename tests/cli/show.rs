@@ -64,14 +64,47 @@ fn reading_stops_at_the_game() {
 }
 
 #[test]
-fn the_picture_in_the_docs_is_current() {
-    let saved = fs::read_to_string(Path::new(ROOT).join("docs/images/dilaram.svg")).unwrap();
-    let drawn = adli(&["show", HISTORIC, "--format", "svg"]).ok();
-    assert!(drawn.lines().eq(saved.lines()), "run `adli show {HISTORIC} -o docs/images/dilaram.svg`");
+fn the_pictures_in_the_docs_are_current() {
+    for (name, options) in [("dilaram", &[HISTORIC][..]), ("xiangqi", &["--rules", "xiangqi", "--moves", "h3e3"])] {
+        let path = format!("docs/images/{name}.svg");
+        let saved = fs::read_to_string(Path::new(ROOT).join(&path)).unwrap();
+        let drawn = adli(&[&["show", "--format", "svg"], options].concat()).ok();
+        assert!(drawn.lines().eq(saved.lines()), "run `adli show {} -o {path}`", options.join(" "));
+    }
 }
 
 #[test]
-fn names_stay_text_and_strange_men_are_discs() {
+fn no_built_in_piece_is_a_lettered_disc() {
+    for line in adli(&["rules", "list"]).ok().lines().skip(1) {
+        let name = line.split(' ').next().unwrap();
+        let picture = adli(&["show", "--rules", name, "--moves", "", "--format", "svg"]).ok();
+        let is_lettered = |piece: &&str| piece.contains("<title>") && piece.contains("<text") && piece.is_ascii();
+        assert_eq!(picture.lines().find(is_lettered), None, "{name}");
+    }
+}
+
+#[test]
+fn a_smaller_board_inherits_what_has_room_on_it() {
+    let rules = r#"
+        extends = "xiangqi"
+        without = ["adviser", "elephant", "horse", "chariot", "cannon", "soldier"]
+        start = ["k4/5/5/5/5/5/2K2 w - - 0 1"]
+        pieces.general = { confined-to = "a1-c3", characters = ["<", "&"] }
+    "#;
+    let scratch = Scratch::new();
+    let run = scratch.write("small.toml", rules).adli(&["show", "--rules=small.toml", "--moves=", "--format=svg"]);
+    assert_snapshot!(run.ok());
+}
+
+#[test]
+fn a_terminal_with_colours_shows_the_river_and_the_characters() {
+    let board = adli(&["show", "--rules", "xiangqi", "--moves", "", "--color", "always"]).ok();
+    let lines: Vec<_> = board.lines().collect();
+    assert!(lines[0].contains('將') && lines[5].contains("~~~") && lines[10].contains('帥'), "{board}");
+}
+
+#[test]
+fn names_stay_text_and_strange_pieces_are_discs() {
     let scratch = Scratch::new();
     let rules = r#"
         name = "a<b>&\"c"

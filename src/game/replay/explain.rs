@@ -11,7 +11,7 @@ use crate::{
             san::{NO_LETTER, San, Step, UNSAID},
         },
         play::{
-            Spelling, board,
+            Spelling, diagram,
             resolve::{MoveReader, Query, ResolveError},
             spell,
         },
@@ -96,7 +96,7 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         if finish.is_none() && miss != ResolveError::Ambiguous {
             diagnostic.help = self.nearest(&written).or_else(|| what_else(&written).filter(|_| san.is_none()));
         }
-        let mut diagram = board::diagram(position, ruleset, &self.spelling);
+        let mut diagram = diagram::diagram(position, ruleset, &self.spelling);
         diagram.marked.extend(target);
         diagnostic.diagram = Some(Box::new(diagram));
     }

@@ -9,7 +9,7 @@ pub(crate) const MAX_SIDE: u8 = 16;
 pub(crate) const ANY_LINE: u8 = 31;
 
 /// A rectangular board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Geometry {
     pub files: u8,
     pub ranks: u8,

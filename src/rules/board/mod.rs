@@ -9,7 +9,7 @@ mod set;
 mod square;
 
 pub(crate) use color::{Color, Wing};
-pub(crate) use diagram::{Diagram, Figure};
+pub(crate) use diagram::{Diagram, DiagramStyle, Figure, Shape, Surface};
 pub(crate) use geometry::{ANY_LINE, Geometry, MAX_SIDE, MAX_SQUARES};
 pub use outcome::Outcome;
 pub(crate) use pattern::{MovePattern, Passage, Purpose};

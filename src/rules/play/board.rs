@@ -2,9 +2,9 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use super::{Spelling, spell};
+use super::{Spelling, diagram::diagram, spell};
 use crate::rules::{
-    board::{Color, Diagram, Figure, Square, SquareSet},
+    board::{Color, Diagram, Square, SquareSet},
     engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
     ruleset::{Engine, Ruleset, at_any_width, fen, fen::FenError},
 };
@@ -214,27 +214,5 @@ impl<'r> Board<'r> {
     /// The position to be drawn, with the letters and rank numbers of a spelling.
     pub fn diagram(&self, spelling: &Spelling) -> Diagram {
         with!(&self.position, position => diagram(position, self.ruleset, spelling))
-    }
-}
-
-pub(crate) fn diagram<B: SquareSet>(position: &Position<'_, B>, ruleset: &Ruleset, spelling: &Spelling) -> Diagram {
-    let figure = |Piece { color, kind }| Figure {
-        color,
-        letter: spelling.letter(kind) as u8,
-        name: ruleset.names.piece(kind).into(),
-    };
-    let pieces =
-        Color::BOTH.into_iter().flat_map(|color| position.laws().kinds().map(move |kind| Piece { color, kind }));
-    Diagram {
-        geometry: ruleset.geometry(),
-        first_rank: spelling.first_rank,
-        cells: ruleset.geometry().squares().map(|square| position.piece_at(square).map(figure)).collect(),
-        pockets: pieces
-            .map(|piece| (piece, position.in_hand(piece.color, piece.kind)))
-            .filter(|&(_, held)| held > 0)
-            .map(|(piece, held)| (figure(piece), held))
-            .collect(),
-        turn: position.turn(),
-        marked: Vec::new(),
     }
 }

@@ -1,6 +1,7 @@
 //! Reads, plays and writes moves under a ruleset, on a board of any size.
 
 pub(crate) mod board;
+pub(crate) mod diagram;
 pub(crate) mod resolve;
 pub(crate) mod spell;
 

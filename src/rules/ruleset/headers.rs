@@ -127,7 +127,7 @@ impl Headers {
             for (key, value) in own.iter().filter(|&(key, value)| base.get(key) != Some(value)) {
                 match key.as_str() {
                     "moves" => pieces.push(format!("{}:{}", prefix.trim_end_matches('.'), text(value))),
-                    "letter" | "alphabet" => {}
+                    "letter" | "alphabet" | "shape" | "characters" => {}
                     "role" if base.is_empty() && text(value) == "ordinary" => {}
                     _ => rules.push(format!("{prefix}{key}={}", text(value))),
                 }

@@ -6,7 +6,10 @@ use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
 use super::error::{Fault, reworded};
-use crate::rules::engine::{Baring, CastlingStyle, ClaimRule, EndingRule, NoMen, Stalemate};
+use crate::rules::{
+    board::{DiagramStyle, Shape},
+    engine::{Baring, CastlingStyle, ClaimRule, EndingRule, NoMen, Stalemate},
+};
 
 /// The newest version of the file format that this release reads.
 pub(super) const FORMAT: u32 = 1;
@@ -51,6 +54,7 @@ pub(crate) struct Spec {
     pub pieces: IndexMap<String, Piece>,
     pub rules: Rules,
     pub notation: Notation,
+    pub diagram: DiagramStyle,
     /// Other letters that records use, by alphabet and then by piece.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub alphabets: IndexMap<String, IndexMap<String, String>>,
@@ -83,6 +87,12 @@ pub(crate) struct Piece {
     /// Too weak to win with nothing but its king.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub minor: bool,
+    /// Its drawing in diagrams. By default, the one that its name suggests.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shape: Option<Shape>,
+    /// What its disc bears in place of the letter: White's character, then Black's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub characters: Option<[char; 2]>,
 }
 
 /// What the rules make of a piece.
@@ -217,6 +227,7 @@ impl Spec {
             pieces: self.pieces.clone(),
             rules: self.rules.clone(),
             notation: self.notation.clone(),
+            diagram: self.diagram,
             alphabets: self.alphabets.clone(),
             ..Spec::default()
         };
