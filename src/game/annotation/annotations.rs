@@ -1,0 +1,268 @@
+//! A whole game's comments, read together.
+
+use super::{
+    command::Commands,
+    dialect::{BareTime, Dialect, Viewpoint},
+    eval::{Eval, Judgement},
+    evidence,
+    number::rounded,
+    remark::{Form, Remark},
+    time_control::TimeControl,
+};
+use crate::{
+    game::{cursor::Cursor, record::Record, replay::Game},
+    rules::board::{Color, Outcome},
+};
+
+/// What the comments on a move say of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Annotation {
+    /// Seconds left after the move.
+    pub clock: Option<f64>,
+    /// Seconds that the move took, where the comment says so.
+    pub elapsed: Option<f64>,
+    /// The same, or else as the clocks and the increment give it.
+    pub seconds_spent: Option<f64>,
+    /// What the move cost the mover, in centipawns.
+    pub eval_loss: Option<i32>,
+    pub judgement: Option<Judgement>,
+    eval: Option<Eval>,
+}
+
+impl Annotation {
+    /// From White's side.
+    pub fn centipawns(self) -> Option<i32> {
+        if let Some(Eval::Centipawns(score)) = self.eval { Some(score) } else { None }
+    }
+
+    /// Moves to mate, negative when Black mates.
+    pub fn mate(self) -> Option<i32> {
+        if let Some(Eval::Mate(moves)) = self.eval { Some(moves) } else { None }
+    }
+
+    /// Adds what one comment on a move of `mover` says, with no regard to the rest of the game.
+    pub fn read(&mut self, comment: &str, mover: Color) {
+        let mut commands = Commands::default();
+        commands.read(comment);
+        self.clock = self.clock.or(commands.clock.map(|clock| clock.seconds));
+        (self.elapsed, self.eval) = (self.elapsed.or(commands.elapsed), self.eval.or(commands.eval));
+        if let Some(remark) = Remark::parse(comment).filter(|remark| remark.form != Form::TimeAlone)
+            && let Some(dialect) = Dialect::of([remark.form].into_iter())
+        {
+            let side = if remark.form == Form::Keyed { Color::White } else { mover };
+            self.clock = self.clock.or(remark.clock);
+            self.elapsed = self.elapsed.or(remark.elapsed).or(remark.bare_time);
+            self.eval = self.eval.or(remark.score.map(|score| dialect.eval(score).for_side(side)));
+        }
+    }
+}
+
+/// A move that was played, with what is known of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct AnnotatedMove {
+    token: usize,
+    pub mover: Color,
+    pub annotation: Annotation,
+}
+
+impl AnnotatedMove {
+    /// The evaluation after the move from White's side, held to ten pawns either way.
+    pub fn capped_eval(&self) -> Option<i32> {
+        self.eval().map(Eval::capped)
+    }
+
+    fn eval(&self) -> Option<Eval> {
+        self.annotation.eval.map(|eval| eval.after_move_of(self.mover))
+    }
+}
+
+/// The annotations of every move of a game that was played.
+#[derive(Debug, Default)]
+pub(crate) struct Annotations {
+    /// The main line, and then the variations, each part in the order of its tokens.
+    moves: Vec<AnnotatedMove>,
+    plies: usize,
+    control: Option<TimeControl>,
+}
+
+/// What can be read only once the whole game has been seen.
+#[derive(Default)]
+struct Unsettled {
+    /// Each with the index of its move.
+    remarks: Vec<(usize, Remark)>,
+    has_two_part_clock: bool,
+    has_three_part_clock: bool,
+}
+
+impl Annotations {
+    pub fn of(game: &Game<'_>) -> Annotations {
+        let Some(cursor) = game.cursor() else { return Annotations::default() };
+        let (record, plies) = (&game.record, game.plies() as usize);
+        let mut this = Annotations { moves: Vec::with_capacity(plies), plies, control: TimeControl::of(record) };
+        let (mut unsettled, mut variations) = (Unsettled::default(), Vec::new());
+        let mover = cursor.board().turn();
+        this.read_line(cursor, mover, &mut unsettled, &mut variations);
+        this.plies = this.moves.len();
+        while let Some((cursor, mover)) = variations.pop() {
+            this.read_line(cursor, mover, &mut unsettled, &mut variations);
+        }
+
+        if unsettled.has_two_part_clock && !unsettled.has_three_part_clock {
+            this.settle_two_part_clocks();
+        }
+        if let Some(dialect) = Dialect::of(unsettled.remarks.iter().map(|(_, remark)| remark.form)) {
+            this.settle_scores(dialect, &unsettled.remarks, game.result().and_then(Outcome::winner));
+            this.settle_times(dialect, &unsettled.remarks);
+        }
+        let first_clock = this.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
+        this.control = this.control.map(|control| control.settled(record, first_clock));
+        this.moves[this.plies..].sort_unstable_by_key(|mv| mv.token);
+        this.derive_losses();
+        this.derive_time_spent(record);
+        this
+    }
+
+    /// By the index of a move's token. A move in a variation has only what its own comments say.
+    pub fn get(&self, token: usize) -> Annotation {
+        let (main_line, variations) = self.moves.split_at(self.plies);
+        let find = |moves: &[AnnotatedMove]| {
+            moves.binary_search_by_key(&token, |mv| mv.token).ok().map(|index| moves[index].annotation)
+        };
+        find(main_line).or_else(|| find(variations)).unwrap_or_default()
+    }
+
+    pub fn main_line(&self) -> &[AnnotatedMove] {
+        &self.moves[..self.plies]
+    }
+
+    /// The seconds that the time control starts each player with.
+    pub fn starting_time(&self) -> Option<f64> {
+        self.control.map(|control| control.first().seconds)
+    }
+
+    /// Reads a line's comments, and notes the variations that leave it.
+    #[inline]
+    fn read_line<'g>(
+        &mut self,
+        mut cursor: Cursor<'g>,
+        mut mover: Color,
+        unsettled: &mut Unsettled,
+        variations: &mut Vec<(Cursor<'g>, Color)>,
+    ) {
+        let record = &cursor.game().record;
+        while let Some(token) = cursor.next_index() {
+            if cursor.has_variations() {
+                variations.extend(cursor.variations().map(|variation| (variation, mover)));
+            }
+            if cursor.pass().is_none() {
+                break;
+            }
+            let mut commands = Commands::default();
+            for comment in cursor.notes().comments().map(|token| record.comment(token)) {
+                if !commands.read(comment) {
+                    unsettled.remarks.extend(Remark::parse(comment).map(|remark| (self.moves.len(), remark)));
+                }
+            }
+            let Commands { clock, elapsed, eval } = commands;
+            unsettled.has_two_part_clock |= clock.is_some_and(|clock| clock.parts == 2);
+            unsettled.has_three_part_clock |= clock.is_some_and(|clock| clock.parts == 3);
+            let clock = clock.map(|clock| clock.seconds);
+            let annotation = Annotation { clock, elapsed, seconds_spent: elapsed, eval, ..Annotation::default() };
+            self.moves.push(AnnotatedMove { token, mover, annotation });
+            mover = !mover;
+        }
+    }
+
+    fn settle_two_part_clocks(&mut self) {
+        let clocks = self.moves.iter().filter_map(|mv| mv.annotation.clock);
+        let (first, greatest) = (clocks.clone().take(2).fold(0.0, f64::max), clocks.fold(0.0, f64::max));
+        let unit = evidence::two_part_unit(first, greatest, self.control);
+        for AnnotatedMove { annotation, .. } in &mut self.moves {
+            annotation.clock = annotation.clock.zip(unit).map(|(clock, unit)| clock * unit);
+        }
+    }
+
+    fn settle_scores(&mut self, dialect: Dialect, remarks: &[(usize, Remark)], winner: Option<Color>) {
+        let evals = remarks.iter().filter_map(|&(index, remark)| Some((index, dialect.eval(remark.score?))));
+        let mut written: Vec<_> = self.main_line().iter().map(|mv| (mv.mover, None)).collect();
+        for (index, eval) in evals.clone().filter(|&(index, _)| index < self.plies) {
+            written[index].1.get_or_insert(eval.capped());
+        }
+        let viewpoint = evidence::viewpoint(dialect, &written, winner);
+        for (index, eval) in evals {
+            let AnnotatedMove { mover, annotation, .. } = &mut self.moves[index];
+            annotation.eval = annotation.eval.or(match viewpoint {
+                Some(Viewpoint::White) => Some(eval),
+                Some(Viewpoint::Mover) => Some(eval.for_side(*mover)),
+                None => Some(eval).filter(|&eval| eval == eval.for_side(*mover)),
+            });
+        }
+    }
+
+    fn settle_times(&mut self, dialect: Dialect, remarks: &[(usize, Remark)]) {
+        let is_clock = dialect.bare_time == BareTime::Clock;
+        let bare_time = |remark: Remark| remark.bare_time.filter(|_| is_clock == (remark.form == Form::TimeAlone));
+        let times = Color::BOTH.map(|side| {
+            let own = remarks.iter().filter(|&&(index, _)| index < self.plies && self.moves[index].mover == side);
+            own.filter_map(|&(_, remark)| bare_time(remark)).collect::<Vec<_>>()
+        });
+        let per_second = match dialect.bare_time {
+            BareTime::Milliseconds => Some(1000.0),
+            BareTime::Clock => times.iter().all(|times| evidence::counts_down(times, self.control)).then_some(1.0),
+            BareTime::Seconds => {
+                let total = times.iter().map(|times| times.iter().sum()).fold(0.0, f64::max);
+                evidence::units_per_second(total, self.plies.div_ceil(2), self.control)
+            }
+        };
+        for &(index, remark) in remarks {
+            let annotation = &mut self.moves[index].annotation;
+            let seconds = bare_time(remark).zip(per_second).map(|(time, per_second)| time / per_second);
+            annotation.clock = annotation.clock.or(remark.clock).or(seconds.filter(|_| is_clock));
+            annotation.elapsed = annotation.elapsed.or(remark.elapsed).or(seconds.filter(|_| !is_clock));
+            annotation.seconds_spent = annotation.elapsed;
+        }
+    }
+
+    fn derive_losses(&mut self) {
+        let mut last = None;
+        for mv in &mut self.moves[..self.plies] {
+            let eval = mv.eval();
+            if let Some((before, after)) = std::mem::replace(&mut last, eval).zip(eval) {
+                let (before, after) = (before.for_side(mv.mover), after.for_side(mv.mover));
+                mv.annotation.eval_loss = Some((before.capped() - after.capped()).max(0));
+                mv.annotation.judgement = Judgement::of(before, after);
+            }
+        }
+    }
+
+    /// Without a time control the increment is unknown, and so is the time spent.
+    fn derive_time_spent(&mut self, record: &Record<'_>) {
+        /// Clocks that show whole seconds may seem to gain this much.
+        const ROUNDING: f64 = 1.0;
+        let Some(control) = self.control else { return };
+        for start in 0..self.plies.min(2) {
+            let gains_increment = control.first().increment == 0.0 || !self.is_berserk(start, record);
+            let own = self.moves[start..self.plies].iter_mut().step_by(2);
+            let mut last = None;
+            for (AnnotatedMove { annotation, .. }, (increment, new_period)) in own.zip(control.additions()) {
+                let Some((before, after)) = std::mem::replace(&mut last, annotation.clock).zip(annotation.clock) else {
+                    continue;
+                };
+                let fall = before + if gains_increment { increment } else { 0.0 } - after;
+                // Some clocks add a new period only when the old one has run out, so only a rise shows it.
+                let spent = new_period.map_or(Some(fall), |period| (fall < -ROUNDING).then_some(fall + period));
+                let spent = spent.filter(|&spent| spent >= -ROUNDING).map(|spent| rounded(spent.max(0.0)));
+                annotation.seconds_spent = annotation.elapsed.or(spent);
+            }
+        }
+    }
+
+    /// Whether the player of the move at `start` gave up half the time and the increment, as Lichess allows.
+    fn is_berserk(&self, start: usize, record: &Record<'_>) -> bool {
+        let clocks = self.main_line()[start..].iter().step_by(2).filter_map(|mv| mv.annotation.clock);
+        let has_half = clocks.clone().next().map(|clock| clock * 2.0) == self.starting_time();
+        let tag = self.moves[start].mover.pick("WhiteBerserk", "BlackBerserk");
+        has_half && clocks.is_sorted_by(|before, after| before >= after)
+            || record.tag(tag).is_some_and(|value| value == "true")
+    }
+}

@@ -1,0 +1,18 @@
+//! Clocks, evaluations and time controls, as servers and engine tools write them.
+//! What a game's own evidence does not settle is left out.
+
+mod annotations;
+mod command;
+mod dialect;
+mod eval;
+mod evidence;
+mod number;
+mod remark;
+#[cfg(test)]
+mod tests;
+mod time_control;
+
+pub(crate) use annotations::{Annotation, Annotations};
+pub(crate) use command::without_clocks;
+pub(crate) use eval::Judgement;
+pub(crate) use time_control::{SPEEDS, speed};
