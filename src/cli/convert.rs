@@ -5,18 +5,18 @@ use std::{io, io::IsTerminal, path::PathBuf, sync::Arc};
 use clap::Args;
 
 use super::{
-    collection::{CollectionOptions, Destination, Outlet},
+    collection::CollectionOptions,
     options,
     options::{InputOptions, Terminal, file_named},
+    rejects,
     session::Session,
-    status::{Failure, Status, is_closed_pipe},
+    status::{Failure, Status},
 };
 use crate::{
-    collection::{Arrangement, Card},
+    collection::{CollectionWriter, Destination, EncodedGames, Operations},
     formats::{
         Format,
-        output::{Output, is_same_place},
-        pgn::Rejects,
+        pgn::{Rejects, RejectsWriter},
         table::{Columns, TableKind},
         write::{Encoder, OutputLetters, Plan, Strip, Style},
     },
@@ -29,9 +29,6 @@ use crate::{
     scan::{Games, Product},
     words::{count, suggestion, thousands},
 };
-
-/// How many records that cannot be written are named before the rest are only counted.
-const LOSSES_SHOWN: u64 = 20;
 
 /// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD
 #[derive(Args)]
@@ -49,11 +46,11 @@ pub(super) struct Convert {
     /// The format to write [default: pgn, or what the extension of -o says]
     #[arg(long, value_name = "FORMAT", value_parser = options::formats(&Format::ALL), help_heading = "Output")]
     to: Option<Format>,
-    /// Write invalid games to this file instead, byte for byte
+    /// Write invalid games and unreadable records to this file instead, byte for byte
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     rejects: Option<PathBuf>,
     #[command(flatten)]
-    arrange: CollectionOptions,
+    collection: CollectionOptions,
     #[command(flatten)]
     table: TableOptions,
     #[command(flatten)]
@@ -99,68 +96,53 @@ struct StyleOptions {
 /// What one chunk comes to.
 #[derive(Default)]
 struct Converted {
-    games: Vec<u8>,
-    /// One for each of those games, if they are to be arranged.
-    cards: Vec<Card>,
+    games: EncodedGames,
     rejects: Rejects,
     invalid: u64,
-    /// A located message for each record that holds no game that could be written.
-    lost: Vec<String>,
 }
 
 impl Product for Converted {
     fn size(&self) -> usize {
-        self.games.len() + self.rejects.size() + self.cards.iter().map(Card::size).sum::<usize>()
+        self.games.size() + self.rejects.size()
     }
 }
 
 impl Convert {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let mut session = Session::new(&self.input, terminal)?;
-        let plan = Arc::new(self.plan(session.resolver())?);
+        let operations = &self.collection.operations()?;
+        let plan = Arc::new(self.plan(session.resolver(), operations)?);
         session.name_openings(&self.style.openings)?;
-        let arrangement = self.arrange.arrangement()?;
         let (path, inputs) =
             (file_named(self.output.as_deref()), &session.files_read(Openings::files(&self.style.openings)?));
+        let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
-        let mut outlet = Outlet::open(&self.arrange, destination)?;
-        let mut rejects = self.rejects.as_deref().map(|path| options::open(Some(path), inputs)).transpose()?;
-        let (mut invalid, mut lost, mut is_reject_open) = (0, 0, false);
+        let mut writer = CollectionWriter::open(operations, destination)?;
         let worker = || {
             let (mut encoder, detail, this) = (Encoder::new(plan.clone()), plan.detail(), &self);
-            let arrangement = arrangement.as_ref();
             move |mut games: Games<'_>| {
                 let mut converted = Converted::default();
-                games.each(detail, |game| this.convert(game, &mut encoder, arrangement, &mut converted));
+                games.each(detail, |game| this.convert(game, &mut encoder, operations, &mut converted));
                 converted
             }
         };
+        let (mut invalid, mut dropped) = (0, 0);
         let reading = session.run(worker, |converted| {
             invalid += converted.invalid;
-            converted
-                .lost
-                .iter()
-                .take(LOSSES_SHOWN.saturating_sub(lost) as usize)
-                .for_each(|loss| terminal.error(loss));
-            lost += converted.lost.len() as u64;
-            rejects.iter_mut().try_for_each(|file| converted.rejects.write(file, &mut is_reject_open))?;
-            outlet.add(converted.cards, &converted.games)
-        });
-        let reading = reading.map_err(|failure| match &self.rejects {
-            Some(path) if is_closed_pipe(&failure) => {
-                format!("the pipe was closed, so {} was not written", path.display()).into()
-            }
-            _ => failure,
+            rejects::add(&mut rejects, &converted.rejects, terminal)?;
+            Ok(writer.add(converted.games)?)
         })?;
-        // A file that lacks part of its input must not pass for whole.
-        if reading.status == Status::Failed && path.is_some() {
-            return Err("no output was written, since an input could not be read to its end".into());
+        reading.require_whole(path)?;
+        let parts = writer.finish(|copy| {
+            dropped += 1;
+            invalid -= u64::from(!copy.is_valid());
+            terminal.note(copy);
+        })?;
+        parts.into_iter().for_each(|parts| terminal.note(format!("{} written", count(parts, "part"))));
+        if operations.dedupe {
+            terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
-        invalid -= outlet.finish(terminal)?;
-        rejects.map(Output::finish).transpose()?;
-        if lost > 0 {
-            terminal.warn(format!("{} could not be read, and went unwritten", count(lost, "record")));
-        }
+        let status = rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
         if invalid > 0 {
             let fate = match &self.rejects {
                 Some(path) => format!("set aside in {}", path.display()),
@@ -173,38 +155,24 @@ impl Convert {
                 if invalid == 1 { "game was" } else { "games were" }
             ));
         }
-        Ok(reading.status)
+        Ok(reading.status.max(status))
     }
 
-    fn convert(
-        &self,
-        game: &Game<'_>,
-        encoder: &mut Encoder,
-        arrangement: Option<&Arrangement>,
-        converted: &mut Converted,
-    ) {
-        if let Some(syntax_error) = game.record.fatal_error() {
-            return converted.lost.push(format!(
-                "{}:{}: {} [{}]",
-                game.file(),
-                game.line(),
-                syntax_error.message,
-                syntax_error.code
-            ));
+    fn convert(&self, game: &Game<'_>, encoder: &mut Encoder, operations: &Operations, converted: &mut Converted) {
+        if converted.rejects.push_if_unreadable(&game.record) {
+            return;
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
-            let start = converted.games.len();
-            encoder.encode(game, &mut converted.games);
-            let length = converted.games.len() - start;
-            return converted.cards.extend(arrangement.map(|arrangement| arrangement.card(game, length)));
+            converted.games.push(game, encoder, operations);
+        } else {
+            converted.rejects.push(game);
         }
-        converted.rejects.push(game);
     }
 
-    fn plan(&self, resolver: &RulesetResolver) -> Result<Plan, Failure> {
+    fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
         let path = file_named(self.output.as_deref());
-        let file = path.filter(|path| !self.arrange.fills(path));
+        let file = path.filter(|path| !operations.fills_folder(path));
         let promised = file.and_then(|path| Format::of_file(&path.to_string_lossy()));
         let format = match (self.to.or(promised), file) {
             (None, Some(path)) if path.extension().is_some_and(|extension| extension != "txt") => {
@@ -219,17 +187,6 @@ impl Convert {
         if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
-        if self.rejects.is_some() && file_named(self.rejects.as_deref()).is_none() {
-            return Err("--rejects needs a file; to print invalid games, use --where 'not valid'".into());
-        }
-        if self
-            .rejects
-            .as_deref()
-            .zip(self.output.as_deref())
-            .is_some_and(|(rejects, output)| is_same_place(rejects, output))
-        {
-            return Err("--rejects and -o name the same file".into());
-        }
         let language = self.style.letters.as_deref().and_then(Language::named);
         if let Some(language) = language.filter(|language| format != Format::Pgn && !language.is_english()) {
             return Err(format!(
@@ -243,7 +200,7 @@ impl Convert {
         let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
         Ok(Plan {
             format,
-            columns: columns.map_err(|mistake| format!("--columns: {mistake}"))?,
+            columns: columns.map_err(|error| format!("--columns: {error}"))?,
             raw_csv: *raw_csv,
             style: self.style.style(resolver)?,
         })

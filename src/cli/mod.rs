@@ -9,6 +9,7 @@ mod fix;
 mod manual;
 mod notices;
 mod options;
+mod rejects;
 mod rules;
 mod session;
 mod show;
@@ -19,10 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::{
-    options::Terminal,
-    status::{Status, is_closed_pipe},
-};
+use self::{options::Terminal, status::Status};
 
 /// Check, convert, repair and mine game records, under the rules that each game declares
 #[derive(Parser)]
@@ -37,7 +35,8 @@ Examples:
   adli stats games.pgn --by year
   adli rules show shatranj
 
-Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game; 2 the run itself failed."
+Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game, or a record went unwritten;
+2 the run itself failed."
 )]
 struct Cli {
     #[command(subcommand)]
@@ -76,10 +75,6 @@ pub fn main() -> ExitCode {
         Verb::Man(verb) => verb.run(Cli::command()),
     };
     let status = status.unwrap_or_else(|failure| {
-        // Whoever closed the pipe has all that they wanted.
-        if is_closed_pipe(&failure) {
-            return Status::Done;
-        }
         terminal.error(&failure);
         Status::Failed
     });

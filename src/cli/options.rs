@@ -23,7 +23,7 @@ use crate::{
     formats::{
         Format,
         input::{Input, extensions},
-        output::Output,
+        output::{Output, is_pipe_closed},
     },
     game::{
         diagnostic::Code,
@@ -78,15 +78,20 @@ impl Terminal {
     }
 
     pub fn warn(self, message: impl Display) {
-        if !self.quiet {
+        if self.is_talkative() {
             self.say(Some((WARNING, "warning")), message);
         }
     }
 
     pub fn note(self, message: impl Display) {
-        if !self.quiet {
+        if self.is_talkative() {
             self.say(None, message);
         }
+    }
+
+    /// Whoever has closed the pipe wants no more.
+    fn is_talkative(self) -> bool {
+        !self.quiet && !is_pipe_closed()
     }
 
     fn say(self, label: Option<(anstyle::Style, &str)>, message: impl Display) {
@@ -229,7 +234,7 @@ impl ReportOptions {
     pub fn open(&self, inputs: &[Input]) -> Result<Output, Failure> {
         match (self.path(), self.data_format()?) {
             (None, None) => Ok(Output::report()),
-            (path, _) => open(path, inputs),
+            (path, _) => Ok(Output::open(path, inputs)?),
         }
     }
 }
@@ -250,19 +255,6 @@ pub(super) fn form<T: ValueEnum>(chosen: Option<T>, output: Option<&Path>) -> Re
 /// The path, unless it is `-` for standard output.
 pub(super) fn file_named(path: Option<&Path>) -> Option<&Path> {
     path.filter(|path| path.as_os_str() != "-")
-}
-
-/// A file for data, or standard output. It must not be one of the inputs.
-pub(super) fn open(path: Option<&Path>, inputs: &[Input]) -> Result<Output, Failure> {
-    let Some(path) = path else { return Ok(Output::data()) };
-    if path.is_file() && inputs.iter().any(|input| input.is_at(path)) {
-        return Err(format!(
-            "{}: this is also an input, and will not be replaced; choose another name",
-            path.display()
-        )
-        .into());
-    }
-    Ok(Output::create(path)?)
 }
 
 /// Writes text of adli's own to standard output.

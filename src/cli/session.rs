@@ -12,7 +12,11 @@ use super::{
     status::{Failure, ScanSummary},
 };
 use crate::{
-    formats::{input::Input, read},
+    formats::{
+        input::Input,
+        output::{is_pipe_closed, refuse_input_as_stdout},
+        read,
+    },
     game::replay::RulesetResolver,
     query::{Filter, Openings, Player},
     scan::{Delivery, Games, Product, Sample, Scan},
@@ -31,6 +35,7 @@ impl Session {
         let filter: Option<Filter> =
             options.filter.as_deref().map(str::parse).transpose().map_err(|error| format!("--where: {error}"))?;
         let (resolver, mut scan) = (options.rules.resolver()?, Scan::new(&options.files));
+        refuse_input_as_stdout(&scan.inputs)?;
         left_unread(terminal, &scan.left_out, "a folder stands for its .pgn and .zip files");
         // It is no error, since a game's own tags may define the name.
         for unknown in filter.iter().flat_map(Filter::rulesets).filter_map(|name| resolver.rulesets.get(name).err()) {
@@ -64,7 +69,7 @@ impl Session {
     }
 
     /// Gives each chunk's games to a worker, and each product to the sink in order.
-    /// Each thread makes one worker.
+    /// Each thread makes one worker. A closed pipe ends the scan as if the inputs ended there.
     pub fn run<T: Product, W: FnMut(Games<'_>) -> T>(
         &self,
         make_worker: impl Fn() -> W + Sync,
@@ -85,9 +90,9 @@ impl Session {
             self.scan.run(make_worker, |Delivery { product: (strays, product), file, failure, left_out, .. }| {
                 notices.left_in_archive(&left_out);
                 notices.strays(&file, strays);
-                notices.around(product.size() > 0, || sink(product))?;
+                notices.around(product.size() > 0, || sink(product)).map_err(Some)?;
                 failure.into_iter().for_each(|(error, reached)| notices.failure(&file, &error, reached));
-                Ok(())
+                if is_pipe_closed() { Err(None) } else { Ok(()) }
             });
         let summary = notices.finish();
         if let Ok(unreadable @ 1..) = ending {
@@ -95,7 +100,7 @@ impl Session {
             let option = if self.scan.selection.filter.is_some() { "--where" } else { "--player" };
             self.terminal.warn(format!("{option} left out {records}; `adli check` without it says why"));
         }
-        ending.map(|_| summary)
+        ending.err().flatten().map_or(Ok(summary), Err)
     }
 }
 

@@ -5,7 +5,6 @@ use std::{io::Write, num::NonZeroU64, path::PathBuf};
 use clap::{Args, ValueEnum, builder::NonEmptyStringValueParser};
 
 use super::{
-    options,
     options::{InputOptions, Terminal, file_named},
     session::Session,
     status::{Failure, Status},
@@ -118,7 +117,7 @@ impl Show {
                 caption.iter().fold(board, |text, line| text + &safe(line) + "\n")
             }
         };
-        let mut output = if path.is_some() { options::open(path, &session.files_read([]))? } else { Output::report() };
+        let mut output = if path.is_some() { Output::open(path, &session.files_read([]))? } else { Output::report() };
         output.write_all(picture.as_bytes())?;
         output.finish()?;
         Ok(Status::Done)

@@ -109,9 +109,9 @@ impl Stats {
         }
         // Both are opened first, so that a bad path does not waste a long count.
         let read = session.files_read(Openings::files(&self.openings)?);
-        let saved = save_path.map(|path| options::open(path, &read)).transpose()?;
+        let saved = save_path.map(|path| Output::open(path, &read)).transpose()?;
         let mut output =
-            if path.is_none() && form == Form::Text { Output::report() } else { options::open(path, &read)? };
+            if path.is_none() && form == Form::Text { Output::report() } else { Output::open(path, &read)? };
 
         let (statistics, status) = if self.merge.is_empty() {
             self.count(&mut session)?

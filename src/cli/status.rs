@@ -1,6 +1,6 @@
 //! How a run ends.
 
-use std::{error::Error, io};
+use std::{error::Error, path::Path};
 
 /// Why a run cannot go on. It ends with exit code 2.
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
@@ -9,14 +9,10 @@ pub(super) type Failure = Box<dyn Error + Send + Sync>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Status {
     Done = 0,
-    /// `check` found, or `fix` left, an invalid game.
+    /// `check` found, or `fix` left, an invalid game; or a record could not be written.
     Faults = 1,
     /// Something failed, and has been reported.
     Failed = 2,
-}
-
-pub(super) fn is_closed_pipe(failure: &Failure) -> bool {
-    failure.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
 /// What a scan met, apart from games.
@@ -26,4 +22,14 @@ pub(super) struct ScanSummary {
     pub status: Status,
     /// How many runs of text were no game.
     pub strays: u64,
+}
+
+impl ScanSummary {
+    /// An output file that lacks part of its input must not pass for whole.
+    pub fn require_whole(self, output: Option<&Path>) -> Result<(), Failure> {
+        if self.status == Status::Failed && output.is_some() {
+            return Err("no output was written, since an input could not be read to its end".into());
+        }
+        Ok(())
+    }
 }

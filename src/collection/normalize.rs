@@ -40,7 +40,7 @@ pub(super) fn letters(text: &str) -> String {
 
 /// A name's [`letters`] as a ring, cut where they sort first, so that `White, Anna` meets `Anna White`.
 /// No cut falls before a digit, since digits tell versions of an engine apart.
-pub(super) fn turned(letters: &str) -> String {
+pub(super) fn rotated(letters: &str) -> String {
     /// Trying every cut takes quadratic time, and no person's name is longer.
     const LONGEST: usize = 200;
     let cuts = letters.char_indices().filter(|(_, c)| letters.len() <= LONGEST && !c.is_numeric());
@@ -54,7 +54,7 @@ pub(super) fn is_part_of_word(c: char) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::{letters, turned};
+    use super::{letters, rotated};
 
     #[test]
     fn spellings_of_one_name_meet() {
@@ -77,7 +77,7 @@ mod tests {
 
     #[test]
     fn the_surname_may_come_first_but_letters_and_digits_keep_their_order() {
-        let meet = |one, other| turned(&letters(one)) == turned(&letters(other));
+        let meet = |one, other| rotated(&letters(one)) == rotated(&letters(other));
         assert!(meet("White 12, Anna", "Anna White 12") && meet("van Wit, Anna", "Anna van Wit"));
         assert!(!meet("White 12", "White 21") && !meet("12", "21") && !meet("Marin, A", "Armin, A"));
     }

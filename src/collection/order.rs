@@ -8,14 +8,14 @@ use crate::{
     query::{ArgumentError, Field, Value},
 };
 
-/// Fields, the weightiest first. With none, games keep their order.
-#[derive(Debug, Default)]
+/// Fields, the most significant first.
+#[derive(Debug)]
 pub(crate) struct Order(Vec<(Field, Direction)>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Direction {
-    Rising,
-    Falling,
+    Ascending,
+    Descending,
 }
 
 /// The first byte of a value's key. It is not turned round, so nulls come last either way.
@@ -32,10 +32,10 @@ impl FromStr for Order {
     fn from_str(text: &str) -> Result<Order, ArgumentError> {
         let term = |term: &str| {
             let (name, direction) =
-                term.strip_prefix('-').map_or((term, Direction::Rising), |name| (name, Direction::Falling));
+                term.strip_prefix('-').map_or((term, Direction::Ascending), |name| (name, Direction::Descending));
             let start = nom::Offset::offset(text, name);
-            let mistake = |message| ArgumentError { text: text.into(), at: start..start + name.len(), message };
-            Field::named(name, &[]).map(|field| (field, direction)).map_err(mistake)
+            let error = |message| ArgumentError { text: text.into(), at: start..start + name.len(), message };
+            Field::named(name, &[]).map(|field| (field, direction)).map_err(error)
         };
         text.split(',').map(str::trim).map(term).collect::<Result<_, _>>().map(Order)
     }
@@ -61,7 +61,7 @@ fn push_value(key: &mut Vec<u8>, value: &Value<'_>, direction: Direction) {
         Value::Real(real) => push_number(key, *real),
         Value::Text(text) => push_text(key, text),
     }
-    if direction == Direction::Falling {
+    if direction == Direction::Descending {
         key[after_class..].iter_mut().for_each(|byte| *byte = !*byte);
     }
 }
@@ -102,9 +102,9 @@ mod tests {
         let numbers = [-12.0, -0.5, 0.0, 3.0, 1e9].map(Value::Real);
         let texts = ["", "0", "1", "1.9", "1.10", "02", "10", "a", "Á b", "ab", "B", "я"].map(Value::from);
         for pair in numbers.windows(2).chain(texts.windows(2)) {
-            assert!(key(&pair[0], Direction::Rising) < key(&pair[1], Direction::Rising), "{pair:?}");
-            assert!(key(&pair[0], Direction::Falling) > key(&pair[1], Direction::Falling), "{pair:?}");
-            assert!(key(&pair[0], Direction::Falling) < key(&Value::Null, Direction::Falling), "{pair:?}");
+            assert!(key(&pair[0], Direction::Ascending) < key(&pair[1], Direction::Ascending), "{pair:?}");
+            assert!(key(&pair[0], Direction::Descending) > key(&pair[1], Direction::Descending), "{pair:?}");
+            assert!(key(&pair[0], Direction::Descending) < key(&Value::Null, Direction::Descending), "{pair:?}");
         }
     }
 }

@@ -32,7 +32,7 @@ struct Hunk {
 
 impl Diff {
     pub fn new(file: &str) -> Diff {
-        let header = format!("--- {file}\n+++ {file}\n");
+        let header = format!("--- {0}\n+++ {0}\n", header_name(file));
         Diff { header, old: Vec::new(), new: Vec::new(), lines: [0; 2], context: VecDeque::new(), hunk: None }
     }
 
@@ -120,6 +120,19 @@ impl Hunk {
             self.text.extend_from_slice(b"\n\\ No newline at end of file\n");
         }
     }
+}
+
+/// A name as `patch` and `git apply` read it. One with a space ends at a tab, and an odder one is quoted as in C.
+fn header_name(file: &str) -> String {
+    let is_odd = |c: char| c.is_control() || c == '"';
+    if !file.contains(is_odd) && file.trim() == file {
+        return if file.contains(' ') { format!("{file}\t") } else { file.into() };
+    }
+    let escaped = |c: char| match c {
+        _ if is_odd(c) || c == '\\' => c.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
+        _ => c.to_string(),
+    };
+    format!("\"{}\"", file.chars().map(escaped).collect::<String>())
 }
 
 /// As `patch` counts them: only LF ends one.

@@ -1,9 +1,10 @@
-//! Mends records by small edits to their text, so that all else keeps its bytes.
+//! Repairs records by small edits to their text, so that all else keeps its bytes.
 //! Knows no thread and no command line.
 //!
 //! Each pass proposes edits to a judged game. The edited text is read and judged afresh, and is
 //! kept only if it is still the same game.
 
+mod chunk;
 mod diff;
 mod edit;
 mod guess;
@@ -12,8 +13,10 @@ mod repairer;
 mod results;
 mod revision;
 mod tags;
+mod target;
 mod typo;
 
-pub(crate) use diff::Diff;
-pub(crate) use repairer::{RepairLevel, Repairer};
-pub(crate) use revision::{Remark, Revision, Tally};
+pub(crate) use chunk::RepairedChunk;
+pub(crate) use repairer::{RepairLevel, RepairOptions, Repairer};
+pub(crate) use revision::{Remark, RepairCounts, Revision};
+pub(crate) use target::Target;

@@ -30,6 +30,13 @@ pub(crate) enum RepairLevel {
     Guessing,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RepairOptions {
+    pub level: RepairLevel,
+    /// Whether the result takes the original's place, so that a wrong guess at an encoding could not be undone.
+    pub is_in_place: bool,
+}
+
 /// In the order in which they run. None gives work to an earlier one, so a second run finds none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Pass {
@@ -45,18 +52,18 @@ impl Pass {
     const ALL: [Pass; 6] = [Pass::MalformedTags, Pass::Guess, Pass::Results, Pass::Tags, Pass::Reading, Pass::Moves];
 }
 
-/// One thread's means to mend games.
+/// One thread's means to repair games.
 pub(crate) struct Repairer {
-    level: RepairLevel,
+    options: RepairOptions,
     scratch: Batch,
     replayer: Replayer,
     /// For moves that have been respelled, whatever language the input was said to be in.
     english: Replayer,
 }
 
-/// What came of mending a game. Offsets count in the record's own text.
+/// What came of repairing a game. Offsets count in the record's own text.
 #[derive(Default)]
-pub(super) struct Mended {
+pub(super) struct Repaired {
     /// None if the game needs nothing.
     pub text: Option<String>,
     pub changes: Vec<(usize, String)>,
@@ -64,18 +71,20 @@ pub(super) struct Mended {
     pub guesses: usize,
     /// Why it is still invalid.
     pub fault: Option<(usize, String)>,
+    /// Why it was not touched, where that is no fault of its moves.
+    pub skipped: Option<(usize, String)>,
     /// Whether its piece letters are now English.
     pub is_respelled: bool,
 }
 
 /// What an edit must not spoil.
-struct Standing {
+struct Baseline {
     is_valid: bool,
     moves: Vec<Move>,
 }
 
 /// Finds the next edits for one game.
-struct Agenda {
+struct Planner {
     passes: &'static [Pass],
     level: RepairLevel,
     newline: &'static str,
@@ -84,7 +93,7 @@ struct Agenda {
 }
 
 impl Repairer {
-    pub fn new(resolver: &Arc<RulesetResolver>, level: RepairLevel) -> Repairer {
+    pub fn new(resolver: &Arc<RulesetResolver>, options: RepairOptions) -> Repairer {
         let letters = Language::named("English").map_or(InputLetters::Guessed, InputLetters::Fixed);
         let english = RulesetResolver::new(
             resolver.rulesets.clone(),
@@ -93,7 +102,7 @@ impl Repairer {
             letters,
         );
         Repairer {
-            level,
+            options,
             scratch: Batch::default(),
             replayer: Replayer::new(resolver.clone()),
             english: Replayer::new(Arc::new(english)),
@@ -101,25 +110,31 @@ impl Repairer {
     }
 
     /// `newline` is for a game that has no line ending of its own to copy.
-    pub(super) fn mend(&mut self, game: &Game<'_>, newline: &'static str) -> Mended {
+    pub(super) fn repair(&mut self, game: &Game<'_>, newline: &'static str) -> Repaired {
         let record = &game.record;
         let recoding = record.syntax_errors.iter().find(|syntax_error| syntax_error.code == Code::GuessedEncoding);
         if recoding.is_some() && has_garbled_move(game) {
             let doubt = "its encoding was guessed; name it with --encoding";
-            return Mended { fault: fault(game, Some(doubt)), ..Mended::default() };
+            return Repaired { fault: fault(game, Some(doubt)), ..Repaired::default() };
         }
-        let mut agenda = Agenda {
-            passes: if is_torn(game) { &[] } else { &Pass::ALL },
-            level: self.level,
+        if let Some(guess) = recoding.filter(|_| self.options.is_in_place && self.options.level == RepairLevel::Certain)
+        {
+            let why = format!("is left as it is: {}; name its --encoding, or accept that with --guess", guess.message);
+            let skipped = Some((guess.span.start as usize, why));
+            return Repaired { fault: fault(game, None), skipped, ..Repaired::default() };
+        }
+        let mut planner = Planner {
+            passes: if has_unclear_bounds(game) { &[] } else { &Pass::ALL },
+            level: self.options.level,
             newline: edit::newline_of(record.text.as_bytes()).unwrap_or(newline),
             doubt: None,
         };
-        let mut proposal = agenda.next(game, recoding.is_some());
-        let mut mended = Mended { fault: fault(game, agenda.doubt.as_deref()), ..Mended::default() };
+        let mut proposal = planner.next(game, recoding.is_some());
+        let mut repaired = Repaired { fault: fault(game, planner.doubt.as_deref()), ..Repaired::default() };
         if proposal.is_none() && recoding.is_none() {
-            return mended;
+            return repaired;
         }
-        let (mut draft, mut standing) = (Draft::new(record), Standing::of(game));
+        let (mut draft, mut baseline) = (Draft::new(record), Baseline::of(game));
         if let Some(syntax_error) = recoding {
             let change = format!("{} and is now UTF-8 [{}]", syntax_error.message, Repair::Encoding.name());
             draft.changes.push((syntax_error.span.start as usize, change));
@@ -127,26 +142,26 @@ impl Repairer {
         for _ in 0..MOST_ROUNDS {
             let Some((pass, edits)) = proposal else { break };
             let text = edit::apply(&draft.text, &edits);
-            let is_respelled = mended.is_respelled || pass == Pass::Moves;
+            let is_respelled = repaired.is_respelled || pass == Pass::Moves;
             let revised = text.and_then(|text| Some((self.reread(record, &text, is_respelled)?, text)));
-            let game = match revised.filter(|(game, _)| standing.allows(game, pass)) {
+            let game = match revised.filter(|(game, _)| baseline.allows(game, pass)) {
                 Some((game, text)) => {
                     let earlier = draft.changes.len();
                     draft.accept(&edits, text);
-                    mended.guesses += if pass == Pass::Guess { draft.changes.len() - earlier } else { 0 };
-                    (standing, mended.is_respelled) = (Standing::of(&game), is_respelled);
+                    repaired.guesses += if pass == Pass::Guess { draft.changes.len() - earlier } else { 0 };
+                    (baseline, repaired.is_respelled) = (Baseline::of(&game), is_respelled);
                     game
                 }
                 None => {
-                    agenda.skip();
-                    let Some(game) = self.reread(record, &draft.text, mended.is_respelled) else { break };
+                    planner.skip();
+                    let Some(game) = self.reread(record, &draft.text, repaired.is_respelled) else { break };
                     game
                 }
             };
-            proposal = agenda.next(&game, !draft.changes.is_empty());
-            mended.fault = fault(&game, agenda.doubt.as_deref()).map(|(at, why)| (draft.origin(at), why));
+            proposal = planner.next(&game, !draft.changes.is_empty());
+            repaired.fault = fault(&game, planner.doubt.as_deref()).map(|(at, why)| (draft.origin(at), why));
         }
-        Mended { text: (!draft.changes.is_empty()).then_some(draft.text), changes: draft.changes, ..mended }
+        Repaired { text: (!draft.changes.is_empty()).then_some(draft.text), changes: draft.changes, ..repaired }
     }
 
     /// Judges a text that stands in for a record. None unless all of it is one game.
@@ -154,16 +169,16 @@ impl Repairer {
         self.scratch.recycle();
         self.scratch.push_pgn(text, record.stored_ruleset());
         let replayer = if is_respelled { &mut self.english } else { &mut self.replayer };
-        Some(replayer.replay(self.scratch.records().next()?, Detail::Codes)).filter(|game| !is_unread(game))
+        Some(replayer.replay(self.scratch.records().next()?, Detail::Codes)).filter(|game| !is_unreadable(game))
     }
 }
 
-impl Agenda {
+impl Planner {
     /// The edits of the first pass that has any, in the order of the text.
     fn next(&mut self, game: &Game<'_>, is_touched: bool) -> Option<(Pass, Vec<Edit>)> {
         while let Some(&pass) = self.passes.first() {
             let mut edits = match pass {
-                Pass::MalformedTags => tags::reform(&game.record),
+                Pass::MalformedTags => tags::rewrite_malformed(&game.record),
                 Pass::Guess => self.guess(game),
                 Pass::Results => results::settle(game, self.level, self.newline),
                 Pass::Tags => tags::complete(game, self.newline),
@@ -194,9 +209,9 @@ impl Agenda {
     }
 }
 
-impl Standing {
-    fn of(game: &Game<'_>) -> Standing {
-        Standing { is_valid: game.is_valid(), moves: game.moves.iter().flatten().copied().collect() }
+impl Baseline {
+    fn of(game: &Game<'_>) -> Baseline {
+        Baseline { is_valid: game.is_valid(), moves: game.moves.iter().flatten().copied().collect() }
     }
 
     fn allows(&self, revised: &Game<'_>, pass: Pass) -> bool {
@@ -205,12 +220,12 @@ impl Standing {
         } else {
             revised.moves.iter().flatten().eq(&self.moves)
         };
-        is_sound && !is_torn(revised) && (revised.is_valid() || !self.is_valid)
+        is_sound && !has_unclear_bounds(revised) && (revised.is_valid() || !self.is_valid)
     }
 }
 
 /// Whether the record holds no game that could be read.
-pub(super) fn is_unread(game: &Game<'_>) -> bool {
+fn is_unreadable(game: &Game<'_>) -> bool {
     game.record.fatal_error().is_some()
 }
 
@@ -221,8 +236,8 @@ fn has_garbled_move(game: &Game<'_>) -> bool {
 }
 
 /// Whether it is in doubt where the game's parts end, so that an edit could move those ends.
-fn is_torn(game: &Game<'_>) -> bool {
-    is_unread(game)
+fn has_unclear_bounds(game: &Game<'_>) -> bool {
+    is_unreadable(game)
         || tags::has_wrapped(&game.record)
         || [Code::UnclosedComment, Code::UnclosedVariation, Code::VariationTooDeep]
             .into_iter()

@@ -1,14 +1,14 @@
-//! A run of a file's text with its games mended, and what is to be said about it.
+//! A run of a file's text with its games repaired, and what is to be said about it.
 
 use std::ops::{AddAssign, Range};
 
 use super::{
     Repairer,
     edit::{Repair, newline_of},
-    repairer::{Mended, is_unread},
+    repairer::Repaired,
 };
 use crate::{
-    formats::write::Encoder,
+    formats::{pgn::Rejects, write::Encoder},
     game::{
         record::{Batch, Item, Place, Record},
         replay::Game,
@@ -20,8 +20,10 @@ pub(crate) struct Revision {
     pub text: Vec<u8>,
     /// In the order of the file, within each game.
     pub remarks: Vec<(Place, Remark)>,
-    pub tally: Tally,
-    /// Where each mended game lies in the text, and the bytes that it had.
+    pub counts: RepairCounts,
+    /// The records of other formats that hold no game, and so have no PGN.
+    pub rejects: Rejects,
+    /// Where each repaired game lies in the text, and the bytes that it had.
     replaced: Vec<(Range<usize>, Vec<u8>)>,
     newline: &'static str,
     /// For the games of JSON and CSV, which have no layout to keep.
@@ -30,24 +32,24 @@ pub(crate) struct Revision {
 
 pub(crate) enum Remark {
     Changed(String),
-    /// A game is still invalid.
+    /// A game is still invalid, or was not touched.
     Left(String),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(crate) struct RepairCounts {
     pub games: u64,
-    pub mended: u64,
+    pub repaired: u64,
     pub changes: u64,
     pub guesses: u64,
     /// How many games are still invalid.
     pub invalid: u64,
 }
 
-impl AddAssign for Tally {
-    fn add_assign(&mut self, other: Tally) {
+impl AddAssign for RepairCounts {
+    fn add_assign(&mut self, other: RepairCounts) {
         self.games += other.games;
-        self.mended += other.mended;
+        self.repaired += other.repaired;
         self.changes += other.changes;
         self.guesses += other.guesses;
         self.invalid += other.invalid;
@@ -62,7 +64,7 @@ impl Remark {
 }
 
 impl Revision {
-    /// Goes through a batch. `visit` must [mend](Self::mend) or [keep](Self::keep) each record.
+    /// Goes through a batch. `visit` must [repair](Self::repair) or [keep](Self::keep) each record.
     pub fn of<'b>(batch: &'b Batch, mut visit: impl FnMut(&mut Revision, Record<'b>)) -> Revision {
         let newline = batch.items().find_map(|item| match item {
             Item::Game(record) => newline_of(record.raw()),
@@ -71,7 +73,8 @@ impl Revision {
         let mut revision = Revision {
             text: Vec::new(),
             remarks: Vec::new(),
-            tally: Tally::default(),
+            counts: RepairCounts::default(),
+            rejects: Rejects::default(),
             replaced: Vec::new(),
             newline: newline.unwrap_or("\n"),
             encoder: None,
@@ -79,6 +82,7 @@ impl Revision {
         let is_converted = batch.records().next().is_some_and(|record| record.is_converted());
         for item in batch.items() {
             match item {
+                Item::Game(record) if is_converted && revision.rejects.push_if_unreadable(&record) => {}
                 Item::Game(record) => visit(&mut revision, record),
                 Item::Stray { raw, .. } | Item::Gap(raw) if !is_converted => revision.text.extend_from_slice(raw),
                 Item::Stray { .. } | Item::Gap(_) => {}
@@ -89,37 +93,35 @@ impl Revision {
 
     /// Appends a game as it stands.
     pub fn keep(&mut self, record: &Record<'_>, repairer: &mut Repairer) {
-        self.push(record, &Mended::default(), repairer);
+        self.push(record, &Repaired::default(), repairer);
     }
 
     /// Appends a game with its repairs.
-    pub fn mend(&mut self, game: &Game<'_>, repairer: &mut Repairer) {
+    pub fn repair(&mut self, game: &Game<'_>, repairer: &mut Repairer) {
         let record = &game.record;
-        let mut mended = repairer.mend(game, self.newline);
-        if record.is_converted() && is_unread(game) {
-            mended.fault = mended.fault.map(|(at, fault)| (at, fault + "; it holds no game, and is not written"));
-        }
-        self.push(record, &mended, repairer);
-        self.tally += Tally {
+        let repaired = repairer.repair(game, self.newline);
+        self.push(record, &repaired, repairer);
+        self.counts += RepairCounts {
             games: 1,
-            mended: mended.text.is_some().into(),
-            changes: mended.changes.len() as u64,
-            guesses: mended.guesses as u64,
-            invalid: mended.fault.is_some().into(),
+            repaired: repaired.text.is_some().into(),
+            changes: repaired.changes.len() as u64,
+            guesses: repaired.guesses as u64,
+            invalid: repaired.fault.is_some().into(),
         };
-        let changes = mended.changes.into_iter().map(|(at, change)| (at, Remark::Changed(change)));
-        let fault = mended.fault.map(|(at, fault)| (at, Remark::Left(format!("game {} {fault}", record.number))));
-        self.locate(record, changes.chain(fault).collect());
+        let changes = repaired.changes.into_iter().map(|(at, change)| (at, Remark::Changed(change)));
+        let left = repaired.fault.into_iter().chain(repaired.skipped);
+        let left = left.map(|(at, why)| (at, Remark::Left(format!("game {} {why}", record.number))));
+        self.locate(record, changes.chain(left).collect());
     }
 
-    fn push(&mut self, record: &Record<'_>, mended: &Mended, repairer: &mut Repairer) {
+    fn push(&mut self, record: &Record<'_>, repaired: &Repaired, repairer: &mut Repairer) {
         if record.is_converted() {
-            let text = mended.text.as_deref().unwrap_or(record.text);
-            if let Some(game) = repairer.reread(record, text, mended.is_respelled).filter(|_| !text.is_empty()) {
-                let encoder = self.encoder.get_or_insert_with(Encoder::pgn);
-                encoder.encode(&game, &mut self.text);
+            let text = repaired.text.as_deref().unwrap_or(record.text);
+            match repairer.reread(record, text, repaired.is_respelled) {
+                Some(game) => self.encoder.get_or_insert_with(Encoder::pgn).encode(&game, &mut self.text),
+                None => self.text.extend([text, "\n\n"].concat().bytes()),
             }
-        } else if let Some(text) = &mended.text {
+        } else if let Some(text) = &repaired.text {
             self.replaced.push((self.text.len()..self.text.len() + text.len(), record.raw().into()));
             self.text.extend_from_slice(text.as_bytes());
         } else {

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Rewrites each malformed tag as it was read. One without a name, or whose reading is in doubt, is left.
-pub(super) fn reform(record: &Record<'_>) -> Vec<Edit> {
+pub(super) fn rewrite_malformed(record: &Record<'_>) -> Vec<Edit> {
     let malformed = record.syntax_errors.iter().filter(|syntax_error| syntax_error.code == Code::MalformedTag);
     let edits = malformed.filter_map(|syntax_error| {
         let index = record.tags.partition_point(|tag| tag.name.start < syntax_error.span.start);

@@ -214,7 +214,9 @@ fn mistakes_in_arguments_come_before_any_output() {
 
 /// Some columns of each game that a text holds, without the header.
 fn rows(text: &str, columns: &str) -> Vec<String> {
-    piped(&["convert", "--to", "csv", "--columns", columns], text).ok().lines().skip(1).map(String::from).collect()
+    let run = piped(&["convert", "--to", "csv", "--columns", columns], text);
+    assert_eq!(run.code, i32::from(run.stderr.contains("[bad-record]")), "{run:?}");
+    run.stdout.lines().skip(1).map(String::from).collect()
 }
 
 #[test]
@@ -374,7 +376,7 @@ fn a_row_of_totals_is_no_game() {
     let run =
         piped(&["convert", "--to", "csv", "--columns", "white"], "white,white_elo,result\nTal,2700,1-0\n,2700,\n");
     assert!(run.stderr.contains("-:3: this is no row of a games table: it has no players"), "{}", run.stderr);
-    assert_eq!(run.ok(), "white\nTal\n");
+    assert_eq!((run.code, &*run.stdout), (1, "white\nTal\n"));
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! The command line, run as a user runs it. One binary, so that it is linked once.
 
-mod arrange;
 mod check;
+mod collection;
 mod convert;
 mod fix;
 mod input;
 mod manual;
+mod output;
 mod rules;
 mod show;
 mod stats;

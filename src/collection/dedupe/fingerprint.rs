@@ -1,6 +1,6 @@
 //! What makes a game the game that it is, and one copy of it richer than another.
 
-use super::{hash, occasion::Occasion};
+use super::{facts::Facts, hash::hash};
 use crate::{
     collection::normalize,
     game::{
@@ -11,44 +11,44 @@ use crate::{
 };
 
 /// What records call a player whom they do not know, as [`normalize::letters`] spells it.
-const NOBODY: [&str; 4] = ["", "nn", "anonymous", "unknown"];
+const UNKNOWN_PLAYERS: [&str; 4] = ["", "nn", "anonymous", "unknown"];
 
 /// The hash of one move.
-pub(super) type Step = [u8; 4];
+pub(super) type MoveHash = [u8; 4];
 
 pub(in crate::collection) struct Fingerprint {
-    /// A hash of the players, the rules and the start. Copies share it.
+    /// A hash of the players, the rules and the start. Duplicates share it.
     pub(super) pairing: u64,
     /// The main line.
-    pub(super) steps: Vec<Step>,
-    pub(super) occasion: Occasion,
-    pub(super) merit: Merit,
+    pub(super) moves: Vec<MoveHash>,
+    pub(super) facts: Facts,
+    pub(super) quality: Quality,
     /// `file:line`.
     pub(super) place: String,
 }
 
 /// Of two copies the greater is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Merit {
+pub(super) struct Quality {
     pub plies: u32,
     pub is_valid: bool,
-    pub notes: Notes,
+    pub notes: Annotations,
     /// Those that say anything.
     pub tags: u8,
 }
 
 /// Twice the comments, NAGs, variations and moves in them, plus one if no repair has left a comment.
-/// They share a number because a [`Merit`] is kept for every game.
+/// They share a number because a [`Quality`] is kept for every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Notes(pub u16);
+pub(super) struct Annotations(pub u16);
 
-impl Notes {
-    fn of(game: &Game<'_>) -> Notes {
+impl Annotations {
+    fn of(game: &Game<'_>) -> Annotations {
         let record = &game.record;
         let comments = record.tokens.iter().filter(|token| token.kind == TokenKind::Comment);
         let repairs = comments.filter(|token| record.comment(token).starts_with(REPAIR_NOTE)).count();
         let annotations = record.tokens.len().saturating_sub(game.plies() as usize + repairs);
-        Notes((2 * annotations + usize::from(repairs == 0)).try_into().unwrap_or(u16::MAX))
+        Annotations((2 * annotations + usize::from(repairs == 0)).try_into().unwrap_or(u16::MAX))
     }
 
     pub fn annotations(self) -> u16 {
@@ -58,16 +58,16 @@ impl Notes {
 
 impl Fingerprint {
     pub fn of(game: &Game<'_>) -> Fingerprint {
-        let steps = steps(game);
+        let moves = moves(game);
         let tags = game.tags().filter(|(_, value)| value.contains(char::is_alphanumeric)).count();
         Fingerprint {
-            pairing: pairing(game, &steps),
-            steps,
-            occasion: Occasion::of(game),
-            merit: Merit {
+            pairing: pairing(game, &moves),
+            moves,
+            facts: Facts::of(game),
+            quality: Quality {
                 plies: game.plies(),
                 is_valid: game.is_valid(),
-                notes: Notes::of(game),
+                notes: Annotations::of(game),
                 tags: tags.try_into().unwrap_or(u8::MAX),
             },
             place: format!("{}:{}", game.file(), game.line()),
@@ -75,35 +75,35 @@ impl Fingerprint {
     }
 
     pub fn size(&self) -> usize {
-        size_of_val(&*self.steps) + self.place.len()
+        size_of_val(&*self.moves) + self.place.len()
     }
 }
 
 /// Moves past a fault count by their text, or games that break alike would pass for one.
-fn steps(game: &Game<'_>) -> Vec<Step> {
+fn moves(game: &Game<'_>) -> Vec<MoveHash> {
     let record = &game.record;
     let step = |(index, _): (usize, _)| match game.moves[index] {
         Some(mv) => hash(mv),
         None => hash(record.slice(record.tokens[index].span).trim_end_matches(['+', '#'])),
     };
-    let mut steps: Vec<_> = record.main_line().moves().map(step).map(|hash| (hash as u32).to_le_bytes()).collect();
+    let mut moves: Vec<_> = record.main_line().moves().map(step).map(|hash| (hash as u32).to_le_bytes()).collect();
     // A copy may be cut off in the middle of a move.
-    if game.plies() > 0 && steps.len() == game.plies() as usize + 1 {
-        steps.pop();
+    if game.plies() > 0 && moves.len() == game.plies() as usize + 1 {
+        moves.pop();
     }
-    steps
+    moves
 }
 
-fn pairing(game: &Game<'_>, steps: &[Step]) -> u64 {
+fn pairing(game: &Game<'_>, moves: &[MoveHash]) -> u64 {
     let letters = |field: Field| normalize::letters(field.of(game).text().unwrap_or_default());
     let players = [Field::White, Field::Black].map(letters);
     let rules = game.ruleset().map(|ruleset| ruleset.name()).ok_or_else(|| game.record.value(Known::Variant));
     let start = game.start().map(|board| board.key()).ok_or_else(|| game.record.value(Known::Fen));
-    let is_nameless = players.iter().any(|name| NOBODY.contains(&name.as_str()));
+    let is_nameless = players.iter().any(|name| UNKNOWN_PLAYERS.contains(&name.as_str()));
     // Without names or without moves, a shared beginning proves nothing, so more must agree.
-    let whole = (is_nameless || steps.is_empty()).then(|| (letters(Field::Event), steps));
+    let whole = (is_nameless || moves.is_empty()).then(|| (letters(Field::Event), moves));
     // The chapters of a repertoire may differ in their variations alone.
     let analysis = is_nameless.then(|| game.moves.iter().flatten().collect::<Vec<_>>());
-    let words = (is_nameless && steps.is_empty()).then(|| letters(Field::Movetext));
-    hash((players.map(|name| normalize::turned(&name)), rules, start, whole, analysis, words))
+    let words = (is_nameless && moves.is_empty()).then(|| letters(Field::Movetext));
+    hash((players.map(|name| normalize::rotated(&name)), rules, start, whole, analysis, words))
 }

@@ -1,107 +1,53 @@
 //! The search for copies among the games of one pairing, of which there may be millions.
 //!
 //! The richest game that is still open is kept, and claims each open game whose moves begin its
-//! own and whose occasion fits. Games lie sorted by moves and then by occasion, so those that do
-//! not fit are leapt over, never tried one by one.
+//! own and whose facts fit.
 
-use std::{array, cmp::Reverse, io};
+use std::{cmp::Reverse, io};
 
-use super::{
-    Entry,
-    occasion::{FACTS, Occasion, UNKNOWN},
-};
+use super::{entry::Entry, index::Index};
 
 /// Reorders the group, and gives `found` the index of each copy and of the game that is kept for
-/// it. `beginnings` gives the line that each beginning of a game would have, the shortest first.
+/// it. `prefixes` gives the line that each beginning of a game would have, the shortest first.
 pub(super) fn copies(
     group: &mut [Entry],
-    mut beginnings: impl FnMut(&Entry) -> io::Result<Vec<u64>>,
+    mut prefixes: impl FnMut(&Entry) -> io::Result<Vec<u64>>,
     mut found: impl FnMut([usize; 2]),
 ) -> io::Result<()> {
-    lead_with_common_facts(group);
-    group.sort_unstable_by_key(|entry| (entry.line, entry.occasion, entry.details));
-    let mut richest_first: Vec<u32> = (0..group.len() as u32).collect();
-    richest_first.sort_unstable_by_key(|&index| (Reverse(group[index as usize].merit), group[index as usize].details));
-    let (lines, mut open) = (Sieve::of(group), Open::all(group.len()));
-    for kept in richest_first.into_iter().map(|index| index as usize) {
-        if open.first_from(kept) != kept {
+    let mut index = Index::new(group);
+    let (games, lines) = (index.games(), LineFilter::of(index.games()));
+    let mut richest_first: Vec<u32> = (0..games.len() as u32).collect();
+    richest_first.sort_unstable_by_key(|&game| (Reverse(games[game as usize].quality), games[game as usize].details));
+    for kept in richest_first.into_iter().map(|game| game as usize) {
+        if !index.close(kept) {
             continue;
         }
-        open.close(kept);
-        let mut occasion = group[kept].occasion;
-        for line in beginnings(&group[kept])?.into_iter().rev().filter(|&line| lines.may_hold(line)) {
-            let mut at = group.partition_point(|entry| entry.line < line);
-            while let Some(copy) = next_fitting(group, &mut open, at, line, &occasion) {
-                // A game without a date may be a copy of either of two dated games, but not of both.
-                occasion.learn(&group[copy].occasion);
-                open.close(copy);
-                found([copy, kept]);
-                at = copy;
+        let mut facts = games[kept].facts;
+        for line in prefixes(&games[kept])?.into_iter().rev().filter(|&line| lines.may_hold(line)) {
+            for class in index.classes(line) {
+                while let Some(copy) = index.first_fitting(class, &facts) {
+                    // A game without a date may be a copy of either of two dated games, but not of both.
+                    facts.learn(&games[copy].facts);
+                    index.close(copy);
+                    found([copy, kept]);
+                }
             }
         }
     }
     Ok(())
 }
 
-/// A fact that a game does not know cannot guide its search, so such facts are best sorted last.
-fn lead_with_common_facts(group: &mut [Entry]) {
-    let mut facts: [usize; FACTS] = array::from_fn(|fact| fact);
-    facts.sort_by_cached_key(|&fact| group.iter().filter(|entry| entry.occasion.0[fact] == UNKNOWN).count());
-    for Entry { occasion, .. } in group {
-        *occasion = Occasion(facts.map(|fact| occasion.0[fact]));
-    }
-}
-
-/// The first open game from `at` on that has the line, and an occasion without conflict.
-fn next_fitting(group: &[Entry], open: &mut Open, mut at: usize, line: u64, occasion: &Occasion) -> Option<usize> {
-    loop {
-        at = open.first_from(at);
-        let met = &group.get(at).filter(|entry| entry.line == line)?.occasion;
-        let Some(fact) = occasion.conflict(met) else { return Some(at) };
-        // Among those that agree with it so far, go on to the wanted value, or past them all.
-        let wanted = Some(occasion.0[fact]).filter(|&wanted| wanted > met.0[fact]);
-        at += group[at..].partition_point(|entry| {
-            let facts = &entry.occasion.0;
-            entry.line == line && facts[..fact] == met.0[..fact] && wanted.is_none_or(|wanted| facts[fact] < wanted)
-        });
-    }
-}
-
-/// The games that are neither kept nor dropped yet. An open one points to itself, and a closed
-/// one somewhere ahead.
-struct Open(Vec<u32>);
-
-impl Open {
-    /// One more stands at the end, and is never closed.
-    fn all(games: usize) -> Open {
-        Open((0..=games as u32).collect())
-    }
-
-    fn close(&mut self, index: usize) {
-        self.0[index] += 1;
-    }
-
-    fn first_from(&mut self, mut index: usize) -> usize {
-        while self.0[index] as usize != index {
-            // Each walk halves the path for the next.
-            self.0[index] = self.0[self.0[index] as usize];
-            index = self.0[index] as usize;
-        }
-        index
-    }
-}
-
 /// A bit for each line that a game ends with. It spares nearly every beginning its binary search.
-struct Sieve(Vec<u16>);
+struct LineFilter(Vec<u16>);
 
-impl Sieve {
-    fn of(group: &[Entry]) -> Sieve {
-        let mut sieve = Sieve(vec![0; group.len()]);
+impl LineFilter {
+    fn of(group: &[Entry]) -> LineFilter {
+        let mut filter = LineFilter(vec![0; group.len()]);
         for entry in group {
-            let (word, bit) = sieve.place(entry.line);
-            sieve.0[word] |= bit;
+            let (word, bit) = filter.place(entry.line);
+            filter.0[word] |= bit;
         }
-        sieve
+        filter
     }
 
     fn place(&self, line: u64) -> (usize, u16) {
@@ -118,37 +64,44 @@ impl Sieve {
 mod tests {
     use proptest::prelude::*;
 
-    use super::{super::fingerprint::Notes, *};
-    use crate::collection::{dedupe::Merit, spool::Offset};
+    use super::*;
+    use crate::collection::{
+        dedupe::{
+            facts::{Facts, UNKNOWN},
+            fingerprint::{Annotations, Quality},
+        },
+        spool::Offset,
+    };
 
     /// A game whose moves are the bits of `line` after the highest.
     fn entry(game: usize, line: u64, facts: [u32; 3]) -> Entry {
-        let occasion = Occasion(array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
-        let merit = Merit { plies: line.ilog2(), is_valid: true, notes: Notes(0), tags: 0 };
-        Entry { pairing: 0, line, occasion, merit, details: Offset(game as u64) }
+        let facts = Facts(std::array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
+        let quality = Quality { plies: line.ilog2(), is_valid: true, notes: Annotations(0), tags: 0 };
+        Entry { pairing: 0, line, facts, quality, details: Offset(game as u64) }
     }
 
-    fn beginnings(entry: &Entry) -> Vec<u64> {
+    fn prefixes(entry: &Entry) -> Vec<u64> {
         (0..=entry.line.ilog2()).rev().map(|cut| entry.line >> cut).collect()
     }
 
     fn fast(group: &mut [Entry]) -> Vec<[usize; 2]> {
         let mut pairs = Vec::new();
-        copies(group, |entry| Ok(beginnings(entry)), |pair| pairs.push(pair)).unwrap();
+        copies(group, |entry| Ok(prefixes(entry)), |pair| pairs.push(pair)).unwrap();
         pairs
     }
 
     /// Tries every game against every other.
     fn slow(group: &[Entry]) -> Vec<[usize; 2]> {
         let (mut open, mut pairs): (Vec<_>, _) = ((0..group.len()).collect(), Vec::new());
-        while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].merit, Reverse(group[index].details))) {
+        while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].quality, Reverse(group[index].details)))
+        {
             open.retain(|&index| index != kept);
-            let mut occasion = group[kept].occasion;
-            for line in beginnings(&group[kept]).into_iter().rev() {
+            let mut facts = group[kept].facts;
+            for line in prefixes(&group[kept]).into_iter().rev() {
                 open.retain(|&index| {
-                    let is_copy = group[index].line == line && occasion.conflict(&group[index].occasion).is_none();
+                    let is_copy = group[index].line == line && facts.fits(&group[index].facts);
                     if is_copy {
-                        occasion.learn(&group[index].occasion);
+                        facts.learn(&group[index].facts);
                         pairs.push([index, kept]);
                     }
                     !is_copy
@@ -160,8 +113,8 @@ mod tests {
 
     proptest! {
         #[test]
-        fn leaping_finds_what_trying_every_pair_finds(
-            games in prop::collection::vec((1..8u64, [0..4u32, 0..4, 0..4]), 1..60),
+        fn the_index_finds_what_trying_every_pair_finds(
+            games in prop::collection::vec((1..4u64, [0..4u32, 0..4, 0..4]), 1..200),
         ) {
             let mut group: Vec<_> = games.into_iter().enumerate().map(|(game, (line, facts))| entry(game, line, facts)).collect();
             prop_assert_eq!(fast(&mut group), slow(&group));
@@ -175,5 +128,15 @@ mod tests {
         let facts = (1..=GAMES).flat_map(|game| [[game, game, 1], [UNKNOWN, game, 1]]);
         let mut group: Vec<_> = facts.enumerate().map(|(game, facts)| entry(game, 2, facts)).collect();
         assert_eq!(fast(&mut group).len(), GAMES as usize);
+    }
+
+    /// So would this, if games were only sorted by their facts.
+    #[test]
+    fn games_that_know_different_facts_are_not_tried_in_pairs() {
+        let facts = (1..=30_000).flat_map(|game| {
+            [[3 * game, 3 * game, UNKNOWN], [UNKNOWN, 3 * game + 1, game], [3 * game + 2, UNKNOWN, !game]]
+        });
+        let mut group: Vec<_> = facts.enumerate().map(|(game, facts)| entry(game, 2, facts)).collect();
+        assert_eq!(fast(&mut group), [[0; 2]; 0]);
     }
 }

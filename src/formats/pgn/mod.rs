@@ -3,5 +3,5 @@
 mod rejects;
 pub(crate) mod write;
 
-pub(crate) use rejects::Rejects;
+pub(crate) use rejects::{Rejects, RejectsWriter};
 pub(crate) use write::push_comment;

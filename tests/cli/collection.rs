@@ -61,12 +61,12 @@ fn sorting_is_stable_with_nulls_last() {
 }
 
 #[test]
-fn an_arrangement_that_changes_nothing_changes_no_byte_in_any_format() {
+fn a_sort_and_split_that_change_nothing_changes_no_byte_in_any_format() {
     for format in ["pgn", "json", "jsonl", "csv", "parquet", "epd"] {
         let scratch = season();
         scratch.adli(&["convert", "in.pgn", "--to", format, "-o", "plain"]).ok();
-        let arranged = ["--dedupe", "--sort", "game", "--split-by", "ruleset", "--split-size", "6"];
-        scratch.adli(&[&["convert", "in.pgn", "--to", format, "-o", "parts/"][..], &arranged].concat()).ok();
+        let options = ["--dedupe", "--sort", "game", "--split-by", "ruleset", "--split-size", "6"];
+        scratch.adli(&[&["convert", "in.pgn", "--to", format, "-o", "parts/"][..], &options].concat()).ok();
         assert_eq!(scratch.read(&format!("parts/chess-0001.{format}")), scratch.read("plain"), "{format}");
     }
 }

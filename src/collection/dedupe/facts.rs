@@ -1,6 +1,6 @@
 //! When and where a game was played, and how it ended: what tells games of the same moves apart.
 
-use super::hash;
+use super::hash::hash;
 use crate::{
     collection::normalize,
     game::{date::Date, diagnostic::Code, replay::Game},
@@ -15,13 +15,16 @@ const ADDRESS_TAGS: [&str; 3] = ["GameURL", "Link", "Site"];
 pub(super) const FACTS: usize = 10;
 pub(super) const UNKNOWN: u32 = 0;
 
+/// A bit for each fact.
+pub(super) type FactSet = u16;
+
 /// Facts as numbers, any of which may be [`UNKNOWN`]. Only a fact that two records both know can
 /// tell them apart.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Occasion(pub [u32; FACTS]);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Facts(pub [u32; FACTS]);
 
-impl Occasion {
-    pub fn of(game: &Game<'_>) -> Occasion {
+impl Facts {
+    pub fn of(game: &Game<'_>) -> Facts {
         // A result that the board refutes is a slip of the record's, and no sign of another game.
         let result = game.result().filter(|_| !game.has(Code::WrongResult)).map(|result| result as u32);
         let [year, month, day] = Field::Date.of(game).text().map(date).unwrap_or_default();
@@ -31,16 +34,25 @@ impl Occasion {
         let address = ADDRESS_TAGS.iter().find_map(|name| address(&game.tag(name)?));
         let [high, low] = [32, 0].map(|shift| address.map(|address| (address >> shift) as u32));
         let facts = [result, year, month, day, round, board, time(&START_TAGS), time(&END_TAGS), high, low];
-        Occasion(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
+        Facts(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
     }
 
-    /// The first fact that tells the two apart.
-    pub fn conflict(&self, other: &Occasion) -> Option<usize> {
-        self.0.iter().zip(other.0).position(|(&own, other)| own != other && own != UNKNOWN && other != UNKNOWN)
+    /// Whether no fact tells the two apart.
+    pub fn fits(&self, other: &Facts) -> bool {
+        self.0.iter().zip(other.0).all(|(&own, other)| own == other || own == UNKNOWN || other == UNKNOWN)
     }
 
-    /// Takes over what only the other knows. They must have no conflict.
-    pub fn learn(&mut self, other: &Occasion) {
+    pub fn known(&self) -> FactSet {
+        self.0.iter().rev().fold(0, |known, &fact| known << 1 | FactSet::from(fact != UNKNOWN))
+    }
+
+    /// With all other facts unknown.
+    pub fn only(&self, facts: FactSet) -> Facts {
+        Facts(std::array::from_fn(|fact| if facts >> fact & 1 == 1 { self.0[fact] } else { UNKNOWN }))
+    }
+
+    /// Takes over what only the other knows. They must fit.
+    pub fn learn(&mut self, other: &Facts) {
         self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.max(*own));
     }
 }

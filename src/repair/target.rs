@@ -1,20 +1,20 @@
-//! Where the text of `adli fix` goes.
+//! Where repaired text goes: into one output, into a diff, or back into its file.
 
-use std::{io::Write, path::Path};
+use std::{
+    io::{self, Write},
+    path::Path,
+};
 
-use super::Fixed;
+use super::{chunk::RepairedChunk, diff::Diff};
 use crate::{
-    cli::status::Failure,
     formats::{
         input::{Compression, Packing, extensions},
         output::Output,
     },
     game::record::GAME_BREAK,
-    render::text::safe,
-    repair::Diff,
 };
 
-pub(super) struct Target {
+pub(crate) struct Target {
     output: Output,
     form: Form,
 }
@@ -38,54 +38,58 @@ impl Target {
     }
 
     /// The file stays as it is unless the target is finished.
-    pub fn replacing(path: &Path) -> Result<Target, Failure> {
+    pub fn replacing(path: &Path) -> io::Result<Target> {
         if !path.metadata()?.is_file() {
-            return Err("it is not a plain file".into());
+            return Err(io::Error::other("it is not a plain file"));
         }
         let packing = match extensions(&path.to_string_lossy()).1.as_deref() {
             None => Packing::Plain,
             Some(extension) => Packing::Compressed(
-                Compression::of_extension(extension).ok_or("adli does not write archives; unpack it, or use -o")?,
+                Compression::of_extension(extension)
+                    .ok_or_else(|| io::Error::other("adli does not write archives; unpack it, or use -o"))?,
             ),
         };
-        Ok(Target { output: Output::create(path)?, form: Form::Replacement(packing) })
+        Ok(Target { output: Output::revising(path)?, form: Form::Replacement(packing) })
     }
 
-    pub fn add(&mut self, fixed: &Fixed) -> Result<(), Failure> {
-        let (output, text) = (&mut self.output, &fixed.revision.text);
+    pub fn add(&mut self, chunk: &RepairedChunk) -> io::Result<()> {
+        let (output, text) = (&mut self.output, &chunk.revision.text);
         match &mut self.form {
             Form::Joined { .. } if text.is_empty() => {}
             Form::Joined { tail, is_open } => {
-                if fixed.starts_file {
+                if chunk.starts_file {
                     output.write_all(separator(tail))?;
                     if *is_open {
                         writeln!(output, "{GAME_BREAK}\n")?;
                     }
                 }
-                *is_open = fixed.ends_open;
+                *is_open = chunk.ends_open;
                 output.write_all(text)?;
                 *tail = text[text.len().saturating_sub(3)..].into();
             }
-            Form::Diff(_) if !fixed.is_pgn => {
-                return Err(format!("{}: --diff takes only PGN, since `adli fix` writes PGN", safe(&fixed.file)).into());
+            Form::Diff(_) if !chunk.is_pgn => {
+                return Err(io::Error::other(format!(
+                    "{}: --diff takes only PGN, since `adli fix` writes PGN",
+                    chunk.file
+                )));
             }
             Form::Diff(diff) => {
-                diff.take_if(|_| fixed.starts_file).map(|diff| diff.finish(output)).transpose()?;
-                diff.get_or_insert_with(|| Diff::new(&safe(&fixed.file))).add(&fixed.revision, output)?;
+                diff.take_if(|_| chunk.starts_file).map(|diff| diff.finish(output)).transpose()?;
+                diff.get_or_insert_with(|| Diff::new(&chunk.file)).add(&chunk.revision, output)?;
             }
             Form::Replacement(packing) => {
-                may_replace(fixed, *packing)?;
+                may_replace(chunk, *packing).map_err(io::Error::other)?;
                 output.write_all(text)?;
             }
         }
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<(), Failure> {
+    pub fn finish(mut self) -> io::Result<()> {
         if let Form::Diff(Some(diff)) = self.form {
             diff.finish(&mut self.output)?;
         }
-        Ok(self.output.finish()?)
+        self.output.finish()
     }
 }
 
@@ -100,15 +104,15 @@ fn separator(tail: &[u8]) -> &'static [u8] {
 }
 
 /// Refuses what would leave the file in another form than it had, or lose any of its text.
-fn may_replace(fixed: &Fixed, packing: Packing) -> Result<(), String> {
-    let text = &fixed.revision.text;
-    if !fixed.is_pgn {
+fn may_replace(chunk: &RepairedChunk, packing: Packing) -> Result<(), String> {
+    let text = &chunk.revision.text;
+    if !chunk.is_pgn {
         return Err("it is not PGN, which is all that `adli fix` writes; use -o".into());
     }
-    if fixed.storage.packing != packing && !text.is_empty() {
+    if chunk.storage.packing != packing && !text.is_empty() {
         return Err("its name does not say how it is compressed; rename it, or use -o".into());
     }
-    let Some(encoding) = fixed.storage.encoding else { return Ok(()) };
+    let Some(encoding) = chunk.storage.encoding else { return Ok(()) };
     let text = String::from_utf8_lossy(text);
     if text.contains(char::REPLACEMENT_CHARACTER) {
         return Err(format!("not all of it is {}", encoding.name()));

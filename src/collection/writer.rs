@@ -1,0 +1,127 @@
+//! Writes a collection: to one output as its games come, or deduplicated, sorted and split once it has them all.
+
+use std::{env, fs, io, path::Path};
+
+use super::{
+    dedupe::Dropped,
+    encoded::{EncodedGames, Operations},
+    parts::PartNames,
+    store::{SortedGames, Store},
+};
+use crate::formats::{
+    input::Input,
+    output::{Output, folder_of, is_pipe_closed, is_same_place, named},
+    write::{Container, Plan},
+};
+
+/// Where games go, and what must not be replaced on the way.
+#[derive(Clone, Copy)]
+pub(crate) struct Destination<'a> {
+    pub plan: &'a Plan,
+    /// None for standard output.
+    pub path: Option<&'a Path>,
+    pub inputs: &'a [Input],
+    pub rejects: Option<&'a Path>,
+}
+
+pub(crate) struct CollectionWriter<'a> {
+    destination: Destination<'a>,
+    mode: Mode,
+}
+
+#[expect(clippy::large_enum_variant, reason = "a run has only one")]
+enum Mode {
+    Streaming(Container<Output>),
+    Sorting(Store, Container<Output>),
+    Splitting(Store, PartNames),
+}
+
+impl<'a> CollectionWriter<'a> {
+    /// Fails now, and not after hours of reading, if nothing can be written there.
+    pub fn open(operations: &Operations, destination: Destination<'a>) -> io::Result<CollectionWriter<'a>> {
+        let mode = if operations.is_streaming() {
+            Mode::Streaming(destination.container(destination.path)?)
+        } else if operations.splits() {
+            let (names, folder) = destination.part_names(operations)?;
+            Mode::Splitting(Store::new(folder)?, names.split(operations.split_by.is_some(), operations.split_size))
+        } else {
+            let container = destination.container(destination.path)?;
+            // The output's disk must have room for the games anyway, and /tmp is often memory.
+            let file = destination.path.and_then(|path| match fs::canonicalize(path) {
+                Ok(existing) => existing.is_file().then_some(existing),
+                Err(_) => (!path.exists()).then(|| path.into()),
+            });
+            Mode::Sorting(Store::new(file.as_deref().map_or(&env::temp_dir(), folder_of))?, container)
+        };
+        Ok(CollectionWriter { destination, mode })
+    }
+
+    pub fn add(&mut self, games: EncodedGames) -> io::Result<()> {
+        match &mut self.mode {
+            Mode::Streaming(container) => container.add(&games.bytes),
+            Mode::Sorting(store, _) | Mode::Splitting(store, _) => store.add(games),
+        }
+    }
+
+    /// Writes what is left to write, and reports each copy that is dropped. Says how many parts there are, if any.
+    pub fn finish(self, report: impl FnMut(Dropped<'_>)) -> io::Result<Option<u64>> {
+        match self.mode {
+            Mode::Streaming(container) => close(container).map(|()| None),
+            Mode::Sorting(store, mut container) => {
+                let mut games = store.finish(report)?;
+                while let Some([_, game]) = games.next_game()?.filter(|_| !is_pipe_closed()) {
+                    container.add(game)?;
+                }
+                close(container).map(|()| None)
+            }
+            Mode::Splitting(store, names) => self.destination.write_parts(store.finish(report)?, names).map(Some),
+        }
+    }
+}
+
+impl<'a> Destination<'a> {
+    fn container(self, path: Option<&Path>) -> io::Result<Container<Output>> {
+        Container::new(self.plan, Output::open(path, self.inputs)?)
+    }
+
+    /// With the folder that the parts go to.
+    fn part_names(self, operations: &Operations) -> io::Result<(PartNames, &'a Path)> {
+        let unnamed = || io::Error::other("parts need names; add -o, as in `-o parts.pgn` or `-o parts/`");
+        let (path, extension) = (self.path.ok_or_else(unnamed)?, self.plan.format.name());
+        let about_path = |error| named(&path.to_string_lossy(), &error);
+        if operations.fills_folder(path) {
+            fs::create_dir_all(path).map_err(about_path)?;
+            return Ok((PartNames::inside(path, extension), path));
+        }
+        if !path.exists() {
+            // A trial, which leaves no file: the name may ask for a compression that cannot be had.
+            Output::open(Some(path), &[])?;
+        } else if !path.is_file() {
+            return Err(about_path(io::Error::other("parts cannot be named after a device or a pipe")));
+        }
+        Ok((PartNames::after(path, extension), folder_of(path)))
+    }
+
+    /// Writes one part at a time, and says how many there were.
+    fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<u64> {
+        let (mut part, mut parts) = (None, 0);
+        while let Some([value, game]) = games.next_game()? {
+            if let Some(path) = names.next_game(value) {
+                part.take().map(close).transpose()?;
+                if self.rejects.is_some_and(|rejects| is_same_place(rejects, &path)) {
+                    let error = io::Error::other("--rejects and a part have the same name");
+                    return Err(named(&path.to_string_lossy(), &error));
+                }
+                part = Some(self.container(Some(&path))?);
+                parts += 1;
+            }
+            part.iter_mut().try_for_each(|part| part.add(game))?;
+        }
+        part.map(close).transpose()?;
+        Ok(parts)
+    }
+}
+
+fn close(container: Container<Output>) -> io::Result<()> {
+    container.finish()?.finish()
+}

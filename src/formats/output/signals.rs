@@ -1,0 +1,90 @@
+//! Removes temporary files when a signal ends the process.
+
+use std::{
+    ffi::c_int,
+    fs, io,
+    path::PathBuf,
+    process,
+    sync::{
+        Arc, LazyLock, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicUsize, Ordering},
+    },
+    thread,
+};
+
+use signal_hook::{
+    consts::{SIGHUP, SIGINT, SIGTERM},
+    flag,
+    iterator::Signals,
+    low_level::emulate_default_handler,
+};
+use tempfile::NamedTempFile;
+
+static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// The signal that has come, or 0. A run that writes no file never starts listening.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
+    let received = Arc::default();
+    // Without a listener the files are still whole or absent.
+    listen(&received).ok();
+    received
+});
+
+/// While it lives, a signal removes its file.
+pub(super) struct Cleanup(PathBuf);
+
+impl Cleanup {
+    pub fn of(create: impl FnOnce() -> io::Result<NamedTempFile>) -> io::Result<(NamedTempFile, Cleanup)> {
+        LazyLock::force(&SIGNAL);
+        let mut files = temporary_files();
+        let file = create()?;
+        files.push(file.path().into());
+        let cleanup = Cleanup(file.path().into());
+        Ok((file, cleanup))
+    }
+
+    /// Ctrl-C also ends the program that feeds this one, so an input may seem complete before the listener wakes.
+    pub fn unless_interrupted<T>(self, act: impl FnOnce() -> T) -> T {
+        match SIGNAL.load(Ordering::SeqCst) {
+            0 => act(),
+            signal => terminate(signal as c_int),
+        }
+    }
+}
+
+impl Drop for Cleanup {
+    fn drop(&mut self) {
+        temporary_files().retain(|path| *path != self.0);
+    }
+}
+
+fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
+    TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn listen(received: &Arc<AtomicUsize>) -> io::Result<()> {
+    let mut signals = Signals::new([0; 0])?;
+    let handle = signals.handle();
+    thread::Builder::new().spawn(move || signals.forever().for_each(|signal| terminate(signal)))?;
+    // Where it cannot be told what is ignored, SIGHUP is left alone for the sake of `nohup`.
+    let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
+    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {
+        handle.add_signal(signal)?;
+        flag::register_usize(signal, received.clone(), signal as usize)?;
+    }
+    Ok(())
+}
+
+/// A bit for each signal that the process was told to ignore, as a shell's background job is.
+fn ignored_signals() -> Option<u64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    u64::from_str_radix(status.lines().find_map(|line| line.strip_prefix("SigIgn:"))?.trim(), 16).ok()
+}
+
+fn terminate(signal: c_int) -> ! {
+    // The lock is held to the end, so that no new file appears.
+    let files = temporary_files();
+    files.iter().for_each(|path| drop(fs::remove_file(path)));
+    emulate_default_handler(signal).ok();
+    process::exit(128 + signal)
+}
