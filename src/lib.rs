@@ -1,4 +1,4 @@
-//! Reads game records, replays each under the rules that it declares, and exports them.
+//! Reads game records, replays each under the rules that it declares, and lets you walk, search and export them.
 //!
 //! ```
 //! use adli::{Exporter, Format, Reader};
@@ -15,22 +15,47 @@
 //! # Ok::<(), std::io::Error>(())
 //! ```
 //!
-//! A [`Reader`] takes PGN, JSON or CSV, compressed or not, and gives one [`Game`] at a time. A
-//! broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
-//! [`Rulesets`] holds the built-in rules and loads your own.
+//! | To | Use |
+//! |---|---|
+//! | Read games one by one, in any format | [`Reader`], which lends each [`Game`]; [`OwnedGame`] to keep one |
+//! | Fold files of games on all cores | [`Scan`] |
+//! | Walk a game's moves, comments and variations | [`Cursor`] |
+//! | Play moves, under chess or any other rules | [`Position`], with rules from [`Rulesets`] |
+//! | Choose games | [`Filter`] |
+//! | Write games | [`Exporter`] |
+//!
+//! A broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
+//!
+//! # Features
+//!
+//! All are on by default. Without them the library is light, and has no C in it.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `cli` | The `adli` command |
+//! | `parquet` | Parquet, in and out |
+//! | `compression` | zstd, gzip, bzip2, xz and zip |
 
+// The lower floors hold much that only the command calls.
+#![cfg_attr(not(all(feature = "cli", feature = "parquet", feature = "compression")), allow(dead_code, unused_imports))]
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+#[cfg(feature = "cli")]
 mod collection;
 mod formats;
 mod game;
 #[cfg(test)]
 mod properties;
 mod query;
+#[cfg(feature = "cli")]
 mod render;
+#[cfg(feature = "cli")]
 mod repair;
 mod rules;
 mod scan;
+#[cfg(feature = "cli")]
 mod stats;
 mod words;
 
@@ -38,12 +63,13 @@ pub use formats::{Format, write::Exporter};
 pub use game::{
     cursor::Cursor,
     diagnostic::{Code, Diagnostic, Severity},
-    replay::Game,
+    replay::{Game, OwnedGame},
 };
 pub use query::{Filter, FilterError};
 pub use rules::{
-    board::Outcome,
+    board::{Color, Outcome},
     engine::{Claim, Ending},
+    play::{Move, Piece, Position, PositionError, Square},
     ruleset::{RulesError, Ruleset, Rulesets},
 };
 pub use scan::{Reader, Scan};

@@ -1,18 +1,38 @@
 //! The one way to walk a game: its moves, its notes, its variations, and the board at each ply.
 
+use std::sync::Arc;
+
 use super::{
     record::{Line, Notes},
     replay::Game,
 };
 use crate::rules::{
     engine::Move,
-    play::{Board, Spelling},
+    play::{self, Board, Position, Spelling},
+    ruleset::Ruleset,
 };
 
-/// A place in a game's main line or in one of its variations.
+/// A place in a game's main line or in one of its variations. Clone it to come back to it.
+///
+/// ```
+/// let mut reader = adli::Reader::new("1. e4 {Best by test} e5 (1... c5 2. Nf3) 2. f4!? *".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// let mut cursor = game.cursor().unwrap();
+///
+/// cursor.forward();
+/// assert!(cursor.comments().eq(["Best by test"]));
+/// assert_eq!(cursor.next_san().as_deref(), Some("e5"));
+/// assert!(cursor.variations().filter_map(|line| line.next_san()).eq(["c5"]));
+///
+/// while cursor.forward() {}
+/// assert!(cursor.nags().eq([5]));
+/// assert_eq!(cursor.position().fen(), "rnbqkbnr/pppp1ppp/8/4p3/4PP2/8/PPPP2PP/RNBQKBNR b KQkq - 0 2");
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Cursor<'g> {
     game: &'g Game<'g>,
+    ruleset: &'g Arc<Ruleset>,
     line: Line<'g>,
     /// On the last move; or at the start of a line, before its first.
     notes: Notes<'g>,
@@ -26,7 +46,15 @@ impl Game<'_> {
     #[inline]
     pub fn cursor(&self) -> Option<Cursor<'_>> {
         let line = self.record.main_line();
-        Some(Cursor { game: self, line, notes: line.introduction(), last: None, ply: 0, board: self.start()? })
+        Some(Cursor {
+            game: self,
+            ruleset: self.ruleset?,
+            line,
+            notes: line.introduction(),
+            last: None,
+            ply: 0,
+            board: self.start()?,
+        })
     }
 
     /// The plies of the main line that were played, as correct SAN in the record's own alphabet.
@@ -50,6 +78,21 @@ impl<'g> Cursor<'g> {
     /// How many plies lead here from the game's start.
     pub fn ply(&self) -> u32 {
         self.ply
+    }
+
+    /// The position here.
+    pub fn position(&self) -> Position {
+        Position::of(self.ruleset, &self.board)
+    }
+
+    /// The move that [`forward`](Self::forward) would play.
+    pub fn next_move(&self) -> Option<play::Move> {
+        self.peek().map(|mv| play::Move::on(&self.board, mv))
+    }
+
+    /// That move as SAN, in the ruleset's own letters.
+    pub fn next_san(&self) -> Option<String> {
+        self.peek().map(|mv| self.board.spelled(mv, &self.board.own_spelling()))
     }
 
     /// The comments on the last move; or at the start of a line, those before its first move.

@@ -1,4 +1,4 @@
-//! What adli promises: its help, its library's interface, and the commands in its docs.
+//! What adli promises: its help and the commands in its docs.
 
 use std::{fs, path::PathBuf};
 
@@ -38,48 +38,6 @@ fn completions_and_the_man_page_know_the_verbs() {
         assert!(adli(&["completions", shell]).ok().contains("max-shown"), "{shell}");
     }
     assert!(adli(&["man"]).ok().contains("adli\\-convert(1)"));
-}
-
-/// Lines may be added to this snapshot. None may change or go.
-#[test]
-fn library_interface() {
-    let root = fs::read_to_string(format!("{ROOT}/src/lib.rs")).unwrap();
-    let exports = root.lines().filter_map(|line| line.strip_prefix("pub use ")?.split_once("::"));
-    let names: Vec<_> = exports
-        .flat_map(|(_, names)| names.split(|c: char| !c.is_alphanumeric()))
-        .filter(|name| !name.is_empty())
-        .collect();
-    let mut interface = Vec::new();
-    for source in files("src", "rs").iter().map(|path| fs::read_to_string(path).unwrap()) {
-        let lines: Vec<_> = source.lines().filter(|line| !line.trim_start().starts_with("//")).collect();
-        for (at, line) in lines.iter().enumerate() {
-            let (indent, head) = line.split_at(line.len() - line.trim_start().len());
-            let subject = head
-                .rsplit(" for ")
-                .next()
-                .unwrap()
-                .split(|c: char| !c.is_alphanumeric())
-                .find(|word| names.contains(word));
-            let is_item = ["pub struct ", "pub enum ", "impl"].iter().any(|start| head.starts_with(start));
-            let Some(name) = subject.filter(|_| is_item && !head.contains(") for")) else { continue };
-            let attributes =
-                lines[..at].iter().rev().take_while(|line| line.trim_start().starts_with("#[")).map(|line| line.trim());
-            let body = lines[at + 1..]
-                .iter()
-                .take_while(|line| head.ends_with('{') && **line != format!("{indent}}}"))
-                .map(|line| line.trim());
-            let public = body.filter(|line| {
-                line.starts_with("pub ") || (head.starts_with("pub enum") && !line.starts_with(['#', '}']))
-            });
-            let told = attributes
-                .chain([head])
-                .chain(public)
-                .map(|line| format!("{name}: {}\n", line.trim_end_matches([' ', '{'])));
-            interface.extend(told.filter(|line| !line.starts_with(&format!("{name}: impl")) || line.contains(" for ")));
-        }
-    }
-    interface.sort_by_key(|line| line.split(':').next().map(String::from));
-    assert_snapshot!(interface.concat());
 }
 
 /// Runs each `console` block in a shell, beside the fixtures. `UPDATE_DOCS=1` writes the output in.

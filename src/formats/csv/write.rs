@@ -1,73 +1,105 @@
 //! Cells as CSV.
 
-use csv_core::{Writer, WriterBuilder};
-use memchr::{memchr, memchr3};
+use std::{cell::Cell, io, mem};
+
+use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
+use memchr::memchr2_iter;
 
 use super::guard::guarded;
 use crate::{formats::table::RowSink, query::Value};
 
+const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in length";
+
 /// Writes rows. It holds nothing between them, so rows from many threads can be joined.
 pub(crate) struct CsvRows {
-    writer: Writer,
+    writer: Writer<Lent>,
+    row: ByteRecord,
     is_raw: bool,
-    starts_row: bool,
+}
+
+/// The caller's buffer, while rows are written to it. It is in a cell since a `csv::Writer` shares its writer only immutably.
+#[derive(Default)]
+struct Lent(Cell<Vec<u8>>);
+
+impl io::Write for Lent {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.get_mut().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 impl CsvRows {
     /// `is_raw` leaves formulas unguarded.
     pub fn new(is_raw: bool) -> CsvRows {
-        CsvRows { writer: WriterBuilder::new().build(), is_raw, starts_row: true }
+        CsvRows {
+            writer: WriterBuilder::new().flexible(true).from_writer(Lent::default()),
+            row: ByteRecord::new(),
+            is_raw,
+        }
     }
 
+    /// The rows are in `out` once the sink is dropped.
     pub fn to<'s>(&'s mut self, out: &'s mut Vec<u8>) -> impl RowSink {
-        Rows { csv: self, out }
+        self.writer.get_ref().0.set(mem::take(out));
+        Rows { csv: self, out, hides_formula: false }
     }
 }
 
 struct Rows<'s> {
     csv: &'s mut CsvRows,
     out: &'s mut Vec<u8>,
+    /// Whether a spreadsheet that splits on `;` or tabs would find a formula within a cell of this row.
+    hides_formula: bool,
 }
 
 impl Rows<'_> {
-    /// Lends the writer room for `most` bytes, and keeps those that it uses.
-    #[inline]
-    fn write(&mut self, most: usize, write: impl FnOnce(&mut Writer, &mut [u8]) -> usize) {
-        let start = self.out.len();
-        self.out.resize(start + most, 0);
-        let written = write(&mut self.csv.writer, &mut self.out[start..]);
-        self.out.truncate(start + written);
-    }
-
-    #[inline]
-    fn field(&mut self, text: &str) {
-        // The writer goes byte by byte. Of a long cell that needs no quotes it need see only the first.
-        let is_bare = text.len() > 16
-            && memchr3(b',', b'"', b'\n', text.as_bytes()).or_else(|| memchr(b'\r', text.as_bytes())).is_none();
-        let (looked_at, copied) = text.as_bytes().split_at(if is_bare { 1 } else { text.len() });
-        self.write(2 * looked_at.len() + 2, |writer, room| writer.field(looked_at, room).2);
-        self.out.extend_from_slice(copied);
+    /// The writer quotes by a rule for all its cells, so this row needs one of its own.
+    #[cold]
+    fn write_quoted(&mut self) {
+        self.csv.writer.flush().expect(INFALLIBLE);
+        let lent = &self.csv.writer.get_ref().0;
+        let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(lent.take());
+        writer.write_byte_record(&self.csv.row).expect(INFALLIBLE);
+        lent.set(writer.into_inner().expect(INFALLIBLE));
     }
 }
 
 impl RowSink for Rows<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
-        if !std::mem::take(&mut self.csv.starts_row) {
-            self.write(4, |writer, room| writer.delimiter(room).1);
-        }
+        let row = &mut self.csv.row;
         match value {
-            Value::Null => {}
-            Value::Text(text) if self.csv.is_raw => self.field(text),
-            Value::Text(text) => self.field(&guarded(text)),
-            Value::Integer(number) => self.field(itoa::Buffer::new().format(*number)),
-            Value::Boolean(boolean) => self.field(if *boolean { "true" } else { "false" }),
-            Value::Real(_) => self.field(&value.to_string()),
+            Value::Null => row.push_field(b""),
+            Value::Text(text) if self.csv.is_raw => row.push_field(text.as_bytes()),
+            Value::Text(text) => {
+                let is_guarded = |part: &str| guarded(part).len() > part.len();
+                let mut parts = memchr2_iter(b';', b'\t', text.as_bytes()).map(|at| &text[at + 1..]);
+                self.hides_formula |= parts.any(|part| is_guarded(&part[..part.floor_char_boundary(32)]));
+                row.push_field(guarded(text).as_bytes());
+            }
+            Value::Integer(number) => row.push_field(itoa::Buffer::new().format(*number).as_bytes()),
+            Value::Boolean(boolean) => row.push_field(if *boolean { b"true" } else { b"false" }),
+            Value::Real(number) if *number == *number as i32 as f64 => self.cell(&Value::Integer(*number as i64)),
+            Value::Real(_) => row.push_field(value.to_string().as_bytes()),
         }
     }
 
     fn end_row(&mut self) {
-        self.write(4, |writer, room| writer.terminator(room).1);
-        self.csv.starts_row = true;
+        if mem::take(&mut self.hides_formula) {
+            self.write_quoted();
+        } else {
+            self.csv.writer.write_byte_record(&self.csv.row).expect(INFALLIBLE);
+        }
+        self.csv.row.clear();
+    }
+}
+
+impl Drop for Rows<'_> {
+    fn drop(&mut self) {
+        self.csv.writer.flush().expect(INFALLIBLE);
+        *self.out = self.csv.writer.get_ref().0.take();
     }
 }

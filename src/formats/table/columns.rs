@@ -2,15 +2,12 @@
 
 use std::borrow::Cow;
 
-use foldhash::fast::RandomState;
-use indexmap::IndexMap;
-use serde::Serialize;
-
+use super::tags_cell::TagsCell;
 use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
-    game::{annotation::Annotation, record::Known},
+    game::annotation::Annotation,
     query::{ArgumentError, Field, Type, Value},
-    rules::{board::Outcome, engine::Kind},
+    rules::engine::Kind,
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
@@ -73,8 +70,7 @@ enum Column {
 pub(crate) struct Columns {
     pub kind: TableKind,
     columns: Vec<Column>,
-    /// By [`Known`]: the field among the columns that gives the tag.
-    holders: Vec<Option<Field>>,
+    tags_cell: TagsCell,
 }
 
 /// Where rows go, cell by cell.
@@ -90,15 +86,10 @@ pub(crate) trait RowSink {
 
 impl Columns {
     fn new(kind: TableKind, columns: Vec<Column>) -> Columns {
-        let holder = |&tag: &Known| {
-            let gives = |field: &&Field| match field {
-                Field::Result => tag == Known::Result,
-                Field::Year | Field::Month | Field::Speed => false,
-                _ => field.tags().first() == Some(&tag),
-            };
-            Field::NAMED.iter().filter(gives).find(|&field| columns.contains(&Column::Game(field.clone()))).cloned()
-        };
-        Columns { kind, holders: Known::ALL.iter().map(holder).collect(), columns }
+        let fields = columns
+            .iter()
+            .filter_map(|column| if let Column::Game(field) = column { Some(field.clone()) } else { None });
+        Columns { kind, tags_cell: TagsCell::new(fields.collect()), columns }
     }
 
     pub fn usual(kind: TableKind) -> Columns {
@@ -163,7 +154,7 @@ impl Columns {
     #[inline]
     fn game_cell<'v>(&self, field: &Field, styled: &'v StyledGame<'_, '_>, text: &'v mut String) -> Value<'v> {
         match field {
-            Field::Tags => self.other_tags(styled).into(),
+            Field::Tags => self.tags_cell.text(styled).into(),
             Field::Movetext if let Some(line) = styled.faultless_line() => line.into(),
             Field::Movetext => {
                 text.clear();
@@ -178,69 +169,6 @@ impl Columns {
                 None => field.of(styled.game),
             },
         }
-    }
-
-    /// A JSON object of the tags that no other column holds exactly. A repeated tag is a list, and
-    /// one whose column was filled from another tag is null.
-    fn other_tags(&self, styled: &StyledGame<'_, '_>) -> Option<String> {
-        #[derive(Serialize)]
-        #[serde(untagged)]
-        enum Values<'a> {
-            One(Cow<'a, str>),
-            Many(Vec<Cow<'a, str>>),
-            Missing,
-        }
-        let is_held = |known: Option<Known>, name: &str, value: &str| match known
-            .and_then(|known| self.holders[known as usize].as_ref())
-        {
-            Some(Field::Result) => value == Outcome::marker(styled.game.result()),
-            Some(field) => match field.of_tag(value.into()) {
-                Value::Integer(number) => itoa::Buffer::new().format(number) == value,
-                cell => cell.text() == Some(value),
-            },
-            None => {
-                let is_column = |column: &Column| matches!(column, Column::Game(Field::Tag(other)) if other == name);
-                self.columns.iter().any(is_column) && value.trim() == value && !value.is_empty()
-            }
-        };
-        // Unless a known tag repeats, those that their columns hold need not be gathered.
-        let record = &styled.game.record;
-        let mut seen = [false; Known::ALL.len()];
-        let repeats = record
-            .tags
-            .iter()
-            .filter_map(|tag| tag.known)
-            .any(|known| std::mem::replace(&mut seen[known as usize], true));
-        let mut tags = IndexMap::with_capacity_and_hasher(styled.game.record.tags.len(), RandomState::default());
-        for (known, name, value) in
-            styled.tags().filter(|(known, name, value)| repeats || known.is_none() || !is_held(*known, name, value))
-        {
-            match tags.get_mut(name) {
-                None | Some((_, Values::Missing)) => drop(tags.insert(name, (known, Values::One(value)))),
-                Some((_, Values::Many(values))) => values.push(value),
-                Some((_, first @ Values::One(_))) => {
-                    if let Values::One(one) = std::mem::replace(first, Values::Many(Vec::new())) {
-                        *first = Values::Many(vec![one, value]);
-                    }
-                }
-            }
-        }
-        for field in [Field::Date, Field::White] {
-            if let &[own, stand_in] = field.tags()
-                && record.known(own).is_none()
-                && record.known(stand_in).is_some()
-            {
-                tags.insert(own.name(), (None, Values::Missing));
-            }
-        }
-        let others = tags
-            .iter()
-            .filter(|(name, (known, values))| !matches!(values, Values::One(value) if is_held(*known, name, value)));
-        let mut others = others.map(|(name, (_, values))| (name, values)).peekable();
-        others.peek()?;
-        let mut json = Vec::with_capacity(256);
-        serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut json), others).ok()?;
-        String::from_utf8(json).ok()
     }
 
     fn ply_rows(&self, styled: &StyledGame<'_, '_>, text: &mut String, sink: &mut impl RowSink) {

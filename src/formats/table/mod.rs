@@ -2,5 +2,6 @@
 
 pub(crate) mod columns;
 pub(crate) mod layout;
+mod tags_cell;
 
 pub(crate) use columns::{Columns, RowSink, TableKind};

@@ -34,4 +34,4 @@ pub(crate) use source::Origin;
 pub(crate) use tag::{Known, Tag, is_tag_name, push_tag};
 pub(crate) use token::{SyntaxError, Token, TokenKind};
 pub(crate) use tree::{Line, Notes};
-pub(crate) use view::Record;
+pub(crate) use view::{OwnedRecord, Record};

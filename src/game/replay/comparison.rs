@@ -52,9 +52,9 @@ impl Comparison {
         rulesets: &[Arc<Ruleset>],
         only_fitting: bool,
     ) -> Comparison {
-        let mut kept: Vec<&Ruleset> = rulesets.iter().map(Arc::as_ref).collect();
+        let mut kept: Vec<_> = rulesets.iter().collect();
         if only_fitting {
-            let mut reach = |ruleset: &Ruleset| {
+            let mut reach = |ruleset: &Arc<Ruleset>| {
                 let game = replayer.replay_under(record, ruleset, Detail::Codes);
                 let ends_early = game.plies() > 0 && game.finish.is_some() && game.has(Code::MoveAfterEnd);
                 game.end.as_ref().map(|_| if game.is_whole || ends_early { u32::MAX } else { game.plies() })
@@ -69,7 +69,7 @@ impl Comparison {
                 .collect();
         }
         let mut deciding = Vec::new();
-        let mut opinion = |&ruleset: &&Ruleset| {
+        let mut opinion = |&ruleset: &&Arc<Ruleset>| {
             let game = replayer.replay_under(record, ruleset, Detail::Words);
             deciding.extend(game.ending().map(describe::rule_behind).filter(|rule| !deciding.contains(rule)));
             let ending = || {

@@ -1,6 +1,6 @@
 //! A record with its verdict.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, sync::Arc};
 
 use super::reading::Reading;
 use crate::{
@@ -20,11 +20,20 @@ use crate::{
 /// A game that has been read and replayed. It borrows from its [`Reader`](crate::Reader).
 ///
 /// A broken game is a `Game` like any other: see [`is_valid`](Game::is_valid) and
-/// [`diagnostics`](Game::diagnostics).
+/// [`diagnostics`](Game::diagnostics). [`cursor`](Game::cursor) walks its moves, and
+/// [`into_owned`](Game::into_owned) keeps it.
+///
+/// ```
+/// let mut reader = adli::Reader::new(r#"[White "Ash"] 1. f3 e5 2. g4 Qh4# 0-1"#.as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// assert_eq!((game.tag("White").as_deref(), game.plies()), (Some("Ash"), 4));
+/// assert_eq!(game.ending(), Some(adli::Ending::Checkmate));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Game<'a> {
     pub(crate) record: Record<'a>,
     /// None if the record names rules that cannot be had.
-    pub(crate) ruleset: Option<&'a Ruleset>,
+    pub(crate) ruleset: Option<&'a Arc<Ruleset>>,
     pub(crate) reading: Reading,
     /// The move that each of the record's tokens makes, for those that were played.
     pub(crate) moves: &'a [Option<Move>],
@@ -43,7 +52,7 @@ pub struct Game<'a> {
 }
 
 /// A named position.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Opening {
     pub eco: String,
     pub name: String,
@@ -77,7 +86,7 @@ impl<'a> Game<'a> {
 
     /// The rules that it was replayed under. None if it names rules that cannot be had.
     pub fn ruleset(&self) -> Option<&'a Ruleset> {
-        self.ruleset
+        self.ruleset.map(Arc::as_ref)
     }
 
     /// Whether it has no error. It may have warnings.
@@ -172,7 +181,7 @@ impl<'a> Game<'a> {
                 && (ruleset.names.alphabets.len() == 1 && !notation.pawn_letter && !notation.relative)
         };
         let respelled = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::TooManyFaults];
-        self.ruleset.is_some_and(leaves_no_choice)
+        self.ruleset().is_some_and(leaves_no_choice)
             && self.reading.language.is_none()
             && self.is_valid()
             && !respelled.into_iter().any(|code| self.has(code))

@@ -63,7 +63,7 @@ struct Progress {
 /// The rules to judge one game by.
 struct Candidate<'a> {
     resolver: &'a RulesetResolver,
-    ruleset: &'a Ruleset,
+    ruleset: &'a Arc<Ruleset>,
     /// Where to keep the ruleset that shuffled games go over to. None if the rules were imposed.
     shuffled: Option<&'a OnceCell<Option<Arc<Ruleset>>>>,
 }
@@ -88,7 +88,7 @@ impl Replayer {
     }
 
     /// Judges a game under rules of the caller's choosing.
-    pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Ruleset, detail: Detail) -> Game<'a> {
+    pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Arc<Ruleset>, detail: Detail) -> Game<'a> {
         self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, ruleset, shuffled: None }), detail)
     }
 }
@@ -187,7 +187,7 @@ impl Buffers {
     fn attempt<'r>(
         &mut self,
         record: &Record<'_>,
-        ruleset: &'r Ruleset,
+        ruleset: &'r Arc<Ruleset>,
         reading: Reading,
         end: &mut Option<Board<'r>>,
     ) -> Progress {
@@ -216,7 +216,7 @@ impl Buffers {
     #[inline(never)]
     fn read_fen<'r>(
         &mut self,
-        ruleset: &'r Ruleset,
+        ruleset: &'r Arc<Ruleset>,
         text: &str,
         span: Span,
         reading: Reading,
@@ -242,7 +242,7 @@ impl Buffers {
         &mut self,
         record: &Record<'_>,
         bench: &Candidate<'r>,
-        under: &mut (&'r Ruleset, Reading),
+        under: &mut (&'r Arc<Ruleset>, Reading),
         usual: Progress,
         end: &mut Option<Board<'r>>,
     ) -> Progress {
@@ -250,7 +250,7 @@ impl Buffers {
         if let Some(reading) = bench.better_reading(record, usual) {
             let (ruleset, usual_reading) = *under;
             let shuffled = bench.shuffled.filter(|_| reading.free_castling).and_then(|shuffled| {
-                shuffled.get_or_init(|| bench.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_deref()
+                shuffled.get_or_init(|| bench.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_ref()
             });
             *under = (shuffled.unwrap_or(ruleset), reading);
             progress = self.attempt(record, under.0, reading, end);

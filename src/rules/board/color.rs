@@ -5,23 +5,32 @@ use std::{fmt, ops::Not};
 use super::Square;
 
 /// A side. White moves first and plays up the board.
+///
+/// ```
+/// use adli::Color;
+///
+/// assert_eq!((!Color::White, Color::Black.to_string()), (Color::Black, "Black".into()));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Color {
+#[non_exhaustive]
+pub enum Color {
+    /// The side of FEN's capital letters, whatever its game calls it.
     White,
+    /// The other side.
     Black,
 }
 
 impl Color {
-    pub const BOTH: [Color; 2] = [Color::White, Color::Black];
+    pub(crate) const BOTH: [Color; 2] = [Color::White, Color::Black];
 
     #[inline(always)]
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         self as usize
     }
 
     /// The first value for White, the second for Black.
     #[inline(always)]
-    pub fn pick<T>(self, white: T, black: T) -> T {
+    pub(crate) fn pick<T>(self, white: T, black: T) -> T {
         match self {
             Color::White => white,
             Color::Black => black,
@@ -29,12 +38,12 @@ impl Color {
     }
 
     /// The side that FEN means by a letter in this case.
-    pub fn of_letter(letter: u8) -> Color {
+    pub(crate) fn of_letter(letter: u8) -> Color {
         if letter.is_ascii_lowercase() { Color::Black } else { Color::White }
     }
 
     /// A letter in the case that FEN gives this side.
-    pub fn case(self, letter: u8) -> char {
+    pub(crate) fn case(self, letter: u8) -> char {
         char::from(self.pick(letter.to_ascii_uppercase(), letter.to_ascii_lowercase()))
     }
 }

@@ -8,7 +8,8 @@ mod pattern;
 mod set;
 mod square;
 
-pub(crate) use color::{Color, Wing};
+pub use color::Color;
+pub(crate) use color::Wing;
 pub(crate) use diagram::{Diagram, DiagramStyle, Figure, Shape, Surface};
 pub(crate) use geometry::{ANY_LINE, Geometry, MAX_SIDE, MAX_SQUARES};
 pub use outcome::Outcome;

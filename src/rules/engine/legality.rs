@@ -49,6 +49,19 @@ impl<B: SquareSet> Position<'_, B> {
         self.why_illegal(mv).is_none()
     }
 
+    /// Whether a move, which may come from any position or ruleset, is among the legal ones.
+    pub fn allows(&self, mv: Move) -> bool {
+        let area = self.laws().geometry.area();
+        let is_offered = || match mv.action {
+            Action::Step | Action::EnPassant => {
+                let mut candidates = self.candidates(mv.kind, mv.to, B::of(mv.from));
+                candidates.any(|candidate| self.legal_choices(candidate).any(|legal| legal == mv))
+            }
+            Action::Castle | Action::Drop | Action::Null => self.any_move(|legal| legal == mv),
+        };
+        mv.from.index() < area && mv.to.index() < area && !self.is_closed() && is_offered()
+    }
+
     /// Why such a move is not legal.
     pub fn why_illegal(&self, mv: Move) -> Option<IllegalMoveError> {
         let (us, laws) = (self.turn(), self.laws());

@@ -4,6 +4,7 @@ mod attacks;
 mod castling;
 mod endings;
 mod fast_path;
+mod features;
 mod laws;
 mod legality;
 mod movement;
@@ -20,6 +21,7 @@ pub(crate) use castling::CastlingError;
 pub(crate) use endings::Finish;
 pub use endings::{Claim, Ending};
 pub(crate) use fast_path::FastStep;
+pub(crate) use features::PawnFeature;
 pub(crate) use laws::{
     Baring, Castling, CastlingStyle, ClaimRule, EndingRule, Goal, Laws, NoMen, PieceLaws, Stalemate,
 };
@@ -28,6 +30,7 @@ pub(crate) use moves::{Action, Move};
 pub(crate) use piece::{Kind, MAX_KINDS, Piece};
 pub(crate) use position::Position;
 pub(crate) use setup::{Impossible, Setup};
+pub(crate) use state::State;
 pub(crate) use tables::Tables;
 
 #[cfg(test)]

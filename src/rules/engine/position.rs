@@ -13,6 +13,17 @@ pub(crate) struct Position<'t, B: SquareSet> {
 }
 
 impl<'t, B: SquareSet> Position<'t, B> {
+    /// `state` must come from a position of these tables.
+    #[inline]
+    pub fn resume(tables: &'t Tables<B>, state: State<B>) -> Position<'t, B> {
+        Position { tables, state }
+    }
+
+    #[inline]
+    pub fn into_state(self) -> State<B> {
+        self.state
+    }
+
     #[inline(always)]
     pub fn tables(&self) -> &'t Tables<B> {
         self.tables

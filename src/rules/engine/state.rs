@@ -4,33 +4,33 @@ use super::{Kind, Piece, piece::KIND_SLOTS};
 use crate::rules::board::{Color, Square, SquareSet};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct State<B: SquareSet> {
-    pub by_color: [B; 2],
-    pub by_kind: [B; KIND_SLOTS],
-    pub kinds: B::BySquare<Kind>,
-    pub turn: Color,
+pub(crate) struct State<B: SquareSet> {
+    pub(super) by_color: [B; 2],
+    pub(super) by_kind: [B; KIND_SLOTS],
+    pub(super) kinds: B::BySquare<Kind>,
+    pub(super) turn: Color,
     /// Kings and partners who may still castle, and pieces that still have their first move.
-    pub unmoved: B,
-    pub free_castling: bool,
+    pub(super) unmoved: B,
+    pub(super) free_castling: bool,
     /// The squares that the last move passed, if it may be taken in passing.
-    pub passed: B,
-    pub passer: Square,
-    pub halfmoves: u32,
+    pub(super) passed: B,
+    pub(super) passer: Square,
+    pub(super) halfmoves: u32,
     /// Plies since White's first move.
-    pub ply: u32,
-    pub promoted: B,
-    pub pockets: [[u8; KIND_SLOTS]; 2],
-    pub checks_given: [u8; 2],
+    pub(super) ply: u32,
+    pub(super) promoted: B,
+    pub(super) pockets: [[u8; KIND_SLOTS]; 2],
+    pub(super) checks_given: [u8; 2],
     /// Whether each side started with a king.
-    pub crowned: [bool; 2],
+    pub(super) crowned: [bool; 2],
 
     // The rest follows from the above, and is kept up move by move.
-    pub kings: [Square; 2],
+    pub(super) kings: [Square; 2],
     /// All squares if the side has a king to keep safe, else none.
-    pub guarded: [B; 2],
+    pub(super) guarded: [B; 2],
     /// Each side's pieces that would check the other king on an empty board.
-    pub aiming: [B; 2],
-    pub in_check: bool,
+    pub(super) aiming: [B; 2],
+    pub(super) in_check: bool,
 }
 
 impl<B: SquareSet> State<B> {

@@ -11,7 +11,7 @@ use crate::rules::{
 
 #[derive(Clone, Debug)]
 pub(crate) struct Board<'r> {
-    ruleset: &'r Ruleset,
+    pub(super) ruleset: &'r Ruleset,
     pub(crate) position: AnyPosition<'r>,
 }
 

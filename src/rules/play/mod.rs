@@ -1,12 +1,21 @@
 //! Reads, plays and writes moves under a ruleset, on a board of any size.
 
 pub(crate) mod board;
+mod detached;
 pub(crate) mod diagram;
+mod moves;
+mod position;
 pub(crate) mod resolve;
+mod sets;
 pub(crate) mod spell;
+mod square;
 
 pub(crate) use board::Board;
+pub(crate) use detached::DetachedBoard;
+pub use moves::{Move, Piece};
+pub use position::{Position, PositionError};
 pub(crate) use spell::{Notation, Spelling};
+pub use square::Square;
 
 #[cfg(test)]
 mod agreement;
