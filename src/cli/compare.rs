@@ -3,31 +3,40 @@
 use std::io::Write;
 
 use clap::Args;
-use indexmap::IndexMap;
 
 use super::{
-    options::{InputOptions, ReportOptions, Terminal},
+    options::{self, InputOptions, ReportOptions, Terminal},
     session::Session,
     status::{Failure, Status},
 };
 use crate::{
-    formats::write::{COMPARISON_COLUMNS, Compared, Container},
-    game::replay::{Comparison, Detail},
+    formats::{
+        output::Output,
+        write::{COMPARISON_COLUMNS, Compared, Container},
+    },
+    game::replay::{Comparer, ComparisonCounts, Detail, ResultCount},
     render::{comparison, diagnostic},
     scan::{Games, Product},
 };
 
-/// Replayer each game under several rulesets, or find out which ones fit
+/// Replay each game under several rulesets, or find out which ones fit
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   adli compare problem.pgn --under shatranj --under indian-9c
   adli compare untagged.pgn --quiet
+  adli compare games.pgn --under shatranj --under-endings indian-9c --summary
   adli compare games.pgn --under chess --under house-rules.toml --format jsonl")]
 pub(super) struct Compare {
     /// A ruleset to judge under; repeat it [default: all that can replay the game]
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', help_heading = "Rules")]
     under: Vec<String>,
+    /// Also let each game keep its own pieces and moves, but end by these rules; repeat it
+    #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', help_heading = "Rules")]
+    under_endings: Vec<String>,
+    /// Only count the games by how they come out under each ruleset
+    #[arg(long, help_heading = "Output")]
+    summary: bool,
     #[command(flatten)]
     report: ReportOptions,
     #[command(flatten)]
@@ -38,9 +47,7 @@ pub(super) struct Compare {
 #[derive(Default)]
 struct Findings {
     report: Vec<u8>,
-    games: u64,
-    /// How many games each ruleset replays.
-    fits: IndexMap<String, u64>,
+    counts: ComparisonCounts,
 }
 
 impl Product for Findings {
@@ -52,57 +59,71 @@ impl Product for Findings {
 impl Compare {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let session = Session::new(&self.input, terminal)?;
-        let mut known = session.resolver().rulesets.clone();
-        let chosen = self.under.iter().map(|name| known.get_or_load(name)).collect::<Result<Vec<_>, _>>()?;
+        let (chosen, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
+        let (endings, more_files) = options::rulesets(&session.resolver().rulesets, &self.under_endings)?;
         let rulesets = if chosen.is_empty() { session.resolver().every_ruleset() } else { &chosen };
         let (format, ink) = (self.report.data_format()?, terminal.ink_for(self.report.path()));
-        let output = self.report.open(&session.files_read(known.files().to_vec()))?;
-        let mut container = match format {
+        let output = self.report.open(&session.files_read([files, more_files].concat()))?;
+        let mut container = match format.filter(|_| !self.summary) {
             Some(format) => Container::text(format, COMPARISON_COLUMNS.iter(), output)?,
             None => Container::plain(output),
         };
-        let work = |mut games: Games<'_>| {
-            let (mut findings, file) = (Findings::default(), games.file());
-            for record in games.chunk.batch.records() {
-                let Some(about) = games.take(record, Detail::Codes).map(|game| diagnostic::title(&game)) else {
-                    continue;
-                };
-                let comparison = Comparison::new(games.replayer, record, rulesets, chosen.is_empty());
-                findings.games += 1;
-                comparison
-                    .opinions
-                    .iter()
-                    .filter(|opinion| opinion.replays)
-                    .for_each(|opinion| *findings.fits.entry(opinion.ruleset.clone()).or_default() += 1);
-                let compared = Compared { file, game: record.number, line: record.place().line, comparison };
-                match format {
-                    Some(format) => compared.encode(&mut findings.report, format),
-                    None if terminal.quiet => {}
-                    None => findings.report.extend(
-                        comparison::text(&format!("{file}:{}: {about}", compared.line), &compared.comparison, ink)
-                            .bytes(),
-                    ),
+        let lists_games = !self.summary && (format.is_some() || !terminal.quiet);
+        let detail = if lists_games { Detail::Words } else { Detail::Codes };
+        let worker = || {
+            let mut comparer = Comparer::new(rulesets, chosen.is_empty() && !self.summary, &endings, detail);
+            move |mut games: Games<'_>| {
+                let (mut findings, file) = (Findings::default(), games.file());
+                for record in games.chunk.batch.records() {
+                    let Some(game) = games.take(record, Detail::Codes) else { continue };
+                    let (title, line, joined) = (diagnostic::title(&game), game.line(), comparer.join(&game));
+                    let comparison = comparer.compare(games.replayer, record, &joined);
+                    findings.counts.add(&comparison);
+                    match format {
+                        _ if !lists_games => {}
+                        Some(format) => {
+                            Compared { file, game: record.number, line, comparison }
+                                .encode(&mut findings.report, format);
+                        }
+                        None => {
+                            findings
+                                .report
+                                .extend(comparison::text(&format!("{file}:{line}: {title}"), &comparison, ink).bytes());
+                        }
+                    }
                 }
+                findings
             }
-            findings
         };
-        let mut total = Findings::default();
-        let reading = session.run(
-            || work,
-            |findings| {
-                total.games += findings.games;
-                findings.fits.into_iter().for_each(|(name, games)| *total.fits.entry(name).or_default() += games);
-                Ok(container.add(&findings.report)?)
-            },
-        )?;
-        if !self.report.is_worth_keeping(reading, total.games) {
+        let mut counts = ComparisonCounts::default();
+        let reading = session.run(worker, |findings: Findings| {
+            counts.merge(findings.counts);
+            Ok(container.add(&findings.report)?)
+        })?;
+        if !self.report.is_worth_keeping(reading, counts.games) {
             return Ok(reading.status);
         }
         let mut output = container.finish()?;
-        if format.is_none() && (total.games > 1 || terminal.quiet || total.fits.is_empty()) {
-            output.write_all(comparison::summary(total.games, total.fits).as_bytes())?;
+        if self.summary {
+            let names = rulesets.iter().map(|ruleset| ruleset.name().into());
+            let mut names = names.chain(endings.iter().map(|ruleset| ruleset.endings_name())).collect();
+            counts.drop_unfit(&mut names, rulesets.len() - chosen.len());
+            output = self.write_summary(&names, &counts.results(&names), output)?;
+        } else if format.is_none() && (counts.games > 1 || terminal.quiet || counts.fits.is_empty()) {
+            output.write_all(comparison::totals(counts).as_bytes())?;
         }
         output.finish()?;
         Ok(reading.status)
+    }
+
+    fn write_summary(&self, names: &[String], rows: &[ResultCount<'_>], mut output: Output) -> Result<Output, Failure> {
+        let Some(format) = self.report.data_format()? else {
+            output.write_all(comparison::summary(names, rows).as_bytes())?;
+            return Ok(output);
+        };
+        let (mut container, mut report) = (Container::text(format, ResultCount::columns(names), output)?, Vec::new());
+        rows.iter().for_each(|row| row.encode(&mut report, format));
+        container.add(&report)?;
+        Ok(container.finish()?)
     }
 }

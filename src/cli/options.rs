@@ -32,7 +32,7 @@ use crate::{
     render::text::{ERROR, Ink, WARNING, safe_lines},
     rules::{
         notation::language::{LANGUAGES, Language},
-        ruleset::Rulesets,
+        ruleset::{Ruleset, Rulesets},
     },
     words::suggestion,
 };
@@ -146,6 +146,13 @@ impl RulesOptions {
         let letters = self.from_letters.map_or(InputLetters::Guessed, InputLetters::Fixed);
         Ok(Arc::new(RulesetResolver::new(rulesets, rules, default_rules, letters)))
     }
+}
+
+/// The rulesets that names or files stand for, and the files that were read. Games cannot name them.
+pub(super) fn rulesets(known: &Rulesets, names: &[String]) -> Result<(Vec<Arc<Ruleset>>, Vec<PathBuf>), Failure> {
+    let mut known = known.clone();
+    let rulesets = names.iter().map(|name| known.get_or_load(name)).collect::<Result<_, _>>()?;
+    Ok((rulesets, known.files().to_vec()))
 }
 
 /// Which games to read, and how.

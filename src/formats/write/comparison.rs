@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::push_json;
 use crate::{
     formats::{Format, csv::CsvRows, table::RowSink},
-    game::replay::Comparison,
+    game::replay::{Comparison, ResultCount},
     query::Value,
 };
 
@@ -28,23 +28,39 @@ impl Compared<'_> {
     }
 
     fn rows(&self, sink: &mut impl RowSink) {
-        let parts_on = self.comparison.parts_on.iter().map(|parting| parting.rule).collect::<Vec<_>>().join(", ");
-        for opinion in &self.comparison.opinions {
+        let parts_on = self.comparison.parts_on.iter().map(|deciding| deciding.rule).collect::<Vec<_>>().join(", ");
+        for verdict in &self.comparison.verdicts {
             let cells: [Value<'_>; COMPARISON_COLUMNS.len()] = [
                 self.file.into(),
                 self.game.cast_signed().into(),
                 self.line.cast_signed().into(),
-                opinion.ruleset.as_str().into(),
-                Value::Boolean(opinion.replays),
-                Value::Boolean(opinion.valid),
-                i64::from(opinion.plies).into(),
-                opinion.outcome.into(),
-                opinion.ending.into(),
-                opinion.error.into(),
-                opinion.reason.as_deref().into(),
+                verdict.ruleset.as_str().into(),
+                Value::Boolean(verdict.replays),
+                Value::Boolean(verdict.valid),
+                i64::from(verdict.plies).into(),
+                verdict.outcome.into(),
+                verdict.ending.into(),
+                verdict.error.into(),
+                verdict.reason.as_deref().into(),
                 parts_on.as_str().into(),
             ];
             sink.row(cells.into_iter());
+        }
+    }
+}
+
+impl ResultCount<'_> {
+    /// The titles of its CSV row.
+    pub fn columns(rulesets: &[String]) -> impl Iterator<Item = &str> {
+        rulesets.iter().map(String::as_str).chain(["games"])
+    }
+
+    pub fn encode(&self, out: &mut Vec<u8>, format: Format) {
+        if format == Format::Csv {
+            let results = self.results.iter().map(|&result| result.into());
+            CsvRows::new(false).to(out).row(results.chain([self.games.cast_signed().into()]));
+        } else {
+            push_json(out, self, format);
         }
     }
 }

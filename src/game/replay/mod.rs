@@ -13,7 +13,7 @@ mod resolver;
 mod results;
 mod tags;
 
-pub(crate) use comparison::Comparison;
+pub(crate) use comparison::{Comparer, Comparison, ComparisonCounts, Dispute, ResultCount};
 pub(crate) use diagnostics::Detail;
 pub use game::Game;
 pub(crate) use game::Opening;

@@ -3,6 +3,7 @@
 mod catalog;
 mod compile;
 pub(crate) mod describe;
+mod endings;
 mod error;
 pub(crate) mod fen;
 mod file;
