@@ -19,7 +19,7 @@ use crate::{
     rules::{
         play::Board,
         ruleset,
-        ruleset::{Ruleset, describe},
+        ruleset::{Ruleset, diff},
     },
 };
 
@@ -128,8 +128,8 @@ impl Rules {
             Action::Diff { one, other, format } => {
                 // Each is looked up alone, since a file may share the other's name.
                 let (one, other) = (rulesets.clone().get_or_load(&one)?, rulesets.get_or_load(&other)?);
-                let row = |describe::Difference { topic, texts: [one, other] }| [topic, one, other];
-                let rows: Vec<_> = describe::differences(&one, &other).into_iter().map(row).collect();
+                let row = |diff::Difference { topic, texts: [one, other] }| [topic, one, other];
+                let rows: Vec<_> = diff::differences(&one, &other).into_iter().map(row).collect();
                 print(
                     data(format, ["topic", "a", "b"], &rows)?
                         .unwrap_or_else(|| render::rules::diff(&one, &other, ink).into()),

@@ -117,6 +117,9 @@ impl Date {
     #[inline]
     fn checked(self) -> Result<Date, DateError> {
         let (month, day) = (self.month.unwrap_or(1), self.day.unwrap_or(1));
+        if (1..=12).contains(&month) && (1..=28).contains(&day) {
+            return Ok(self);
+        }
         // An unknown year may be a leap year.
         let year = self.year.unwrap_or(2000).cast_signed();
         jiff::civil::Date::new(year, month.cast_signed(), day.cast_signed())

@@ -9,7 +9,8 @@ use crate::{
         play::Board,
         ruleset::{
             Ruleset, describe,
-            describe::{Row, Section},
+            describe::{Row, Section, Topic},
+            diff,
         },
     },
     words::list,
@@ -21,6 +22,9 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
     text += &if spec.description.is_empty() { "\n".into() } else { format!(": {}\n", safe(&spec.description)) };
     if !spec.aliases.is_empty() {
         text += &format!("Also called {}.\n", safe(&list(&spec.aliases, "or")));
+    }
+    if !spec.aliases_with_fen.is_empty() {
+        text += &table(&[], [[format!("With a FEN, also {}.", list(&spec.aliases_with_fen, "or"))]]);
     }
     if let Some(source) = &spec.source {
         text += &format!("Source: {}.\n", safe(source));
@@ -44,7 +48,7 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
         text += &format!(
             "\n{}\n{}",
             ink.paint(BOLD, title),
-            indented(&table(&[], rows.iter().filter(|row| row.section == section).map(cells)))
+            indented(&table(&[], rows.iter().filter(|row| row.topic.section() == section).map(cells)))
         );
     }
     if !spec.notes.is_empty() {
@@ -56,21 +60,17 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
 
 /// A row's topic; for a piece, with its letters.
 fn label(ruleset: &Ruleset, row: &Row) -> String {
-    let Some(kind) =
-        ruleset.laws().kinds().find(|&kind| row.section == Section::Pieces && ruleset.names.piece(kind) == row.topic)
-    else {
-        return row.topic.clone();
-    };
+    let Topic::Piece(kind) = row.topic else { return row.topic.name(ruleset).into() };
     let mut letters: Vec<_> =
         ruleset.names.alphabets.iter().map(|alphabet| char::from(alphabet.letter(kind)).to_string()).collect();
     let own = letters[0].clone();
     letters.retain(|letter| *letter != own);
-    format!("{} ({})", row.topic, [own].into_iter().chain(letters).collect::<Vec<_>>().join(", "))
+    format!("{} ({})", row.topic.name(ruleset), [own].into_iter().chain(letters).collect::<Vec<_>>().join(", "))
 }
 
 pub(crate) fn diff(one: &Ruleset, other: &Ruleset, ink: Ink) -> String {
     let names = [one, other].map(|ruleset| safe(ruleset.name()));
-    let differences = describe::differences(one, other);
+    let differences = diff::differences(one, other);
     if differences.is_empty() {
         return format!("{} and {} have the same rules.\n", names[0], names[1]);
     }

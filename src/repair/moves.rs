@@ -19,7 +19,7 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     }
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];
     let mut edits = Vec::new();
-    if (game.reading.language.is_some() || faults.into_iter().any(|code| game.has(code)))
+    if (game.reading.has_foreign_letters() || faults.into_iter().any(|code| game.has(code)))
         && let Some((cursor, spelling)) = game.cursor().zip(game.own_spelling())
     {
         let mut speller = Speller { game, spelling, has_wrong_checks: game.has(Code::WrongCheckMark), edits };

@@ -42,10 +42,11 @@ pub(super) fn has_wrapped(record: &Record<'_>) -> bool {
     })
 }
 
-/// Adds the tags that the standard asks for, each in its place, and respells the date.
+/// Adds the tags that the standard asks for, each in its place, and respells the dates.
 pub(super) fn complete(game: &Game<'_>, newline: &str) -> Vec<Edit> {
     let record = &game.record;
-    let (mut edits, mut previous) = (Vec::from_iter(date(game)), None);
+    let (mut edits, mut previous) =
+        (Vec::from_iter(Known::DATES.into_iter().filter_map(|name| date(game, name))), None);
     for name in Known::ROSTER {
         match record.known(name) {
             Some(tag) => previous = Some(tag),
@@ -108,8 +109,9 @@ pub(super) fn declare_reading(game: &Game<'_>, newline: &str) -> Vec<Edit> {
     edits
 }
 
-fn date(game: &Game<'_>) -> Option<Edit> {
-    let tag = game.record.known(Known::Date).filter(|_| game.has(Code::BadDate))?;
+fn date(game: &Game<'_>, name: Known) -> Option<Edit> {
+    let tag = game.record.known(name)?;
+    game.diagnostics().iter().find(|diagnostic| (diagnostic.code, diagnostic.span) == (Code::BadDate, tag.value))?;
     let text = game.record.slice(tag.value);
     // `185?` says more than `????.??.??` would.
     let date = Date::parse(text).ok().filter(|date| date.year.is_some() || !text.contains(char::is_numeric))?;
@@ -120,7 +122,10 @@ fn date(game: &Game<'_>) -> Option<Edit> {
 fn roster_value<'a>(game: &Game<'a>, name: Known) -> Cow<'a, str> {
     let record = &game.record;
     let said = match name {
-        Known::Date => record.value(Known::UtcDate).filter(|date| Date::standard(date.as_bytes()).is_some()),
+        Known::Date => {
+            let date = record.value(Known::UtcDate).and_then(|date| Date::parse(&date).ok());
+            date.filter(|date| date.year.is_some()).map(|date| date.to_string().into())
+        }
         Known::White => record.value(Known::Red),
         Known::Result => match record.marker() {
             Some((marker, span)) if marker.outcome.is_none() => Some(record.slice(span).into()),

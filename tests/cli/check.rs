@@ -313,3 +313,25 @@ fn help_names_the_likely_cause() {
         assert_eq!(error.unwrap()["help"], expected);
     }
 }
+
+#[test]
+fn remarks_in_parentheses_stay_remarks() {
+    let written = piped(&["convert"], "1. e4 (!) e5 2. Nf3 (=) *").ok();
+    assert!(written.replace("{ ", "{").replace(" }", "}").contains("1. e4 $1 e5 2. Nf3 {(=)} *"), "{written}");
+}
+
+#[test]
+fn records_of_tags_alone_are_told_apart_by_two_names_that_come_again() {
+    let whites = |text: &str| piped(&["convert", "--to", "csv", "--columns", "white"], text).ok();
+    let record = |white| format!("[White \"{white}\"]\n[Black \"?\"]\n[Result \"1-0\"]\n");
+    assert_eq!(whites(&["A", "B", "C"].map(record).concat()), "white\nA\nB\nC\n");
+    assert_eq!(whites(&(record("A") + "[White \"B\"]\n[ECO \"A00\"]\n1. a3 1-0")), "white\nA\n");
+}
+
+#[test]
+fn every_date_is_respelled() {
+    let fixed = piped(&["fix"], "[EventDate \"25/02/2024\"]\n[UTCDate \"2024-3-5\"]\n\n1. e4 *\n").ok();
+    for tag in ["[Date \"2024.03.05\"]", "[EventDate \"2024.02.25\"]", "[UTCDate \"2024.03.05\"]"] {
+        assert!(fixed.contains(tag), "{fixed}");
+    }
+}

@@ -130,6 +130,7 @@ fn bad_files_are_refused_with_their_line() {
         heir("[rules]\ncastling = false"),
         heir("start = \"k7/8/8/8/8/8/8/K7 w\""),
         heir("format = 2"),
+        heir("start = [\"k7/8/8/8/8/8/8/K7[Nn] w\"]"),
         heir("description = “curly”"),
         "extends = \"shatrang\"".into(),
         "name = \"bad\"\nextends = \"other\"".into(),
@@ -155,5 +156,76 @@ fn a_file_as_notepad_saves_it() {
             scratch.write("saved.toml", bytes).adli(&["rules", "perft", "saved.toml", "--depth", "2"]).ok(),
             "196\n"
         );
+    }
+}
+
+#[test]
+fn rules_and_notations_as_their_owners_define_them() {
+    let verdict = |game: &Value| {
+        let text = |value: &Value| value.as_str().unwrap_or("-").to_owned();
+        let facts = ["ruleset", "outcome", "final_fen"].map(|field| text(&game[field])).join("  ");
+        let faults = game["diagnostics"].as_array().unwrap().iter();
+        let faults = faults.map(|fault| format!("    {}: {}\n", text(&fault["code"]), text(&fault["message"])));
+        format!("{}\n    {facts}\n{}", text(&game["tags"]["Event"]), String::from_iter(faults))
+    };
+    let games = adli(&["convert", "--to", "jsonl", "fixtures/dialects/rules.pgn"]).objects();
+    assert_snapshot!(games.iter().map(verdict).collect::<String>());
+}
+
+#[test]
+fn material_is_insufficient_where_lichess_draws() {
+    for (variant, board, is_drawn) in [
+        ("atomic", "8/8/8/4k3/8/8/8/KNN5", true),
+        ("atomic", "8/8/8/4k3/8/8/8/KNNN4", false),
+        ("atomic", "8/8/8/4k3/8/8/8/KRN5", false),
+        ("atomic", "8/8/8/4k3/8/8/8/KR6", true),
+        ("atomic", "8/8/8/4k3/8/8/8/KBB5", false),
+        ("atomic", "n7/8/8/4k3/8/8/8/KN6", false),
+        ("atomic", "4k3/8/3b4/8/8/3B4/8/4K3", true),
+        ("atomic", "4k3/8/4b3/8/8/3B4/8/4K3", false),
+        ("atomic", "4k3/8/8/4p3/4P3/8/8/4KB2", true),
+        ("atomic", "4k3/8/8/4p3/4P3/8/8/2B1K3", false),
+        ("atomic", "4k3/8/8/3pp3/3PP3/8/8/4K3", false),
+        ("antichess", "8/8/3b4/8/8/3B4/8/8", true),
+        ("antichess", "8/8/4b3/8/8/3B4/8/8", false),
+        ("antichess", "8/8/3b4/p7/P7/3B4/8/8", true),
+        ("antichess", "8/8/3b4/1p6/1P6/7B/8/8", false),
+        ("antichess", "8/8/3n4/8/8/3B4/8/8", false),
+    ] {
+        let game = format!("[Variant \"{variant}\"] [FEN \"{board} w - - 0 1\"] *");
+        let verdict = piped(&["check", "--format", "jsonl"], game).objects().remove(0);
+        assert_eq!(verdict["claims"][0] == "insufficient-material", is_drawn, "{variant} {board}");
+    }
+}
+
+#[test]
+fn diff_compares_rules_and_not_how_they_are_written() {
+    let scratch = Scratch::new();
+    let start = |rest| format!("start = ['rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR {rest}']");
+    for (changes, topics) in [
+        (&*start("b KQkq - 0 1"), &["array"][..]),
+        (&start("w Kkq - 0 1"), &["array"]),
+        (&start("w AHah"), &[]),
+        ("pieces.rook.minor = true", &["rook"]),
+        ("pieces.rook.moves = 'R6'", &["rook"]),
+        ("pieces.rook.moves = 'mW7cR'", &[]),
+        ("pieces.king.moves = 'FW'", &[]),
+        ("rules.promotion = ['N', 'B', 'R', 'Q']", &[]),
+        ("rules.promotion-rank = 7", &["promotion"]),
+        ("rules.claims = ['insufficient-material', 'fifty-moves', 'repetition']", &[]),
+        ("rules.no-men = 'loses'", &["order", "no men"]),
+        (
+            "without = ['N']\npieces.horse = { letter = 'N', moves = 'N', minor = true }\nrules.promotion = ['Q', 'R', 'B', 'N']",
+            &[],
+        ),
+    ] {
+        scratch.write("mine.toml", format!("extends = 'chess'\n{changes}"));
+        let rows = scratch.adli(&["rules", "diff", "chess", "mine.toml", "--format", "jsonl"]);
+        assert_eq!(
+            (rows.code, Vec::from_iter(rows.objects().iter().map(|row| row["topic"].clone()))),
+            (0, topics.iter().map(|&topic| topic.into()).collect()),
+            "{changes}"
+        );
+        assert!(rows.objects().iter().all(|row| row["a"] != row["b"]), "{changes}");
     }
 }

@@ -182,13 +182,13 @@ codes! {
     /// It gives a castling right without its king or rook, an en passant square that no pawn has
     /// passed, or a counter that is not a number.
     Warning IgnoredFenField = "ignored-fen-field",
-    /// The Date tag is impossible, or not written as YYYY.MM.DD.
+    /// A date in the tags is impossible, or not written as YYYY.MM.DD.
     ///
     /// Unknown parts are question marks. `adli fix` respells a date that can mean only one day.
     Warning BadDate = "bad-date",
     /// A rating is not a number.
     ///
-    /// An unknown rating is empty, `?` or `-`. Tables leave any other empty too.
+    /// An unknown rating is empty, `?` or `-`, and a provisional one ends in `?`. Tables leave any other empty.
     Warning BadRating = "bad-rating",
     /// The Result tag names no result.
     ///

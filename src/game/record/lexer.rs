@@ -12,7 +12,7 @@ use super::{
     grammar::{self, Word},
     space::skip_space,
 };
-use crate::rules::notation::san::San;
+use crate::rules::notation::san::{NO_LETTER, San};
 
 #[derive(Default)]
 pub(super) struct Lexer {
@@ -144,6 +144,8 @@ pub(super) fn starts_bare_game(text: &[u8], mut at: usize) -> bool {
             Some(Word::Dots) => words.next().is_some_and(is_move),
             first => first.is_some_and(is_move),
         },
+        // Figures alone, such as `12.5`, are far likelier a score than a soldier's move.
+        Some(Word::Token(TokenKind::Move(San::Relative(relative)))) if relative.letter == NO_LETTER => false,
         Some(first) => {
             is_move(first) && !matches!(words.next(), Some(Word::Token(TokenKind::Unreadable) | Word::Stray))
         }

@@ -43,13 +43,17 @@ known!(
     VariantRules,
     Game,
     Red,
-    UtcDate = "UTCDate"
+    UtcDate = "UTCDate",
+    EventDate
 );
 
 impl Known {
     /// The tags that the standard asks of every game, in its order.
     pub const ROSTER: [Known; 7] =
         [Known::Event, Known::Site, Known::Date, Known::Round, Known::White, Known::Black, Known::Result];
+
+    /// The tags that hold a date.
+    pub const DATES: [Known; 3] = [Known::Date, Known::UtcDate, Known::EventDate];
 
     pub fn of(name: &[u8]) -> Option<Known> {
         Known::ALL.iter().copied().find(|known| known.name().as_bytes().eq_ignore_ascii_case(name))

@@ -163,7 +163,10 @@ impl<'b> Record<'b> {
     #[inline(always)]
     pub fn comment(&self, token: &Token) -> &'b str {
         let text = self.slice(token.span);
-        trim(text.strip_prefix(';').unwrap_or_else(|| text[1..].strip_suffix('}').unwrap_or(&text[1..])))
+        trim(match text.strip_prefix('{') {
+            Some(words) => words.strip_suffix('}').unwrap_or(words),
+            None => text.strip_prefix(';').unwrap_or(text),
+        })
     }
 
     /// The digits of the move number written before the move at `index`.

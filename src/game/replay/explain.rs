@@ -4,7 +4,7 @@ use super::{game::own_alphabet, results};
 use crate::{
     game::{diagnostic::Diagnostic, record::Record},
     rules::{
-        board::{Square, SquareSet, Wing},
+        board::{MovePattern, Square, SquareSet, Wing},
         engine::{Action, CastlingError, Finish, IllegalMoveError, Kind, Move, Position},
         notation::{
             language::Language,
@@ -220,6 +220,9 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         }
         let hops = position.laws().piece(kind).patterns.iter().any(|(way, _)| way.passage.is_hop());
         match (in_range(occupied.has(to)).next(), in_range(!occupied.has(to)).next()) {
+            (Some(from), _) if self.has_spent(from, to) => {
+                format!("{} has moved, and could go so only as its first move", self.piece(from))
+            }
             (Some(from), _) if !hops && let Some(blocker) = blocker(from) => {
                 format!("{} is blocked by {}", self.piece(from), self.piece(blocker))
             }
@@ -233,6 +236,20 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
             ),
             (from, _) => self.movement(from.map_or(pieces, B::of), to),
         }
+    }
+
+    /// Whether only a first move would take the piece on `from` to `to`, and it has made one.
+    fn has_spent(&self, from: Square, to: Square) -> bool {
+        let (position, laws, kind) = (self.position, self.position.laws(), self.position.kind_at(from));
+        let (files, ranks) = laws.geometry.distance(from, to);
+        let reaches = |pattern: &MovePattern| {
+            let after = |steps| (i16::from(pattern.files) * steps, i16::from(pattern.ranks) * steps);
+            (1..=pattern.range.into()).any(|steps| after(steps) == (files.into(), ranks.into()))
+        };
+        let patterns = laws.piece(kind).patterns.iter().map(|(pattern, _)| pattern.seen_by(position.turn()));
+        laws.pawn != Some(kind)
+            && !position.is_unmoved(from)
+            && patterns.filter(reaches).all(|pattern| pattern.first_move)
     }
 
     /// How the likeliest of `pieces` moves, and where it can go.

@@ -2,11 +2,11 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use super::reading::Reading;
+use super::{reading::Reading, resolver::fen_of};
 use crate::{
     game::{
-        diagnostic::{Code, Diagnostic, Span},
-        record::{Known, Record, TokenKind},
+        diagnostic::{Code, Diagnostic},
+        record::{Record, TokenKind},
     },
     rules::{
         board::{Color, Outcome},
@@ -159,8 +159,7 @@ impl<'a> Game<'a> {
     /// The one legal move that a written move would name on a board, as this game is read.
     pub(crate) fn resolve(&self, board: &Board<'_>, san: San) -> Option<Move> {
         let ruleset = board.ruleset();
-        let foreign = self.reading.language.map(|language| ruleset.names.letters_in(language));
-        let letters = foreign.as_ref().unwrap_or(&ruleset.names.letters);
+        let letters = &self.reading.letters(ruleset);
         let reader = MoveReader { ruleset, letters, first_rank: self.reading.first_rank };
         at_any_width!(AnyPosition, &board.position, position => {
             reader.resolve(position, san).ok().filter(|_| !position.is_closed())
@@ -205,13 +204,6 @@ impl<'a> Game<'a> {
         };
         Some(Spelling::new(ruleset, alphabet, if self.reading.first_rank == 1 || !in_san() { 1 } else { 0 }))
     }
-}
-
-/// The FEN tag, unless it is empty.
-#[inline]
-pub(super) fn fen_of<'r>(record: &Record<'r>) -> Option<(Cow<'r, str>, Span)> {
-    let tag = record.known(Known::Fen)?;
-    Some((tag.value(record.text), tag.value)).filter(|(text, _)| !matches!(text.trim(), "" | "?"))
 }
 
 /// The first of the ruleset's alphabets that has every letter of the record's moves.

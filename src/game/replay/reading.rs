@@ -1,11 +1,13 @@
 //! What a record leaves unsaid, and the other ways in which it might be read.
 
-use super::InputLetters;
+use std::borrow::Cow;
+
+use super::resolver::InputLetters;
 use crate::{
     game::record::{Known, Record, TokenKind},
     rules::{
         notation::language::{LANGUAGES, Language},
-        ruleset::Ruleset,
+        ruleset::{Letters, Ruleset},
     },
 };
 
@@ -20,6 +22,8 @@ pub(crate) struct Reading {
     pub first_rank: u8,
     /// Whether castling starts from any file, though the ruleset fixes it.
     pub free_castling: bool,
+    /// Whether the pawn's letter means a promoted pawn.
+    pub promoted_as_pawn: bool,
 }
 
 impl Reading {
@@ -29,7 +33,22 @@ impl Reading {
             InputLetters::Fixed(language) if !language.is_english() => Some(language),
             _ => None,
         };
-        Reading { start: 0, language, first_rank: 1, free_castling: false }
+        Reading { start: 0, language, first_rank: 1, free_castling: false, promoted_as_pawn: false }
+    }
+
+    /// What each letter of the moves means.
+    #[inline]
+    pub(super) fn letters(self, ruleset: &Ruleset) -> Cow<'_, Letters> {
+        match (self.language, &ruleset.laws().promotion[..]) {
+            (Some(language), _) => Cow::Owned(ruleset.names.letters_in(language)),
+            (None, &[promoted]) if self.promoted_as_pawn => Cow::Owned(ruleset.names.letters.with_promoted(promoted)),
+            (None, _) => Cow::Borrowed(&ruleset.names.letters),
+        }
+    }
+
+    /// Whether the moves have letters that other programs would read otherwise.
+    pub fn has_foreign_letters(self) -> bool {
+        self.language.is_some() || self.promoted_as_pawn
     }
 
     /// The other readings that are worth trying, the likeliest first.
@@ -52,11 +71,12 @@ impl Reading {
             {
                 readings.extend(
                     (0..starts)
-                        .map(|start| Reading { start, language, first_rank, free_castling })
+                        .map(|start| Reading { start, language, first_rank, free_castling, ..self })
                         .filter(|&other| other != self),
                 );
             }
         }
+        readings.extend(ruleset.spec.notation.promoted_as_pawn.then_some(Reading { promoted_as_pawn: true, ..self }));
         readings
     }
 
@@ -74,7 +94,8 @@ impl Reading {
             .map(|language| format!("with {} piece letters", language.name));
         let ranks = (self.first_rank != usual.first_rank).then(|| "with ranks numbered from 0".to_owned());
         let castling = self.free_castling.then(|| "with castling from any file".to_owned());
-        crate::words::list([start, language, ranks, castling].into_iter().flatten(), "and")
+        let promoted = self.promoted_as_pawn.then(|| "with the pawn's letter for a promoted pawn".to_owned());
+        crate::words::list([start, language, ranks, castling, promoted].into_iter().flatten(), "and")
     }
 }
 

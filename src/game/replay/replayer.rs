@@ -1,13 +1,13 @@
 //! Turns a record into a verdict: chooses the rules and the reading, replays, and checks the result.
 
-use std::{borrow::Cow, cell::OnceCell, sync::Arc};
+use std::{cell::OnceCell, sync::Arc};
 
 use super::{
     Game, InputLetters, RulesetResolver,
     diagnostics::{Detail, Diagnostics},
     line::LineReplay,
     reading::Reading,
-    resolver::{Declaration, NoRulesetError},
+    resolver::{Declaration, NoRulesetError, fen_of},
     results, tags,
 };
 use crate::{
@@ -193,7 +193,7 @@ impl Buffers {
     ) -> Progress {
         self.reset(record);
         let mut lost_castling = false;
-        let board = match super::game::fen_of(record) {
+        let board = match fen_of(record) {
             None => end.insert(Board::start(ruleset, reading.start)),
             Some((text, span)) => {
                 *end = self.read_fen(ruleset, &text, span, reading, &mut lost_castling);
@@ -201,9 +201,7 @@ impl Buffers {
                 board
             }
         };
-        let letters = reading
-            .language
-            .map_or(Cow::Borrowed(&ruleset.names.letters), |language| Cow::Owned(ruleset.names.letters_in(language)));
+        let letters = reading.letters(ruleset);
         let reader = MoveReader { ruleset, letters: &letters, first_rank: reading.first_rank };
         at_any_width!(AnyPosition, &mut board.position, position => {
             let first_ply = position.ply();

@@ -49,6 +49,13 @@ pub(crate) enum InputLetters {
     Fixed(&'static Language),
 }
 
+/// The FEN tag, unless it is empty.
+#[inline]
+pub(super) fn fen_of<'r>(record: &Record<'r>) -> Option<(Cow<'r, str>, Span)> {
+    let tag = record.known(Known::Fen)?;
+    Some((tag.value(record.text), tag.value)).filter(|(text, _)| !matches!(text.trim(), "" | "?"))
+}
+
 /// Why a game has no ruleset.
 #[derive(Clone, Debug)]
 pub(super) struct NoRulesetError {
@@ -75,6 +82,7 @@ pub(super) struct Declaration<'r> {
     stored: Option<Cow<'r, str>>,
     /// Variant, Game, VariantFamily, VariantMen, VariantRules, and with those last three, FEN.
     tags: [Option<Cow<'r, str>>; 6],
+    has_fen: bool,
 }
 
 impl<'r> Declaration<'r> {
@@ -93,12 +101,13 @@ impl<'r> Declaration<'r> {
         Some(Declaration {
             stored: record.stored_ruleset().map(Cow::from),
             tags: [variant, game, family, pieces, rules, fen],
+            has_fen: fen_of(record).is_some(),
         })
     }
 
     pub fn into_owned(self) -> Declaration<'static> {
         let own = |text: Option<Cow<'_, str>>| text.map(|text| Cow::Owned(text.into_owned()));
-        Declaration { stored: own(self.stored), tags: self.tags.map(own) }
+        Declaration { stored: own(self.stored), tags: self.tags.map(own), has_fen: self.has_fen }
     }
 }
 
@@ -172,7 +181,14 @@ impl RulesetResolver {
             return if variant.is_empty() {
                 Ok(hinted().unwrap_or_else(|| self.fallback()))
             } else {
-                self.named(variant, Some(Known::Variant))
+                self.named(variant, Some(Known::Variant)).or_else(|error| match self.rulesets.find_from_fen(variant) {
+                    Some(ruleset) if declaration.has_fen => Ok(ruleset),
+                    Some(_) => {
+                        let message = format!("`{variant}` starts from a position of its own, and no FEN tag gives it");
+                        Err(NoRulesetError { message, ..error })
+                    }
+                    None => Err(error),
+                })
             };
         }
         let base = if variant.is_empty() && family.is_empty() {

@@ -16,20 +16,29 @@ pub(super) fn lint(record: &Record<'_>, plies: Option<u32>, report: &mut Diagnos
     let bytes = |name| record.known(name).map(|tag| (&record.text.as_bytes()[tag.value.range()], tag.value));
     let is_number = |value: &[u8]| value.iter().all(u8::is_ascii_digit);
     let is_unknown = |value: &[u8]| matches!(value, b"" | b"?" | b"-");
+    // Lichess marks a provisional rating with `?`.
+    let is_excused = |value: &[u8]| is_unknown(value) || value.strip_suffix(b"?").is_some_and(is_number);
 
-    if let Some((_, span)) =
-        bytes(Known::Date).filter(|(value, _)| Date::standard(value).is_none() && !is_unknown(value))
-    {
-        report.add_with(Code::BadDate, span, None, |diagnostic| {
-            let text = record.slice(span);
-            diagnostic.message = match Date::parse(text) {
-                Ok(date) => format!("the standard writes `{}` as {date}", excerpt(text)),
-                Err(why) => format!("`{}` {why}", excerpt(text)),
-            };
-        });
+    let mut sound: &[u8] = b"";
+    for (value, span) in Known::DATES.into_iter().filter_map(bytes) {
+        // A game's dates are mostly the same.
+        if value.as_array::<10>().is_some_and(|date| Some(date) == sound.as_array()) {
+            continue;
+        }
+        if Date::standard(value).is_some() {
+            sound = value;
+        } else if !is_unknown(value) {
+            report.add(Code::BadDate, span, || {
+                let text = record.slice(span);
+                match Date::parse(text) {
+                    Ok(date) => format!("the standard writes `{}` as {date}", excerpt(text)),
+                    Err(why) => format!("`{}` {why}", excerpt(text)),
+                }
+            });
+        }
     }
     for name in [Known::WhiteElo, Known::BlackElo] {
-        if let Some((_, span)) = bytes(name).filter(|(value, _)| !is_number(value) && !is_unknown(value)) {
+        if let Some((_, span)) = bytes(name).filter(|(value, _)| !is_number(value) && !is_excused(value)) {
             report
                 .add(Code::BadRating, span, || format!("the rating `{}` is not a number", excerpt(record.slice(span))));
         }

@@ -3,7 +3,7 @@
 use super::Color;
 
 /// One direction in which a piece moves, as White sees it. A rook has four.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct MovePattern {
     /// Files to the right in one step.
     pub files: i8,
@@ -18,7 +18,7 @@ pub(crate) struct MovePattern {
 }
 
 /// What a way may end on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     Either,
     MoveOnly,
@@ -26,7 +26,7 @@ pub(crate) enum Purpose {
 }
 
 /// What a way needs of the squares that it crosses.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Passage {
     /// Each step lands on an empty square and leaps whatever lies within it.
     Open,

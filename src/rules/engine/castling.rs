@@ -21,7 +21,18 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn castling_partners(&self, color: Color) -> B {
         let Some(castling) = self.laws().castling else { return B::EMPTY };
         let home = self.state.unmoved & self.tables.first_rank(color);
-        (self.pieces(color, castling.partner) & home).when((self.pieces(color, self.tables.king) & home).any())
+        (self.pieces(color, castling.partner) & home).when((self.pieces(color, castling.king) & home).any())
+    }
+
+    /// The king, royal or not, that could castle: the one on its first rank, or of several the one that has not moved.
+    pub fn castling_king(&self, color: Color) -> Option<Square> {
+        let kings = self.pieces(color, self.laws().castling?.king) & self.tables.first_rank(color);
+        kings.only().or((kings & self.state.unmoved).only())
+    }
+
+    /// What the notation calls a castling move.
+    pub fn wing_of(&self, mv: Move) -> Wing {
+        if self.tables.mirrored.has(mv.from) { Wing::of(mv.to, mv.from) } else { Wing::of(mv.from, mv.to) }
     }
 
     /// Whether castling may start from any file.
@@ -31,12 +42,14 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Castling on a wing, if the way is clear. Whether the king ends up safe is not yet asked.
     pub fn castle(&self, wing: Wing) -> Result<Move, CastlingError> {
-        self.laws().castling.ok_or(CastlingError::NoSuchRule)?;
+        let castling = self.laws().castling.ok_or(CastlingError::NoSuchRule)?;
         let us = self.turn();
-        let king = self.king(us).ok_or(CastlingError::NoRight)?;
-        let partner = self.castling_partners(us).squares().find(|&partner| Wing::of(king, partner) == wing);
-        let partner = partner.ok_or(CastlingError::NoRight)?;
-        let mv = Move::new(Action::Castle, self.tables.king, king, partner);
+        let home = self.state.unmoved & self.tables.first_rank(us);
+        let king = (self.pieces(us, castling.king) & home).only().ok_or(CastlingError::NoRight)?;
+        let partners = (self.pieces(us, castling.partner) & home).squares();
+        let mut moves = partners.map(|partner| Move::new(Action::Castle, castling.king, king, partner));
+        let mv = moves.find(|&mv| self.wing_of(mv) == wing).ok_or(CastlingError::NoRight)?;
+        let partner = mv.to;
         let (king_to, partner_to) = self.castled_squares(mv);
         let travelled =
             self.crossed(king, king_to) | B::of(king_to) | self.crossed(partner, partner_to) | B::of(partner_to);
@@ -60,19 +73,14 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Where castling puts the king and its partner.
     pub fn castled_squares(&self, mv: Move) -> (Square, Square) {
-        let [short, long] = self.laws().castling.map_or([0; 2], |castling| castling.files);
-        let corner = mv.from.0 - self.tables.coordinates(mv.from).0;
-        match Wing::of(mv.from, mv.to) {
-            Wing::Short => (Square(corner + short), Square(corner + short - 1)),
-            Wing::Long => (Square(corner + long), Square(corner + long + 1)),
-        }
+        let [right, left] = self.tables.castled[mv.from];
+        if mv.to > mv.from { (right, Square(right.0 - 1)) } else { (left, Square(left.0 + 1)) }
     }
 
-    /// The pieces on a king's first rank who could be its partners on a wing, the outermost first.
+    /// The pieces on a king's first rank who could be its partners on a wing, as FEN names those, the outermost first.
     pub fn would_be_partners(&self, color: Color, wing: Wing) -> Vec<Square> {
         let home = self.tables.first_rank(color);
-        let (Some(castling), Some(king)) = (self.laws().castling, self.king(color).filter(|&king| home.has(king)))
-        else {
+        let (Some(castling), Some(king)) = (self.laws().castling, self.castling_king(color)) else {
             return Vec::new();
         };
         let partners = (self.pieces(color, castling.partner) & home).squares();
@@ -85,15 +93,13 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Lets a king castle with one of its [`Self::would_be_partners`], if the laws can.
     pub fn grant_castling(&mut self, color: Color, partner: Square) -> bool {
-        let Some(king) = self.king(color) else { return false };
+        let Some(king) = self.castling_king(color) else { return false };
         let pair = B::of(king) | B::of(partner);
-        // The first starting position sets the standard, so nothing is asked of it.
-        let as_in_array = self.tables.starts.is_empty()
-            || self
-                .tables
-                .starts
-                .iter()
-                .any(|start| start.unmoved & pair == pair && start.kinds[king] == self.tables.king);
+        let as_in_array = self
+            .tables
+            .starts
+            .iter()
+            .any(|start| start.unmoved & pair == pair && start.kinds[king] == self.kind_at(king));
         let wing_taken = self
             .castling_partners(color)
             .squares()

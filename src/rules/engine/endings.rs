@@ -2,7 +2,7 @@
 
 use std::{cell::LazyCell, fmt};
 
-use super::{Baring, ClaimRule, EndingRule, Kind, Move, NoMen, Position, Stalemate};
+use super::{Baring, ClaimRule, EndingRule, Move, NoMen, Position, Stalemate};
 use crate::rules::board::{Color, Outcome, SquareSet};
 
 /// Why a game is over on the board.
@@ -147,6 +147,9 @@ impl<B: SquareSet> Position<'_, B> {
                 Stalemate::Draw => drawn(Ending::Stalemate),
                 Stalemate::StalematedLoses => won(Ending::Stalemate, !us),
                 Stalemate::StalematedWins => won(Ending::Stalemate, us),
+                Stalemate::FewerPiecesWin => self
+                    .race(Ending::Stalemate, |color| self.side(color).count() < self.side(!color).count())
+                    .unwrap_or(drawn(Ending::Stalemate)),
             }),
         })
     }
@@ -210,11 +213,11 @@ impl<B: SquareSet> Position<'_, B> {
         self.laws().baring != Baring::None && self.has_only_king(color)
     }
 
-    fn has_only_king(&self, color: Color) -> bool {
+    pub(super) fn has_only_king(&self, color: Color) -> bool {
         self.side(color) == self.pieces(color, self.tables.king) && self.hand_is_empty(color)
     }
 
-    fn hand_is_empty(&self, color: Color) -> bool {
+    pub(super) fn hand_is_empty(&self, color: Color) -> bool {
         self.state.pockets[color.index()].iter().all(|&held| held == 0)
     }
 
@@ -251,22 +254,6 @@ impl<B: SquareSet> Position<'_, B> {
             }
         }
         seen[0].map(|first| last_quiet.iter().any(|&quiet| quiet <= first))
-    }
-
-    /// Whether only minor pieces remain, and either just one or all bound to one colour of square.
-    fn lacks_material(&self) -> bool {
-        let (laws, state) = (self.laws(), &self.state);
-        let pieces = self.occupied() & !state.by_kind[self.tables.king.slot()];
-        let all = |test: &dyn Fn(Kind) -> bool| pieces.squares().all(|square| test(self.kind_at(square)));
-        if !all(&|kind| laws.piece(kind).minor) || !Color::BOTH.into_iter().all(|color| self.hand_is_empty(color)) {
-            return false;
-        }
-        let shade = |square| (laws.geometry.file(square) + laws.geometry.rank(square)) % 2;
-        let bound = all(&|kind| laws.piece(kind).patterns.iter().all(|(way, _)| (way.files + way.ranks) % 2 == 0));
-        // Where captures explode, any piece that can be taken beside its king is a danger to it.
-        let harmless = !laws.explosions || Color::BOTH.into_iter().any(|color| self.has_only_king(color));
-        !pieces.several()
-            || (bound && harmless && pieces.squares().all(|square| shade(square) == shade(pieces.lowest())))
     }
 }
 

@@ -96,7 +96,7 @@ impl<B: SquareSet> Position<'_, B> {
         let is_apart = mv.from != king_to && origin != target && ((origin | target) & king_ends).none();
         let opens = self.state.aiming[us.index()] & tables.paths.behind(mv.from, other_king);
         let aims = tables.piece(us, mv.kind).origins.get(Aim::CHECK, other_king) & king_ends;
-        if piece.fast_on.none() || !is_apart || (opens | aims).any() {
+        if piece.fast_on.none() || mv.kind != tables.king || !is_apart || (opens | aims).any() {
             return false;
         }
         let aiming = self.aiming_at(!us, king_to) & self.state.guarded[us.index()];

@@ -60,6 +60,10 @@ pub(crate) struct PieceLaws {
 pub(crate) struct Castling {
     /// Whether king and partner may start anywhere on the first rank.
     pub free: bool,
+    /// Whether a king that starts in the left half castles short to the left, and long to the right.
+    pub mirrored: bool,
+    /// The king, royal or not.
+    pub king: Kind,
     pub partner: Kind,
     /// The king's file after castling short and long.
     pub files: [u8; 2],
@@ -84,6 +88,8 @@ pub(crate) enum CastlingStyle {
     Fixed,
     /// Anywhere on the first rank.
     Free,
+    /// Where a starting position has them. A king in the left half castles as in a mirror.
+    Mirrored,
 }
 
 /// What it means to have no legal move while not in check.
@@ -94,6 +100,8 @@ pub(crate) enum Stalemate {
     Draw,
     StalematedLoses,
     StalematedWins,
+    /// The side with fewer pieces wins, and equal numbers draw.
+    FewerPiecesWin,
 }
 
 /// What it means to take the last piece of the other king.

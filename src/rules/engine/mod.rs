@@ -7,6 +7,7 @@ mod fast_path;
 mod features;
 mod laws;
 mod legality;
+mod material;
 mod movement;
 mod moves;
 mod paths;

@@ -89,6 +89,11 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.pieces(color, self.tables.king).only()
     }
 
+    /// Whether the piece on a square still has the moves that it has only at first.
+    pub fn is_unmoved(&self, square: Square) -> bool {
+        self.state.unmoved.has(square)
+    }
+
     pub fn is_promoted(&self, square: Square) -> bool {
         self.state.promoted.has(square)
     }

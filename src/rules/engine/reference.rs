@@ -1,7 +1,7 @@
 //! The slow twin: moves made forwards on a plain array, straight from the laws, with no table
 //! and no shortcut. Tests hold the engine to it.
 
-use super::{Action, Kind, Laws, Move, Piece, Position};
+use super::{Action, Kind, Laws, Move, Piece, Position, Stalemate};
 use crate::rules::board::{Color, Geometry, MovePattern, Passage, Square, SquareSet};
 
 #[derive(Clone)]
@@ -174,16 +174,20 @@ impl<'l> Reference<'l> {
     }
 
     fn castled(&self, mv: Move) -> (Square, Square) {
-        let [short, long] = self.laws.castling.unwrap().files;
-        let at = |file| self.laws.geometry.square(file, self.laws.geometry.rank(mv.from)).unwrap();
-        if mv.to > mv.from { (at(short), at(short - 1)) } else { (at(long), at(long + 1)) }
+        let (castling, geometry) = (self.laws.castling.unwrap(), self.laws.geometry);
+        let [short, long] = castling.files;
+        let is_mirrored = castling.mirrored && geometry.file(mv.from) < geometry.files / 2;
+        let seen = |file| if is_mirrored { geometry.files - 1 - file } else { file };
+        let at = |file| geometry.square(seen(file), geometry.rank(mv.from)).unwrap();
+        let is_short = seen(geometry.file(mv.to)) > seen(geometry.file(mv.from));
+        if is_short { (at(short), at(short - 1)) } else { (at(long), at(long + 1)) }
     }
 
     fn castles(&self) -> Vec<Move> {
-        let (Some(castling), Some(king)) = (self.laws.castling, self.king(self.turn)) else { return Vec::new() };
-        let partners = self.pieces(self.turn).filter(|(_, cell)| {
-            cell.piece.kind == castling.partner && cell.unmoved && self.cells[king.index()].unwrap().unmoved
-        });
+        let Some(castling) = self.laws.castling else { return Vec::new() };
+        let unmoved = |kind| self.pieces(self.turn).filter(move |(_, cell)| cell.piece.kind == kind && cell.unmoved);
+        let Some((king, _)) = unmoved(castling.king).next() else { return Vec::new() };
+        let partners = unmoved(castling.partner);
         let span = |one: Square, other: Square| (one.0.min(other.0)..=one.0.max(other.0)).map(Square);
         let is_open = |&mv: &Move| {
             let (king_to, partner_to) = self.castled(mv);
@@ -197,10 +201,7 @@ impl<'l> Reference<'l> {
             };
             is_clear && span(king, king_to).filter(|&square| square != king_to || square == king).all(is_safe)
         };
-        partners
-            .map(|(partner, _)| Move::new(Action::Castle, self.laws.king.unwrap(), king, partner))
-            .filter(is_open)
-            .collect()
+        partners.map(|(partner, _)| Move::new(Action::Castle, castling.king, king, partner)).filter(is_open).collect()
     }
 
     fn takes(&self, mv: Move) -> bool {
@@ -224,6 +225,17 @@ impl<'l> Reference<'l> {
         moves.sort_unstable();
         moves.dedup();
         moves
+    }
+
+    /// Who wins if the side to move is stalemated.
+    pub fn stalemate_winner(&self) -> Option<Color> {
+        let count = |color| self.pieces(color).count();
+        match self.laws.stalemate {
+            Stalemate::Draw => None,
+            Stalemate::StalematedLoses => Some(!self.turn),
+            Stalemate::StalematedWins => Some(self.turn),
+            Stalemate::FewerPiecesWin => Color::BOTH.into_iter().find(|&color| count(color) < count(!color)),
+        }
     }
 
     pub fn after(&self, mv: Move) -> Reference<'l> {

@@ -41,7 +41,7 @@ impl<B: SquareSet> Tables<B> {
         self.starts.len()
     }
 
-    /// Adds a starting position. The first says which sides have kings and where pieces castle from.
+    /// Adds a starting position. The first says which sides have kings, and each where pieces may castle from.
     pub fn add_start<E>(
         &mut self,
         build: impl for<'t> FnOnce(&'t Self) -> Result<Position<'t, B>, E>,
@@ -49,6 +49,7 @@ impl<B: SquareSet> Tables<B> {
         let mut position = build(self)?;
         let first_movers = self.laws.kinds().filter(|&kind| position.has_first_move(kind));
         position.state.unmoved |= first_movers.fold(B::EMPTY, |set, kind| set | position.state.by_kind[kind.slot()]);
+        position.state.free_castling = self.laws.castling.is_some_and(|castling| castling.free);
         position.refresh();
         let state = position.state;
         self.starts.push(state);

@@ -34,6 +34,10 @@ pub(crate) struct Tables<B: SquareSet> {
     pub(super) king: Kind,
     pub(super) pawn: Kind,
     pub(super) goal: B,
+    /// The squares from which a king castles as in a mirror.
+    pub(super) mirrored: B,
+    /// By the king's square: where it lands with a partner on its right, and on its left.
+    pub(super) castled: B::BySquare<[Square; 2]>,
     /// All squares where a move can give or expose a check other than by opening a line.
     pub(super) always_suspect: B,
     /// Whether legality needs more than a look at the mover's king.
@@ -74,7 +78,18 @@ impl<B: SquareSet> Tables<B> {
                 .each_ref()
                 .map(|pieces| B::by_square(|king| from_fn(|slot| pieces[first + slot].origins.get(Aim::CHECK, king))))
         };
+        let is_mirrored = |square| {
+            laws.castling.is_some_and(|castling| castling.mirrored) && geometry.file(square) < geometry.files / 2
+        };
+        let castled = |king: Square| {
+            let [short, long] = laws.castling.map_or([0; 2], |castling| castling.files);
+            let files =
+                if is_mirrored(king) { [long, short].map(|file| geometry.files - 1 - file) } else { [short, long] };
+            files.map(|file| Square(king.0 - geometry.file(king) + file))
+        };
         Tables {
+            mirrored: geometry.select(is_mirrored),
+            castled: B::by_square(castled),
             threats: (0..=laws.pieces.len()).step_by(GROUP).map(threats).collect(),
             paths: Paths::new(geometry),
             files: lines(Geometry::file),

@@ -113,7 +113,7 @@ impl Term<'_> {
         let patterns: Vec<MovePattern> = leaps
             .iter()
             .flat_map(|&leap| turns(leap))
-            .filter(|&(files, ranks)| directions.is_empty() || heads(&directions, files, ranks))
+            .filter(|&leap| directions.is_empty() || heads(&directions, leap, leaps.len() > 1))
             .map(|(files, ranks)| MovePattern { files, ranks, range, purpose, passage, first_move: has(b'i') })
             .collect();
         if patterns.is_empty() { Err(senseless("the directions leave no move")) } else { Ok(patterns) }
@@ -163,11 +163,11 @@ fn turns((a, b): Leap) -> [Leap; 8] {
     [(a, b), (-a, b), (b, a), (-b, a), (b, -a), (-b, -a), (a, -b), (-a, -b)]
 }
 
-/// Whether the direction letters take in a step.
+/// Whether the direction letters take in a step, as XBoard reads them. `is_compound` is for K and Q.
 ///
 /// In a pair the first letter picks a half of the board. For a diagonal step the second picks
 /// a side; for an oblique one, the axis along which the step is longer (`h` means either).
-fn heads(mut directions: &[u8], files: i8, ranks: i8) -> bool {
+fn heads(mut directions: &[u8], (files, ranks): Leap, is_compound: bool) -> bool {
     let towards = |letter| match letter {
         b'f' => ranks > 0,
         b'b' => ranks < 0,
@@ -177,19 +177,29 @@ fn heads(mut directions: &[u8], files: i8, ranks: i8) -> bool {
         b's' => files != 0,
         _ => false,
     };
-    if files == 0 || ranks == 0 {
+    let (is_straight, is_diagonal) = (files == 0 || ranks == 0, files.abs() == ranks.abs());
+    if is_straight && !is_compound {
         return directions.iter().any(|&letter| towards(letter));
     }
+    let is_oblique = !is_straight && !is_diagonal;
     let vertical = |letter| b"fbv".contains(&letter);
-    let longer = |letter| files.abs() == ranks.abs() || vertical(letter) == (ranks.abs() > files.abs());
+    let longer = |letter| !is_oblique || vertical(letter) == (ranks.abs() > files.abs());
+    let alone = |letter| towards(letter) && longer(letter) && (is_straight || !is_compound);
+    // Only before a purely diagonal atom do `v` and `s` start a pair.
+    let leads = |letter| b"fblr".contains(&letter) || (is_diagonal && !is_compound && letter != b'h');
     loop {
         let (takes, rest) = match *directions {
             [] => return false,
+            // A right-handed leap goes its longer way, and then turns right.
+            [b'h', hand @ (b'l' | b'r'), ref rest @ ..] if is_oblique => {
+                (((files * ranks > 0) == longer(b'v')) == (hand == b'r'), rest)
+            }
             [half, b'h', ref rest @ ..] => (towards(half), rest),
-            [half, axis, ref rest @ ..] if half == axis || vertical(half) != vertical(axis) => {
+            [only, again, ref rest @ ..] if only == again => (alone(only), rest),
+            [half, axis, ref rest @ ..] if leads(half) && vertical(half) != vertical(axis) => {
                 (towards(half) && towards(axis) && longer(axis), rest)
             }
-            [only, ref rest @ ..] => (towards(only) && longer(only), rest),
+            [only, ref rest @ ..] => (alone(only), rest),
         };
         if takes {
             return true;
@@ -215,6 +225,16 @@ mod tests {
             ("vN", &[(-1, -2), (-1, 2), (1, -2), (1, 2)]),
             ("rfN", &[(1, 2)]),
             ("frN", &[(2, 1)]),
+            ("sfN", &[(-2, -1), (-2, 1), (-1, 2), (1, 2), (2, -1), (2, 1)]),
+            ("hrN", &[(-2, 1), (-1, -2), (1, 2), (2, -1)]),
+            ("hlN", &[(-2, -1), (-1, 2), (1, -2), (2, 1)]),
+            ("sfF", &[(-1, 1), (1, 1)]),
+            ("fK", &[(0, 1)]),
+            ("vQ", &[(0, -1), (0, 1)]),
+            ("frK", &[(1, 1)]),
+            ("fsK", &[(-1, 1), (1, 1)]),
+            ("sfK", &[(-1, 0), (0, 1), (1, 0)]),
+            ("ffrrK", &[(0, 1), (1, 0)]),
         ];
         for &(text, expected) in cases {
             let mut steps: Vec<_> = parse(text).unwrap().iter().map(|way| (way.files, way.ranks)).collect();

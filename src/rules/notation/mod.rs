@@ -2,13 +2,16 @@
 //! Never knows whether a move is legal.
 
 pub(crate) mod betza;
+#[cfg(test)]
+pub(crate) mod ebnf;
 pub(crate) mod fen;
 pub(crate) mod glyph;
 pub(crate) mod language;
+pub(crate) mod relative;
 pub(crate) mod result;
 pub(crate) mod san;
 
-use nom::{IResult, Parser, branch::alt, bytes::complete::tag, combinator::value};
+use nom::{IResult, Parser, branch::alt, bytes::complete::tag, character::complete::satisfy, combinator::value};
 
 /// What a parser returns. Failure says nothing: whoever asked knows better what to say.
 pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
@@ -18,6 +21,10 @@ fn one_of_table<'a, T: Copy>(table: &[(&str, T)], input: &'a [u8]) -> Parsed<'a,
     let mut likely = table.iter().filter(|(text, _)| text.is_empty() || text.as_bytes().first() == input.first());
     let found = likely.find_map(|&(text, value)| Some((input.strip_prefix(text.as_bytes())?, value)));
     found.ok_or(nom::Err::Error(()))
+}
+
+fn digit(input: &[u8]) -> Parsed<'_, u8> {
+    satisfy(|digit| digit.is_ascii_digit()).map(|digit| digit as u8 - b'0').parse(input)
 }
 
 /// A hyphen, or what a word processor makes of one. True if it is not the plain hyphen.

@@ -1,4 +1,4 @@
-//! A move as it is written: SAN, its looser kin, and the relative notations of xiangqi.
+//! A move as it is written: SAN and its looser kin, or one of the other notations.
 //!
 //! Letters stay letters here. Only a ruleset knows which piece each one means.
 
@@ -13,7 +13,7 @@ use nom::{
     sequence::{delimited, preceded, terminated},
 };
 
-use super::{Parsed, dash, glyph, one_of_table, result, word_end};
+use super::{Parsed, dash, digit, glyph, one_of_table, relative, relative::Relative, result, word_end};
 use crate::rules::board::{ANY_LINE, Wing};
 
 /// Stands for a letter that is not written.
@@ -41,32 +41,6 @@ pub(crate) struct Step {
     pub rank: u8,
     pub promotion: u8,
     pub marks: Marks,
-}
-
-/// A move in WXF or Chinese notation, where files count from the mover's right.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Relative {
-    pub letter: u8,
-    pub which: Which,
-    pub heading: Heading,
-    /// Ranks travelled, for a move along a file; otherwise the file reached.
-    pub number: u8,
-}
-
-/// Which piece of a kind makes a relative move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Which {
-    OnFile(u8),
-    Front,
-    Middle,
-    Rear,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heading {
-    Forward,
-    Backward,
-    Sideways,
 }
 
 /// What a move's text claims, and how well it is spelled. Bits keep [`San`] in one register.
@@ -140,16 +114,16 @@ impl Step {
 /// A move, up to where its word ends or a result is glued on.
 pub(crate) fn san(input: &[u8]) -> Parsed<'_, San> {
     let ends = || alt((word_end, value((), peek(result::marker))));
-    // `c8.5` is a cannon's move in WXF, and no pawn's.
-    let goes_sideways = (tag("."), not(result::glued), digit, word_end, not(tag(".")));
+    // `c8.5`, `c8=5` and `c8-1` are a cannon's moves in WXF, and no pawn's.
+    let is_relative = (one_of(".=-"), not(result::glued), digit, word_end, not(tag(".")));
     alt((
-        terminated(step.map(San::Step), (not(goes_sideways), ends())),
+        terminated(step.map(San::Step), (not(is_relative), ends())),
         terminated(castle, ends()),
         terminated(drop, ends()),
         terminated(null, word_end),
-        terminated(wxf.map(San::Relative), (word_end, not(tag(".")))),
+        terminated(relative::wxf.map(San::Relative), (word_end, not(tag(".")))),
         terminated(capital_coordinates.map(San::Step), word_end),
-        chinese.map(San::Relative),
+        relative::chinese.map(San::Relative),
     ))
     .parse(input)
 }
@@ -217,10 +191,6 @@ fn file(input: &[u8]) -> Parsed<'_, u8> {
         [0x80..=0xFF, ..] => one_of_table(CYRILLIC, input),
         _ => Err(nom::Err::Error(())),
     }
-}
-
-fn digit(input: &[u8]) -> Parsed<'_, u8> {
-    satisfy(|digit| digit.is_ascii_digit()).map(|digit| digit as u8 - b'0').parse(input)
 }
 
 /// In `Rf10-1` the rank is 1 and the rest a result.
@@ -298,7 +268,7 @@ fn drop(input: &[u8]) -> Parsed<'_, San> {
 }
 
 fn null(input: &[u8]) -> Parsed<'_, San> {
-    let dashes = terminated(tag("--"), not(one_of("+-")));
+    let dashes = terminated(alt((tag("---"), tag("--"))), not(one_of("+-")));
     value(San::Null, alt((dashes, tag("Z0"), tag("0000"), tag("@@@@")))).parse(input)
 }
 
@@ -308,74 +278,4 @@ fn capital_coordinates(input: &[u8]) -> Parsed<'_, Step> {
     let marks = Marks::LOOSE | Marks::UNUSUAL;
     let (input, (from_file, from_rank, _, file, rank)) = (file(), rank, opt(dash), file(), rank).parse(input)?;
     Ok((input, Step { letter: NO_LETTER, from_file, from_rank, file, rank, promotion: NO_LETTER, marks }))
-}
-
-/// `C2=5`, `H8+7`, and for one of two pieces on a file `+C=5` or `C+=5`.
-fn wxf(input: &[u8]) -> Parsed<'_, Relative> {
-    const HEADINGS: &[(&str, Heading)] =
-        &[("+", Heading::Forward), ("-", Heading::Backward), ("=", Heading::Sideways), (".", Heading::Sideways)];
-    let letter = || satisfy(|letter| letter.is_ascii_alphabetic()).map(|letter| letter.to_ascii_uppercase() as u8);
-    let tandem = || alt((value(Which::Front, tag("+")), value(Which::Rear, tag("-"))));
-    let piece = alt((
-        (letter(), alt((digit.map(Which::OnFile), tandem()))),
-        (tandem(), letter()).map(|(which, letter)| (letter, which)),
-    ));
-    (piece, |input| one_of_table(HEADINGS, input), digit)
-        .map(|((letter, which), heading, number)| Relative { letter, which, heading, number })
-        .parse(input)
-}
-
-/// `炮二平五`, `马８进７`, `前车进一`, in simplified or traditional characters.
-fn chinese(input: &[u8]) -> Parsed<'_, Relative> {
-    const PIECES: &[(&str, u8)] = &[
-        ("帅", b'K'),
-        ("帥", b'K'),
-        ("将", b'K'),
-        ("將", b'K'),
-        ("仕", b'A'),
-        ("士", b'A'),
-        ("相", b'E'),
-        ("象", b'E'),
-        ("马", b'H'),
-        ("馬", b'H'),
-        ("傌", b'H'),
-        ("车", b'R'),
-        ("車", b'R'),
-        ("俥", b'R'),
-        ("炮", b'C'),
-        ("砲", b'C'),
-        ("包", b'C'),
-        ("兵", b'P'),
-        ("卒", b'P'),
-    ];
-    const NUMBERS: &[(&str, u8)] = &[
-        ("一", 1),
-        ("二", 2),
-        ("三", 3),
-        ("四", 4),
-        ("五", 5),
-        ("六", 6),
-        ("七", 7),
-        ("八", 8),
-        ("九", 9),
-        ("１", 1),
-        ("２", 2),
-        ("３", 3),
-        ("４", 4),
-        ("５", 5),
-        ("６", 6),
-        ("７", 7),
-        ("８", 8),
-        ("９", 9),
-    ];
-    const TANDEM: &[(&str, Which)] =
-        &[("前", Which::Front), ("中", Which::Middle), ("后", Which::Rear), ("後", Which::Rear)];
-    const HEADINGS: &[(&str, Heading)] =
-        &[("进", Heading::Forward), ("進", Heading::Forward), ("退", Heading::Backward), ("平", Heading::Sideways)];
-    let letter = |input| one_of_table(PIECES, input);
-    let number = || alt((|input| one_of_table(NUMBERS, input), digit));
-    let tandem = (|input| one_of_table(TANDEM, input), letter).map(|(which, letter)| (letter, which));
-    (alt(((letter, number().map(Which::OnFile)), tandem)), |input| one_of_table(HEADINGS, input), number())
-        .map(|((letter, which), heading, number)| Relative { letter, which, heading, number })
-        .parse(input)
 }

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::rules::{
     board::{Color, Square, SquareSet, Wing},
-    engine::{Action, Kind, Move, Position, Setup, reference::Reference},
+    engine::{Action, Ending, Kind, Move, Position, Setup, reference::Reference},
     notation::{
         san,
         san::{Marks, San},
@@ -49,6 +49,9 @@ impl Trial<'_> {
             assert_eq!(position.in_check(), twin.in_check(position.turn()), "check: {context}");
             assert_eq!(position.can_move(), !moves.is_empty(), "any move: {context}");
             assert!(!moves.is_empty() || position.finish().is_some(), "no move and no ending: {context}");
+            if let Some(finish) = position.finish().filter(|finish| finish.ending == Ending::Stalemate) {
+                assert_eq!(finish.outcome.winner(), twin.stalemate_winner(), "stalemate: {context}");
+            }
             assert_eq!(
                 Board::from_fen(self.ruleset, &text).map(|board| board.fen()).ok().as_ref(),
                 Some(&text),
@@ -90,7 +93,8 @@ impl Trial<'_> {
         let mut rights = Vec::new();
         setup.pieces.retain_mut(|(square, piece)| {
             let is_partner = start.castling_partners(piece.color).has(*square);
-            if (is_partner || start.king(piece.color) == Some(*square)) && (piece.color == setup.turn || random.bool())
+            if (is_partner || start.castling_king(piece.color) == Some(*square))
+                && (piece.color == setup.turn || random.bool())
             {
                 rights.extend(is_partner.then_some((piece.color, *square)));
                 return true;
@@ -107,7 +111,12 @@ impl Trial<'_> {
                 position.grant_castling(color, partner);
             }
         }
-        self.castling_agrees(&position, &format!("{setup:?} under\n{}", self.ruleset.spec.name));
+        let context = format!("{setup:?} under\n{}", self.ruleset.spec.name);
+        self.castling_agrees(&position, &context);
+        if let Some(mv) = position.castles().find(|&mv| position.is_legal(mv)) {
+            let (next, twin) = (position.after(mv), Reference::new(&position).after(mv));
+            assert!(geometry.squares().all(|square| next.piece_at(square) == twin.piece_at(square)), "{context}");
+        }
     }
 
     fn castling_agrees<B: SquareSet>(&self, position: &Position<'_, B>, context: &str) {
@@ -214,7 +223,9 @@ fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
         format!("{}/{}/{empty}{}/{first} w KQkq - 0 1", first.to_lowercase(), "p".repeat(files), "P".repeat(files));
     let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
     let mut text = format!("name = 'random'\nstart = ['{start}']\n[pieces]\n");
-    text += &format!("king = {{ letter = 'K', moves = '{}' }}\n", pick(&["K", "K", "W", "N", "KimN", "R2F"]));
+    let role = pick(&["king", "king", "king", "king", "ordinary"]);
+    let moves = pick(&["K", "K", "W", "N", "KimN", "R2F"]);
+    text += &format!("king = {{ letter = 'K', moves = '{moves}', role = '{role}' }}\n");
     text += &format!(
         "pawn = {{ letter = 'P', moves = '{}' }}\n",
         pick(&["fmWfcF", "fmWfcFifmnD", "fmFfcWifmnA", "fsW", "fmWfcFifmW3"])
@@ -228,11 +239,11 @@ fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
     let rules: [&[&str]; 12] = [
         &["promotion = ['A']", "promotion = ['rook', 'C']", ""],
         &["en-passant = true", ""],
-        &["castling = 'fixed'", "castling = 'free'", ""],
+        &["castling = 'fixed'", "castling = 'free'", "castling = 'mirrored'", ""],
         &["drops = true", "explosions = true", "", ""],
         &["king-safety = false", "facing-kings = false", "giving-check = false", "check-limit = 4", "", "", ""],
         &["forced-capture = true", "", "", ""],
-        &["stalemate = 'stalemated-wins'", ""],
+        &["stalemate = 'stalemated-wins'", "stalemate = 'fewer-pieces-win'", ""],
         &["baring = 'wins'", "baring = 'wins-unless-answered'", ""],
         &["no-men = 'loses'", ""],
         &["goal = 'c3'", "", "", ""],
@@ -275,7 +286,7 @@ fn the_hot_path_castles_as_the_general_one_does() {
     let rulesets = Rulesets::new().all().into_iter().filter(|ruleset| ruleset.laws().castling.is_some());
     for (ruleset, seed) in rulesets.chain(heirs).zip(0..) {
         let mut trial = Trial { ruleset: &ruleset, random: Rng::with_seed(seed) };
-        at_any_width!(Engine, &ruleset.engine, tables => (0..3000).for_each(|_| trial.castle_among_few(&tables.start(0))));
+        at_any_width!(Engine, &ruleset.engine, tables => (0..3000).for_each(|round| trial.castle_among_few(&tables.start(round % tables.start_count()))));
     }
 }
 

@@ -4,9 +4,12 @@ use std::hint;
 
 use super::{spell, spell::Disambiguation};
 use crate::rules::{
-    board::{Color, Square, SquareSet},
+    board::{Square, SquareSet},
     engine::{Action, FastStep, Kind, Move, Position, Tables},
-    notation::san::{Heading, Marks, NO_LETTER, Relative, San, Step, UNSAID, Which},
+    notation::{
+        relative::{Heading, Place, Relative},
+        san::{Marks, NO_LETTER, San, Step, UNSAID},
+    },
     ruleset::{Letters, Ruleset},
 };
 
@@ -186,18 +189,24 @@ impl MoveReader<'_> {
         let kind = self.letters.kind(relative.letter);
         let pieces = position.pieces(us, kind);
         let file_number = |square| us.pick(geometry.files - geometry.file(square), geometry.file(square) + 1);
+        let fellows = |square| pieces & position.tables().files[usize::from(geometry.file(square))];
         let is_meant = |&from: &Square| {
-            let fellows = pieces & position.tables().files[usize::from(geometry.file(from))];
-            let ahead =
-                fellows.squares().filter(|&other| other != from && (other > from) == (us == Color::White)).count()
-                    as u32;
-            let behind = fellows.count() - 1 - ahead;
-            match relative.which {
-                Which::OnFile(file) => file_number(from) == file,
-                Which::Front => ahead == 0 && behind > 0,
-                Which::Middle => ahead > 0 && behind > 0,
-                Which::Rear => ahead > 0 && behind == 0,
-            }
+            let ahead = fellows(from).squares().filter(|&other| us.pick(other > from, other < from)).count();
+            let behind = fellows(from).count() as usize - 1 - ahead;
+            let is_counted_first = |&other: &Square| {
+                relative.file == 0 && file_number(other) < file_number(from) && fellows(other).several()
+            };
+            let is_in_place = match relative.place {
+                Place::Any => true,
+                _ if ahead + behind == 0 => false,
+                Place::Front => ahead == 0,
+                Place::Middle => ahead > 0 && behind > 0,
+                Place::Rear => behind == 0,
+                Place::Nth(place) => {
+                    pieces.squares().filter(is_counted_first).count() + ahead + 1 == usize::from(place)
+                }
+            };
+            is_in_place && (relative.file == file_number(from) || (relative.file == 0 && relative.place != Place::Any))
         };
         for from in pieces.squares().filter(is_meant) {
             for to in (position.range_of(from, false) | position.range_of(from, true)).squares() {

@@ -83,7 +83,7 @@ impl Spelling {
         match mv.action {
             _ if self.notation == Notation::Uci => self.push_uci(out, position, mv),
             Action::Null => out.push_str("--"),
-            Action::Castle => out.push_str(if Wing::of(mv.from, mv.to) == Wing::Short { "O-O" } else { "O-O-O" }),
+            Action::Castle => out.push_str(if position.wing_of(mv) == Wing::Short { "O-O" } else { "O-O-O" }),
             Action::Drop => {
                 out.push(self.letter(mv.kind));
                 out.push('@');

@@ -54,7 +54,10 @@ builtins!(
     "makruk",
     "capablanca",
     "courier",
-    "xiangqi"
+    "xiangqi",
+    "giveaway",
+    "suicide",
+    "wildcastle"
 );
 
 impl Builtin {
@@ -129,8 +132,15 @@ impl Rulesets {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<Arc<Ruleset>> {
-        let added = self.added.iter().rev().find(|ruleset| ruleset.answers_to(name));
+        let added = self.added.iter().rev().find(|ruleset| ruleset.spec.answers_to(name));
         added.cloned().or_else(|| Builtin::find(name).map(Builtin::ruleset))
+    }
+
+    /// The ruleset that a name means in a game that gives its own starting position.
+    pub(crate) fn find_from_fen(&self, name: &str) -> Option<Arc<Ruleset>> {
+        let added = self.added.iter().rev().find(|ruleset| ruleset.spec.answers_with_fen_to(name));
+        let builtin = || BUILTINS.iter().find(|builtin| builtin.spec().answers_with_fen_to(name));
+        added.cloned().or_else(|| builtin().map(Builtin::ruleset))
     }
 
     /// The ruleset of a game that declares none.

@@ -25,6 +25,7 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
         pieces: spec.pieces.keys().cloned().collect(),
         letters: Letters::new(&alphabets, laws.pawn),
         alphabets,
+        counting_field: spec.notation.counting_field,
     };
     let engine = if geometry.area() <= 64 {
         Engine::Narrow(tables(&spec, &names, laws)?)
@@ -34,7 +35,7 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     let ruleset = Ruleset { spec, family, from_headers: false, engine, names };
     if !ruleset.spec.assumed.is_empty() {
         let rows = describe::rows(&ruleset);
-        let topics = || rows.iter().map(|row| row.topic.as_str());
+        let topics = || rows.iter().map(|row| row.topic.name(&ruleset));
         if let Some(stray) = ruleset.spec.assumed.iter().find(|&assumed| topics().all(|topic| topic != assumed)) {
             return Err(Fault::new(
                 &["assumed"],
@@ -131,7 +132,7 @@ impl Compiler<'_> {
             promotion: distinct(promotion.collect::<Result<Vec<_>, _>>()?),
             promotion_zone: geometry.select(|square| geometry.rank(square) + 1 >= promotion_rank),
             en_passant: rules.en_passant,
-            castling: self.castling()?,
+            castling: self.castling(king)?,
             drops: rules.drops,
             explosions: rules.explosions,
             check_limit: (rules.check_limit > 0).then_some(rules.check_limit),
@@ -175,11 +176,14 @@ impl Compiler<'_> {
         })
     }
 
-    fn castling(&self) -> Result<Option<Castling>, Fault> {
+    fn castling(&self, royal: Option<Kind>) -> Result<Option<Castling>, Fault> {
         let rules = &self.spec.rules;
         if rules.castling == CastlingStyle::None {
             return Ok(None);
         }
+        let king = royal.or_else(|| self.kind(&[], "K").ok()).ok_or_else(|| {
+            Fault::new(&["rules", "castling"], "castling needs a piece with the role of king, or with the letter K")
+        })?;
         let partner = match &rules.castling_with {
             Some(name) => self.kind(&["rules", "castling-with"], name)?,
             None => self.kind(&[], "R").map_err(|_| {
@@ -199,7 +203,8 @@ impl Compiler<'_> {
                 "`castling-files` must leave room on the board for king and partner",
             ));
         }
-        Ok(Some(Castling { free: rules.castling == CastlingStyle::Free, partner, files: [short as u8, long as u8] }))
+        let (free, mirrored) = (rules.castling == CastlingStyle::Free, rules.castling == CastlingStyle::Mirrored);
+        Ok(Some(Castling { free, mirrored, king, partner, files: [short as u8, long as u8] }))
     }
 
     fn kind(&self, key: &[&str], name: &str) -> Result<Kind, Fault> {
@@ -258,10 +263,14 @@ fn refuse_contradictions(spec: &Spec, laws: &Laws) -> Result<(), Fault> {
     let partner = laws.castling.map(|castling| castling.partner);
     let moves_first = |kind| laws.piece(kind).patterns.iter().any(|(way, _)| way.first_move);
     let contradictions = [
-        ("castling", no_king && partner.is_some(), "castling needs a piece with the role of king"),
+        (
+            "castling",
+            no_king && laws.castling.is_some_and(|castling| moves_first(castling.king)),
+            "a king that is not royal cannot both castle and have first moves",
+        ),
         (
             "castling-with",
-            partner.is_some() && (partner == laws.king || partner == laws.pawn),
+            laws.castling.is_some_and(|castling| castling.partner == castling.king || partner == laws.pawn),
             "the king cannot castle with a king or a pawn",
         ),
         (
@@ -315,7 +324,10 @@ fn tables<B: SquareSet>(spec: &Spec, names: &Names, laws: Laws) -> Result<Box<Ta
     let mut tables = Box::new(Tables::new(laws));
     for text in &spec.start {
         // Rights that the rules lack are dropped, so that an heir can keep its parent's starting position.
-        let added = tables.add_start(|tables| fen::read(tables, names, text, false).map(|read| read.position));
+        let added = tables.add_start(|tables| match fen::read(tables, names, text, true) {
+            Ok(read) if read.lost_pieces => Err("has pieces in hand that these rules cannot drop".into()),
+            read => read.map(|read| read.position).map_err(|why| why.to_string()),
+        });
         added.map_err(|why| Fault::new(&["start"], format!("the starting position {why}")))?;
     }
     Ok(tables)

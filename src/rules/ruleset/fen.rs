@@ -18,6 +18,8 @@ pub(crate) struct Read<'t, B: SquareSet> {
     pub dropped: Vec<String>,
     /// Whether a castling right was among them.
     pub lost_castling: bool,
+    /// Whether pieces in hand were.
+    pub lost_pieces: bool,
 }
 
 /// Why a FEN gives no position. The message follows "the FEN".
@@ -37,8 +39,12 @@ pub(crate) fn read<'t, B: SquareSet>(
 ) -> Result<Read<'t, B>, FenError> {
     let fen = notation::fen::parse(text).map_err(FenError::Unreadable)?;
     let mut dropped = Vec::new();
-    let setup = Setup { free_castling, ..setup(tables, names, &fen, &mut dropped).map_err(FenError::Unreadable)? };
-    let geometry = tables.laws.geometry;
+    let mut setup = Setup { free_castling, ..setup(tables, names, &fen, &mut dropped).map_err(FenError::Unreadable)? };
+    let (laws, geometry) = (&tables.laws, tables.laws.geometry);
+    let lost_pieces = setup.in_hand.extract_if(.., |piece| !laws.drops || Some(piece.kind) == laws.king).count() > 0;
+    if lost_pieces {
+        dropped.push("pieces in hand that cannot be dropped are left out".into());
+    }
     let mut position = tables.position(&setup).map_err(|why| {
         FenError::Impossible(match why {
             Impossible::Kings { color, found } => format!("{color} has {}", count(found.into(), "king")),
@@ -60,14 +66,14 @@ pub(crate) fn read<'t, B: SquareSet>(
     if !lost.is_empty() {
         dropped.push(format!("the castling rights `{}` cannot be used in this position", excerpt(&lost)));
     }
-    if let Some(field) = fen.en_passant {
+    if let Some(field) = fen.en_passant.filter(|field| !(names.counting_field && field.parse::<u16>().is_ok())) {
         let square = notation::whole(notation::fen::square, field)
             .and_then(|(file, rank)| geometry.square(file, rank.checked_sub(1)?));
         if !square.is_some_and(|square| position.grant_en_passant(square)) {
             dropped.push(format!("no pawn can be taken in passing on `{}`", excerpt(field)));
         }
     }
-    Ok(Read { position, dropped, lost_castling: !lost.is_empty() })
+    Ok(Read { position, dropped, lost_castling: !lost.is_empty(), lost_pieces })
 }
 
 fn setup<B: SquareSet>(
@@ -130,10 +136,6 @@ fn setup<B: SquareSet>(
             setup.pieces.push((square, piece(cell.letter)?));
             setup.promoted.extend(cell.promoted.then_some(square));
         }
-    }
-    if setup.in_hand.iter().any(|piece| !laws.drops || Some(piece.kind) == laws.king) {
-        dropped.push("pieces in hand that cannot be dropped are left out".into());
-        setup.in_hand.retain(|piece| laws.drops && Some(piece.kind) != laws.king);
     }
     if fen.turn.is_none() {
         dropped.push("no side is given the move, so White has it".into());
@@ -234,7 +236,7 @@ fn write_castling<B: SquareSet>(out: &mut String, position: &Position<'_, B>) {
     for (color, (wing, usual)) in
         Color::BOTH.into_iter().flat_map(|color| [(Wing::Short, b'K'), (Wing::Long, b'Q')].map(|wing| (color, wing)))
     {
-        let Some(king) = position.king(color) else { continue };
+        let Some(king) = position.castling_king(color) else { continue };
         for partner in position.castling_partners(color).squares().filter(|&partner| Wing::of(king, partner) == wing) {
             let rank = position.tables().ranks[usize::from(geometry.rank(king))];
             let further = |other: Square| other != partner && Wing::of(partner, other) == wing;

@@ -38,7 +38,7 @@ pub(crate) fn base(
     family: &str,
 ) -> Result<std::sync::Arc<Ruleset>, (Header, String)> {
     if family.is_empty() {
-        return Ok(rulesets.find(variant).unwrap_or_else(Rulesets::usual));
+        return Ok(rulesets.find(variant).or_else(|| rulesets.find_from_fen(variant)).unwrap_or_else(Rulesets::usual));
     }
     // XBoard's `fairy` is chess with other pieces.
     rulesets.get(family).or_else(|error| {
@@ -69,6 +69,11 @@ impl Headers {
             let fault = || (Header::Pieces, format!("`{}` is not LETTER:BETZA, as in E:D", excerpt(entry)));
             let (letter, moves) = entry.split_once(':').ok_or_else(fault)?;
             let letter = letter.trim().to_ascii_uppercase();
+            if self.differs_by_side(base, &letter) {
+                let message =
+                    format!("the two sides' {} is given different moves, which adli does not cover", excerpt(&letter));
+                return Err((Header::Pieces, message));
+            }
             let name = match base.spec.piece(&letter) {
                 Some(known) => known,
                 None => {
@@ -93,6 +98,20 @@ impl Headers {
         compiled.map(|ruleset| Ruleset { from_headers: true, ..ruleset }).map_err(|fault| {
             let in_pieces = fault.key.first().is_some_and(|key| key == "pieces") && !self.pieces.is_empty();
             (if in_pieces || self.rules.is_empty() { Header::Pieces } else { Header::Rules }, fault.message)
+        })
+    }
+
+    /// Whether a small letter, which is Black's piece alone, gives it other moves than White's has.
+    fn differs_by_side(&self, base: &Ruleset, capital: &str) -> bool {
+        let defined = |wanted: &str| {
+            let mut pairs = entries(&self.pieces).filter_map(|entry| entry.split_once(':'));
+            pairs.rfind(|(letter, _)| letter.trim() == wanted).map(|(_, moves)| moves)
+        };
+        let inherited = || base.spec.pieces[base.spec.piece(capital)?].moves.as_deref();
+        let patterns = |moves: &str| betza::parse(&betza::without_castling(moves.trim())).unwrap_or_default();
+        defined(&capital.to_ascii_lowercase()).zip(defined(capital).or_else(inherited)).is_some_and(|(black, white)| {
+            let (black, white) = (patterns(black), patterns(white));
+            black.len() != white.len() || black.iter().any(|pattern| !white.contains(pattern))
         })
     }
 
@@ -132,12 +151,9 @@ impl Headers {
                     _ => rules.push(format!("{prefix}{key}={}", text(value))),
                 }
             }
-            rules.extend(
-                base.contains_key("minor")
-                    .then_some(prefix)
-                    .filter(|_| !own.contains_key("minor"))
-                    .map(|piece| format!("{piece}minor=false")),
-            );
+            // Some flags are written only where they are set.
+            let unset = base.iter().filter(|&(key, value)| value.as_bool() == Some(true) && !own.contains_key(key));
+            rules.extend(unset.map(|(key, _)| format!("{prefix}{key}=false")));
         };
         own.pieces.keys().for_each(|letter| differences(&format!("{letter}."), &["pieces", letter]));
         differences("", &["rules"]);
@@ -178,7 +194,7 @@ fn lettered(spec: &Spec) -> Spec {
     lettered
 }
 
-fn entries(text: &str) -> impl Iterator<Item = &str> {
+fn entries(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(';').map(str::trim).filter(|entry| !entry.is_empty())
 }
 

@@ -3,6 +3,7 @@
 mod catalog;
 mod compile;
 pub(crate) mod describe;
+pub(crate) mod diff;
 mod endings;
 mod error;
 pub(crate) mod fen;
@@ -60,6 +61,8 @@ pub(crate) struct Names {
     pub alphabets: Vec<Alphabet>,
     /// The letters of all alphabets, which never clash.
     pub letters: Letters,
+    /// Whether a number in a FEN's en passant field is a counting limit.
+    counting_field: bool,
 }
 
 /// One letter for each kind of piece.
@@ -85,7 +88,7 @@ impl Ruleset {
 
     /// Whether a Variant tag with this value names it.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
-        self.spec.answers_to(name)
+        self.spec.answers_to(name) || self.spec.answers_with_fen_to(name)
     }
 
     pub(crate) fn laws(&self) -> &Laws {
@@ -143,6 +146,14 @@ impl Letters {
             kinds[usize::from(letter)] = Kind::nth(ordinal);
         }
         kinds[usize::from(NO_LETTER)] = pawn.unwrap_or(Kind::NONE);
+        Letters::of(kinds)
+    }
+
+    /// The same, with the pawn's letter for a promoted pawn.
+    pub fn with_promoted(&self, promoted: Kind) -> Letters {
+        let pawn = self.kind(NO_LETTER);
+        let mut kinds = self.kinds.map(|kind| if kind == pawn { promoted } else { kind });
+        kinds[usize::from(NO_LETTER)] = pawn;
         Letters::of(kinds)
     }
 

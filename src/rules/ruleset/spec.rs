@@ -27,6 +27,9 @@ pub(crate) struct Spec {
     /// Other spellings of the name in Variant tags.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub aliases: Vec<String>,
+    /// Variant tags that mean these rules from some other position, and so name them only in a game with a FEN.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases_with_fen: Vec<String>,
     /// One line for `adli rules list`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub description: String,
@@ -191,6 +194,12 @@ pub(crate) struct Notation {
     pub ranks_from_zero: bool,
     /// Whether moves may be in WXF or Chinese notation.
     pub relative: bool,
+    /// Whether a FEN may have the limit of a counting rule in place of its en passant square.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub counting_field: bool,
+    /// Whether some records give a promoted pawn the pawn's letter.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub promoted_as_pawn: bool,
 }
 
 /// The JSON schema of a ruleset file.
@@ -211,6 +220,10 @@ impl Piece {
 impl Spec {
     pub(super) fn answers_to(&self, name: &str) -> bool {
         same_name(&self.name, name) || self.aliases.iter().any(|alias| same_name(alias, name))
+    }
+
+    pub(super) fn answers_with_fen_to(&self, name: &str) -> bool {
+        self.aliases_with_fen.iter().any(|alias| same_name(alias, name))
     }
 
     /// The piece that a name or a letter of any alphabet means.

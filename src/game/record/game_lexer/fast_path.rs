@@ -9,7 +9,7 @@ use super::{
 use crate::game::{
     diagnostic::Span,
     record::{
-        Known, Tag, Token, TokenKind, comment,
+        Tag, Token, TokenKind, comment,
         comment::End,
         simd,
         simd::{BLOCK, Block},
@@ -62,7 +62,8 @@ impl GameLexer<'_> {
             }
             let closing = base + marks.trailing_zeros() as usize;
             let is_closed = text.get(closing..).is_some_and(|rest| rest.starts_with(b"\"]"));
-            if !is_closed || (known == Some(Known::Event) && self.tag_count() > 0) {
+            // A name that comes again may start another game.
+            if !is_closed || known.is_some_and(|known| self.has_known(known)) {
                 break;
             }
             let (name, value) = (Span::new(start, opening - 1), Span::new(opening + 1, closing));
@@ -152,8 +153,8 @@ mod tests {
     fn shortcuts_change_nothing() {
         const TAGS: &str = "[Event \"a\"]|[Site \"\"]|[WhiteRatingDiff \"+5\"]|[LongerThanAnyMemo \"x\"]|[site \"a\\\"b\"]|\
             [White \"a name that is longer than one block,\tor even two blocks of bytes\"]|[Black  \"b\"]|[Red\"c\"]|\
-            [Round \"1]|[Date \"?\" ]|[Zü \"é\"]|[\"x\"]|[a b \"c\"]";
-        const WORDS: &str = "1.|1...|01.|2.|12.|12...|12..|345.|1000.|7|e4|Nf3+|exd8=Q#|Qa1xb2+|O-O|0-0|--|e4?!|Nc3)|exd6e.|p.|\
+            [Round \"1]|[White \"a\"]|[Black \"b\"]|[Date \"?\" ]|[Zü \"é\"]|[\"x\"]|[a b \"c\"]";
+        const WORDS: &str = "1.|1...|01.|2.|12.|12...|12..|345.|1000.|7|e4|Nf3+|exd8=Q#|Qa1xb2+|O-O|0-0|--|---|(=)|c2=5|27.6|e4?!|Nc3)|exd6e.|p.|\
             e.p.|$14|!|+-|N|(|)|{a}|{ [%clk 0:05:00] }|{ [%clk 0:04:59] }|{ [%clk {:04:59] }|{ [%clk }:04:59] }|\
             {a comment that is longer than one block}|00|c8.5|1/2-0|{|}|;|%|[|1-0|1|-|0|Kf11|O-O-O|-0|-1|1/2-1/2|1/2|*|**|♘f3|\u{A0}|?x";
         const GAPS: [&str; 10] = [" ", " ", " ", " ", " ", "", "  ", "\n", "\r\n", "\n\n"];

@@ -38,7 +38,7 @@ fn sure_start(word: Short) -> Option<(u8, Word)> {
     let bytes = &word.bytes.to_le_bytes()[..word.length];
     let (length, start) = grammar::word(bytes);
     let is_sure = match start {
-        Word::Token(TokenKind::Move(_)) => true,
+        Word::Token(TokenKind::Move(_)) => !bytes.starts_with(b"---"),
         Word::Token(TokenKind::Nag(_)) => !bytes[0].is_ascii_alphabetic(),
         Word::Marker(marker) => marker.standard,
         _ => false,

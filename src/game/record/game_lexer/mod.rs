@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{
     game::diagnostic::{Code, Span},
-    rules::notation::result::Marker,
+    rules::notation::{result::Marker, san::San},
 };
 
 const MOST_TAGS: usize = 65_000;
@@ -117,7 +117,9 @@ impl<'a> GameLexer<'a> {
         let at = self.at;
         match self.text[at] {
             b'{' => return self.comment(),
-            b';' => self.push(TokenKind::Comment, line_end(self.text, at)),
+            b';' => self.line_comment(),
+            // The mark of a draw offer, which no glyph stands for.
+            b'(' if self.text[at..].starts_with(b"(=)") => self.push(TokenKind::Comment, at + 3),
             b'(' => self.open_variation(),
             b')' => self.close_variation(),
             b'}' => self.stray(at + 1, "this `}` closes no comment"),
@@ -133,6 +135,9 @@ impl<'a> GameLexer<'a> {
         let (start, end) = (self.at, self.at + length);
         match word {
             Word::Token(TokenKind::Nag(_)) if self.is_half_a_move(end) => self.push(TokenKind::Unreadable, end),
+            Word::Token(TokenKind::Move(San::Null)) if self.is_ruled_line(end) => {
+                self.stray(end, "this is neither a move nor a mark");
+            }
             Word::Token(kind) => self.push(kind, end),
             Word::Number(1) if self.open.is_empty() && self.starts_afresh(end) => {
                 return false;
@@ -155,6 +160,7 @@ impl<'a> GameLexer<'a> {
                 );
                 self.at = end;
             }
+            Word::UnknownGlyph => self.stray(end, "glyphs are numbered up to 255, so this one is left out"),
             Word::Stray => self.stray(end, "this is neither a move nor a mark"),
         }
         true
@@ -163,6 +169,15 @@ impl<'a> GameLexer<'a> {
     /// `N` marks a novelty, but after a move number, or as a game's last word, it is a move cut short.
     fn is_half_a_move(&self, end: usize) -> bool {
         self.text[self.at].is_ascii_alphabetic() && (self.number != 0 || self.next_after(end).is_none())
+    }
+
+    /// Three dashes are a null move, unless they have a line to themselves.
+    fn is_ruled_line(&self, end: usize) -> bool {
+        let next = self.text[end..].iter().find(|byte| !b" \t".contains(byte));
+        self.text[self.at..end] == *b"---"
+            && self.number == 0
+            && starts_line(self.text, self.at)
+            && matches!(next, None | Some(b'\r' | b'\n'))
     }
 
     /// Digits without a dot are a move number only if a move may come next. `5254` must not vanish as one.
@@ -225,6 +240,16 @@ impl<'a> GameLexer<'a> {
                 false
             }
         }
+    }
+
+    /// People separate moves with semicolons, not knowing that one starts a comment.
+    fn line_comment(&mut self) {
+        let end = line_end(self.text, self.at);
+        if !starts_line(self.text, self.at) && grammar::is_movetext(&self.text[self.at + 1..end]) {
+            let message = "`;` makes the rest of its line a comment, and these moves with it";
+            self.syntax_error(Code::RunawayComment, Span::new(self.at, self.at + 1), message);
+        }
+        self.push(TokenKind::Comment, end);
     }
 
     fn marker(&mut self, marker: Marker, end: usize) -> GoesOn {
@@ -320,11 +345,12 @@ impl<'a> GameLexer<'a> {
         entry
     }
 
-    /// People part moves with semicolons, not knowing that one starts a comment.
+    /// A last `;` comment may have swallowed the result.
     fn seek_result_in_comment(&mut self) {
         let Some(&Token { span, .. }) = self.parts.tokens[self.entry.tokens.start..].last() else { return };
         if let [b';', words @ ..] = &self.text[span.range()]
             && matches!(grammar::last_word(words), Some(Word::Marker(_)))
+            && !grammar::is_movetext(words)
         {
             let message = "`;` makes the rest of its line a comment, and the result with it";
             self.syntax_error(Code::RunawayComment, Span { end: span.start + 1, ..span }, message);

@@ -23,12 +23,15 @@ impl GameLexer<'_> {
                 self.entry.movetext = self.at as u32;
                 return true;
             }
-            // A game may be tags alone. Then a name comes again, after a blank line or as a new Event.
+            // A game may be tags alone. Then a name comes again: after a blank line, as a new Event, or with another.
             let name = grammar::tag_start(&self.text[at..]).unwrap_or_default();
             let is_event = name.eq_ignore_ascii_case(b"Event")
                 && self.parts.tags.last().is_some_and(|last| last.known != Some(Known::Event));
             let is_separated = self.tag_count() > 0 && follows_blank_line(self.text, at);
-            if ((is_event || is_separated) && self.has_tag(name)) || (is_separated && self.repeats_roster(at)) {
+            if ((is_event || is_separated) && self.has_tag(name))
+                || (is_separated && self.repeats_roster(at))
+                || self.repeats_pair(name, at)
+            {
                 self.entry.movetext = self.at as u32;
                 return false;
             }
@@ -79,11 +82,23 @@ impl GameLexer<'_> {
     #[inline(always)]
     pub(super) fn push_tag(&mut self, tag: Tag) {
         let index = self.tag_count() as u16;
-        if let Some(known) = tag.known {
-            let first = &mut self.entry.first_tags[known as usize];
-            *first = index.min(*first);
+        if let Some(known) = tag.known.filter(|&known| !self.has_known(known)) {
+            self.entry.first_tags[known as usize] = index;
         }
         self.parts.tags.push(tag);
+    }
+
+    #[inline(always)]
+    pub(super) fn has_known(&self, known: Known) -> bool {
+        self.entry.first_tags[known as usize] != u16::MAX
+    }
+
+    /// Whether the tag at `at` and the next are two that this game has had. One alone may be a slip.
+    fn repeats_pair(&self, name: &[u8], at: usize) -> bool {
+        Known::of(name).is_some_and(|known| self.has_known(known))
+            && self.parts.tags.last().is_some_and(|last| last.known != Known::of(name))
+            && grammar::tag_start(&self.text[skip_space(self.text, grammar::tag_end(self.text, at))..])
+                .is_some_and(|next| !next.eq_ignore_ascii_case(name) && self.has_tag(next))
     }
 
     /// Looks only at the first tags, so that a game of very many takes linear time.

@@ -3,7 +3,7 @@
 use super::{GameLexer, Open};
 use crate::game::{
     diagnostic::Code,
-    record::{DEEPEST_VARIATION, TokenKind},
+    record::{DEEPEST_VARIATION, Token, TokenKind},
 };
 
 impl GameLexer<'_> {
@@ -61,6 +61,10 @@ impl GameLexer<'_> {
             self.parts.tokens.remove(open.token);
             self.searched -= 1;
             self.syntax_error(Code::StrayText, span, "these parentheses hold no move, and replace none");
+        } else if let [Token { kind: TokenKind::Nag(_), .. }] = self.parts.tokens[open.token + 1..] {
+            // `(!)` is a remark on the move before it.
+            self.parts.tokens.remove(open.token);
+            self.searched -= 1;
         }
     }
 }

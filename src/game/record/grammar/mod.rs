@@ -30,6 +30,8 @@ pub(super) enum Word {
     Dots,
     /// `e.p.` apart from its move.
     EnPassant,
+    /// A `$` with a number that no glyph has.
+    UnknownGlyph,
     /// Punctuation that means nothing.
     Stray,
 }
@@ -59,6 +61,7 @@ pub(super) fn word(input: &[u8]) -> (usize, Word) {
         san::san.map(|san| Word::Token(TokenKind::Move(san))),
         number.map(Word::Number),
         glyph::nag.map(|nag| Word::Token(TokenKind::Nag(nag))),
+        value(Word::UnknownGlyph, (tag("$"), digit1)),
         value(Word::Dots, many1_count(dot)),
         value(Word::EnPassant, san::en_passant),
     ));
@@ -78,6 +81,27 @@ pub(super) fn last_word(text: &[u8]) -> Option<Word> {
     let last = text.trim_ascii_end().rsplit(|byte| *byte <= b' ' || b".;".contains(byte)).next()?;
     // Most are prose, which the grammar is slow to refuse.
     last.last().is_some_and(|end| end.is_ascii_digit() || b"O+#!?*".contains(end)).then(|| word(last).1)
+}
+
+/// Whether a comment's text reads as play going on: it starts with a numbered move, or two moves, and has no prose.
+pub(super) fn is_movetext(mut text: &[u8]) -> bool {
+    let (mut moves, mut is_numbered) = (0, false);
+    loop {
+        text = text.trim_ascii_start();
+        if text.is_empty() {
+            return moves > usize::from(!is_numbered);
+        }
+        let (length, word) = word(text);
+        match word {
+            Word::Token(TokenKind::Move(san::San::Null | san::San::Relative(_))) if moves == 0 => return false,
+            Word::Token(TokenKind::Move(_)) => moves += 1,
+            Word::Number(_) | Word::Dots => is_numbered |= moves == 0,
+            Word::Token(TokenKind::Unreadable) if !text[..length].iter().any(u8::is_ascii_digit) => return false,
+            _ if moves == 0 => return false,
+            _ => {}
+        }
+        text = &text[length..];
+    }
 }
 
 fn dot(input: &[u8]) -> Parsed<'_, &[u8]> {
@@ -163,48 +187,4 @@ fn new_tag(text: &[u8], name: &[u8], value: &[u8]) -> Tag {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::{game::record::Batch, rules::notation::san::San};
-
-    #[test]
-    fn the_written_grammar_is_the_one_that_is_read() {
-        let (mut rule, mut examples) = ("", 0);
-        for line in include_str!("../../../grammar/pgn.ebnf").lines() {
-            let Some(listed) = line.strip_prefix("  (* e.g. ").and_then(|line| line.strip_suffix(" *)")) else {
-                rule = line.split(' ').next().filter(|name| !name.is_empty()).unwrap_or(rule);
-                continue;
-            };
-            for example in listed.split(" | ") {
-                let mut batch = Batch::default();
-                let text = match rule {
-                    "tag" => example.into(),
-                    // As a game's last word, `N` would be a move cut short.
-                    "glyph" => format!("1. e4 {example} *"),
-                    _ => format!("1. e4 {example}"),
-                };
-                batch.load(format!("{text}\n").into());
-                let record = batch.records().next().unwrap();
-                assert!(record.syntax_errors.is_empty() && record.text == text && !batch.has_strays(), "{example}");
-                let kinds: Vec<_> = record.main_line().tokens().skip(1).map(|(_, token)| token.kind).collect();
-                let read = match kinds[..] {
-                    [] if !record.tags.is_empty() => "tag",
-                    [] if record.marker().is_some() => "result",
-                    [] => "number",
-                    [TokenKind::Comment] => "comment",
-                    [TokenKind::Variation(_)] => "variation",
-                    [TokenKind::Nag(_)] => "glyph",
-                    [TokenKind::Move(San::Step(_))] => "step",
-                    [TokenKind::Move(San::Castle { .. })] => "castling",
-                    [TokenKind::Move(San::Drop { .. })] => "drop",
-                    [TokenKind::Move(San::Null)] => "null",
-                    [TokenKind::Move(San::Relative(_))] => "relative",
-                    _ => "something else",
-                };
-                assert_eq!(read, rule, "{example}");
-                examples += 1;
-            }
-        }
-        assert!(examples > 50, "only {examples} examples were found");
-    }
-}
+mod tests;

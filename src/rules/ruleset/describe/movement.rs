@@ -1,0 +1,132 @@
+//! A piece's moves, and zones of the board, in words.
+
+use crate::{
+    rules::{
+        board::{Geometry, MovePattern, Passage, Purpose, SquareSet},
+        engine::Kind,
+        ruleset::Ruleset,
+    },
+    words::list,
+};
+
+/// How a piece moves, as a predicate: "leaps two squares diagonally".
+pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
+    let (piece, geometry) = (ruleset.laws().piece(kind), ruleset.geometry());
+    let everywhere: u128 = geometry.select(|_| true);
+    // Ways that differ only in direction make one phrase.
+    let mut groups: Vec<(MovePattern, u128, Vec<_>)> = Vec::new();
+    for &(way, from) in &piece.patterns {
+        let (short, long) = (way.files.abs().min(way.ranks.abs()), way.files.abs().max(way.ranks.abs()));
+        let shape = MovePattern { files: if short == long { 0 } else { short }, ranks: long, ..way };
+        match groups.iter_mut().find(|(other, other_from, _)| (*other, *other_from) == (shape, from)) {
+            Some((.., steps)) => steps.push((way.files, way.ranks)),
+            None => groups.push((shape, from, vec![(way.files, way.ranks)])),
+        }
+    }
+    let phrases = groups.iter().map(|&(shape, from, ref steps)| {
+        let place = match from {
+            _ if shape.first_move && (from == everywhere || from == geometry.on_rank(1)) => " on its first move".into(),
+            _ if from == everywhere => String::new(),
+            _ => format!(" from {}", zone(geometry, from)),
+        };
+        phrase(shape, steps) + &place
+    });
+    let mut text = phrases.collect::<Vec<_>>().join(", or ");
+    if text.is_empty() {
+        text.push_str("never moves");
+    }
+    if piece.confined_to != everywhere {
+        text.push_str(&format!(", and stays within {}", zone(geometry, piece.confined_to)));
+    }
+    text
+}
+
+fn phrase(shape: MovePattern, steps: &[(i8, i8)]) -> String {
+    let oblique = shape.files != 0;
+    let length = match (oblique, shape.files, shape.ranks) {
+        (true, 1, 2) => "two squares one way and one the other".into(),
+        (true, short, long) => format!("{} squares one way and {} the other", number(long), number(short)),
+        (false, _, 1) => "one square".into(),
+        (false, _, long) => format!("{} squares", number(long)),
+    };
+    let unit = shape.ranks == 1;
+    let verb = match shape.purpose {
+        Purpose::CaptureOnly => "captures",
+        _ if shape.range == 1 && unit => "steps",
+        _ if shape.range == 1 && shape.passage == Passage::Open => "leaps",
+        _ => "moves",
+    };
+    let distance = match shape.range {
+        1 => length,
+        MovePattern::UNLIMITED if unit => "any distance".into(),
+        range if unit => format!("up to {range} squares"),
+        MovePattern::UNLIMITED => format!("by any number of leaps of {length}"),
+        range => format!("by up to {range} leaps of {length}"),
+    };
+    let passage = match shape.passage {
+        Passage::Lame if !unit => " if no piece is in the way",
+        Passage::Screened => " over exactly one piece",
+        Passage::Hop => " over one piece, to the square just behind it",
+        Passage::Open | Passage::Lame => "",
+    };
+    let quiet = if shape.purpose == Purpose::MoveOnly { " without capturing" } else { "" };
+    let direction = if oblique { oblique_direction(steps) } else { format!(" {}", straight_direction(steps)) };
+    format!("{verb} {distance}{direction}{quiet}{passage}")
+}
+
+fn number(count: i8) -> &'static str {
+    ["no", "one", "two", "three"].get(usize::from(count.unsigned_abs())).unwrap_or(&"several")
+}
+
+fn straight_direction(steps: &[(i8, i8)]) -> String {
+    /// Wider names first; each is used if it covers directions that no earlier one has.
+    const NAMES: &[(&str, &[(i8, i8)])] = &[
+        ("in any direction", &[(0, 1), (0, -1), (1, 0), (-1, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)]),
+        ("along rank or file", &[(0, 1), (0, -1), (1, 0), (-1, 0)]),
+        ("diagonally", &[(1, 1), (-1, 1), (1, -1), (-1, -1)]),
+        ("forward", &[(0, 1)]),
+        ("backward", &[(0, -1)]),
+        ("sideways", &[(1, 0), (-1, 0)]),
+        ("diagonally forward", &[(1, 1), (-1, 1)]),
+        ("diagonally backward", &[(1, -1), (-1, -1)]),
+        ("to the left", &[(-1, 0)]),
+        ("to the right", &[(1, 0)]),
+        ("forward and left", &[(-1, 1)]),
+        ("forward and right", &[(1, 1)]),
+        ("backward and left", &[(-1, -1)]),
+        ("backward and right", &[(1, -1)]),
+    ];
+    let mut left: Vec<_> = steps.iter().map(|(files, ranks)| (files.signum(), ranks.signum())).collect();
+    let names = NAMES.iter().filter(|(_, directions)| {
+        let covers = directions.iter().all(|direction| left.contains(direction));
+        left.retain(|direction| !covers || !directions.contains(direction));
+        covers
+    });
+    list(names.map(|(name, _)| name), "or")
+}
+
+fn oblique_direction(steps: &[(i8, i8)]) -> String {
+    if steps.len() == 8 {
+        return String::new();
+    }
+    let side = |distance: i8, plus, minus| format!("{} {}", distance.abs(), if distance > 0 { plus } else { minus });
+    let steps = steps
+        .iter()
+        .map(|&(files, ranks)| format!("{} and {}", side(ranks, "forward", "back"), side(files, "right", "left")));
+    format!(" (only {})", list(steps, "or"))
+}
+
+/// A rectangle by its corners; any other zone square by square.
+pub(super) fn zone(geometry: Geometry, squares: u128) -> String {
+    let (Some(first), Some(last)) = (squares.squares().next(), squares.squares().last()) else {
+        return "no square".into();
+    };
+    let files = geometry.file(first)..=geometry.file(last);
+    let rectangle: u128 =
+        geometry.select(|square| files.contains(&geometry.file(square)) && (first..=last).contains(&square));
+    if first != last && rectangle == squares {
+        format!("{}-{}", geometry.name(first), geometry.name(last))
+    } else {
+        list(squares.squares().map(|square| geometry.name(square)), "or")
+    }
+}

@@ -1,0 +1,205 @@
+//! Where two rulesets differ. Their compiled laws decide that, and their descriptions only tell it.
+
+use std::collections::HashMap;
+
+use super::{
+    Engine, Ruleset, at_any_width, describe,
+    describe::{Row, Topic},
+};
+use crate::rules::{
+    board::{Color, MovePattern, Passage, Purpose, SquareSet},
+    engine::{EndingRule, Kind, Laws, Position},
+};
+
+/// A topic on which two rulesets differ, and what each says of it.
+#[derive(Debug)]
+pub(crate) struct Difference {
+    pub topic: String,
+    pub texts: [String; 2],
+}
+
+pub(crate) fn differences(one: &Ruleset, other: &Ruleset) -> Vec<Difference> {
+    let sides = Side::pair(one, other);
+    let rows = [one, other].map(describe::rows);
+    let mut topics = Vec::new();
+    for (side, rows) in sides.iter().zip(&rows) {
+        let new: Vec<_> = rows.iter().map(|row| (side.shared(row.topic), row.topic.name(side.ruleset))).collect();
+        topics.extend(
+            new.into_iter().filter(|(topic, _)| topics.iter().all(|(seen, _)| seen != topic)).collect::<Vec<_>>(),
+        );
+    }
+    topics.sort_by_key(|(topic, _)| topic.section());
+    let difference = |(topic, name): (Topic, &str)| {
+        let found = [0, 1].map(|at| rows[at].iter().find(|row| sides[at].shared(row.topic) == topic));
+        let missing = match topic {
+            Topic::Piece(_) => "no such piece",
+            Topic::OtherStarts => "none",
+            _ => "no such rule",
+        };
+        let is_same =
+            found[0].zip(found[1]).is_some_and(|(ours, theirs)| sides[0].agrees(ours.topic, &sides[1], theirs.topic));
+        let text = |row: Option<&Row>| row.map_or(missing.into(), |row| row.text.clone());
+        (!is_same).then(|| Difference { topic: name.into(), texts: found.map(text) })
+    };
+    topics.into_iter().filter_map(difference).collect()
+}
+
+/// One of the two rulesets.
+struct Side<'r> {
+    ruleset: &'r Ruleset,
+    /// By [`Kind::ordinal`]: a kind that is the same for the same piece in both.
+    shared: Vec<Kind>,
+}
+
+/// What a piece can do, however its moves are written.
+#[derive(PartialEq)]
+struct Powers {
+    /// Each single move, with the zone from which it may be made.
+    moves: HashMap<MovePattern, u128>,
+    confined_to: u128,
+    /// Whether it is minor, royal, and the pawn.
+    standing: [bool; 3],
+}
+
+/// A starting position, with its pieces as both rulesets know them.
+#[derive(PartialEq)]
+struct Start {
+    pieces: Vec<Option<(Color, Kind, bool)>>,
+    in_hand: Vec<(Kind, [u8; 2])>,
+    turn: Color,
+    /// The squares of the partners in castling, and the one passed.
+    rights: Vec<usize>,
+    counts: ([u8; 2], u32, u32),
+}
+
+impl<'r> Side<'r> {
+    /// Pieces are the same if they have the same name, or else the same moves: a knight may be called a horse.
+    fn pair(one: &'r Ruleset, other: &'r Ruleset) -> [Side<'r>; 2] {
+        let mut unpaired: Vec<_> = one.laws().kinds().collect();
+        let mut take = |is_same: &dyn Fn(Kind) -> bool| unpaired.extract_if(.., |&mut kind| is_same(kind)).next();
+        let named: Vec<_> = other
+            .laws()
+            .kinds()
+            .map(|theirs| take(&|ours| one.names.piece(ours) == other.names.piece(theirs)))
+            .collect();
+        let shared = other.laws().kinds().zip(named).map(|(theirs, named)| {
+            let alike = || take(&|ours| powers(one.laws(), ours) == powers(other.laws(), theirs));
+            named.or_else(alike).unwrap_or(Kind::nth(one.laws().pieces.len() + theirs.ordinal()))
+        });
+        [Side { ruleset: one, shared: one.laws().kinds().collect() }, Side { ruleset: other, shared: shared.collect() }]
+    }
+
+    fn kind(&self, kind: Kind) -> Kind {
+        self.shared[kind.ordinal()]
+    }
+
+    fn shared(&self, topic: Topic) -> Topic {
+        if let Topic::Piece(kind) = topic { Topic::Piece(self.kind(kind)) } else { topic }
+    }
+
+    /// Whether the laws are the same on a topic that both have a row for.
+    fn agrees(&self, topic: Topic, other: &Side<'_>, their_topic: Topic) -> bool {
+        let (ours, theirs) = (self.ruleset.laws(), other.ruleset.laws());
+        macro_rules! same {
+            (|$side:pat_param, $laws:pat_param| $value:expr) => {{
+                let [ours, theirs] = [(self, ours), (other, theirs)].map(|($side, $laws)| $value);
+                ours == theirs
+            }};
+        }
+        match topic {
+            Topic::Board => ours.geometry == theirs.geometry,
+            Topic::Start => self.starts().first() == other.starts().first(),
+            Topic::OtherStarts => same_set(&self.starts()[1..], &other.starts()[1..]),
+            Topic::Piece(kind) => {
+                // Zones cannot be compared between boards of two sizes, but their names can.
+                let resized = |twin| describe::piece(self.ruleset, kind) == describe::piece(other.ruleset, twin);
+                matches!(their_topic, Topic::Piece(twin)
+                    if powers(ours, kind) == powers(theirs, twin) || (ours.geometry != theirs.geometry && resized(twin)))
+            }
+            Topic::Promotion => same!(|side, laws| {
+                let mut choices: Vec<_> = laws.promotion.iter().map(|&kind| side.kind(kind)).collect();
+                choices.sort_unstable();
+                let depth = laws.promotion_zone.count() / u32::from(laws.geometry.files);
+                (!choices.is_empty()).then_some((choices, depth))
+            }),
+            Topic::EnPassant => ours.en_passant == theirs.en_passant,
+            Topic::Castling => same!(|side, laws| laws.castling.map(|castling| {
+                (
+                    castling.free,
+                    castling.mirrored,
+                    castling.files,
+                    [castling.king, castling.partner].map(|kind| side.kind(kind)),
+                )
+            })),
+            Topic::Check => same!(|_, laws| (laws.king.is_some(), laws.king_safety, laws.giving_check)),
+            // These have a row only where they apply.
+            Topic::FacingKings | Topic::ForcedCapture | Topic::Drops | Topic::Explosions => true,
+            Topic::Ending(rule) if !ours.has(rule) || !theirs.has(rule) => ours.has(rule) == theirs.has(rule),
+            Topic::Ending(EndingRule::KingLost) => ours.explosions == theirs.explosions,
+            Topic::Ending(EndingRule::NoMen) => ours.no_men == theirs.no_men,
+            Topic::Ending(EndingRule::Goal) => same!(|_, laws| laws.goal.map(|goal| {
+                (goal.answerable, goal.squares.squares().map(|square| laws.geometry.name(square)).collect::<Vec<_>>())
+            })),
+            Topic::Ending(EndingRule::CheckLimit) => ours.check_limit == theirs.check_limit,
+            Topic::Ending(EndingRule::Checkmate) => true,
+            Topic::Ending(EndingRule::Baring) => ours.baring == theirs.baring,
+            Topic::Ending(EndingRule::Stalemate) => ours.stalemate == theirs.stalemate,
+            Topic::Order => {
+                same!(|_, laws| laws.ending_order.iter().filter(|&&rule| laws.has(rule)).collect::<Vec<_>>())
+            }
+            Topic::Claims => same_set(&ours.claims, &theirs.claims),
+        }
+    }
+
+    fn starts(&self) -> Vec<Start> {
+        let start = |index| at_any_width!(Engine, &self.ruleset.engine, tables => self.start(&tables.start(index)));
+        (0..self.ruleset.start_count()).map(start).collect()
+    }
+
+    fn start<B: SquareSet>(&self, position: &Position<'_, B>) -> Start {
+        let laws = position.laws();
+        let piece = |square| {
+            position.piece_at(square).map(|piece| (piece.color, self.kind(piece.kind), position.is_promoted(square)))
+        };
+        let held = |kind| (self.kind(kind), Color::BOTH.map(|color| position.in_hand(color, kind)));
+        let mut in_hand: Vec<_> = laws.kinds().map(held).filter(|&(_, counts)| counts != [0; 2]).collect();
+        in_hand.sort_unstable();
+        let partners = position.castling_partners(Color::White) | position.castling_partners(Color::Black);
+        Start {
+            pieces: laws.geometry.squares().map(piece).collect(),
+            in_hand,
+            turn: position.turn(),
+            rights: partners.squares().chain(position.en_passant()).map(|square| square.index()).collect(),
+            counts: (
+                Color::BOTH.map(|color| position.checks_given(color)),
+                position.halfmoves(),
+                position.move_number(),
+            ),
+        }
+    }
+}
+
+fn powers(laws: &Laws, kind: Kind) -> Powers {
+    let (piece, geometry) = (laws.piece(kind), laws.geometry);
+    let everywhere: u128 = geometry.select(|_| true);
+    // So that a piece that is free to go anywhere is the same on any board.
+    let unbounded = |zone: u128| if zone == everywhere { u128::MAX } else { zone };
+    let mut moves = HashMap::new();
+    for &(pattern, zone) in &piece.patterns {
+        let passage =
+            if pattern.passage == Passage::Lame && pattern.is_unit() { Passage::Open } else { pattern.passage };
+        let longest =
+            (geometry.files.max(geometry.ranks) - 1) / pattern.files.unsigned_abs().max(pattern.ranks.unsigned_abs());
+        for (capture, purpose) in [(false, Purpose::MoveOnly), (true, Purpose::CaptureOnly)] {
+            for range in (1..=pattern.range.min(longest)).filter(|_| pattern.serves(capture)) {
+                *moves.entry(MovePattern { range, purpose, passage, ..pattern }).or_default() |= unbounded(zone);
+            }
+        }
+    }
+    let standing = [piece.minor, laws.king == Some(kind), laws.pawn == Some(kind)];
+    Powers { moves, confined_to: unbounded(piece.confined_to), standing }
+}
+
+fn same_set<T: PartialEq>(ours: &[T], theirs: &[T]) -> bool {
+    ours.iter().all(|item| theirs.contains(item)) && theirs.iter().all(|item| ours.contains(item))
+}
