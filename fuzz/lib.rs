@@ -27,3 +27,8 @@ pub fn exercise_tags(names: &[&str], text: &str, moves: &str) {
     let tags: String = names.iter().zip(escaped.lines()).map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
     exercise(Reader::new(format!("[Event \"?\"]\n{tags}\n{moves} *").as_bytes()));
 }
+
+/// A file that starts as those of one format do, whether or not the bytes have that start.
+pub fn exercise_after(start: &[u8], bytes: &[u8]) {
+    exercise(Reader::new(&[start, bytes.strip_prefix(start).unwrap_or(bytes)].concat()[..]));
+}

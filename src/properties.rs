@@ -88,14 +88,48 @@ fn near_pgn() -> impl Strategy<Value = Bytes> {
     prop::collection::vec(piece, 0..60).prop_map(|pieces| Bytes(pieces.concat()))
 }
 
+/// Bytes of any value, but with too few control characters to be refused as binary.
+fn any_text() -> impl Strategy<Value = Bytes> {
+    let byte = prop_oneof![4 => b' '..=u8::MAX, 1 => prop::sample::select(&b"\n\r\t\",{}[]()"[..])];
+    (prop::collection::vec(byte, 0..200), any::<(prop::sample::Index, u8)>()).prop_map(|(mut bytes, (at, control))| {
+        bytes.insert(at.index(bytes.len() + 1), control % b' ');
+        Bytes(bytes)
+    })
+}
+
+/// The start of a record in each format of text.
+const STARTS: &[&str] = &[
+    "[Event \"",
+    "1. e4 e5 ",
+    "{\"moves\":",
+    "{\"white\":\"A\",\"movetext\":\"",
+    "white,black,movetext\nA,B,",
+    "FORMAT WXF\nSTART{",
+];
+
+/// The formats that are read back, apart from PGN.
+const EXPORTS: &[Format] = &[
+    Format::Json,
+    Format::Jsonl,
+    Format::Csv,
+    #[cfg(feature = "parquet")]
+    Format::Parquet,
+];
+
 /// The export of whatever can be read.
 fn export(input: &[u8], chunk_size: usize, format: Format) -> Vec<u8> {
+    export_counted(input, chunk_size, format).0
+}
+
+/// The same, and how many records were read.
+fn export_counted(input: &[u8], chunk_size: usize, format: Format) -> (Vec<u8>, usize) {
     let mut reader = Reader::with_options(input, Options { chunk_size, ..Options::default() });
-    let mut exporter = Exporter::new(format, Vec::new()).unwrap();
+    let (mut exporter, mut records) = (Exporter::new(format, Vec::new()).unwrap(), 0);
     while let Ok(Some(game)) = reader.next_game() {
         assert_eq!(exporter.write(&game).is_err(), game.record.fatal_error().is_some());
+        records += 1;
     }
-    exporter.finish().unwrap()
+    (exporter.finish().unwrap(), records)
 }
 
 fn records(input: &[u8]) -> Vec<Value> {
@@ -120,8 +154,19 @@ proptest! {
     #![proptest_config(Config { cases: 400, max_shrink_iters: 400, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
-    fn any_bytes_give_utf8_and_no_panic(input in prop::collection::vec(any::<u8>(), 0..200), start in prop::sample::select(&["[Event \"", "1. e4 ", "{\"moves\":", "white,black,movetext\n"][..])) {
-        prop_assert!(String::from_utf8(export(&[start.as_bytes(), &input].concat(), WHOLE, Format::Jsonl)).is_ok());
+    fn any_bytes_give_a_record_in_utf8_and_no_panic(Bytes(input) in any_text(), start in prop::sample::select(STARTS)) {
+        let exported = export_counted(&[start.as_bytes(), &input].concat(), WHOLE, Format::Jsonl);
+        prop_assert!(exported.1 > 0, "nothing was read");
+        prop_assert!(String::from_utf8(exported.0).is_ok());
+    }
+
+    #[test]
+    fn a_damaged_export_gives_no_panic(Bytes(input) in near_pgn(), format in prop::sample::select(EXPORTS), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+        let mut exported = export(&input, WHOLE, format);
+        for (at, byte) in damage.into_iter().take(exported.len()) {
+            *at.get_mut(&mut exported) = byte;
+        }
+        prop_assert!(String::from_utf8(export(&exported, WHOLE, Format::Jsonl)).is_ok());
     }
 
     #[test]
@@ -136,7 +181,7 @@ proptest! {
     }
 
     #[test]
-    fn valid_games_survive_every_format(Bytes(input) in near_pgn(), chunk_size in 1..400usize, format in prop::sample::select(&[Format::Json, Format::Jsonl, Format::Csv][..])) {
+    fn valid_games_survive_every_format(Bytes(input) in near_pgn(), chunk_size in 1..400usize, format in prop::sample::select(EXPORTS)) {
         let exported = export(&input, WHOLE, format);
         prop_assert_eq!(text(export(&exported, chunk_size, Format::Jsonl)), text(export(&exported, WHOLE, Format::Jsonl)));
         prop_assert_eq!(contents(&exported), contents(&input));

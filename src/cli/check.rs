@@ -74,6 +74,7 @@ impl Product for Findings {
 impl Check {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let mut session = Session::new(&self.input, terminal)?;
+        session.warns_of_guesses = false;
         session.warns_of_strays = self.level(Code::TextOutsideGame).is_some();
         let output = self.report.open(&session.files_read([]))?;
         let (reading, tally) = match self.report.data_format()? {

@@ -1,4 +1,4 @@
-//! What goes to standard error while games are read: progress, stray text and failures.
+//! What goes to standard error while games are read: progress, stray text, encodings and failures.
 
 use std::{
     io,
@@ -11,14 +11,16 @@ use std::{
     time::{Duration, Instant},
 };
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use indicatif::{ProgressBar, ProgressStyle};
+use memchr::memmem;
 
 use super::{
     options::Terminal,
     status::{ScanSummary, Status},
 };
 use crate::{
-    formats::input::Input,
+    formats::input::{Input, Storage},
     game::{
         diagnostic::Code,
         record::{Batch, Item, Origin, Place},
@@ -40,25 +42,64 @@ pub(super) fn left_unread(terminal: Terminal, files: &[impl AsRef<Path>], why: &
     terminal.note(format!("{}{others} left unread: {why}", safe(&first.as_ref().to_string_lossy())));
 }
 
-/// The text in one chunk that is no game.
+/// What one chunk holds, apart from games, that the user should hear of.
 #[derive(Default)]
-pub(super) struct Strays {
-    first: Vec<(Place, String)>,
-    count: u64,
+pub(super) struct Findings {
+    /// The first runs of text that is no game, and how many there are.
+    strays: (Vec<(Place, String)>, u64),
+    /// Where the encoding first needs a word.
+    encoding: Option<(Place, EncodingIssue)>,
 }
 
-impl Strays {
-    pub fn of(batch: &Batch) -> Strays {
-        let mut strays = Strays::default();
+#[derive(Clone, Copy)]
+enum EncodingIssue {
+    /// The flag says whether the game has a diagnostic for it.
+    Guessed(&'static Encoding, bool),
+    DoesNotFit(&'static Encoding),
+    /// UTF-16 starts or ends within the file.
+    Changes,
+}
+
+impl Findings {
+    pub fn of(batch: &Batch, storage: Storage) -> Findings {
+        let (mut strays, mut change) = ((Vec::new(), 0), None);
         for item in batch.has_strays().then(|| batch.items()).into_iter().flatten() {
             if let Item::Stray { text, place, .. } = item {
-                strays.count += 1;
-                if strays.first.len() < STRAYS_SHOWN {
-                    strays.first.push((place, excerpt(text).into()));
+                change = change.or_else(|| is_other_width(text, storage).then_some((place, EncodingIssue::Changes)));
+                strays.1 += 1;
+                if strays.0.len() < STRAYS_SHOWN {
+                    strays.0.push((place, excerpt(text).into()));
                 }
             }
         }
-        strays
+        let misfit = || {
+            let encoding = storage.encoding?;
+            let record = batch.records().find(|record| memmem::find(record.raw(), "\u{FFFD}".as_bytes()).is_some())?;
+            Some((record.place(), EncodingIssue::DoesNotFit(encoding)))
+        };
+        let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
+        let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
+        Findings { strays, encoding: change.or_else(misfit).or_else(guess) }
+    }
+}
+
+/// Whether stray text is PGN in UTF-16 where the file started otherwise, or the other way round.
+fn is_other_width(text: &str, storage: Storage) -> bool {
+    let is_pgn = |bytes: &[u8]| {
+        [&b"\"]"[..], b"1. "].iter().any(|sign| {
+            memmem::find_iter(bytes, sign).any(|at| {
+                bytes[at.saturating_sub(4)..]
+                    .iter()
+                    .take(12)
+                    .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+            })
+        })
+    };
+    let narrowed = |split: fn(u16) -> [u8; 2]| is_pgn(&text.encode_utf16().flat_map(split).collect::<Vec<_>>());
+    match storage.encoding {
+        Some(encoding) if encoding == UTF_16LE => narrowed(u16::to_le_bytes),
+        Some(encoding) if encoding == UTF_16BE => narrowed(u16::to_be_bytes),
+        _ => text.contains("\"\0]") || text.contains("1\0.\0"),
     }
 }
 
@@ -70,6 +111,9 @@ pub(super) struct Notices<'a> {
     due: Option<Instant>,
     bar: Option<ProgressBar>,
     warns_of_strays: bool,
+    warns_of_guesses: bool,
+    /// The last file whose encoding was spoken of, and whether as an error.
+    last_encoding: Option<(Arc<str>, bool)>,
     reading: ScanSummary,
 }
 
@@ -79,6 +123,7 @@ impl<'a> Notices<'a> {
         inputs: &'a [Input],
         progress: Arc<AtomicU64>,
         warns_of_strays: bool,
+        warns_of_guesses: bool,
     ) -> Notices<'a> {
         let due = (!terminal.quiet && io::stderr().is_terminal()).then(|| Instant::now() + PATIENCE);
         Notices {
@@ -88,6 +133,8 @@ impl<'a> Notices<'a> {
             due,
             bar: None,
             warns_of_strays,
+            warns_of_guesses,
+            last_encoding: None,
             reading: ScanSummary { status: Status::Done, strays: 0 },
         }
     }
@@ -119,9 +166,10 @@ impl<'a> Notices<'a> {
         }
     }
 
-    pub fn strays(&mut self, file: &str, strays: Strays) {
+    pub fn findings(&mut self, file: &Arc<str>, Findings { strays: (strays, count), encoding }: Findings) {
+        encoding.into_iter().for_each(|(place, issue)| self.encoding(file, place, issue));
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.reading.strays as usize) } else { 0 };
-        for (Place { line, column }, text) in strays.first.into_iter().take(room) {
+        for (Place { line, column }, text) in strays.into_iter().take(room) {
             let message = format!(
                 "{}:{line}:{column}: `{}` is outside any game [{}]",
                 safe(file),
@@ -130,12 +178,38 @@ impl<'a> Notices<'a> {
             );
             self.say(|| self.terminal.warn(message));
         }
-        self.reading.strays += strays.count;
+        self.reading.strays += count;
+    }
+
+    /// Says it once for each file.
+    fn encoding(&mut self, file: &Arc<str>, Place { line, .. }: Place, issue: EncodingIssue) {
+        let message = match issue {
+            EncodingIssue::Guessed(_, true) if !self.warns_of_guesses => return,
+            EncodingIssue::Guessed(encoding, _) => format!(
+                "this is not UTF-8, so it was read as {}; --encoding names another [{}]",
+                encoding.name(),
+                Code::GuessedEncoding
+            ),
+            EncodingIssue::DoesNotFit(encoding) => {
+                format!("not all of this game is {}, and it has \u{FFFD} for what is not", encoding.name())
+            }
+            EncodingIssue::Changes => {
+                "the file changes to or from UTF-16 here, and that part is not read; save each part as a file of its own".into()
+            }
+        };
+        let is_loss = matches!(issue, EncodingIssue::Changes);
+        if self.last_encoding.replace((file.clone(), is_loss)) != Some((file.clone(), is_loss)) {
+            let message = format!("{}:{line}: {message}", safe(file));
+            self.say(|| if is_loss { self.terminal.error(message) } else { self.terminal.warn(message) });
+        }
+        if is_loss {
+            self.reading.status = Status::Failed;
+        }
     }
 
     pub fn left_in_archive(&self, files: &[String]) {
         if !files.is_empty() {
-            self.say(|| left_unread(self.terminal, files, "a zip stands for its .pgn files; unpack it to read others"));
+            self.say(|| left_unread(self.terminal, files, "a zip stands for its game files; unpack it to read others"));
         }
     }
 

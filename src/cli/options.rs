@@ -24,6 +24,7 @@ use crate::{
         Format,
         input::{Input, extensions},
         output::{Output, is_pipe_closed},
+        read::InputFormat,
     },
     game::{
         diagnostic::Code,
@@ -177,8 +178,8 @@ pub(super) struct InputOptions {
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub player: Option<String>,
     /// The format of text input [default: told by its content]
-    #[arg(long, value_name = "FORMAT", value_parser = formats(&[Format::Pgn, Format::Json, Format::Jsonl, Format::Csv]), help_heading = "Input")]
-    pub from: Option<Format>,
+    #[arg(long, value_name = "FORMAT", value_parser = input_format(), help_heading = "Input")]
+    pub from: Option<&'static InputFormat>,
     /// The encoding of the input, such as gbk or koi8-r [default: guessed, game by game]
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
     pub encoding: Option<&'static Encoding>,
@@ -288,6 +289,10 @@ where
 pub(super) fn formats(choices: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
     PossibleValuesParser::new(choices.iter().map(|format| format.name()))
         .map(|name| Format::named(&name).unwrap_or(Format::Pgn))
+}
+
+fn input_format() -> impl TypedValueParser<Value = &'static InputFormat> {
+    PossibleValuesParser::new(InputFormat::names()).try_map(|name| InputFormat::named(&name).ok_or("no such format"))
 }
 
 pub(super) fn code(name: &str) -> Result<Code, String> {

@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    notices::{Notices, Strays, left_unread},
+    notices::{Findings, Notices, left_unread},
     options::{InputOptions, Terminal},
     status::{Failure, ScanSummary},
 };
@@ -28,6 +28,8 @@ pub(super) struct Session {
     pub terminal: Terminal,
     /// Whether to warn of text outside any game.
     pub warns_of_strays: bool,
+    /// Whether to warn of a guessed encoding, which the verb does not report itself.
+    pub warns_of_guesses: bool,
 }
 
 impl Session {
@@ -36,7 +38,7 @@ impl Session {
             options.filter.as_deref().map(str::parse).transpose().map_err(|error| format!("--where: {error}"))?;
         let (resolver, mut scan) = (options.rules.resolver()?, Scan::new(&options.files));
         refuse_input_as_stdout(&scan.inputs)?;
-        left_unread(terminal, &scan.left_out, "a folder stands for its .pgn and .zip files");
+        left_unread(terminal, &scan.left_out, "a folder stands for its game files, each read once");
         // It is no error, since a game's own tags may define the name.
         for unknown in filter.iter().flat_map(Filter::rulesets).filter_map(|name| resolver.rulesets.get(name).err()) {
             terminal.warn(format!("--where: {unknown}"));
@@ -47,7 +49,7 @@ impl Session {
         (selection.resolver, selection.filter, selection.limit) = (resolver, filter, options.limit);
         selection.sample = options.sample.map(|fraction| Sample { fraction, seed: options.seed.unwrap_or_default() });
         selection.player = options.player.as_deref().map(Player::named);
-        Ok(Session { scan, terminal, warns_of_strays: true })
+        Ok(Session { scan, terminal, warns_of_strays: true, warns_of_guesses: true })
     }
 
     pub fn resolver(&self) -> &Arc<RulesetResolver> {
@@ -81,15 +83,21 @@ impl Session {
         } else if inputs.iter().any(|input| input.path.is_none()) && io::stdin().is_terminal() {
             self.terminal.note("reading games from the terminal; end them with Ctrl-D");
         }
-        let mut notices = Notices::new(self.terminal, inputs, self.scan.progress.clone(), self.warns_of_strays);
+        let mut notices = Notices::new(
+            self.terminal,
+            inputs,
+            self.scan.progress.clone(),
+            self.warns_of_strays,
+            self.warns_of_guesses,
+        );
         let make_worker = || {
             let mut worker = make_worker();
-            move |games: Games<'_>| (Strays::of(games.chunk.batch), worker(games))
+            move |games: Games<'_>| (Findings::of(games.chunk.batch, games.chunk.storage), worker(games))
         };
         let ending =
-            self.scan.run(make_worker, |Delivery { product: (strays, product), file, failure, left_out, .. }| {
+            self.scan.run(make_worker, |Delivery { product: (findings, product), file, failure, left_out, .. }| {
                 notices.left_in_archive(&left_out);
-                notices.strays(&file, strays);
+                notices.findings(&file, findings);
                 notices.around(product.size() > 0, || sink(product)).map_err(Some)?;
                 failure.into_iter().for_each(|(error, reached)| notices.failure(&file, &error, reached));
                 if is_pipe_closed() { Err(None) } else { Ok(()) }
@@ -104,7 +112,7 @@ impl Session {
     }
 }
 
-impl<T: Product> Product for (Strays, T) {
+impl<T: Product> Product for (Findings, T) {
     fn size(&self) -> usize {
         self.1.size()
     }

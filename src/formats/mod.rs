@@ -10,6 +10,7 @@ pub(crate) mod pgn;
 pub(crate) mod read;
 pub(crate) mod table;
 pub(crate) mod write;
+pub(crate) mod wxf;
 
 use self::input::extensions;
 

@@ -75,17 +75,27 @@ pub(super) struct Driver<'a, T> {
     threads: usize,
     /// Counts the bytes that have been read from the inputs.
     progress: Arc<AtomicU64>,
+    /// Whether an input that has text but no game is a failure.
+    requires_games: bool,
     schedule: Schedule<'a, Delivery<T>>,
 }
 
 impl<'a, T: Product> Driver<'a, T> {
     pub fn new(inputs: &'a [Input], options: read::Options, threads: usize, progress: Arc<AtomicU64>) -> Driver<'a, T> {
-        Driver { inputs, options, threads, progress, schedule: Schedule::new(inputs.len(), threads) }
+        Driver {
+            inputs,
+            options,
+            threads,
+            progress,
+            requires_games: true,
+            schedule: Schedule::new(inputs.len(), threads),
+        }
     }
 
     /// For a caller that takes the chunks of one stream itself, with [`Self::load`] and [`Self::hand_in`].
     pub fn of_source(source: Source<'a>) -> Driver<'a, T> {
         Driver {
+            requires_games: false,
             schedule: Schedule::of_source(source),
             ..Driver::new(&[], read::Options::default(), 1, Arc::default())
         }
@@ -137,13 +147,19 @@ impl<'a, T: Product> Driver<'a, T> {
         if let Some(source) = held.take_if(|_| chunk.len() <= LONGEST_GAME / 16) {
             self.schedule.release(ticket, source);
         }
-        let (file, starts_file, is_pgn, storage) =
-            (chunk.file.clone(), chunk.starts_file, chunk.is_pgn(), chunk.storage);
+        let (file, starts_file, is_pgn, storage) = (chunk.file.clone(), chunk.starts_file, chunk.is_pgn, chunk.storage);
         let left_out = mem::take(&mut chunk.left_out);
         let loaded = chunk.load(batch);
         let origin = self.schedule.number(ticket, starts_file, batch.extent())?;
         batch.locate(file.clone(), origin);
-        let failure = loaded.err().map(|error| (error, origin.then(batch.extent())));
+        // By now all earlier chunks have been loaded.
+        let failure = match loaded {
+            Err(error) => Some((error, origin.then(batch.extent()))),
+            Ok(Some(contents)) if self.requires_games => {
+                contents.require_game().err().map(|error| (error, Origin::default()))
+            }
+            Ok(_) => None,
+        };
         let delivery = Delivery { product: (), file, failure, left_out, starts_file };
         Some(Task { ticket, held, is_pgn, storage, delivery })
     }

@@ -220,22 +220,17 @@ fn rows(text: &str, columns: &str) -> Vec<String> {
 }
 
 #[test]
-fn a_lost_bracket_costs_one_json_record() {
-    let record = |san| json!({"tags": {"White": "W"}, "moves": [{"san": san}, {"san": "e5"}]});
-    let records = Value::from_iter(["a3", "b3", "c3"].map(record));
-    for text in [format!("{records}"), format!("{records:#}")] {
-        let brackets: Vec<_> = text.match_indices(['}', ']']).map(|(at, _)| at).collect();
+fn a_lost_bracket_costs_one_json_line_or_the_rest_of_an_array() {
+    let records = ["a3", "b3", "c3"].map(|san| json!({"tags": {"White": "W"}, "moves": [{"san": san}, {"san": "e5"}]}));
+    let (array, lines) = (Value::from_iter(records.clone()), records.map(|record| format!("{record}\n")).concat());
+    for (text, code, games) in [(format!("{array}"), 2, "1\n"), (format!("{array:#}"), 2, "1\n"), (lines, 1, "1\n3\n")]
+    {
         // Each record has five, and the second's are taken out in turn.
-        for &at in &brackets[5..10] {
-            let broken = [&text[..at], &text[at + 1..]].concat();
-            assert_eq!(rows(&broken, "game,movetext"), ["1,1. a3 e5 *", "3,1. c3 e5 *"], "{broken}");
+        for (at, _) in text.match_indices(['}', ']']).skip(5).take(5) {
+            let run = piped(&["convert", "--to", "csv", "--columns", "game"], [&text[..at], &text[at + 1..]].concat());
+            assert_eq!((run.code, run.stdout), (code, format!("game\n{games}")), "{text} at {at}");
         }
     }
-    let cut_short = "  {\n    \"moves\": [\n      {\"san\": \"e4\"},\n  {\n    \"moves\": [{\"san\": \"d4\"}]\n  },\n";
-    let text = format!("[\n{}]", cut_short.repeat(3000));
-    assert_eq!(rows(&text, "movetext"), ["1. d4 *"; 3000]);
-    let lost_quote = piped(&["convert"], r#"[{"moves":[{"san":"e4}]},{"moves":[]},{"moves":[]}]"#);
-    assert!(lost_quote.stderr.contains("any other record in these 50 bytes is lost too"), "{}", lost_quote.stderr);
 }
 
 #[test]

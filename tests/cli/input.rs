@@ -1,5 +1,7 @@
 //! Compression, folders, encodings, limits, and inputs and outputs that fail.
 
+mod formats;
+
 use std::io::{Cursor, Read, Write};
 
 use insta::assert_snapshot;
@@ -201,12 +203,14 @@ fn standard_input_is_read_once() {
 }
 
 #[test]
-fn utf16_may_start_and_end_within_a_file() {
+fn utf16_that_starts_or_ends_within_a_file_fails_the_run() {
     let wide: Vec<u8> = "\u{FEFF}[White \"Таль\"]\n\n1. d4 *\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let (utf8, western) = ("[White \"Réti\"]\n\n1. c4 *\n".as_bytes(), b"[White \"L\xF3pez\"]\n\n1. e4 *\n");
-    let names = |parts: &[&[u8]]| piped(&["convert", "--to", "csv", "--columns", "white"], parts.concat()).ok();
-    assert_eq!(names(&[utf8, &wide, western]), "white\nRéti\nТаль\nLópez\n");
-    assert_eq!(names(&[&wide, utf8, &wide[2..]]), "white\nТаль\nRéti\nТаль\n");
+    let narrow = "[White \"Reti\"]\n\n1. c4 *\n".as_bytes();
+    for (parts, first) in [([narrow, &wide], "Reti"), ([&wide, narrow], "Таль")] {
+        let run = piped(&["convert", "--to", "csv", "--columns", "white"], parts.concat());
+        assert_eq!((run.code, run.stdout), (2, format!("white\n{first}\n")));
+        assert!(run.stderr.contains("-:4: the file changes to or from UTF-16"), "{}", run.stderr);
+    }
 }
 
 #[test]
@@ -262,4 +266,68 @@ fn merging_takes_every_file_in_a_zip_and_no_folder() {
     scratch.write("both.zip", zipped(&[("a.json", &saved), ("b.json", &saved)]));
     assert_eq!(scratch.adli(&["stats", "--merge", "both.zip", "--format", "jsonl"]).objects()[0]["games"], 2);
     assert_eq!(scratch.adli(&["stats", "--merge", "a.json", "more"]).code, 2);
+}
+
+#[test]
+fn members_of_one_name_padding_and_deflate64_are_read() {
+    let mut twins = zipped(&[("a.pgn", b"1. e4 *"), ("b.pgn", b"1. d4 d5 *")]);
+    while let Some(at) = twins.windows(5).position(|name| name == b"b.pgn") {
+        twins[at] = b'a';
+    }
+    assert!(piped(&["check"], twins).ok().starts_with("2 games, 3 plies"));
+    let padded = [compressed(&games(1), "gz"), vec![0; 1024]].concat().repeat(2);
+    assert!(piped(&["check"], padded).ok().starts_with("2 games"));
+    assert!(adli(&["check", "fixtures/deflate64.zip"]).ok().starts_with("30 games"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_gives_each_file_once_and_opens_no_pipe() {
+    let scratch = Scratch::new();
+    scratch.write("d/m.pgn", games(1));
+    std::os::unix::fs::symlink("m.pgn", scratch.path("d/a.pgn")).unwrap();
+    std::fs::hard_link(scratch.path("d/m.pgn"), scratch.path("d/n.pgn")).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(scratch.path("d/z.pgn")).status().unwrap().success());
+    let run = scratch.adli(&["convert", "d", "--to", "csv", "--columns", "file"]);
+    assert!(run.stderr.starts_with("d/a.pgn and 2 other files left unread"), "{run:?}");
+    assert_eq!(run.ok(), "file\nd/m.pgn\n");
+}
+
+#[test]
+fn text_without_a_game_is_named_and_replaces_no_output() {
+    let cases = [
+        (
+            encoding_rs::SHIFT_JIS.encode("手合割：平手\n先手：山田\n後手：川田\n   1 ７六歩(77)\n").0.into_owned(),
+            "KIF",
+        ),
+        (b"V2.2\nN+Ash\nN-Birch\nPI\n+\n+7776FU\nT3\n".into(), "CSA"),
+        (b"[Event \"?\"]\n[WhiteA \"a\"]\n[WhiteB \"b\"]\n\n1A. e4 1B. d4 *".into(), "bughouse"),
+        (b"[Variant \"FFA\"]\n[Red \"a\"]\n[Yellow \"b\"]\n\n1. h2-h3 .. b7-c7".into(), "PGN4"),
+        ("The club is closed.\n".repeat(30_000).into(), "--from book"),
+    ];
+    let scratch = Scratch::new();
+    for (text, name) in cases {
+        let run = scratch.write("in.txt", text).write("out.pgn", "old").adli(&["convert", "in.txt", "-o", "out.pgn"]);
+        assert!(run.code == 2 && run.stderr.contains(name) && scratch.read("out.pgn") == b"old", "{name}: {run:?}");
+    }
+    for text in ["", "{a comment}\n; another\n% a third", "white,black,movetext\n", "[]", "{\"games\": []}"] {
+        piped(&["convert"], text).ok();
+    }
+}
+
+#[test]
+fn a_guess_or_a_misfit_is_said() {
+    let western = b"1. d4 *\n\n[White \"M\xFCller\"]\n\n1. e4 *";
+    assert!(piped(&["stats"], western).stderr.contains("-:3: this is not UTF-8, so it was read as windows-1252"));
+    assert!(piped(&["convert", "--encoding", "utf-8"], western).stderr.contains("-:3: not all of this game is UTF-8"));
+    assert_eq!(piped(&["check"], western).stderr, "");
+}
+
+#[test]
+fn chinese_is_decoded_before_its_moves_are_lexed() {
+    let gbk = "[Game \"Chinese Chess\"]\n[Red \"红方\"]\n1. 炮二平五 马８进７\n2. 马二进三 士４进５\n3. 车一平二 将５平４\n1-0\n\n";
+    let big5 = "[Game \"Chinese Chess\"]\n[Event \"春季賽\"]\n[Red \"陳大文\"]\n\n1-0\n\n";
+    let joined = [encoding_rs::GBK.encode(gbk).0, encoding_rs::BIG5.encode(big5).0].concat();
+    let table = piped(&["convert", "--to", "csv", "--columns", "white,valid,plies"], joined).ok();
+    assert_eq!(table, "white,valid,plies\n红方,true,6\n陳大文,true,0\n");
 }

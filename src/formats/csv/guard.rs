@@ -11,7 +11,8 @@ fn is_formula(text: &str) -> bool {
     match text.as_bytes().first() {
         Some(b'=' | b'@' | b'\t' | b'\r') => true,
         Some(b'+' | b'-') => text != "-" && !is_number(),
-        _ => false,
+        // Some spreadsheets take the full-width signs for the same.
+        _ => text.starts_with(['＝', '＋', '－', '＠']),
     }
 }
 
@@ -33,6 +34,7 @@ mod tests {
         let cases = [
             ("=1+1", true),
             ("@x", true),
+            ("＝1", true),
             ("-x", true),
             ("'=x", true),
             ("+inf", true),

@@ -1,128 +1,151 @@
-//! Finds the rows of a CSV text, so that chunks hold whole ones and a broken one costs no other.
+//! Reads a games table that is text, with commas or another separator.
 
-use std::ops::Range;
+use std::{borrow::Cow, io};
 
-use memchr::{memchr, memchr2, memchr3};
+use memchr::{memchr_iter, memrchr_iter, memrchr2};
 
+use super::{
+    guard::unguarded,
+    header::Header,
+    rows::{self, Rows},
+};
 use crate::{
-    formats::table::layout::Layout,
-    game::{
-        record,
-        record::{Batch, Place},
+    formats::{
+        input::Stream,
+        read::{
+            chunker::{self, Text, TextFormat, Window},
+            piece::{Pieces, invalid},
+        },
+        table::{
+            layout::Layout,
+            row::{self, Cell},
+        },
     },
+    game::record::{Batch, Decoded, split::Cut},
+    words::count,
 };
 
-/// A row's bytes, without its line break.
-struct Frame {
-    range: Range<usize>,
-    quotes: Quotes,
+pub(crate) fn recognises(head: &[u8]) -> bool {
+    !head.trim_ascii_start().starts_with(b"[") && Header::find(head).is_some_and(|header| header.is_sure(head))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Quotes {
-    Sound,
-    /// A quoted cell ends in the middle of a cell, or there are too many.
-    Broken,
-    /// A quoted cell is still open where the text ends.
-    Open,
+pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+    let header = Header::find(&stream.head).ok_or_else(|| {
+        invalid("no line near the top names a column of the games table, such as white, black or movetext")
+    })?;
+    header.layout.check().map_err(invalid)?;
+    // The header must lie in the first chunk.
+    let size = size.max(2 * header.end);
+    Ok(chunker::pieces(Csv(header), stream.bytes, size))
 }
 
-/// A row whose quotes are at fault is taken to end with its first line.
-fn frames(text: &[u8], mut at: usize, layout: &Layout) -> impl Iterator<Item = Frame> {
-    std::iter::from_fn(move || {
-        let start = at + text.get(at..)?.iter().position(|byte| !b"\r\n".contains(byte))?;
-        let first_line_end = || memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |end| start + end);
-        let (end, quotes) =
-            row_end(text, start, layout).map_or_else(|quotes| (first_line_end(), quotes), |end| (end, Quotes::Sound));
-        at = end;
-        Some(Frame { range: start..end, quotes })
-    })
-}
+struct Csv(Header);
 
-fn row_end(text: &[u8], start: usize, layout: &Layout) -> Result<usize, Quotes> {
-    let (delimiter, mut at, mut filled) = (layout.delimiter, start, 0);
-    loop {
-        if text.get(at) == Some(&b'"') {
-            let opening = at;
-            // A doubled quote closes the cell and opens it again.
-            while text.get(at) == Some(&b'"') {
-                at += 2 + memchr(b'"', &text[at + 1..]).ok_or(Quotes::Open)?;
+impl Csv {
+    fn rows<'t>(&self, text: &'t [u8]) -> Rows<'t> {
+        Rows::new(text, self.0.delimiter, self.0.titles.len())
+    }
+
+    /// After a line that is a whole row, with an even number of quotes before it. Finding one spares
+    /// a serial pass over the window.
+    fn obvious_cut(&self, text: &[u8]) -> Option<usize> {
+        let mut breaks = memrchr_iter(b'\n', text);
+        let (end, start) = (breaks.next()? + 1, breaks.next()? + 1);
+        let mut line = self.rows(&text[start..end]);
+        let is_row = line.next()?.is_sound && line.cells.len() == self.0.titles.len() && line.next().is_none();
+        (is_row && memchr_iter(b'"', &text[..start]).count().is_multiple_of(2)).then_some(end)
+    }
+
+    /// Whether a row is the header again, as in tables that were joined. Other titles cannot be followed.
+    fn is_header(&self, cells: &[Cell<'_>]) -> io::Result<bool> {
+        let Header { titles, layout, .. } = &self.0;
+        let is_title = |(cell, title): (&Cell<'_>, &String)| {
+            cell.text.trim_matches(['\u{FEFF}', '"']).eq_ignore_ascii_case(title) || Layout::field(&cell.text).is_some()
+        };
+        if cells.len() != titles.len() || !cells.iter().zip(titles).all(is_title) {
+            return Ok(false);
+        }
+        let other = Layout::new(&cells.iter().map(|cell| &cell.text).collect::<Vec<_>>());
+        match other.columns == layout.columns {
+            false if other.named > 1 => {
+                Err(invalid("another table starts here, with other columns; give it a file of its own"))
             }
-            // Stray quotes can chain every row to the next, and each must not search them all.
-            filled += usize::from(at - opening > 2);
-            at += text[at..].iter().take_while(|&&byte| byte == b' ').count();
-            if filled > layout.width() + 1 || text.get(at).is_some_and(|next| ![delimiter, b'\n', b'\r'].contains(next))
-            {
-                return Err(Quotes::Broken);
+            is_same => Ok(is_same),
+        }
+    }
+
+    fn check_width(&self, cells: &[Cell<'_>]) -> Result<(), String> {
+        let columns = &self.0.layout.columns;
+        let titled = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
+        if cells.len() >= titled && cells.iter().skip(columns.len()).all(is_blank) {
+            return Ok(());
+        }
+        Err(format!("it has {}, and the header has {}", count(cells.len() as u64, "cell"), columns.len()))
+    }
+}
+
+fn is_blank(cell: &Cell<'_>) -> bool {
+    cell.text.trim().trim_matches('\u{1A}').is_empty()
+}
+
+impl TextFormat for Csv {
+    fn cut(&self, window: &Window<'_>) -> Cut {
+        let first = if window.starts_file { self.0.end } else { 0 };
+        let (text, mut last) = (&window.bytes[first..], 0);
+        let exact_cut = || {
+            let mut rows = self.rows(text);
+            while let Some(row) = rows.next() {
+                last = row.range.start;
+                // A quote that is open across the largest window is never closed.
+                if row.is_open && (row.is_sound || !window.is_largest) {
+                    break;
+                }
             }
+            Some(last).filter(|&last| last > 0)
+        };
+        self.obvious_cut(text).or_else(exact_cut).map_or(Cut::Later, |end| Cut::At(first + end))
+    }
+
+    fn load(&self, Text { bytes, starts_file, breaks_off, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+        let first = if starts_file { self.0.end } else { 0 };
+        let end = if breaks_off { memrchr2(b'\n', b'\r', &bytes).unwrap_or(0).max(first) } else { bytes.len() };
+        let (mut rows, mut done) = (self.rows(&bytes[first..end]), 0);
+        while let Some(row) = rows.next() {
+            let range = first + row.range.start..first + row.range.end;
+            let written = Decoded::new(&bytes[range.clone()]);
+            let texts = rows.cells.iter().map(|cell| written.part(cell));
+            if written.guess.is_some() {
+                rows::locate(
+                    written.text.as_bytes(),
+                    texts.clone().map(|text| text.into_owned()),
+                    self.0.delimiter,
+                    &mut rows.starts,
+                );
+            }
+            let starts = rows.starts.iter().copied().chain(std::iter::repeat(0));
+            let cells: Vec<_> = texts.zip(starts).map(|(text, at)| Cell { text: unguarded_cell(text), at }).collect();
+            batch.pass_over(&bytes[std::mem::replace(&mut done, range.start)..range.start]);
+            if row.is_sound && (cells.iter().all(is_blank) || self.is_header(&cells)?) {
+                continue;
+            }
+            let mut record = batch.build(&written);
+            let unsound = || Err("a quote in it is never closed, or it has too many cells".into());
+            match if row.is_sound { self.check_width(&cells) } else { unsound() } {
+                Ok(()) => row::fill(&self.0.layout, &cells, &mut record),
+                Err(why) => _ = record.refuse(format!("this is no row of a games table: {why}")),
+            }
+            record.finish();
+            done = range.end;
         }
-        match memchr3(delimiter, b'\n', b'\r', &text[at..]).map(|found| at + found) {
-            Some(found) if text[found] == delimiter => at = found + 1,
-            found => return Ok(found.unwrap_or(text.len())),
-        }
+        batch.pass_over(&bytes[done..end]);
+        batch.reuse(bytes);
+        Ok(())
     }
 }
 
-/// Where the first row that may be unfinished starts.
-pub(crate) fn cut(window: &[u8], layout: &Layout, starts_file: bool) -> Option<usize> {
-    let first = if starts_file { layout.body(window) } else { 0 };
-    let mut rows = frames(window, first, layout);
-    let unfinished = rows.find(|row| row.quotes == Quotes::Open || row.range.end + 1 >= window.len());
-    unfinished
-        .map(|row| row.range.start)
-        .or_else(|| memchr::memrchr(b'\n', window).map(|end| end + 1))
-        .filter(|&start| start > first)
-}
-
-pub(crate) fn load(chunk: &[u8], layout: &Layout, starts_file: bool, batch: &mut Batch) {
-    let (mut counted, mut place, mut pgn) = (0, Place::default(), String::new());
-    let mut splitter = Splitter::new(layout.delimiter);
-    for Frame { range, quotes } in frames(chunk, if starts_file { layout.body(chunk) } else { 0 }, layout) {
-        place = place.after(&chunk[counted..range.start]);
-        counted = range.start;
-        let (row, _) = record::decode(&chunk[range]);
-        let cells = splitter.cells(&row);
-        if cells.iter().all(|cell| cell.trim_matches(['\u{1A}', ' ']).is_empty()) || layout.is_header(&cells) {
-            continue;
-        }
-        pgn.clear();
-        match if quotes == Quotes::Sound {
-            layout.write(&cells, &mut pgn)
-        } else {
-            Err("a quote in it is never closed, or it has too many cells".into())
-        } {
-            Ok(ruleset) => batch.push_converted(place.line, ruleset, Ok(&pgn)),
-            Err(why) => batch.push_converted(place.line, None, Err(format!("this is no row of a games table: {why}"))),
-        }
-    }
-    batch.end_converted(chunk);
-}
-
-/// Parts one row at a time into its cells.
-pub(crate) struct Splitter {
-    reader: csv_core::Reader,
-    text: Vec<u8>,
-    ends: Vec<usize>,
-}
-
-impl Splitter {
-    pub fn new(delimiter: u8) -> Splitter {
-        Splitter {
-            reader: csv_core::ReaderBuilder::new().delimiter(delimiter).build(),
-            text: Vec::new(),
-            ends: Vec::new(),
-        }
-    }
-
-    pub fn cells(&mut self, row: &str) -> Vec<&str> {
-        self.reader.reset();
-        self.text.resize(row.len() + 1, 0);
-        self.ends.resize(row.len().min(1 << 16) + 2, 0);
-        let (_, _, written, ended) = self.reader.read_record(row.as_bytes(), &mut self.text, &mut self.ends);
-        // No more input ends the last cell.
-        let (.., last) = self.reader.read_record(&[], &mut self.text[written..], &mut self.ends[ended..]);
-        let ends = &self.ends[..ended + last];
-        let starts = [0].into_iter().chain(ends.iter().copied());
-        starts.zip(ends).map(|(start, &end)| str::from_utf8(&self.text[start..end]).unwrap_or_default()).collect()
+fn unguarded_cell(text: Cow<'_, str>) -> Cow<'_, str> {
+    match text {
+        Cow::Borrowed(text) => unguarded(text.trim_start()).into(),
+        Cow::Owned(text) => unguarded(text.trim_start()).to_owned().into(),
     }
 }

@@ -4,7 +4,6 @@ use std::{
     fs::File,
     io,
     io::{BufReader, Cursor, Read},
-    path::Path,
     sync::{
         mpsc,
         mpsc::{Receiver, SyncSender},
@@ -12,100 +11,82 @@ use std::{
     thread,
 };
 
-use zip::ZipArchive;
+use zip::{ZipReadOptions, read::Config, result::ZipResult, unstable::read::ZipIterable};
 
-use super::{Bytes, extensions, stream::damaged};
+use super::{
+    compression::{Bytes, decoders::damaged},
+    names::{Rank, Ranking},
+};
 
-/// Each with its index in the archive.
-type Names = Vec<(usize, String)>;
 type Blocks = Receiver<io::Result<Vec<u8>>>;
+type Archive = ZipIterable<BufReader<File>>;
 
+/// The name and the bytes of each game file, and the names of the other files that are not hidden.
+///
 /// A member borrows its archive, so a thread of its own holds both and hands over blocks.
-pub(super) struct Archive {
-    members: Receiver<(String, Blocks)>,
-    member: Option<String>,
-    /// The files in it that are neither read nor hidden.
-    pub left_out: Vec<String>,
+pub(super) fn open(
+    file: File,
+    rank: Ranking,
+) -> io::Result<(impl Iterator<Item = (String, Bytes<'static>)> + use<>, Vec<String>)> {
+    let (sender, members) = mpsc::sync_channel(0);
+    let mut left_out = Vec::new();
+    match index(file.try_clone()?) {
+        Ok((archive, names)) => {
+            let best = names.iter().filter(|name| !is_hidden(name)).filter_map(|name| rank(name)).min();
+            if best.is_none() {
+                let is_workbook = names.iter().any(|name| name == "xl/workbook.xml" || name == "content.xml");
+                let what = if is_workbook {
+                    "this is an office document; save its table as CSV"
+                } else {
+                    "this zip archive holds no game file"
+                };
+                return Err(io::Error::new(io::ErrorKind::InvalidData, what));
+            }
+            left_out.extend(names.iter().filter(|name| !is_hidden(name) && rank(name) != best).cloned());
+            let wanted = names.into_iter().map(move |name| (!is_hidden(&name) && rank(&name) == best).then_some(name));
+            thread::spawn(move || send_members(archive, wanted, &sender));
+        }
+        Err(error) => drop(thread::spawn(move || send_remains(file, rank, damaged("zip", &error.into()), &sender))),
+    }
+    let member = |(name, blocks)| (name, Box::new(Member { blocks, block: Cursor::default() }) as Bytes<'_>);
+    Ok((members.into_iter().map(member), left_out))
 }
 
-impl Archive {
-    /// An archive's index is at its end, so one that comes through a pipe is first spooled to disk.
-    pub fn open(mut bytes: Bytes<'_>, path: Option<&Path>) -> io::Result<Archive> {
-        let file = match path.filter(|path| path.is_file()) {
-            Some(path) => File::open(path)?,
-            None => {
-                let mut spool = tempfile::tempfile()?;
-                io::copy(&mut bytes, &mut spool)?;
-                spool
-            }
-        };
-        let (sender, members) = mpsc::sync_channel(0);
-        let left_out = match ZipArchive::new(BufReader::new(file.try_clone()?)) {
-            Ok(archive) => {
-                let (wanted, others) = game_members(&archive)?;
-                thread::spawn(move || send_members(archive, wanted, &sender));
-                others.into_iter().map(|(_, name)| name).collect()
-            }
-            Err(error) => {
-                let error = damaged("zip", &error.into());
-                thread::spawn(move || send_remains(file, error, &sender));
-                Vec::new()
-            }
-        };
-        Ok(Archive { members, member: None, left_out })
-    }
-
-    /// The name of the member that was opened last.
-    pub fn member(&self) -> Option<&str> {
-        self.member.as_deref()
-    }
-
-    pub fn next(&mut self) -> Option<Bytes<'static>> {
-        let (name, blocks) = self.members.recv().ok()?;
-        self.member = Some(name).filter(|name| !name.is_empty());
-        Some(Box::new(Member { blocks, block: Cursor::default() }))
-    }
+/// The archive, and all the names in it. Members may share a name, which the crate's usual reader would hide.
+fn index(file: File) -> ZipResult<(Archive, Vec<String>)> {
+    let mut archive = ZipIterable::try_new(BufReader::new(file), Config::default())?;
+    let names = archive.files()?.map(|entry| Ok(entry?.name()?.into_owned())).collect::<ZipResult<_>>()?;
+    Ok((archive, names))
 }
 
-/// The PGN files; or if there are none, the exports; or else the text files. And all other files.
-fn game_members(archive: &ZipArchive<BufReader<File>>) -> io::Result<(Names, Names)> {
-    let names: Names = (0..archive.len())
-        .filter_map(|index| Some((index, archive.name_for_index(index)?.ok()?.into_owned())))
-        .filter(|(_, name)| !name.ends_with('/') && !is_hidden(name))
-        .collect();
-    let kinds: [&[&str]; 3] = [&["pgn"], &["json", "jsonl", "ndjson", "csv"], &["txt"]];
-    let of_kind =
-        |formats| -> (Names, Names) { names.iter().cloned().partition(|(_, name)| has_format(name, formats)) };
-    let found = kinds.into_iter().map(of_kind).find(|(members, _)| !members.is_empty());
-    found.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, "this zip archive holds no game file"))
-}
-
-/// macOS adds a hidden twin of each file, which is no game file whatever its name.
+/// macOS adds a hidden twin of each file, which is no game file whatever its name. A folder has no content.
 fn is_hidden(name: &str) -> bool {
-    name.rsplit('/').next().is_some_and(|file| file.starts_with('.'))
+    name.rsplit('/').next().is_some_and(|file| file.is_empty() || file.starts_with('.'))
 }
 
-fn has_format(name: &str, formats: &[&str]) -> bool {
-    !is_hidden(name) && extensions(name).0.is_some_and(|format| formats.contains(&format.as_str()))
-}
-
+/// `wanted` has an item for each member: its name, if it is to be read.
 fn send_members(
-    mut archive: ZipArchive<BufReader<File>>,
-    wanted: Names,
+    mut archive: Archive,
+    wanted: impl Iterator<Item = Option<String>>,
     members: &SyncSender<(String, Blocks)>,
 ) -> Option<()> {
-    wanted
-        .into_iter()
-        .try_for_each(|(index, name)| send(members, name, archive.by_index(index).map_err(Into::into)).map(drop))
+    let files = archive.files().ok()?;
+    for name in wanted {
+        if let (Some(name), entry) = (name, files.next()?) {
+            let member = entry.and_then(|entry| entry.with_reader(files.reader_mut(), ZipReadOptions::new()));
+            send(members, name, member.map_err(Into::into))?;
+        }
+    }
+    Some(())
 }
 
 /// Without its index, an archive is read from the front for as long as it makes sense.
-fn send_remains(mut file: File, error: io::Error, members: &SyncSender<(String, Blocks)>) -> Option<()> {
+fn send_remains(mut file: File, rank: Ranking, error: io::Error, members: &SyncSender<(String, Blocks)>) -> Option<()> {
     io::Seek::rewind(&mut file).ok()?;
     let mut file = BufReader::new(file);
     while let Ok(Some(member)) = zip::read::read_zipfile_from_stream(&mut file) {
         let name = member.name().ok()?.into_owned();
-        if has_format(&name, &["pgn"]) && !send(members, name, Ok(member))? {
+        if !is_hidden(&name) && rank(&name) == Some(Rank::Games) && !send(members, name, Ok(member))? {
             return None;
         }
     }

@@ -1,136 +1,125 @@
-//! Tells by their first bytes what streams hold, and unwraps them down to text.
+//! Tells by its first bytes how a stream is stored, and unwraps it down to text.
 
 use std::{
     io,
-    io::{BufReader, Cursor, Read},
-    mem,
+    io::{Cursor, Read},
     path::PathBuf,
     sync::Arc,
 };
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::{
-    Bytes,
-    archive::Archive,
-    utf16,
-    utf16::{Met, Mixed},
-};
+use super::compression::{Bytes, Compression, Packing};
 
 /// How much of a stream is looked at to tell what it is.
 const HEAD: usize = 4096;
 /// A file that unpacks to itself must not be unpacked for ever.
 const MOST_LAYERS: usize = 4;
 
-const PARQUET: &[u8] = b"PAR1";
-
-/// The text of one file, or of one member of an archive.
+/// The content of one file, or of one member of an archive.
 pub(crate) struct Stream<'a> {
     pub name: Arc<str>,
-    /// A copy of the text's first bytes.
+    /// A copy of its first bytes.
     pub head: Vec<u8>,
-    /// All of the text, as UTF-8 unless it is in a one-byte encoding that nobody named.
-    pub text: Bytes<'a>,
-    packing: Packing,
-    decoded_from: Met,
+    /// All of its bytes.
+    pub bytes: Bytes<'a>,
+    pub storage: Storage,
+    /// The file that has just these bytes, if there is one.
+    pub path: Option<PathBuf>,
 }
 
 /// What had to be undone to get at a stream's text.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Storage {
     pub packing: Packing,
-    /// The encoding that it was decoded from, in whole or in part.
+    /// The encoding that it was decoded from.
     pub encoding: Option<&'static Encoding>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Packing {
-    #[default]
-    Plain,
-    /// Just once.
+/// What a stream's first bytes say of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Signature {
     Compressed(Compression),
-    /// In an archive, or compressed more than once.
-    Nested,
+    Zip,
+    Utf16(&'static Encoding),
+    /// Something that holds no games that can be read.
+    Other(&'static str),
 }
 
-impl Stream<'_> {
-    /// What has had to be undone so far.
-    pub fn storage(&self) -> Storage {
-        Storage { packing: self.packing, encoding: self.decoded_from.get().copied() }
-    }
-
-    /// Whether it is the one kind of binary file that may hold games.
-    pub fn is_parquet(&self) -> bool {
-        self.head.starts_with(PARQUET)
-    }
+fn signature(head: &[u8]) -> Option<Signature> {
+    Some(match head {
+        // A parallel compressor starts with a frame to be skipped.
+        [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => Signature::Compressed(Compression::Zstd),
+        [0x1F, 0x8B, ..] => Signature::Compressed(Compression::Gzip),
+        [b'B', b'Z', b'h', b'1'..=b'9', ..] => Signature::Compressed(Compression::Bzip2),
+        [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => Signature::Compressed(Compression::Xz),
+        [b'P', b'K', 3, 4, ..] | [b'P', b'K', 5, 6, ..] => Signature::Zip,
+        [0x89, b'P', b'N', b'G', ..] | [0xFF, 0xD8, 0xFF, ..] | [b'G', b'I', b'F', b'8', ..] => {
+            Signature::Other("a picture")
+        }
+        [b'%', b'P', b'D', b'F', b'-', ..] => Signature::Other("a PDF document"),
+        [b'R', b'a', b'r', b'!', 0x1A, ..] => Signature::Other("a RAR archive (unpack it first)"),
+        [b'7', b'z', 0xBC, 0xAF, ..] => Signature::Other("a 7z archive (unpack it first)"),
+        _ if head.get(257..262) == Some(b"ustar") => Signature::Other("a tar archive (unpack it first)"),
+        [0xFF, 0xFE, ..] | [b'\t'..=b'~', 0, ..] => Signature::Utf16(UTF_16LE),
+        [0xFE, 0xFF, ..] | [0, b'\t'..=b'~', ..] => Signature::Utf16(UTF_16BE),
+        _ => return None,
+    })
 }
 
-/// The streams of one input: one, unless it is an archive.
-pub(crate) struct Streams<'a> {
-    name: Arc<str>,
-    unopened: Option<Bytes<'a>>,
-    /// Where the input can be opened again, to be read out of order.
-    path: Option<PathBuf>,
-    archive: Option<Archive>,
-}
-
-impl<'a> Streams<'a> {
-    pub fn new(name: Arc<str>, bytes: Bytes<'a>, path: Option<PathBuf>) -> Streams<'a> {
-        Streams { name, unopened: Some(bytes), path, archive: None }
+impl<'a> Stream<'a> {
+    /// The stream without any compression. `packing` is what has come off already.
+    pub(super) fn open(
+        name: Arc<str>,
+        mut bytes: Bytes<'a>,
+        mut packing: Packing,
+        path: Option<PathBuf>,
+    ) -> io::Result<Self> {
+        for _ in 0..MOST_LAYERS {
+            let (head, whole) = peek(bytes)?;
+            let Some(Signature::Compressed(format)) = signature(&head) else {
+                let path = path.filter(|path| packing == Packing::Plain && path.is_file());
+                return Ok(Stream { name, head, bytes: whole, storage: Storage { packing, encoding: None }, path });
+            };
+            packing = if packing == Packing::Plain { Packing::Compressed(format) } else { Packing::Nested };
+            bytes = format.decoder(whole)?;
+        }
+        Err(io::Error::new(io::ErrorKind::InvalidData, "it is compressed too many times over"))
     }
 
-    /// The name of the input, or of the member that was opened last.
-    pub fn name(&self) -> Arc<str> {
-        self.archive
-            .as_ref()
-            .and_then(Archive::member)
-            .map_or_else(|| self.name.clone(), |member| format!("{}/{member}", self.name).into())
+    pub(super) fn is_zip(&self) -> bool {
+        signature(&self.head) == Some(Signature::Zip)
     }
 
-    /// The members of an archive that will not be read. It gives them once.
-    pub fn take_left_out(&mut self) -> Vec<String> {
-        let members = self.archive.as_mut().map(|archive| mem::take(&mut archive.left_out)).unwrap_or_default();
-        members.into_iter().map(|member| format!("{}/{member}", self.name)).collect()
-    }
-
-    /// Whether it is known to have no more streams.
-    pub fn is_done(&self) -> bool {
-        self.unopened.is_none() && self.archive.is_none()
-    }
-
-    pub fn next(&mut self, encoding: Option<&'static Encoding>) -> io::Result<Option<Stream<'a>>> {
-        let (head, bytes, packing) = match (self.unopened.take(), &mut self.archive) {
-            (Some(bytes), _) => {
-                let (head, bytes, packing) = decompressed(bytes)?;
-                if head.starts_with(b"PK\x03\x04") || head.starts_with(b"PK\x05\x06") {
-                    self.archive =
-                        Some(Archive::open(bytes, self.path.as_deref().filter(|_| packing == Packing::Plain))?);
-                    return self.next(encoding);
-                }
-                (head, bytes, packing)
-            }
-            (None, Some(archive)) => match archive.next() {
-                Some(member) => decompressed(member).map(|(head, bytes, _)| (head, bytes, Packing::Nested))?,
-                None => return Ok(None),
-            },
-            (None, None) => return Ok(None),
+    /// The stream as UTF-8, unless it is in another encoding that neither its first bytes nor the caller names.
+    pub fn into_text(self, named: Option<&'static Encoding>) -> io::Result<Stream<'a>> {
+        let refuse =
+            |kind| Err(io::Error::new(io::ErrorKind::InvalidData, format!("this is {kind}, not game records")));
+        let encoding = match signature(&self.head) {
+            Some(Signature::Other(kind)) => return refuse(kind),
+            Some(Signature::Zip) => return refuse("an archive within an archive"),
+            Some(Signature::Utf16(encoding)) => Some(encoding),
+            Some(Signature::Compressed(_)) | None => named,
         };
-        let decoded_from = Met::default();
-        if head.starts_with(PARQUET) {
-            return Ok(Some(Stream { name: self.name(), head, text: bytes, packing, decoded_from }));
+        let mut text = self;
+        if encoding.is_some() {
+            let decoder = DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).build(text.bytes);
+            (text.head, text.bytes) = peek(Box::new(decoder))?;
+            (text.storage.encoding, text.path) = (encoding, None);
         }
-        let (head, text) = peek(match (utf16::of_head(&head), encoding) {
-            (None, Some(named)) => {
-                decoded_from.get_or_init(|| named);
-                Box::new(DecodeReaderBytesBuilder::new().encoding(Some(named)).bom_override(true).build(bytes))
-            }
-            (first, _) => Box::new(Mixed::new(bytes, first, decoded_from.clone())),
-        })?;
-        match binary_kind(&head) {
-            Some(kind) => Err(io::Error::new(io::ErrorKind::InvalidData, format!("this is {kind}, not game records"))),
-            None => Ok(Some(Stream { name: self.name(), head, text, packing, decoded_from })),
+        if is_binary(&text.head) { refuse("a binary file") } else { Ok(text) }
+    }
+
+    /// The bytes as a file, to be read out of order. Those that are no file's are first spooled to disk.
+    #[cfg(any(feature = "compression", feature = "parquet"))]
+    pub fn into_file(mut self) -> io::Result<std::fs::File> {
+        if let Some(path) = self.path {
+            return std::fs::File::open(path);
         }
+        let mut spool = tempfile::tempfile()?;
+        io::copy(&mut self.bytes, &mut spool)?;
+        Ok(spool)
     }
 }
 
@@ -146,36 +135,7 @@ fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
     Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Compression {
-    Zstd,
-    Gzip,
-    Bzip2,
-    Xz,
-}
-
-impl Compression {
-    pub fn of_extension(extension: &str) -> Option<Compression> {
-        match extension {
-            "zst" | "zstd" => Some(Compression::Zstd),
-            "gz" => Some(Compression::Gzip),
-            "bz2" => Some(Compression::Bzip2),
-            "xz" => Some(Compression::Xz),
-            _ => None,
-        }
-    }
-
-    fn name(self) -> &'static str {
-        match self {
-            Compression::Zstd => "zstd",
-            Compression::Gzip => "gzip",
-            Compression::Bzip2 => "bzip2",
-            Compression::Xz => "xz",
-        }
-    }
-}
-
-pub(super) struct Broken(pub Option<io::Error>);
+struct Broken(Option<io::Error>);
 
 impl Read for Broken {
     fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
@@ -183,73 +143,10 @@ impl Read for Broken {
     }
 }
 
-/// The stream without its compression: its head, itself, and what came off.
-fn decompressed(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>, Packing)> {
-    let mut packing = Packing::Plain;
-    for _ in 0..MOST_LAYERS {
-        let (head, stream) = peek(bytes)?;
-        let buffered = |stream| BufReader::with_capacity(1 << 17, stream);
-        let (format, decoder): (_, Bytes<'_>) = match head[..] {
-            // A parallel compressor starts with a frame to be skipped.
-            [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x50..=0x5F, 0x2A, 0x4D, 0x18, ..] => {
-                let mut decoder = zstd::Decoder::with_buffer(buffered(stream))?;
-                decoder.window_log_max(if usize::BITS < 64 { 30 } else { 31 })?;
-                (Compression::Zstd, Box::new(decoder))
-            }
-            [0x1F, 0x8B, ..] => (Compression::Gzip, Box::new(flate2::bufread::MultiGzDecoder::new(buffered(stream)))),
-            [b'B', b'Z', b'h', b'1'..=b'9', ..] => {
-                (Compression::Bzip2, Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(stream))))
-            }
-            [0xFD, b'7', b'z', b'X', b'Z', 0, ..] => {
-                (Compression::Xz, Box::new(lzma_rust2::XzReader::new(buffered(stream), true)))
-            }
-            _ => return Ok((head, stream, packing)),
-        };
-        packing = if packing == Packing::Plain { Packing::Compressed(format) } else { Packing::Nested };
-        bytes = Box::new(Decoder { format: format.name(), decoder });
-    }
-    Err(io::Error::new(io::ErrorKind::InvalidData, "it is compressed too many times over"))
-}
-
-/// Names the format in a decoder's errors, which say little.
-struct Decoder<'a> {
-    format: &'static str,
-    decoder: Bytes<'a>,
-}
-
-impl Read for Decoder<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.decoder.read(buffer).map_err(|error| damaged(self.format, &error))
-    }
-}
-
-pub(super) fn damaged(format: &str, error: &io::Error) -> io::Error {
-    let state = match error.kind() {
-        io::ErrorKind::UnexpectedEof => "cut short",
-        io::ErrorKind::Unsupported => "of a kind that adli cannot unpack",
-        _ => "damaged",
-    };
-    io::Error::new(error.kind(), format!("the {format} data is {state} ({error})"))
-}
-
-/// What kind of binary file a head is of, if it is not text.
-fn binary_kind(head: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: &[(usize, &[u8], &str)] = &[
-        (0, b"\x89PNG", "a picture"),
-        (0, b"\xFF\xD8\xFF", "a picture"),
-        (0, b"GIF8", "a picture"),
-        (0, b"%PDF-", "a PDF document"),
-        (0, b"PK\x03\x04", "an archive within an archive"),
-        (0, b"Rar!\x1A", "a RAR archive (unpack it first)"),
-        (0, b"7z\xBC\xAF", "a 7z archive (unpack it first)"),
-        (257, b"ustar", "a tar archive (unpack it first)"),
-    ];
-    let signed =
-        SIGNATURES.iter().find(|(at, signature, _)| head.get(*at..).is_some_and(|rest| rest.starts_with(signature)));
-    // Text may have a few control characters, and any number where it plainly starts with a tag.
+/// Text may have a few control characters, and any number where it plainly starts with a tag.
+fn is_binary(head: &[u8]) -> bool {
     let controls = head.iter().filter(|&&byte| byte < b' ' && !b"\t\n\r\x0C\x1A\x1B".contains(&byte)).count();
     let has_tags = memchr::memmem::find(&head[..head.len().min(64)], b" \"").is_some()
         && head.trim_ascii_start().starts_with(b"[");
-    let is_binary = controls > 3 + head.len() / 64 && !has_tags;
-    signed.map(|&(.., kind)| kind).or(is_binary.then_some("a binary file"))
+    controls > 3 + head.len() / 64 && !has_tags
 }

@@ -1,7 +1,7 @@
-//! PGN as it is written out. Its grammar, which other formats need too, is in `game::record`.
+//! PGN files. Its grammar, which other formats need too, is in `game::record`.
 
+pub(crate) mod read;
 mod rejects;
 pub(crate) mod write;
 
 pub(crate) use rejects::{Rejects, RejectsWriter};
-pub(crate) use write::push_comment;

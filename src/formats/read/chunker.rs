@@ -1,19 +1,65 @@
-//! Cuts one stream into chunks, in bounded memory.
+//! Cuts a stream of text into chunks of whole records, in bounded memory.
 
-use std::{io, io::Read, mem};
+use std::{io, io::Read, mem, sync::Arc};
 
-use super::{Chunk, Content};
+use super::piece::{Piece, Pieces};
 use crate::{
-    formats::{csv::read as csv, input::Stream, json::read as json},
-    game::record::{LONGEST_GAME, split, split::Cut},
+    formats::input::Bytes,
+    game::record::{Batch, Decoded, LONGEST_GAME, split, split::Cut},
 };
 
-/// A JSON record or a CSV row is several times as long as its game.
-const LONGEST_RECORD: usize = 8 * LONGEST_GAME;
+/// A format whose records follow each other in a text.
+pub(crate) trait TextFormat: Send + Sync + 'static {
+    /// The most bytes in a record. A JSON record or a CSV row is several times as long as its game.
+    const LONGEST: usize = 8 * LONGEST_GAME;
 
-pub(super) struct Chunker<'a> {
-    stream: Stream<'a>,
-    content: Content,
+    /// Where to cut a window that starts between records, and that more text follows.
+    fn cut(&self, window: &Window<'_>) -> Cut;
+
+    /// Fills an empty batch. An error says why the file cannot be read past the records in the batch.
+    fn load(&self, text: Text, batch: &mut Batch) -> io::Result<()>;
+
+    /// Takes the start of a record that is past the limit.
+    fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
+        let (head, rest) = bytes.split_at(split::clean_end(&bytes[..bytes.len().min(256)]));
+        batch.build(&Decoded::new(head)).refuse("the record is longer than 128 MiB, or never ends").finish();
+        batch.pass_over(rest);
+    }
+
+    /// Where the next record starts, in the remains of one that was too long.
+    fn resume(&self, window: &[u8]) -> Option<usize> {
+        memchr::memchr(b'\n', window)
+    }
+}
+
+/// Text that has been read, and is yet to be cut.
+pub(crate) struct Window<'t> {
+    pub bytes: &'t [u8],
+    pub starts_file: bool,
+    /// Whether it cannot grow.
+    pub is_largest: bool,
+}
+
+/// The text between two cuts.
+pub(crate) struct Text {
+    pub bytes: Vec<u8>,
+    pub starts_file: bool,
+    pub ends_file: bool,
+    /// Whether the stream failed after it, so that its last record may only seem whole.
+    pub breaks_off: bool,
+}
+
+/// The pieces of a text, each of `size` bytes unless a record needs more.
+pub(crate) fn pieces<'a>(format: impl TextFormat, stream: Bytes<'a>, size: usize) -> Pieces<'a> {
+    let (backlog, backlog_start, end, is_started, is_skipping) = Default::default();
+    let (format, size) = (Arc::new(format), size.max(1));
+    let mut chunker = Chunker { format, stream, size, backlog, backlog_start, end, is_started, is_skipping };
+    Box::new(move |buffer| chunker.next(buffer))
+}
+
+struct Chunker<'a, F> {
+    format: Arc<F>,
+    stream: Bytes<'a>,
     size: usize,
     /// Bytes that were read beyond the last cut: those from `backlog_start` on.
     backlog: Vec<u8>,
@@ -21,76 +67,61 @@ pub(super) struct Chunker<'a> {
     /// How the stream ended, once it has.
     end: Option<io::Result<()>>,
     is_started: bool,
-    is_done: bool,
     /// Whether the stream is within a record that is too long.
     is_skipping: bool,
 }
 
-impl<'a> Chunker<'a> {
-    pub fn new(stream: Stream<'a>, content: Content, size: usize) -> Chunker<'a> {
-        // A table's header must lie in its first chunk.
-        let size = if matches!(content, Content::Csv(_)) { size.max(2 * stream.head.len()) } else { size.max(1) };
-        Chunker {
-            stream,
-            content,
-            size,
-            backlog: Vec::new(),
-            backlog_start: 0,
-            end: None,
-            is_started: false,
-            is_done: false,
-            is_skipping: false,
-        }
-    }
+enum Content {
+    Records,
+    /// The start of a record that is past the limit.
+    TooLong,
+    /// The rest of it.
+    Gap,
+}
 
-    pub fn is_done(&self) -> bool {
-        self.is_done
-    }
-
-    pub fn next(&mut self, mut bytes: Vec<u8>) -> Chunk {
-        let is_pgn = matches!(self.content, Content::Pgn);
-        let largest = if is_pgn { LONGEST_GAME + 1 } else { LONGEST_RECORD };
+impl<F: TextFormat> Chunker<'_, F> {
+    fn next(&mut self, mut bytes: Vec<u8>) -> Piece {
+        let starts_file = !mem::replace(&mut self.is_started, true);
         let (mut window, mut filled) = (if self.is_skipping { self.size.max(1 << 16) } else { self.size }, 0);
         let (end, content) = loop {
             filled = self.fill(&mut bytes, filled, window);
-            let (text, is_last) = (&bytes[..filled], filled < window);
+            let (text, is_last, is_largest) = (&bytes[..filled], filled < window, window >= F::LONGEST);
+            // The start of the next record may lie across the window's end.
+            let safe_end = || if is_last { filled } else { split::clean_end(&text[..filled - 256]) };
             if self.is_skipping {
-                let resumed = if is_pgn { split::resume(text) } else { memchr::memchr(b'\n', text) };
+                let resumed = self.format.resume(text);
                 self.is_skipping = resumed.is_none();
-                // A tag may lie across the window's end.
-                break (
-                    resumed.unwrap_or(if is_last { filled } else { split::clean_end(&text[..filled - 256]) }),
-                    Content::Gap,
-                );
+                break (resumed.unwrap_or_else(safe_end), Content::Gap);
             }
-            let cut = match &self.content {
-                _ if is_last => Cut::At(filled),
-                Content::Json => json::cut(text).map_or(Cut::Later, Cut::At),
-                Content::Csv(layout) => csv::cut(text, layout, !self.is_started).map_or(Cut::Later, Cut::At),
-                _ => split::cut(text, window >= largest),
-            };
-            match cut {
-                Cut::At(end) => break (end, self.content.clone()),
-                Cut::Later if window < largest => window = largest.min(window * 4),
+            match if is_last {
+                Cut::At(filled)
+            } else {
+                self.format.cut(&Window { bytes: text, starts_file, is_largest })
+            } {
+                Cut::At(end) => break (end, Content::Records),
+                Cut::Later if !is_largest => window = F::LONGEST.min(window * 4),
                 Cut::Later | Cut::TooLong => {
                     self.is_skipping = true;
-                    break (split::clean_end(&text[..filled - 256]), Content::TooLong { is_pgn });
+                    break (safe_end(), Content::TooLong);
                 }
             }
         };
         self.give_back(&bytes[end..filled]);
         bytes.truncate(end);
-        self.is_done = self.end.is_some() && self.backlog_start == self.backlog.len();
-        let failure = self.end.take_if(|_| self.is_done).and_then(Result::err);
-        Chunk {
-            file: self.stream.name.clone(),
-            starts_file: !mem::replace(&mut self.is_started, true),
-            storage: self.stream.storage(),
-            left_out: Vec::new(),
-            bytes,
-            content,
-            failure,
-        }
+        let is_last = self.end.is_some() && self.backlog_start == self.backlog.len();
+        let (format, failure) = (self.format.clone(), self.end.take_if(|_| is_last).and_then(Result::err));
+        Piece::new(end, is_last, move |batch| {
+            let mut loaded = Ok(());
+            match content {
+                Content::Records => {
+                    let text = Text { bytes, starts_file, ends_file: is_last, breaks_off: failure.is_some() };
+                    loaded = format.load(text, batch);
+                }
+                Content::TooLong => format.load_too_long(bytes, batch),
+                Content::Gap => batch.load_gap(bytes),
+            }
+            failure.map_or(loaded, Err)
+        })
     }
 
     /// Fills `bytes` from `filled` up to `window`, as far as the stream goes.
@@ -103,7 +134,7 @@ impl<'a> Chunker<'a> {
         self.backlog_start += taken;
         filled += taken;
         while filled < window && self.end.is_none() {
-            match self.stream.text.read(&mut bytes[filled..]) {
+            match self.stream.read(&mut bytes[filled..]) {
                 Ok(0) => self.end = Some(Ok(())),
                 Ok(length) => filled += length,
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => {}

@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 pub(crate) mod layout;
+pub(crate) mod row;
 mod tags_cell;
 
 pub(crate) use columns::{Columns, RowSink, TableKind};

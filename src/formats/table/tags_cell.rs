@@ -18,83 +18,87 @@ use crate::{
 pub(super) struct TagsCell {
     /// The fields of the game among the columns.
     fields: Vec<Field>,
-    /// By [`Known`]: the one of them that gives the tag.
-    holders: Vec<Option<Field>>,
+    /// By [`Known`]: the index of the one that gives the tag.
+    holders: Vec<Option<usize>>,
 }
 
 impl TagsCell {
     pub fn new(fields: Vec<Field>) -> TagsCell {
         let holder = |&tag: &Known| {
-            let gives = |field: &&Field| match field {
+            let gives = |field: &Field| match field {
                 Field::Result => tag == Known::Result,
                 Field::Year | Field::Month | Field::Speed => false,
                 _ => field.tags().first() == Some(&tag),
             };
-            Field::NAMED.iter().filter(gives).find(|&field| fields.contains(field)).cloned()
+            fields.iter().position(gives)
         };
         TagsCell { holders: Known::ALL.iter().map(holder).collect(), fields }
     }
 
-    /// A JSON object of the tags that no other column holds exactly. A repeated tag is a list, and
-    /// one whose column was filled from another tag is null.
+    /// A JSON object of the tags that no other column holds exactly. A repeated tag is a list. A null
+    /// keeps the place of a tag that its column holds, or says that the column was filled from another tag.
     pub fn text(&self, styled: &StyledGame<'_, '_>) -> Option<String> {
         #[derive(Serialize)]
         #[serde(untagged)]
         enum Values<'a> {
             One(Cow<'a, str>),
             Many(Vec<Cow<'a, str>>),
-            Missing,
+            Null,
         }
-        let is_held = |known: Option<Known>, name: &str, value: &str| match known
-            .and_then(|known| self.holders[known as usize].as_ref())
-        {
-            Some(Field::Result) => value == Outcome::marker(styled.game.result()),
-            Some(field) => match field.of_tag(value.into()) {
-                Value::Integer(number) => itoa::Buffer::new().format(number) == value,
-                cell => cell.text() == Some(value),
-            },
-            None => {
-                let is_column = |field: &Field| matches!(field, Field::Tag(other) if other == name);
-                self.fields.iter().any(is_column) && value.trim() == value && !value.is_empty()
-            }
-        };
-        // Unless a known tag repeats, those that their columns hold need not be gathered.
         let record = &styled.game.record;
-        let mut seen = [false; Known::ALL.len()];
-        let repeats = record
-            .tags
-            .iter()
-            .filter_map(|tag| tag.known)
-            .any(|known| std::mem::replace(&mut seen[known as usize], true));
-        let mut tags = IndexMap::with_capacity_and_hasher(styled.game.record.tags.len(), RandomState::default());
-        for (known, name, value) in
-            styled.tags().filter(|(known, name, value)| repeats || known.is_none() || !is_held(*known, name, value))
-        {
+        let mut tags = IndexMap::with_capacity_and_hasher(record.tags.len(), RandomState::default());
+        for (known, name, value) in styled.tags() {
             match tags.get_mut(name) {
-                None | Some((_, Values::Missing)) => drop(tags.insert(name, (known, Values::One(value)))),
+                None => drop(tags.insert(name, (known, Values::One(value)))),
                 Some((_, Values::Many(values))) => values.push(value),
-                Some((_, first @ Values::One(_))) => {
-                    if let Values::One(one) = std::mem::replace(first, Values::Many(Vec::new())) {
+                Some((_, first)) => {
+                    if let Values::One(one) = std::mem::replace(first, Values::Null) {
                         *first = Values::Many(vec![one, value]);
                     }
                 }
             }
         }
+        // Reading puts the roster first, then the tags that only columns give, in their order, and then these.
+        let mut last_column = Some(0);
+        tags.retain(|name, (known, values)| {
+            let column = if let Values::One(value) = values { self.column(styled, *known, name, value) } else { None };
+            if known.is_some_and(|known| Known::ROSTER.contains(&known)) {
+                return column.is_none();
+            }
+            last_column = last_column.and_then(|last| column.filter(|&column| column >= last));
+            if column.is_some() {
+                *values = Values::Null;
+            }
+            last_column.is_none()
+        });
         for field in [Field::Date, Field::White] {
             if let &[own, stand_in] = field.tags()
                 && record.known(own).is_none()
                 && record.known(stand_in).is_some()
             {
-                tags.insert(own.name(), (None, Values::Missing));
+                tags.insert(own.name(), (None, Values::Null));
             }
         }
-        let others = tags
-            .iter()
-            .filter(|(name, (known, values))| !matches!(values, Values::One(value) if is_held(*known, name, value)));
-        let mut others = others.map(|(name, (_, values))| (name, values)).peekable();
-        others.peek()?;
+        tags.first()?;
         let mut json = Vec::with_capacity(256);
-        serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut json), others).ok()?;
+        let tags = tags.iter().map(|(name, (_, values))| (name, values));
+        serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut json), tags).ok()?;
         String::from_utf8(json).ok()
+    }
+
+    /// The column that holds a tag exactly.
+    fn column(&self, styled: &StyledGame<'_, '_>, known: Option<Known>, name: &str, value: &str) -> Option<usize> {
+        let Some(column) = known.and_then(|known| self.holders[known as usize]) else {
+            let column = self.fields.iter().position(|field| matches!(field, Field::Tag(other) if other == name));
+            return column.filter(|_| value.trim() == value && !value.is_empty());
+        };
+        let is_exact = match &self.fields[column] {
+            Field::Result => value == Outcome::marker(styled.game.result()),
+            field => match field.of_tag(value.into()) {
+                Value::Integer(number) => itoa::Buffer::new().format(number) == value,
+                cell => cell.text() == Some(value),
+            },
+        };
+        is_exact.then_some(column)
     }
 }

@@ -14,13 +14,14 @@ pub(super) struct Anchor {
 }
 
 /// Anchors a text that lies at `start` in its record, and came from `from` in `written`. There it may have
-/// escapes, so after each difference the next word is looked for.
-pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, anchors: &mut Vec<Anchor>) {
+/// escapes, so after each difference the next word is looked for. Says where it ends in `written`.
+pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, anchors: &mut Vec<Anchor>) -> usize {
     /// The most bytes that an escape takes for one byte of text.
     const GROWTH: usize = 6;
     let (text, written, mut done) = (text.as_bytes(), written.as_bytes(), 0);
     if written.get(from..).is_none_or(|rest| rest.is_empty() || rest.starts_with(text)) {
-        return anchors.push(Anchor { text: Span::new(start, start + text.len()), from: from as u32 });
+        anchors.push(Anchor { text: Span::new(start, start + text.len()), from: from as u32 });
+        return if written.is_empty() { from } else { from + text.len() };
     }
     while done < text.len() {
         let same = text[done..].iter().zip(&written[from..]).take_while(|(one, other)| one == other).count();
@@ -33,6 +34,7 @@ pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, an
         anchors.push(Anchor { text: Span::new(start + done, start + end), from: from as u32 });
         (done, from) = (end, from + same + found.unwrap_or(0));
     }
+    from
 }
 
 /// Finds the places of offsets in a record's text. Asked in order, it takes linear time.

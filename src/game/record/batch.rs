@@ -2,13 +2,16 @@
 
 use std::{mem, sync::Arc};
 
+use encoding_rs::Encoding;
+
 use super::{
     Builder, Decoded, LONGEST_GAME, Origin, Place, Record, SyntaxError,
     encoding::decode,
-    entry::{Built, Entry, Parts},
+    entry::{Built, Entry},
     lexer::Lexer,
     source::SourceText,
     space::skip_space,
+    transcode::transcode,
 };
 use crate::game::diagnostic::{Code, Span};
 
@@ -31,20 +34,26 @@ pub(crate) struct Batch {
     entries: Vec<Entry>,
     source: SourceText,
     extent: Origin,
+    /// The first entry whose encoding was guessed.
+    first_guess: Option<(usize, &'static Encoding)>,
+    spare: Option<Vec<u8>>,
 }
 
 impl Batch {
     /// Forgets the records, and gives up a buffer for the next chunk to be read into.
     pub fn recycle(&mut self) -> Vec<u8> {
-        let buffer = self.source.raw.take().unwrap_or_else(|| mem::take(&mut self.source.text).into_bytes());
-        self.source.text.clear();
+        let source = &mut self.source;
+        let buffer =
+            self.spare.take().or_else(|| source.raw.take()).unwrap_or_else(|| mem::take(&mut source.text).into_bytes());
+        source.raw.iter_mut().for_each(Vec::clear);
+        source.text.clear();
+        source.rewind();
         self.entries.clear();
         self.lexer.parts.clear();
-        self.source.rewind();
-        self.extent = Origin::default();
+        (self.extent, self.first_guess) = Default::default();
         // One huge game must not set the memory for the rest of the run.
         if buffer.capacity() > LONGEST_GAME / 8 {
-            (self.lexer.parts, self.source.text, self.entries) = (Parts::default(), String::new(), Vec::new());
+            (self.lexer.parts, self.source, self.entries) = Default::default();
             return Vec::new();
         }
         buffer
@@ -58,8 +67,12 @@ impl Batch {
             self.entries.push(entry);
         }
         match String::from_utf8(bytes) {
-            Ok(text) => self.source.text = text,
-            Err(error) => self.transcode(error.into_bytes()),
+            Ok(text) => (self.source.text, self.source.raw) = (text, None),
+            Err(error) => {
+                let (raw, found) = (self.source.raw.insert(error.into_bytes()), mem::take(&mut self.entries));
+                let on_guess = |index, encoding| _ = self.first_guess.get_or_insert((index, encoding));
+                self.entries = transcode(raw, found, &mut self.lexer, &mut self.source.text, on_guess);
+            }
         }
         self.count();
     }
@@ -95,6 +108,7 @@ impl Batch {
 
     /// Starts the record that the next bytes of a text file stand for.
     pub fn build<'b>(&'b mut self, written: &'b Decoded<'_>) -> Builder<'b> {
+        written.guess.into_iter().for_each(|encoding| self.note_guess(encoding));
         let decoded = written.guess.map(|_| written.text.to_string());
         let built = Built { decoded, ..self.next_built() };
         self.pass_over(written.raw);
@@ -121,7 +135,7 @@ impl Batch {
 
     /// Adds a text that is to be one whole game of PGN, under a ruleset that overrides its tags.
     pub fn push_pgn(&mut self, text: &str, ruleset: Option<&str>) {
-        let written = Decoded::new(text.as_bytes());
+        let written = Decoded::from(text);
         let mut record = self.build(&written);
         ruleset.into_iter().for_each(|name| _ = record.ruleset(name));
         record.pgn(text).finish();
@@ -135,11 +149,6 @@ impl Batch {
         }
     }
 
-    /// Says where a chunk of JSON or CSV ends.
-    pub fn end_converted(&mut self, chunk: &[u8]) {
-        self.extent.place = Place::default().after(chunk);
-    }
-
     /// Gives the last game that was lexed a syntax_error of the whole.
     fn add_syntax_error(&mut self, entry: &mut Entry, code: Code, message: String) {
         self.lexer.parts.syntax_errors.push(SyntaxError { code, span: Span::default(), message: message.into() });
@@ -151,42 +160,30 @@ impl Batch {
         self.extent = Origin { games, place: Place::default().after(self.source.text.as_bytes()) };
     }
 
-    /// Decodes each entry by itself, since archives are joined from files of every encoding.
-    #[cold]
-    fn transcode(&mut self, raw: Vec<u8>) {
-        let mut done = 0;
-        for mut entry in mem::take(&mut self.entries) {
-            self.source.text.push_str(&decode(&raw[done..entry.raw.start]).0);
-            done = entry.raw.end;
-            let (text, guess) = decode(&raw[entry.raw.clone()]);
-            let start = self.source.text.len();
-            self.source.text.push_str(&text);
-            if let Some(encoding) = guess.filter(|_| entry.is_game) {
-                let relexed = self.lexer.game(self.source.text.as_bytes(), start);
-                // Decoding may bring a result such as ½-½ to light, with text after it.
-                let rest = skip_space(self.source.text.as_bytes(), relexed.text.end) - start;
-                entry = Entry { raw: entry.raw, ..relexed };
-                let syntax_errors = &mut self.lexer.parts.syntax_errors;
-                if rest < text.len() {
-                    syntax_errors.push(SyntaxError {
-                        code: Code::StrayText,
-                        span: Span::new(rest, text.len()),
-                        message: "this text follows the result".into(),
-                    });
-                }
-                let (at, first) = text.char_indices().find(|(_, c)| !c.is_ascii()).unwrap_or_default();
-                let message = format!("this is not UTF-8, so it was read as {}", encoding.name()).into();
-                syntax_errors.push(SyntaxError {
-                    code: Code::GuessedEncoding,
-                    span: Span::new(at, at + first.len_utf8()),
-                    message,
-                });
-                entry.syntax_errors.end = syntax_errors.len();
+    /// Notes that the encoding of the next record was guessed.
+    pub fn note_guess(&mut self, encoding: &'static Encoding) {
+        self.first_guess.get_or_insert((self.entries.len(), encoding));
+    }
+
+    /// The place of the first record whose encoding was guessed, and the guess.
+    pub fn first_guess(&self) -> Option<(Place, &'static Encoding)> {
+        self.first_guess.and_then(|(index, encoding)| Some((self.source.place_of(self.entries.get(index)?), encoding)))
+    }
+
+    /// Makes a `bad-record` of each record for which there is a reason.
+    pub fn refuse(&mut self, reason: impl Fn(&Record<'_>) -> Option<String>) {
+        for index in 0..self.entries.len() {
+            if let Some(message) = reason(&self.record(&self.entries[index], 0)) {
+                let errors = &mut self.lexer.parts.syntax_errors;
+                errors.push(SyntaxError { code: Code::BadRecord, span: Span::default(), message: message.into() });
+                self.entries[index].syntax_errors = errors.len() - 1..errors.len();
             }
-            self.entries.push(Entry { text: start..self.source.text.len(), ..entry });
         }
-        self.source.text.push_str(&decode(&raw[done..]).0);
-        self.source.raw = Some(raw);
+    }
+
+    /// Takes a buffer that the records no longer need, for the next chunk to be read into.
+    pub fn reuse(&mut self, buffer: Vec<u8>) {
+        self.spare = Some(buffer);
     }
 
     /// Says where the chunk lies, once the chunks before it have been counted.

@@ -70,6 +70,17 @@ impl<'b> Builder<'b> {
         self
     }
 
+    /// The same, for a slice of the record's text.
+    pub fn near(&mut self, piece: &str) -> &mut Self {
+        self.position_of(piece);
+        self
+    }
+
+    /// Where what was added last came from; after [`Self::pgn`], where it ended.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
     /// Names the ruleset that the game is played under, whatever its tags say.
     pub fn ruleset(&mut self, name: &str) -> &mut Self {
         self.built.ruleset = Some(name.into());
@@ -77,7 +88,6 @@ impl<'b> Builder<'b> {
     }
 
     pub fn tag(&mut self, name: &str, value: &str) -> &mut Self {
-        debug_assert!(!self.has_movetext, "tags come first");
         let known = Known::of(name.as_bytes());
         if known.is_none() && !is_tag_name(name) {
             return self.refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
@@ -111,7 +121,7 @@ impl<'b> Builder<'b> {
         self.entry = self.lexer.resume(self.source.text.as_bytes(), self.entry.clone(), tags_end);
         self.source.text.truncate(start + origin + text.len());
         let from = self.position_of(text);
-        anchor::align(text, origin, self.written, from, &mut self.lexer.parts.anchors);
+        self.at = anchor::align(text, origin, self.written, from, &mut self.lexer.parts.anchors);
         match Lexer::rest(self.source.text.as_bytes(), self.entry.text.end.min(self.source.text.len())) {
             Some((_, true)) => self.error(Code::BadRecord, Span::default(), "the moves go on after the game's end"),
             Some((at, false)) => {
@@ -217,6 +227,11 @@ impl<'b> Builder<'b> {
         let span = Span::new(old.start, old.start + word.len());
         self.entry.marker = Some((Marker { outcome, standard: true }, span));
         if old.is_empty() { self.anchor(span, "") } else { self }
+    }
+
+    /// Whether the moves have ended with a result.
+    pub fn has_result(&self) -> bool {
+        self.entry.marker.is_some()
     }
 
     /// Makes the record a `bad-record`, for the first reason that is given.

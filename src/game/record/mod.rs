@@ -19,6 +19,7 @@ mod space;
 pub(crate) mod split;
 mod tag;
 mod token;
+mod transcode;
 mod tree;
 mod view;
 

@@ -1,0 +1,4 @@
+//! WXF files.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| adli_fuzz::exercise_after(b"FORMAT WXF\n", bytes));

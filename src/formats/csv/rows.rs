@@ -1,0 +1,89 @@
+//! The rows of a CSV text, each with the bytes that it was written as. A stray quote costs only its own line.
+
+use std::{
+    io::{Cursor, SeekFrom},
+    ops::Range,
+};
+
+use csv::{ByteRecord, Position, Reader, ReaderBuilder};
+use memchr::{memchr_iter, memchr2};
+
+pub(super) struct Rows<'t> {
+    text: &'t [u8],
+    reader: Reader<Cursor<&'t [u8]>>,
+    delimiter: u8,
+    /// How many cells a row should have.
+    width: usize,
+    /// Where the next row starts, and whether the reader stands there.
+    next: (usize, bool),
+    /// Stray quotes can chain every line to the next. Up to here they did, so each line is read alone.
+    chained_until: usize,
+    /// The last row's cells, and where in the row each one's text starts.
+    pub cells: ByteRecord,
+    pub starts: Vec<usize>,
+}
+
+pub(super) struct Row {
+    /// Without its line break.
+    pub range: Range<usize>,
+    /// Whether its quotes are as they should be. If not, it is taken to end with its first line.
+    pub is_sound: bool,
+    /// Whether more text could change it.
+    pub is_open: bool,
+}
+
+impl<'t> Rows<'t> {
+    pub fn new(text: &'t [u8], delimiter: u8, width: usize) -> Rows<'t> {
+        let reader =
+            ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(Cursor::new(text));
+        let (chained_until, cells, starts) = Default::default();
+        Rows { text, reader, delimiter, width, next: (0, true), chained_until, cells, starts }
+    }
+
+    pub fn next(&mut self) -> Option<Row> {
+        let (text, (from, is_in_step)) = (self.text, self.next);
+        let start = from + text[from..].iter().position(|byte| !b"\r\n".contains(byte))?;
+        let line_end = || memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |end| start + end);
+        let is_alone = start < self.chained_until;
+        if !is_in_step {
+            *self.reader.get_mut() = Cursor::new(if is_alone { &text[..line_end()] } else { text });
+            self.reader.seek_raw(SeekFrom::Start(start as u64), Position::new().set_byte(start as u64).clone()).ok()?;
+        }
+        self.reader.read_byte_record(&mut self.cells).ok().filter(|&is_read| is_read)?;
+        let read = self.reader.position().byte() as usize;
+        let end = read - text[start..read].iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+        let is_sound = locate(&text[start..end], &self.cells, self.delimiter, &mut self.starts)
+            && (self.cells.len() <= 2 * self.width + 2 || end == line_end());
+        if !is_sound && self.cells.len() > 2 * self.width + 2 {
+            self.chained_until = self.chained_until.max(end);
+        }
+        let end = if is_sound { end } else { line_end() };
+        self.next = (end, is_sound && !is_alone);
+        Some(Row { range: start..end, is_sound, is_open: read + 1 >= text.len() })
+    }
+}
+
+/// Finds where each cell's text starts in a row, and says whether each quoted cell is closed at its end.
+/// The `csv` crate tells neither.
+pub(super) fn locate(
+    row: &[u8],
+    cells: impl IntoIterator<Item: AsRef<[u8]>>,
+    delimiter: u8,
+    starts: &mut Vec<usize>,
+) -> bool {
+    const MARK: &[u8] = "\u{FEFF}".as_bytes();
+    starts.clear();
+    let mut at = 0;
+    cells.into_iter().all(|cell| {
+        let cell = cell.as_ref();
+        if at == 0 && row.starts_with(MARK) && !cell.starts_with(MARK) {
+            at = MARK.len();
+        }
+        let is_quoted = row.get(at) == Some(&b'"');
+        starts.push(at + usize::from(is_quoted));
+        let end = at + cell.len() + if is_quoted { 2 + memchr_iter(b'"', cell).count() } else { 0 };
+        let is_closed = !is_quoted || row.get(at + 1..end).is_some_and(|rest| rest.trim_ascii_end().ends_with(b"\""));
+        at = end + 1;
+        is_closed && row.get(end).is_none_or(|&next| next == delimiter)
+    })
+}

@@ -1,0 +1,145 @@
+//! adli's own JSON record. The verdict's fields are not read, but worked out afresh.
+
+use serde::{Deserialize, Deserializer, de::Error};
+use serde_json::{Value, value::RawValue};
+
+use super::{
+    source,
+    values::{self, RecordError, Str, Tag, offset, or_default, parse},
+};
+use crate::{
+    game::record::{Builder, DEEPEST_VARIATION},
+    rules::notation::result,
+    words::excerpt,
+};
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `moves`", bound(deserialize = "'de: 'a"))]
+pub(super) struct Stored<'a> {
+    pub format: Option<Whole<u32>>,
+    #[serde(default, deserialize_with = "or_default")]
+    ruleset: Str<'a>,
+    #[serde(default, deserialize_with = "or_default")]
+    result: Str<'a>,
+    tags: Option<&'a RawValue>,
+    #[serde(default, deserialize_with = "or_default")]
+    repeated_tags: Vec<(Str<'a>, &'a RawValue)>,
+    #[serde(default, deserialize_with = "or_default")]
+    nags: Vec<Whole<u8>>,
+    #[serde(default, deserialize_with = "or_default")]
+    comments: Vec<Str<'a>>,
+    #[serde(deserialize_with = "or_default")]
+    moves: Vec<Move<'a>>,
+    source: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `moves`", bound(deserialize = "'de: 'a"))]
+struct Line<'a> {
+    #[serde(default, deserialize_with = "or_default")]
+    nags: Vec<Whole<u8>>,
+    #[serde(default, deserialize_with = "or_default")]
+    comments: Vec<Str<'a>>,
+    #[serde(deserialize_with = "or_default")]
+    moves: Vec<Move<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `san` or `uci`", bound(deserialize = "'de: 'a"))]
+struct Move<'a> {
+    san: Option<Str<'a>>,
+    uci: Option<Str<'a>>,
+    nags: Option<Vec<Whole<u8>>>,
+    comments: Option<Vec<Str<'a>>>,
+    /// Parsed one level at a time, since they may nest deeper than serde allows.
+    variations: Option<Vec<&'a RawValue>>,
+}
+
+/// A whole number, which a data frame may have made `1.0` or `"1"`.
+#[derive(Clone, Copy)]
+pub(super) struct Whole<T>(pub T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Whole<T>, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        number
+            .filter(|number| *number >= 0.0 && number.fract() == 0.0)
+            .and_then(|number| T::try_from(number as u64).ok().map(Whole))
+            .ok_or_else(|| D::Error::custom(format!("{} is no format number or NAG", excerpt(&value.to_string()))))
+    }
+}
+
+impl Stored<'_> {
+    /// Whether it has something that no other kind of record has. An empty list of moves is not enough.
+    pub fn is_certain(&self) -> bool {
+        self.format.is_some() || !self.moves.is_empty()
+    }
+
+    /// `json` is the text that it was parsed from.
+    pub fn build(&self, json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+        let located = |part: &RawValue, error| RecordError::new(&error, part.get(), json);
+        let mut tags = match self.tags {
+            Some(tags) => values::tags(tags.get(), |part| offset(json, part)).map_err(|error| located(tags, error))?,
+            None => Vec::new(),
+        };
+        let repeated = self.repeated_tags.iter().map(|(name, part)| {
+            let value = values::text(part.get()).map_err(|error| located(part, error))?;
+            Ok(Tag { name: (&**name).into(), value, at: offset(json, part.get()) })
+        });
+        // A second Event must follow the first, or it would start another game.
+        let (events, others): (Vec<_>, Vec<_>) =
+            repeated.collect::<Result<Vec<_>, _>>()?.into_iter().partition(|tag| tag.name == "Event");
+        let after_event = tags.iter().position(|tag| tag.name == "Event").map_or(tags.len(), |index| index + 1);
+        tags.splice(after_event..after_event, events);
+        tags.extend(others);
+        if !self.ruleset.trim().is_empty() {
+            record.ruleset(&self.ruleset);
+        }
+        if let Some(part) = self.source {
+            let text = parse::<Str<'_>>(part.get(), json)?;
+            if !text.trim().is_empty() {
+                record.at(offset(json, part.get()) + 1);
+                source::add(&text, self.tags.map(|_| &tags[..]), record);
+                return Ok(());
+            }
+        }
+        values::add_tags(&tags, record);
+        add_line((&self.nags, &self.comments, &self.moves), 0, json, record)?;
+        let declared = Some(self.result.trim()).filter(|text| !text.is_empty()).map(|text| {
+            result::tag_value(text)
+                .ok_or_else(|| RecordError { message: format!("`{}` is no result", excerpt(text)), at: 0 })
+        });
+        let tagged = || result::tag_value(tags.iter().find(|tag| tag.name == "Result")?.value.as_ref()?);
+        record.near(&self.result).result(declared.transpose()?.or_else(tagged).and_then(|marker| marker.outcome));
+        Ok(())
+    }
+}
+
+fn add_line(
+    (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[Move<'_>]),
+    depth: usize,
+    json: &str,
+    record: &mut Builder<'_>,
+) -> Result<(), RecordError> {
+    add_notes(nags, comments, record);
+    for mv in moves {
+        record.mv(mv.san.as_deref().filter(|san| !san.is_empty()).or(mv.uci.as_deref()).unwrap_or_default());
+        add_notes(mv.nags.as_deref().unwrap_or_default(), mv.comments.as_deref().unwrap_or_default(), record);
+        for variation in mv.variations.iter().flatten() {
+            record.near(variation.get()).open_variation();
+            if depth < DEEPEST_VARIATION {
+                let line: Line<'_> = parse(variation.get(), json)?;
+                add_line((&line.nags, &line.comments, &line.moves), depth + 1, json, record)?;
+            }
+            record.close_variation();
+        }
+    }
+    Ok(())
+}
+
+#[inline]
+fn add_notes(nags: &[Whole<u8>], comments: &[Str<'_>], record: &mut Builder<'_>) {
+    nags.iter().for_each(|&Whole(nag)| _ = record.nag(nag));
+    comments.iter().for_each(|comment| _ = record.comment(comment));
+}

@@ -1,0 +1,248 @@
+//! Games as the APIs of Lichess and chess.com give them. Each gets the tags of its site's own PGN.
+
+use std::fmt::Write;
+
+use jiff::{Timestamp, tz::TimeZone};
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::values::{self, RecordError, Str, Tag, offset, parse};
+use crate::{formats::table::row::add_game, game::record::Builder, rules::board::Outcome};
+
+/// <https://lichess.org/api#tag/Games>
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
+pub(super) struct Lichess<'a> {
+    id: Option<String>,
+    rated: Option<bool>,
+    variant: Option<String>,
+    speed: Option<String>,
+    /// In milliseconds since 1970.
+    created_at: Option<i64>,
+    status: Option<String>,
+    players: Sides<Player>,
+    winner: Option<String>,
+    initial_fen: Option<String>,
+    opening: Option<Opening>,
+    clock: Option<Clock>,
+    days_per_turn: Option<u32>,
+    moves: Option<Str<'a>>,
+    pgn: Option<&'a RawValue>,
+    /// The time left after each ply, in hundredths of a second.
+    clocks: Option<Vec<Option<u64>>>,
+    analysis: Option<Vec<Option<Score>>>,
+}
+
+#[derive(Deserialize)]
+struct Sides<T> {
+    white: T,
+    black: T,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Player {
+    user: Option<User>,
+    name: Option<String>,
+    ai_level: Option<u8>,
+    rating: Option<u32>,
+    rating_diff: Option<i32>,
+}
+
+#[derive(Deserialize)]
+struct User {
+    name: Option<String>,
+    id: Option<String>,
+    title: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Opening {
+    eco: Option<String>,
+    name: Option<String>,
+}
+
+/// In seconds.
+#[derive(Deserialize)]
+struct Clock {
+    initial: u32,
+    increment: u32,
+}
+
+/// From White's side, in centipawns or in moves to mate.
+#[derive(Deserialize)]
+struct Score {
+    eval: Option<i32>,
+    mate: Option<i32>,
+}
+
+impl Lichess<'_> {
+    pub fn build(self, json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+        let (outcome, termination) = self.ending();
+        let Sides { white, black } = &self.players;
+        let kind = |rated| {
+            format!("{} {} game", if rated { "Rated" } else { "Casual" }, self.speed.as_deref().unwrap_or("chess"))
+        };
+        let (date, time) = self.created_at.and_then(|time| Timestamp::from_millisecond(time).ok()).map(utc).unzip();
+        let control = self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment));
+        let (eco, opening) = self.opening.map_or((None, None), |opening| (opening.eco, opening.name));
+        let tags = tags([
+            ("Event", self.rated.map(kind)),
+            ("Site", self.id.map(|id| format!("https://lichess.org/{id}"))),
+            ("Date", date.clone()),
+            ("White", Some(white.name())),
+            ("Black", Some(black.name())),
+            ("Result", Some(Outcome::marker(outcome).into())),
+            ("UTCDate", date),
+            ("UTCTime", time),
+            ("WhiteElo", white.rating.map(|rating| rating.to_string())),
+            ("BlackElo", black.rating.map(|rating| rating.to_string())),
+            ("WhiteRatingDiff", white.rating_diff.map(|change| format!("{change:+}"))),
+            ("BlackRatingDiff", black.rating_diff.map(|change| format!("{change:+}"))),
+            ("WhiteTitle", white.user.as_ref().and_then(|user| user.title.clone())),
+            ("BlackTitle", black.user.as_ref().and_then(|user| user.title.clone())),
+            ("Variant", self.variant.map(variant)),
+            ("TimeControl", control.or(self.days_per_turn.map(|_| "-".into()))),
+            ("ECO", eco),
+            ("Opening", opening),
+            ("Termination", termination.map(String::from)),
+            ("SetUp", self.initial_fen.as_ref().map(|_| "1".into())),
+            ("FEN", self.initial_fen),
+        ]);
+        if let Some(pgn) = self.pgn {
+            return add_pgn(pgn, &tags, json, record);
+        }
+        values::add_tags(&tags, record);
+        let (clocks, scores, mut note) =
+            (self.clocks.unwrap_or_default(), self.analysis.unwrap_or_default(), String::new());
+        for (ply, word) in self.moves.unwrap_or_default().split_whitespace().enumerate() {
+            record.mv(word);
+            note.clear();
+            _ = match scores.get(ply) {
+                Some(Some(Score { mate: Some(moves), .. })) => write!(note, "[%eval #{moves}] "),
+                Some(Some(Score { eval: Some(centipawns), .. })) => {
+                    write!(note, "[%eval {}] ", f64::from(*centipawns) / 100.0)
+                }
+                _ => Ok(()),
+            };
+            if let Some(Some(left)) = clocks.get(ply) {
+                _ = write!(
+                    note,
+                    "[%clk {}:{:02}:{:02}.{:02}]",
+                    left / 360_000,
+                    left / 6000 % 60,
+                    left / 100 % 60,
+                    left % 100
+                );
+            }
+            if !note.is_empty() {
+                record.comment(note.trim_end());
+            }
+        }
+        record.result(outcome);
+        Ok(())
+    }
+
+    /// The result, and the Termination tag.
+    fn ending(&self) -> (Option<Outcome>, Option<&'static str>) {
+        let (is_over, termination) = match self.status.as_deref() {
+            Some("created" | "started") => (false, Some("Unterminated")),
+            Some("aborted" | "noStart") => (false, Some("Abandoned")),
+            Some("cheat") => (false, Some("Rules infraction")),
+            Some("timeout" | "outoftime") => (true, Some("Time forfeit")),
+            Some("mate" | "resign") => (false, Some("Normal")),
+            Some("draw" | "stalemate" | "variantEnd" | "insufficientMaterialClaim") => (true, Some("Normal")),
+            _ => (false, None),
+        };
+        let outcome = match self.winner.as_deref() {
+            Some("white") => Some(Outcome::WhiteWins),
+            Some("black") => Some(Outcome::BlackWins),
+            _ => is_over.then_some(Outcome::Draw),
+        };
+        (outcome, termination)
+    }
+}
+
+impl Player {
+    fn name(&self) -> String {
+        let user = self.user.as_ref().and_then(|user| user.name.as_ref().or(user.id.as_ref()));
+        let engine = || self.ai_level.map(|level| format!("lichess AI level {level}"));
+        user.or(self.name.as_ref()).cloned().or_else(engine).unwrap_or_else(|| "Anonymous".into())
+    }
+}
+
+/// <https://www.chess.com/news/view/published-data-api>
+#[derive(Deserialize)]
+#[serde(bound(deserialize = "'de: 'a"))]
+pub(super) struct ChessCom<'a> {
+    url: Option<String>,
+    pgn: Option<&'a RawValue>,
+    rules: Option<String>,
+    time_control: Option<String>,
+    /// In seconds since 1970.
+    end_time: Option<i64>,
+    white: Member,
+    black: Member,
+}
+
+#[derive(Deserialize)]
+struct Member {
+    username: Option<String>,
+    rating: Option<u32>,
+}
+
+impl ChessCom<'_> {
+    pub fn build(self, json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+        let Some(pgn) = self.pgn else {
+            let rules = crate::words::excerpt(self.rules.as_deref().unwrap_or("chess"));
+            return Err(RecordError { message: format!("this game of {rules} has no `pgn`"), at: 0 });
+        };
+        let tags = tags([
+            ("Date", self.end_time.and_then(|time| Timestamp::from_second(time).ok()).map(|time| utc(time).0)),
+            ("White", self.white.username),
+            ("Black", self.black.username),
+            ("WhiteElo", self.white.rating.map(|rating| rating.to_string())),
+            ("BlackElo", self.black.rating.map(|rating| rating.to_string())),
+            ("Variant", self.rules.filter(|rules| rules != "chess").map(variant)),
+            ("TimeControl", self.time_control),
+            ("Link", self.url),
+        ]);
+        add_pgn(pgn, &tags, json, record)
+    }
+}
+
+fn add_pgn(pgn: &RawValue, tags: &[Tag<'_>], json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+    add_game(&parse::<Str<'_>>(pgn.get(), json)?, offset(json, pgn.get()) + 1, tags, record);
+    Ok(())
+}
+
+fn tags<const N: usize>(pairs: [(&'static str, Option<String>); N]) -> Vec<Tag<'static>> {
+    pairs
+        .into_iter()
+        .filter_map(|(name, value)| Some(Tag { name: name.into(), value: Some(value?.into()), at: 0 }))
+        .collect()
+}
+
+/// A date and a time of day, as PGN spells them.
+fn utc(time: Timestamp) -> (String, String) {
+    let time = TimeZone::UTC.to_datetime(time);
+    (time.strftime("%Y.%m.%d").to_string(), time.strftime("%H:%M:%S").to_string())
+}
+
+/// The Variant tag for a site's key, such as `kingOfTheHill`.
+fn variant(key: String) -> String {
+    const TAGS: [&str; 11] = [
+        "Standard",
+        "Chess960",
+        "Crazyhouse",
+        "Antichess",
+        "Atomic",
+        "Horde",
+        "King of the Hill",
+        "Racing Kings",
+        "Three-check",
+        "From Position",
+        "Odds Chess",
+    ];
+    TAGS.into_iter().find(|tag| tag.replace([' ', '-'], "").eq_ignore_ascii_case(&key)).map_or(key, String::from)
+}

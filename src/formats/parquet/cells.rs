@@ -1,0 +1,181 @@
+//! The values of a typed Parquet column, spelled as PGN spells them.
+
+use std::{borrow::Cow, iter};
+
+use encoding_rs::Encoding;
+use jiff::{SignedDuration, civil};
+use parquet::{
+    basic::{ConvertedType, LogicalType, TimeUnit},
+    column::reader::{ColumnReader, ColumnReaderImpl},
+    data_type::{ByteArray, DataType},
+    errors::{ParquetError, Result},
+    schema::types::{ColumnDescPtr, ColumnDescriptor},
+};
+
+use crate::{formats::table::layout::Layout, game::record::decode, query::Field};
+
+/// A column's title. A list has its own, and a field of a struct has both names.
+pub(super) fn title(column: &ColumnDescriptor) -> Result<String, String> {
+    let is_wrapper = |part: &str| {
+        column.max_rep_level() > 0 && matches!(part, "list" | "element" | "item" | "array" | "bag" | "array_element")
+    };
+    let (root, rest) = column.path().parts().split_first().ok_or("a column has no name")?;
+    let parts: Vec<_> = rest.iter().map(String::as_str).filter(|part| !is_wrapper(part)).collect();
+    match (Layout::field(root), &parts[..]) {
+        (_, []) => Ok(root.clone()),
+        (Some(Field::Tags), [name]) => Ok(format!("tag.{name}")),
+        (Some(Field::Tags | Field::Movetext), _) => Err(format!("the column `{root}` is nested; save it as text")),
+        _ => Ok(format!("{root}_{}", parts.join("_"))),
+    }
+}
+
+/// One column of a row group.
+pub(super) struct Column {
+    descriptor: ColumnDescPtr,
+    reader: ColumnReader,
+}
+
+/// Some rows of one column.
+pub(super) struct ColumnCells {
+    descriptor: ColumnDescPtr,
+    /// Parquet's levels, where the column has them: how much of each value is not null, and whether it goes on a list.
+    definitions: Vec<i16>,
+    repetitions: Vec<i16>,
+    values: Vec<Value>,
+}
+
+enum Value {
+    Boolean(bool),
+    Integer(i64),
+    /// An instant in Spark's old type, in seconds since 1970.
+    Instant(i64),
+    Float(f32),
+    Double(f64),
+    Bytes(ByteArray),
+}
+
+impl Column {
+    pub fn new(descriptor: ColumnDescPtr, reader: ColumnReader) -> Column {
+        Column { descriptor, reader }
+    }
+
+    pub fn read(&mut self, rows: usize) -> Result<ColumnCells> {
+        let (definitions, repetitions, values) = Default::default();
+        let mut cells = ColumnCells { descriptor: self.descriptor.clone(), definitions, repetitions, values };
+        let is_unsigned = self.descriptor.converted_type() == ConvertedType::UINT_32;
+        match &mut self.reader {
+            ColumnReader::BoolColumnReader(reader) => cells.fill(reader, rows, Value::Boolean),
+            ColumnReader::Int32ColumnReader(reader) => cells.fill(reader, rows, |number| {
+                Value::Integer(if is_unsigned { number.cast_unsigned().into() } else { number.into() })
+            }),
+            ColumnReader::Int64ColumnReader(reader) => cells.fill(reader, rows, Value::Integer),
+            ColumnReader::Int96ColumnReader(reader) => {
+                cells.fill(reader, rows, |time| Value::Instant(time.to_seconds()))
+            }
+            ColumnReader::FloatColumnReader(reader) => cells.fill(reader, rows, Value::Float),
+            ColumnReader::DoubleColumnReader(reader) => cells.fill(reader, rows, Value::Double),
+            ColumnReader::ByteArrayColumnReader(reader) => cells.fill(reader, rows, Value::Bytes),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                cells.fill(reader, rows, |bytes| Value::Bytes(bytes.into()))
+            }
+        }?;
+        Ok(cells)
+    }
+}
+
+/// A cell's text, and the encoding that was guessed if it is not UTF-8.
+type Text<'c> = (Cow<'c, str>, Option<&'static Encoding>);
+
+impl ColumnCells {
+    fn fill<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        rows: usize,
+        wrap: impl Fn(T::T) -> Value,
+    ) -> Result<()> {
+        let mut values = Vec::new();
+        let (read, ..) =
+            reader.read_records(rows, Some(&mut self.definitions), Some(&mut self.repetitions), &mut values)?;
+        self.values.extend(values.into_iter().map(wrap));
+        if read == rows { Ok(()) } else { Err(ParquetError::EOF("a column has too few rows".into())) }
+    }
+
+    /// Each row's cell. A null is empty, and a list has spaces between its items.
+    pub fn texts(&self) -> impl Iterator<Item = Text<'_>> {
+        let (mut values, mut level, defined) = (self.values.iter(), 0, self.descriptor.max_def_level());
+        iter::repeat_with(move || {
+            let mut cell = Text::default();
+            loop {
+                let is_present = self.definitions.get(level).is_none_or(|&definition| definition == defined);
+                match is_present.then(|| values.next()).flatten().map(|value| self.text(value)) {
+                    Some(item) if cell.0.is_empty() => cell = item,
+                    Some((item, _)) => cell.0.to_mut().extend([" ", &item]),
+                    None => {}
+                }
+                level += 1;
+                if self.repetitions.get(level).is_none_or(|&repetition| repetition == 0) {
+                    return cell;
+                }
+            }
+        })
+    }
+
+    fn text<'c>(&self, value: &'c Value) -> Text<'c> {
+        let (logical, is_decimal) =
+            (self.descriptor.logical_type_ref(), self.descriptor.converted_type() == ConvertedType::DECIMAL);
+        let text = match *value {
+            Value::Bytes(ref bytes) if is_decimal => {
+                let sign = -i128::from(bytes.data().first().is_some_and(|&first| first >= 0x80));
+                self.decimal(bytes.data().iter().fold(sign, |number, &byte| number << 8 | i128::from(byte)))
+            }
+            Value::Bytes(ref bytes) if matches!(logical, Some(LogicalType::Uuid | LogicalType::Float16)) => {
+                bytes.data().iter().map(|byte| format!("{byte:02x}")).collect()
+            }
+            Value::Bytes(ref bytes) => return decode(bytes.data()),
+            Value::Integer(number) if is_decimal => self.decimal(number.into()),
+            Value::Integer(number) => self.integer(number),
+            Value::Instant(seconds) => instant(seconds),
+            Value::Boolean(truth) => return (if truth { "true" } else { "false" }.into(), None),
+            // pandas has NaN for a gap in a column of numbers.
+            Value::Float(number) if !number.is_nan() => number.to_string(),
+            Value::Double(number) if !number.is_nan() => number.to_string(),
+            Value::Float(_) | Value::Double(_) => String::new(),
+        };
+        (text.into(), None)
+    }
+
+    fn integer(&self, number: i64) -> String {
+        let per_second = |unit: &TimeUnit| match unit {
+            TimeUnit::MILLIS => 1_000,
+            TimeUnit::MICROS => 1_000_000,
+            TimeUnit::NANOS => 1_000_000_000,
+        };
+        let clock = |seconds: i64| format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        match (self.descriptor.logical_type_ref(), self.descriptor.converted_type()) {
+            (Some(LogicalType::Timestamp(time)), _) => instant(number.div_euclid(per_second(&time.unit))),
+            (Some(LogicalType::Time(time)), _) => clock(number / per_second(&time.unit)),
+            (_, ConvertedType::TIMESTAMP_MILLIS) => instant(number.div_euclid(1_000)),
+            (_, ConvertedType::TIMESTAMP_MICROS) => instant(number.div_euclid(1_000_000)),
+            (_, ConvertedType::TIME_MILLIS) => clock(number / 1_000),
+            (_, ConvertedType::TIME_MICROS) => clock(number / 1_000_000),
+            (_, ConvertedType::DATE) => instant(number.saturating_mul(86_400)),
+            (_, ConvertedType::UINT_64) => number.cast_unsigned().to_string(),
+            _ => itoa::Buffer::new().format(number).into(),
+        }
+    }
+
+    fn decimal(&self, unscaled: i128) -> String {
+        let scale = self.descriptor.type_scale().clamp(0, 76) as usize;
+        let digits = format!("{:0width$}", unscaled.unsigned_abs(), width = scale + 1);
+        let (whole, fraction) = digits.split_at(digits.len() - scale);
+        let (sign, fraction) = (if unscaled < 0 { "-" } else { "" }, fraction.trim_end_matches('0'));
+        format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+    }
+}
+
+/// The date, and the time of day unless it is midnight. One outside the calendar stays a number.
+fn instant(seconds: i64) -> String {
+    let spelling = if seconds % 86_400 == 0 { "%Y.%m.%d" } else { "%Y.%m.%d %H:%M:%S" };
+    let time = civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(seconds));
+    time.map_or_else(|_| seconds.to_string(), |time| time.strftime(spelling).to_string())
+}

@@ -1,0 +1,58 @@
+//! Formats that are not read, so that they can be named.
+
+use crate::game::record::{Batch, Item, Record, decode, starts_with_tag};
+
+/// Records of these look like PGN, but have one of these tags.
+const BY_TAGS: [(&[&str], &str); 2] =
+    [(&["WhiteA", "WhiteB"], "bughouse (BPGN)"), (&["StartFen4", "Yellow", "YellowElo"], "four-player chess (PGN4)")];
+
+/// Files of these have a line that starts so.
+const BY_LINES: [(&[&str], &str); 3] = [
+    (&["#KIF", "手合割", "手数--", "先手：", "開始日時："], "shogi in KIF"),
+    (&["'CSA", "V2.1", "V2.2", "V3.0", "N+", "P1-", "+7776FU", "+2726FU"], "shogi in CSA"),
+    (&["(;GM[", "(;FF[", "(;CA["], "SGF"),
+];
+
+/// Whether a text may hold a record that [`of_record`] names.
+pub(crate) fn may_be_among(text: &[u8]) -> bool {
+    let mut tags = BY_TAGS.iter().flat_map(|(tags, _)| *tags);
+    tags.any(|tag| memchr::memmem::find(text, tag.as_bytes()).is_some())
+}
+
+pub(crate) fn of_record(record: &Record<'_>) -> Option<&'static str> {
+    let is_foreign = |tags: &[&str]| !record.is_converted() && tags.iter().any(|tag| record.tag(tag).is_some());
+    BY_TAGS.into_iter().find_map(|(tags, format)| is_foreign(tags).then_some(format))
+}
+
+/// The format of a text that has no line of PGN near its top. Some of its words might pass for moves.
+pub(crate) fn of_head(head: &[u8]) -> Option<&'static str> {
+    if head.split(|&byte| byte == b'\n').any(|line| starts_with_tag(line) || line.starts_with(b"1.")) {
+        return None;
+    }
+    let (text, _) = decode(head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head));
+    let is_in = |starts: &[&str]| text.lines().take(20).any(|line| starts.iter().any(|start| line.starts_with(start)));
+    BY_LINES.into_iter().find_map(|(starts, format)| is_in(starts).then_some(format))
+}
+
+/// What is said of a record or a file in such a format.
+pub(crate) fn refusal(format: &str) -> String {
+    format!("this is {format}, which adli does not read")
+}
+
+/// Whether a batch holds more than blanks and comments.
+pub(super) fn has_text(batch: &Batch) -> bool {
+    let is_comments = |mut text: &str| loop {
+        let end = match text.as_bytes().first() {
+            Some(b'{') => text.find('}'),
+            Some(b';' | b'%') => text.find(['\n', '\r']).or(Some(text.len() - 1)),
+            first => break first.is_none(),
+        };
+        let Some(end) = end else { break false };
+        text = text[text.ceil_char_boundary(end + 1)..].trim_start();
+    };
+    batch.items().any(|item| match item {
+        Item::Game(_) => true,
+        Item::Stray { text, .. } => !is_comments(text),
+        Item::Gap(_) => false,
+    })
+}

@@ -1,0 +1,36 @@
+//! What a format's reader hands to the workers.
+
+use std::io;
+
+use crate::game::record::Batch;
+
+/// Gives the pieces of one file in order, until one is the last. Its argument is a buffer to read into.
+///
+/// Only one thread at a time can call it, so it should leave all the work that it can to the piece.
+pub(crate) type Pieces<'a> = Box<dyn FnMut(Vec<u8>) -> Piece + Send + 'a>;
+
+type Loader = Box<dyn FnOnce(&mut Batch) -> io::Result<()> + Send>;
+
+/// Some whole records, yet to be built.
+pub(crate) struct Piece {
+    /// How many bytes it holds. Only one that is very large is kept in memory at a time.
+    pub size: usize,
+    pub is_last: bool,
+    /// Fills an empty batch. An error says why the file cannot be read past the records in the batch.
+    pub load: Loader,
+}
+
+impl Piece {
+    pub fn new(size: usize, is_last: bool, load: impl FnOnce(&mut Batch) -> io::Result<()> + Send + 'static) -> Piece {
+        Piece { size, is_last, load: Box::new(load) }
+    }
+
+    pub fn failed(error: io::Error) -> Piece {
+        Piece::new(0, true, |_| Err(error))
+    }
+}
+
+/// Why a file cannot be read further.
+pub(crate) fn invalid(why: impl Into<String>) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, why.into())
+}

@@ -1,0 +1,152 @@
+//! One input, read chunk by chunk.
+
+use std::{
+    io, mem,
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+};
+
+use encoding_rs::Encoding;
+
+use super::{
+    foreign,
+    piece::{Piece, Pieces, invalid},
+    table::{InputFormat, rank},
+};
+use crate::{
+    formats::input::{Storage, Streams},
+    game::record::Batch,
+};
+
+/// How to read inputs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    /// None to tell by the content and the name.
+    pub format: Option<&'static InputFormat>,
+    /// None to guess, game by game.
+    pub encoding: Option<&'static Encoding>,
+    /// How many bytes a chunk has, unless a game needs more. It never changes a verdict.
+    pub chunk_size: usize,
+}
+
+impl Default for Options {
+    /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
+    fn default() -> Options {
+        Options { format: None, encoding: None, chunk_size: 384 << 10 }
+    }
+}
+
+pub(crate) struct Source<'a> {
+    streams: Streams<'a>,
+    options: Options,
+    /// The file that is being read.
+    file: Option<File<'a>>,
+    is_done: bool,
+    contents: Arc<Contents>,
+}
+
+struct File<'a> {
+    format: &'static InputFormat,
+    storage: Storage,
+    pieces: Pieces<'a>,
+}
+
+/// Some whole games of one file.
+pub(crate) struct Chunk {
+    pub file: Arc<str>,
+    /// Whether games and lines are counted afresh from here.
+    pub starts_file: bool,
+    /// Whether its games are PGN in the file itself.
+    pub is_pgn: bool,
+    pub storage: Storage,
+    /// With an archive's first chunk, the files in it that are not read.
+    pub left_out: Vec<String>,
+    piece: Piece,
+    contents: Arc<Contents>,
+    ends_input: bool,
+}
+
+/// What the chunks of an input have held so far.
+#[derive(Default)]
+pub(crate) struct Contents {
+    has_game: AtomicBool,
+    /// Whether there was more than blanks and comments in place of games.
+    has_text: AtomicBool,
+    /// The format of that text, if it is a known one.
+    format: OnceLock<&'static str>,
+}
+
+impl<'a> Source<'a> {
+    pub fn new(streams: Streams<'a>, options: Options) -> Source<'a> {
+        Source { streams, options, file: None, is_done: false, contents: Arc::default() }
+    }
+
+    /// The next chunk, read into `buffer`. A file that cannot be read is a chunk that fails to load.
+    pub fn next(&mut self, buffer: Vec<u8>) -> Option<Chunk> {
+        let starts_file = self.file.is_none();
+        let mut file = match self.file.take().map(Ok).or_else(|| self.open().transpose())? {
+            Ok(file) => file,
+            Err(error) => return Some(Chunk::failed(self.streams.name.clone(), error)),
+        };
+        let (piece, is_pgn, storage) = ((file.pieces)(buffer), file.format.is_pgn(), file.storage);
+        self.file = Some(file).filter(|_| !piece.is_last);
+        self.is_done = piece.is_last && self.streams.is_done();
+        let (file, left_out) = (self.streams.name.clone(), mem::take(&mut self.streams.left_out));
+        let (contents, ends_input) = (self.contents.clone(), self.is_done);
+        Some(Chunk { file, starts_file, is_pgn, storage, left_out, piece, contents, ends_input })
+    }
+
+    /// Whether it is known to have no more chunks.
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    fn open(&mut self) -> io::Result<Option<File<'a>>> {
+        let Some(stream) = self.streams.next(rank)? else { return Ok(None) };
+        let (format, stream) = InputFormat::of(stream, self.options.format, self.options.encoding)?;
+        Ok(Some(File { format, storage: stream.storage, pieces: (format.open)(stream, self.options.chunk_size)? }))
+    }
+}
+
+impl Chunk {
+    pub fn failed(file: Arc<str>, error: io::Error) -> Chunk {
+        let (storage, left_out, contents) = Default::default();
+        let piece = Piece::failed(error);
+        Chunk { file, starts_file: true, is_pgn: true, storage, left_out, piece, contents, ends_input: false }
+    }
+
+    pub fn len(&self) -> usize {
+        self.piece.size
+    }
+
+    /// Fills an empty batch. An error says why the file cannot be read past the games in the batch.
+    /// The last chunk of an input gives what the input held.
+    pub fn load(self, batch: &mut Batch) -> io::Result<Option<Arc<Contents>>> {
+        (self.piece.load)(batch)?;
+        let Contents { has_game, has_text, format } = &*self.contents;
+        if !has_game.load(Ordering::Relaxed) {
+            if batch.records().any(|record| foreign::of_record(&record).is_none()) {
+                has_game.store(true, Ordering::Relaxed);
+            } else if foreign::has_text(batch) {
+                has_text.store(true, Ordering::Relaxed);
+                batch.records().find_map(|record| foreign::of_record(&record)).map(|name| format.set(name));
+            }
+        }
+        Ok(self.ends_input.then_some(self.contents))
+    }
+}
+
+impl Contents {
+    /// Fails if there was text but no game. Every chunk must have been loaded.
+    pub fn require_game(&self) -> io::Result<()> {
+        if self.has_game.load(Ordering::Relaxed) || !self.has_text.load(Ordering::Relaxed) {
+            return Ok(());
+        }
+        Err(invalid(match self.format.get() {
+            Some(format) => foreign::refusal(format),
+            None => "no game was found in this text; if it is a book with games in its prose, add `--from book`".into(),
+        }))
+    }
+}

@@ -1,0 +1,88 @@
+//! The formats that are read, and which of them a stream is in.
+
+use std::io;
+
+use encoding_rs::Encoding;
+
+use super::piece::Pieces;
+use crate::formats::{
+    csv,
+    input::{Rank, Stream, extensions},
+    json, parquet, pgn, wxf,
+};
+
+/// A format in which games are read.
+#[derive(Debug)]
+pub(crate) struct InputFormat {
+    /// Its files' extensions. For a format of text, these are also its names after `--from`.
+    names: &'static [&'static str],
+    content: Content,
+    rank: Rank,
+    /// Whether a file that starts so is surely in it.
+    recognises: fn(head: &[u8]) -> bool,
+    /// Starts on a file, to hand it out in pieces of about this many bytes.
+    pub(super) open: fn(Stream<'_>, usize) -> io::Result<Pieces<'_>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Content {
+    /// Decoded before it is read.
+    Text,
+    /// Known only by its first bytes.
+    Binary,
+}
+
+/// The first is PGN, which is also what any other text is read as.
+#[rustfmt::skip]
+pub(super) static FORMATS: &[InputFormat] = {
+    use {Content::{Binary, Text}, Rank::{Exports, Games, Parts}};
+    &[
+        InputFormat { names: &["pgn"], content: Text, rank: Games, recognises: pgn::read::recognises, open: pgn::read::open },
+        InputFormat { names: &["json", "jsonl", "ndjson"], content: Text, rank: Exports, recognises: json::read::recognises, open: json::read::open },
+        InputFormat { names: &["wxf"], content: Text, rank: Games, recognises: wxf::read::recognises, open: wxf::read::open },
+        InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
+        InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
+    ]
+};
+
+impl InputFormat {
+    /// What `--from` takes.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        with(Content::Text).flat_map(|format| format.names).copied()
+    }
+
+    pub fn named(name: &str) -> Option<&'static InputFormat> {
+        FORMATS.iter().find(|format| format.names.contains(&name))
+    }
+
+    pub(super) fn is_pgn(&self) -> bool {
+        self.names == FORMATS[0].names
+    }
+
+    /// A stream's format, told by what the user chose, its content or its name; and the stream as that format takes it.
+    pub(super) fn of<'a>(
+        stream: Stream<'a>,
+        chosen: Option<&'static InputFormat>,
+        encoding: Option<&'static Encoding>,
+    ) -> io::Result<(&'static InputFormat, Stream<'a>)> {
+        if let Some(format) = with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
+            return Ok((format, stream));
+        }
+        let text = stream.into_text(encoding)?;
+        let head = text.head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text.head);
+        let by_content = || with(Content::Text).find(|format| (format.recognises)(head));
+        let by_name =
+            || InputFormat::named(&extensions(&text.name).0?).filter(|format| format.content == Content::Text);
+        Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
+    }
+}
+
+fn with(content: Content) -> impl Iterator<Item = &'static InputFormat> {
+    FORMATS.iter().filter(move |format| format.content == content)
+}
+
+/// How readily a folder or an archive stands for a file of this name.
+pub(crate) fn rank(name: &str) -> Option<Rank> {
+    let extension = extensions(name).0?;
+    InputFormat::named(&extension).map(|format| format.rank).or((extension == "txt").then_some(Rank::Text))
+}

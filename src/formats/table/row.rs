@@ -1,0 +1,160 @@
+//! Builds the game that a row of a games table stands for.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use super::layout::Layout;
+use crate::{
+    formats::json::values::{self, Tag},
+    game::{
+        date::Date,
+        record::{Builder, Known, leading_tags, starts_moves, starts_with_tag},
+    },
+    query::{Field, Value},
+    rules::notation::result,
+};
+
+/// What other programs may call the column of moves, beyond `moves` and `pgn`.
+const MOVES_TITLES: [&str; 6] = ["an", "san", "notation", "game", "movelist", "move_list"];
+
+/// The text of a cell, and where it lies as [`Builder::at`] takes it.
+#[derive(Default)]
+pub(crate) struct Cell<'a> {
+    pub text: Cow<'a, str>,
+    pub at: usize,
+}
+
+/// Fills a record, or refuses it.
+pub(crate) fn fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) {
+    if let Err(why) = try_fill(layout, cells, record) {
+        record.refuse(format!("this is no row of a games table: {why}"));
+    }
+}
+
+fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
+    let columns = || layout.columns.iter().zip(cells).map(|(field, cell)| (field, cell.text.trim(), cell.at));
+    let cell = |wanted: Field| {
+        let mut found = layout.columns.iter().zip(cells).filter(|(field, _)| field.as_ref() == Some(&wanted));
+        found.find_map(|(_, cell)| Some((cell.text.trim(), cell.at)).filter(|(text, _)| !text.is_empty()))
+    };
+    // Other titles may stand over the moves, but then the cell must bear that out.
+    let holds_moves = |(field, text, _): &(&Option<Field>, &str, usize)| {
+        matches!(field, Some(Field::Tag(title)) if MOVES_TITLES.iter().any(|known| known.eq_ignore_ascii_case(title)))
+            && (starts_moves(text.as_bytes()) || starts_with_tag(text.as_bytes()))
+    };
+    let untitled_moves = (!layout.has(&Field::Movetext)).then(|| columns().find(holds_moves)).flatten();
+    let moves = cell(Field::Movetext).or(untitled_moves.map(|(_, text, at)| (text, at)));
+    // A row of totals or units would pass for a game of no moves.
+    if moves.is_none()
+        && (layout.has(&Field::Movetext) || layout.has(&Field::Result))
+        && [Field::Result, Field::White, Field::Black, Field::Tags].into_iter().all(|field| cell(field).is_none())
+    {
+        return Err("it has no players, result or moves".into());
+    }
+    let mut listed = match cell(Field::Tags) {
+        Some((json, at)) => values::tags(json, |_| at).map_err(|error| {
+            record.at(at);
+            format!("its `tags` cell is no JSON object: {error}")
+        })?,
+        None => Vec::new(),
+    };
+    let mut tags = Vec::with_capacity(cells.len() + listed.len());
+    for (index, (field, text, at)) in columns().enumerate() {
+        match field {
+            _ if untitled_moves.is_some_and(|(.., moves)| moves == at) => {}
+            Some(Field::Year) if layout.has(&Field::Date) => {}
+            Some(field) => merge(field, text, at, &mut listed, &mut tags),
+            // A data frame numbers its rows in a first column without a title.
+            None if text.is_empty() || (index == 0 && text.parse::<u64>().is_ok()) => {}
+            None => tags.push(Tag { name: format!("Column{}", index + 1).into(), value: Some(text.into()), at }),
+        }
+    }
+    tags.append(&mut listed);
+    cell(Field::Ruleset).into_iter().for_each(|(name, _)| _ = record.ruleset(name));
+    let declared = cell(Field::Result).and_then(|(text, at)| Some((result::tag_value(text)?, at)));
+    let Some((moves, at)) = moves else {
+        values::add_tags(&tags, record);
+        record.result(declared.and_then(|(marker, _)| marker.outcome));
+        return Ok(());
+    };
+    // An invalid game was exported as it was written, and its fault may be that the two differ.
+    let is_as_written = add_game(moves, at, &tags, record)
+        || cell(Field::Valid).is_some_and(|(valid, _)| valid.eq_ignore_ascii_case("false"));
+    // Only in an export is `*` sure to be an edit. Elsewhere it may say that the result is left to the moves.
+    let edit =
+        declared.filter(|(marker, _)| marker.outcome.is_some() || (marker.standard && layout.has(&Field::Ruleset)));
+    if let Some((marker, at)) = edit.filter(|_| !is_as_written && record.has_result()) {
+        record.at(at).result(marker.outcome);
+    }
+    Ok(())
+}
+
+/// Adds tags and a text of PGN. Says whether that is a whole game, to which only the tags that it lacks are added.
+pub(crate) fn add_game(pgn: &str, at: usize, tags: &[Tag<'_>], record: &mut Builder<'_>) -> bool {
+    let Some((_, last)) = leading_tags(pgn).last() else {
+        values::add_tags(tags, record);
+        record.at(at).pgn(pgn);
+        return false;
+    };
+    let own: HashSet<_> = leading_tags(pgn).map(|(name, _)| name.to_ascii_lowercase()).collect();
+    let mut lacking = tags.iter().filter(|tag| !own.contains(tag.name.to_ascii_lowercase().as_bytes())).peekable();
+    if lacking.peek().is_none() {
+        record.at(at).pgn(pgn);
+    } else {
+        let moves = record.at(at).pgn(&pgn[..last.end]).position();
+        values::add_tags(lacking, record);
+        record.at(moves).pgn(&pgn[last.end..]);
+    }
+    true
+}
+
+/// Settles a tag between its own cell and the `tags` cell. That has the exact value where a cell only
+/// approximates it, and the tag's place among the others. An edited cell wins.
+fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a>>, tags: &mut Vec<Tag<'a>>) {
+    let (name, stand_in) = match (field, field.tags()) {
+        (Field::Tag(name), _) => (name.as_str(), None),
+        (Field::Result, _) => (Known::Result.name(), None),
+        (Field::Month | Field::Speed, _) | (_, []) => return,
+        (_, [own, others @ ..]) => (own.name(), others.first()),
+    };
+    let tidy = tidied(field, text);
+    let is_same = |exact: &str| match field {
+        // A tag that names no result left the cell to the marker.
+        Field::Result => {
+            result::tag_value(exact).and_then(|marker| marker.outcome).is_none_or(|outcome| outcome.as_str() == text)
+        }
+        Field::Year => field.of_tag(exact.into()).to_string() == text,
+        // Which ratings are numbers has changed between releases, so an empty cell may be no edit.
+        Field::WhiteElo | Field::BlackElo if text.is_empty() => true,
+        _ if text.is_empty() => field.of_tag(exact.into()) == Value::Null,
+        _ => exact == tidy || field.of_tag(exact.into()).to_string() == tidy,
+    };
+    let position = |name: &str| listed.iter().position(|tag| tag.name == name);
+    let holds_it = |index: &usize| listed[*index].value.as_deref().is_some_and(is_same);
+    let Some(index) = position(name) else {
+        return tags.extend((!text.is_empty()).then(|| Tag { name: name.into(), value: Some(tidy), at }));
+    };
+    if !(holds_it(&index) || stand_in.and_then(|other| position(other.name())).as_ref().is_some_and(holds_it)) {
+        (listed[index].value, listed[index].at) = (Some(tidy).filter(|_| !text.is_empty()), at);
+    }
+    if Known::ROSTER.iter().any(|known| known.name() == name) {
+        tags.extend(listed.extract_if(index.., |tag| tag.name == name));
+    }
+}
+
+/// Undoes what a spreadsheet does to dates and numbers. What is in doubt is left for the verdict to name.
+fn tidied<'c>(field: &Field, cell: &'c str) -> Cow<'c, str> {
+    let tidy = match field {
+        Field::Date | Field::Year if Date::standard(cell.as_bytes()).is_none() => {
+            Date::parse(cell).ok().map(|date| date.to_string())
+        }
+        Field::WhiteElo | Field::BlackElo if cell.parse::<u16>().is_err() => {
+            let whole =
+                [".0", ",0", ".00", ",00"].iter().find_map(|fraction| cell.strip_suffix(fraction)).unwrap_or(cell);
+            let groups: Vec<_> = whole.split([',', '.', ' ', '\'', '\u{A0}', '\u{202F}']).collect();
+            Some(groups.concat())
+                .filter(|digits| digits.parse::<u16>().is_ok() && groups[1..].iter().all(|group| group.len() == 3))
+        }
+        _ => None,
+    };
+    tidy.map_or(cell.into(), Cow::from)
+}

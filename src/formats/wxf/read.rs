@@ -1,0 +1,125 @@
+//! A WXF record is lines of a keyword and a value, and then the moves between `START{` and `}END`.
+
+use std::io;
+
+use memchr::memmem;
+
+use crate::{
+    formats::{
+        input::Stream,
+        read::{
+            chunker::{self, Text, TextFormat, Window},
+            piece::Pieces,
+        },
+    },
+    game::{
+        date::Date,
+        record::{Batch, Builder, Decoded, split::Cut},
+    },
+    rules::notation::result,
+};
+
+pub(crate) fn recognises(head: &[u8]) -> bool {
+    is_format_line(head.trim_ascii_start())
+}
+
+pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+    Ok(chunker::pieces(Wxf, stream.bytes, size))
+}
+
+fn is_format_line(text: &[u8]) -> bool {
+    text.strip_prefix(b"FORMAT").is_some_and(|rest| rest.trim_ascii_start().starts_with(b"WXF"))
+}
+
+/// Where each record starts. Joining files may leave no line break before one.
+fn starts(text: &[u8]) -> impl Iterator<Item = usize> {
+    memmem::find_iter(text, b"FORMAT").filter(|&at| is_format_line(&text[at..]))
+}
+
+struct Wxf;
+
+impl TextFormat for Wxf {
+    fn cut(&self, window: &Window<'_>) -> Cut {
+        starts(window.bytes).last().filter(|&start| start > 0).map_or(Cut::Later, Cut::At)
+    }
+
+    fn load(&self, Text { bytes, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+        let mut start = 0;
+        for end in starts(&bytes).chain([bytes.len()]) {
+            let whole = &bytes[std::mem::replace(&mut start, end)..end];
+            let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A;
+            let text = whole.strip_suffix("\u{FEFF}".as_bytes()).unwrap_or(whole);
+            let from = text.iter().position(|byte| !is_blank(byte)).unwrap_or(text.len());
+            let to = text.iter().rposition(|byte| !is_blank(byte)).map_or(from, |last| last + 1);
+            batch.pass_over(&whole[..from]);
+            if from < to {
+                let written = Decoded::new(&whole[from..to]);
+                let mut record = batch.build(&written);
+                if let Err(why) = build(&written.text, &mut record) {
+                    record.at(0).refuse(format!("this is no WXF record of a game: {why}"));
+                }
+                record.finish();
+            }
+            batch.pass_over(&whole[to..]);
+        }
+        Ok(())
+    }
+}
+
+fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
+    let (header, rest) = text.split_once("START{").ok_or("it has no `START{`")?;
+    let (moves, rest) = rest.split_once("}END").ok_or("its moves do not end with `}END`")?;
+    if header.contains("DIAGRAM") {
+        return Err("a position is read from a FEN line, not from a DIAGRAM");
+    } else if !rest.is_empty() {
+        return Err("text follows `}END`");
+    }
+    let mut outcome = None;
+    for (keyword, value) in header.split(['\r', '\n']).filter_map(|line| line.trim().split_once([' ', '\t'])) {
+        // PlayOK adds a player's rating, or the time control, after a semicolon.
+        let mut parts = value.split(';').map(str::trim);
+        let (value, first, second) = (value.trim(), parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        match keyword {
+            "FORMAT" => {}
+            "RED" | "BLACK" => {
+                let [name, rating] = if keyword == "RED" { ["White", "WhiteElo"] } else { ["Black", "BlackElo"] };
+                let is_rated = second.parse::<u16>().is_ok() && parts.all(str::is_empty);
+                record.tag(name, if is_rated { first } else { value.trim_end_matches([';', ' ']) });
+                if is_rated {
+                    record.tag(rating, second);
+                }
+            }
+            "RESULT" => {
+                outcome = result::tag_value(value).and_then(|marker| marker.outcome);
+                record.tag("Result", outcome.map_or(value, |outcome| outcome.as_str()));
+            }
+            "DATE" => match Date::parse(value) {
+                Ok(date) => {
+                    record.tag("Date", &date.to_string());
+                    value.split(' ').filter(|word| word.contains(':')).for_each(|time| _ = record.tag("Time", time));
+                }
+                Err(_) => _ = record.tag("Date", value),
+            },
+            "EVENT" if let Some(control) = time_control(second) => {
+                _ = record.tag("Event", first).tag("TimeControl", &control)
+            }
+            "FEN" => _ = record.tag("SetUp", "1").tag("FEN", value),
+            _ => {
+                let (initial, others) = keyword.split_at(keyword.ceil_char_boundary(1));
+                record.tag(&(initial.to_owned() + &others.to_lowercase()), value);
+            }
+        }
+    }
+    record.tag("Variant", "xiangqi").pgn(moves);
+    if !record.has_result() {
+        record.result(outcome);
+    }
+    Ok(())
+}
+
+/// `10m+5s`, in seconds as PGN has it.
+fn time_control(text: &str) -> Option<String> {
+    let (minutes, increment) = text.split_once('+').unwrap_or((text, "0s"));
+    let number = |text: &str, unit| text.strip_suffix(unit)?.parse::<u16>().ok().map(u32::from);
+    Some(format!("{}+{}", 60 * number(minutes, 'm')?, number(increment, 's')?))
+}
