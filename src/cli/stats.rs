@@ -18,7 +18,6 @@ use crate::{
     formats::{
         input::{Input, Listing},
         output::{Output, is_same_place},
-        read,
     },
     game::replay::Detail,
     query::{Field, Openings},
@@ -101,7 +100,7 @@ impl Stats {
             if let Some(folder) = self.merge.iter().find(|path| path.is_dir()) {
                 return Err(format!("{}: --merge takes files from --save, not folders", folder.display()).into());
             }
-            session.scan.inputs = Listing::of(&self.merge, read::rank).inputs;
+            session.scan.inputs = Listing::of(&self.merge).inputs;
         }
         let (path, form) = (file_named(self.output.as_deref()), self.form()?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
@@ -183,9 +182,9 @@ impl Stats {
         for input in inputs {
             let mut add = || -> Result<(), Failure> {
                 let mut streams = input.open(Arc::default())?;
-                while let Some(stream) = streams.next(read::rank)? {
+                while let Some(mut stream) = streams.next(None)? {
                     let mut bytes = Vec::new();
-                    stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;
+                    stream.text.read_to_end(&mut bytes)?;
                     let saved = Saved::read(&bytes)?;
                     sum.get_or_insert_with(|| Statistics::new(self.asked(saved.question()), self.max_rows))
                         .add_saved(saved)?;

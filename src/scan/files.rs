@@ -66,7 +66,7 @@ impl Scan {
     /// A scan of files and folders. `-`, or no path at all, is standard input.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Scan {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
-        let Listing { inputs, left_out } = Listing::of(&paths, read::rank);
+        let Listing { inputs, left_out } = Listing::ranked(&paths, read::rank);
         let (options, selection, progress) = Default::default();
         Scan { inputs, left_out, options, threads: None, selection, progress }
     }
