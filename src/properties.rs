@@ -107,14 +107,11 @@ const STARTS: &[&str] = &[
     "FORMAT WXF\nSTART{",
 ];
 
-/// The formats that are read back, apart from PGN.
-const EXPORTS: &[Format] = &[
-    Format::Json,
-    Format::Jsonl,
-    Format::Csv,
-    #[cfg(feature = "parquet")]
-    Format::Parquet,
-];
+/// The formats that are read back, apart from PGN. Parquet is slow to set up, and so is picked less often.
+fn export_format() -> impl Strategy<Value = Format> {
+    let parquet = if cfg!(feature = "parquet") { Format::Parquet } else { Format::Csv };
+    prop_oneof![9 => prop::sample::select(&[Format::Json, Format::Jsonl, Format::Csv][..]), 1 => Just(parquet)]
+}
 
 /// The export of whatever can be read.
 fn export(input: &[u8], chunk_size: usize, format: Format) -> Vec<u8> {
@@ -161,7 +158,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_export_gives_no_panic(Bytes(input) in near_pgn(), format in prop::sample::select(EXPORTS), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+    fn a_damaged_export_gives_no_panic(Bytes(input) in near_pgn(), format in export_format(), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
         let mut exported = export(&input, WHOLE, format);
         for (at, byte) in damage.into_iter().take(exported.len()) {
             *at.get_mut(&mut exported) = byte;
@@ -181,7 +178,7 @@ proptest! {
     }
 
     #[test]
-    fn valid_games_survive_every_format(Bytes(input) in near_pgn(), chunk_size in 1..400usize, format in prop::sample::select(EXPORTS)) {
+    fn valid_games_survive_every_format(Bytes(input) in near_pgn(), chunk_size in 1..400usize, format in export_format()) {
         let exported = export(&input, WHOLE, format);
         prop_assert_eq!(text(export(&exported, chunk_size, Format::Jsonl)), text(export(&exported, WHOLE, Format::Jsonl)));
         prop_assert_eq!(contents(&exported), contents(&input));

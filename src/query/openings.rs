@@ -75,7 +75,7 @@ impl Openings {
                 return Err(fault(number, "this row lacks a column"));
             };
             batch.recycle();
-            batch.push_converted(1, None, Ok(moves));
+            batch.push_pgn(moves, None);
             for record in batch.records() {
                 let game = replayer.replay(record, Detail::Words);
                 if let Some(error) = game.first_error() {

@@ -141,14 +141,6 @@ impl Batch {
         record.pgn(text).finish();
     }
 
-    pub fn push_converted(&mut self, line: u64, ruleset: Option<String>, pgn: Result<&str, String>) {
-        self.extent.place = Place { line, column: 1 };
-        match pgn {
-            Ok(text) => self.push_pgn(text, ruleset.as_deref()),
-            Err(why) => self.build_binary().refuse(why).finish(),
-        }
-    }
-
     /// Gives the last game that was lexed a syntax_error of the whole.
     fn add_syntax_error(&mut self, entry: &mut Entry, code: Code, message: String) {
         self.lexer.parts.syntax_errors.push(SyntaxError { code, span: Span::default(), message: message.into() });
