@@ -2,7 +2,7 @@
 
 use std::{io, io::IsTerminal, path::PathBuf, sync::Arc};
 
-use clap::Args;
+use clap::{Args, builder::PossibleValuesParser};
 
 use super::{
     collection::CollectionOptions,
@@ -16,12 +16,14 @@ use crate::{
     collection::{CollectionWriter, Destination, EncodedGames, Operations},
     formats::{
         Format,
+        input::extensions,
         pgn::{Rejects, RejectsWriter},
         table::{Columns, TableKind},
         write::{Encoder, OutputLetters, Plan, Strip, Style},
     },
     game::replay::{Game, RulesetResolver},
     query::Openings,
+    render::viewer::Viewer,
     rules::{
         notation::language::{LANGUAGES, Language},
         play::Notation,
@@ -30,7 +32,7 @@ use crate::{
     words::{count, suggestion, thousands},
 };
 
-/// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD
+/// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD, or as a page to play them through
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -38,14 +40,16 @@ Examples:
   adli convert games.pgn.zst -o games.parquet
   adli convert games.pgn --table moves --columns game,ply,san,clock_seconds -o moves.csv
   adli convert games.csv --where 'year >= 2020' --strip clocks -o recent.pgn
+  adli convert games.pgn --limit 100 -o games.html
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
 pub(super) struct Convert {
     /// Write to a file, in the format and compression that its extension says
     #[arg(short, long, value_name = "PATH", help_heading = "Output")]
     output: Option<PathBuf>,
-    /// The format to write [default: pgn, or what the extension of -o says]
-    #[arg(long, value_name = "FORMAT", value_parser = options::formats(&Format::ALL), help_heading = "Output")]
-    to: Option<Format>,
+    /// The format to write; html takes up to 10,000 games [default: pgn, or what the extension of -o says]
+    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
+    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(["html"])))]
+    to: Option<String>,
     /// Write invalid games and unreadable records to this file instead, byte for byte
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     rejects: Option<PathBuf>,
@@ -98,6 +102,7 @@ struct StyleOptions {
 struct Converted {
     games: EncodedGames,
     rejects: Rejects,
+    written: u64,
     invalid: u64,
 }
 
@@ -126,9 +131,13 @@ impl Convert {
                 converted
             }
         };
-        let (mut invalid, mut dropped) = (0, 0);
+        let (mut written, mut invalid, mut dropped) = (0, 0, 0);
         let reading = session.run(worker, |converted| {
-            invalid += converted.invalid;
+            (written, invalid) = (written + converted.written, invalid + converted.invalid);
+            // The page would refuse them too, but only after they were all read and sorted.
+            if plan.presentation.is_some() && !operations.splits() {
+                Viewer::admit(written)?;
+            }
             rejects::add(&mut rejects, &converted.rejects, terminal)?;
             Ok(writer.add(converted.games)?)
         })?;
@@ -164,6 +173,7 @@ impl Convert {
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
+            converted.written += 1;
             converted.games.push(game, encoder, operations);
         } else {
             converted.rejects.push(game);
@@ -173,8 +183,9 @@ impl Convert {
     fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
         let path = file_named(self.output.as_deref());
         let file = path.filter(|path| !operations.fills_folder(path));
-        let promised = file.and_then(|path| Format::of_file(&path.to_string_lossy()));
-        let format = match (self.to.or(promised), file) {
+        let name = self.to.clone().or_else(|| extensions(&file?.to_string_lossy()).0);
+        let is_page = matches!(name.as_deref(), Some("html" | "htm"));
+        let format = match (name.as_deref().and_then(Format::named), file.filter(|_| !is_page)) {
             (None, Some(path)) if path.extension().is_some_and(|extension| extension != "txt") => {
                 return Err(format!("{}: the extension names no format; add --to", path.display()).into());
             }
@@ -200,6 +211,7 @@ impl Convert {
         let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
         Ok(Plan {
             format,
+            presentation: is_page.then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
             raw_csv: *raw_csv,
             style: self.style.style(resolver)?,

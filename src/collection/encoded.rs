@@ -15,7 +15,7 @@ pub(crate) struct Operations {
 }
 
 impl Operations {
-    pub(super) fn splits(&self) -> bool {
+    pub fn splits(&self) -> bool {
         self.split_by.is_some() || self.split_size.is_some()
     }
 

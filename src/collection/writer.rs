@@ -87,7 +87,7 @@ impl<'a> Destination<'a> {
     /// With the folder that the parts go to.
     fn part_names(self, operations: &Operations) -> io::Result<(PartNames, &'a Path)> {
         let unnamed = || io::Error::other("parts need names; add -o, as in `-o parts.pgn` or `-o parts/`");
-        let (path, extension) = (self.path.ok_or_else(unnamed)?, self.plan.format.name());
+        let (path, extension) = (self.path.ok_or_else(unnamed)?, self.plan.extension());
         let about_path = |error| named(&path.to_string_lossy(), &error);
         if operations.fills_folder(path) {
             fs::create_dir_all(path).map_err(about_path)?;

@@ -10,3 +10,4 @@ pub(crate) mod rules;
 pub(crate) mod summary;
 pub(crate) mod svg;
 pub(crate) mod text;
+pub(crate) mod viewer;

@@ -11,3 +11,4 @@ mod rules;
 mod show;
 mod stats;
 mod support;
+mod viewer;

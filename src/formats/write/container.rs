@@ -2,7 +2,7 @@
 
 use std::{io, io::Write};
 
-use super::Plan;
+use super::{Document, Plan};
 use crate::formats::{Format, csv::CsvRows, parquet::write::ParquetFile, table::RowSink};
 
 /// A file that encoded games are added to. It is whole only once it is finished.
@@ -12,10 +12,14 @@ enum Kind<W: Write + Send> {
     Plain(W),
     Array { writer: W, is_empty: bool },
     Parquet(Box<ParquetFile<W>>),
+    Document(W, Box<dyn Document>),
 }
 
 impl<W: Write + Send> Container<W> {
-    pub fn new(plan: &Plan, writer: W) -> io::Result<Container<W>> {
+    pub fn new(plan: &Plan, mut writer: W) -> io::Result<Container<W>> {
+        if let Some(presentation) = &plan.presentation {
+            return presentation.start(&mut writer).map(|document| Container(Kind::Document(writer, document)));
+        }
         if plan.format == Format::Parquet {
             return ParquetFile::new(writer, &plan.columns).map(|file| Container(Kind::Parquet(Box::new(file))));
         }
@@ -51,6 +55,7 @@ impl<W: Write + Send> Container<W> {
             }
             Kind::Plain(writer) | Kind::Array { writer, .. } => writer.write_all(games),
             Kind::Parquet(file) => file.add(games),
+            Kind::Document(writer, document) => document.add(games, writer),
         }
     }
 
@@ -61,6 +66,7 @@ impl<W: Write + Send> Container<W> {
                 writer.write_all(if is_empty { b"[]\n" } else { b"\n]\n" }).map(|()| writer)
             }
             Kind::Parquet(file) => file.finish(),
+            Kind::Document(mut writer, mut document) => document.finish(&mut writer).map(|()| writer),
         }
     }
 }

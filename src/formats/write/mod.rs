@@ -3,6 +3,7 @@
 mod comparison;
 mod container;
 mod exporter;
+mod presentation;
 pub(crate) mod style;
 mod verdict;
 
@@ -11,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use comparison::{COMPARISON_COLUMNS, Compared};
 pub(crate) use container::Container;
 pub use exporter::Exporter;
+pub(crate) use presentation::{Document, Presentation};
 pub(crate) use style::{OutputLetters, Strip, Style};
 pub(crate) use verdict::{VERDICT_COLUMNS, Verdict};
 
@@ -27,6 +29,8 @@ use crate::game::replay::{Detail, Game};
 #[derive(Debug)]
 pub(crate) struct Plan {
     pub format: Format,
+    /// In place of the format.
+    pub presentation: Option<Box<dyn Presentation>>,
     pub style: Style,
     /// For CSV and Parquet.
     pub columns: Columns,
@@ -36,7 +40,12 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn new(format: Format) -> Plan {
-        Plan { format, style: Style::default(), columns: Columns::usual(TableKind::Games), raw_csv: false }
+        let columns = Columns::usual(TableKind::Games);
+        Plan { format, presentation: None, style: Style::default(), columns, raw_csv: false }
+    }
+
+    pub fn extension(&self) -> &'static str {
+        self.presentation.as_ref().map_or(self.format.name(), |presentation| presentation.extension())
     }
 
     /// Whether it writes only the moves that could be played, and so not all of an invalid game.
@@ -46,7 +55,8 @@ impl Plan {
 
     /// How much of a verdict the format holds.
     pub fn detail(&self) -> Detail {
-        if matches!(self.format, Format::Json | Format::Jsonl) { Detail::Words } else { Detail::Codes }
+        let has_words = self.presentation.is_some() || matches!(self.format, Format::Json | Format::Jsonl);
+        if has_words { Detail::Words } else { Detail::Codes }
     }
 }
 
@@ -72,6 +82,9 @@ impl Encoder {
     pub fn encode(&mut self, game: &Game<'_>, out: &mut Vec<u8>) {
         let Encoder { plan, text, csv, embedded } = self;
         let game = StyledGame::new(game, &plan.style, plan.format == Format::Pgn, embedded);
+        if let Some(presentation) = &plan.presentation {
+            return presentation.encode(&game, out);
+        }
         text.clear();
         match plan.format {
             Format::Pgn => {

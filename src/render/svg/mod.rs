@@ -6,4 +6,8 @@ mod picture;
 mod pieces;
 mod shapes;
 
+pub(super) use board::mark;
+pub(super) use markup::{MARGIN, SQUARE};
+pub(super) use picture::empty_board;
 pub(crate) use picture::{diagram, seen_by};
+pub(super) use pieces::{paint, piece};

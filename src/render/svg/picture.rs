@@ -35,6 +35,12 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, caption: &[String]) -> S
     document(width, height, &if caption.is_empty() { to_move } else { caption.join("; ") }, &body)
 }
 
+/// The board alone, for a page to put pieces on. Its corner is at [`MARGIN`], both ways.
+pub(crate) fn empty_board(viewer: Color, diagram: &Diagram) -> String {
+    let board = Board::new(diagram, viewer, MARGIN);
+    document(board.right + MARGIN, board.bottom + MARGIN, "", &board.draw())
+}
+
 fn document(width: u32, height: u32, label: &str, body: &str) -> String {
     format!(
         r#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{}" height="{}" role="img" aria-label="{}" font-family="Helvetica,Arial,sans-serif" text-anchor="middle" stroke-width="3" stroke-linejoin="round" stroke-linecap="round">

@@ -79,9 +79,9 @@ const PAWN: Outline = Outline {
     engraving: "",
 };
 
-/// The king's crown, under a dome.
+/// The king's crown, under a plume of three feathers.
 const SHAH: Outline = Outline {
-    parts: &["M39 41q-9-13 3-21 6-4 8-11 2 7 8 11 12 8 3 21z", CROWN, PLINTH],
+    parts: &["M48 40Q30 36 26 19q20-2 24 19 4-21 24-19-4 17-22 21z", "M50 41Q34 22 50 8q16 14 0 33z", CROWN, PLINTH],
     engraving: "M37 66h26M50 45v14",
 };
 

@@ -1,0 +1,63 @@
+//! The board and pieces with which the page draws a ruleset's positions.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::{
+    render::svg,
+    rules::{
+        board::{Color, Diagram, Figure},
+        play::{Board, Spelling, diagram::figures},
+    },
+};
+
+/// All that a kit's drawings depend on. Games that agree in it share them.
+#[derive(Hash)]
+pub(super) struct Kit {
+    /// With nothing on it.
+    board: Diagram,
+    figures: Vec<Figure>,
+}
+
+/// Pairs are White's and then Black's.
+#[derive(Serialize)]
+pub(super) struct Drawings {
+    files: u8,
+    ranks: u8,
+    square: u32,
+    margin: u32,
+    /// From each side.
+    boards: [String; 2],
+    sides: [&'static str; 2],
+    paints: [&'static str; 2],
+    mark: String,
+    /// By their letters in FEN.
+    pieces: BTreeMap<char, String>,
+}
+
+impl Kit {
+    pub fn of(board: &Board<'_>, spelling: &Spelling) -> Kit {
+        let (cells, pockets, turn) = (Vec::new(), Vec::new(), Color::White);
+        Kit {
+            board: Diagram { cells, pockets, turn, ..board.diagram(spelling) },
+            figures: figures(board.ruleset(), &board.own_spelling()),
+        }
+    }
+
+    pub fn draw(&self) -> Drawings {
+        let Diagram { geometry, style, .. } = self.board;
+        let piece = |figure: &Figure| (figure.color.case(figure.letter), svg::piece(figure, style));
+        Drawings {
+            files: geometry.files,
+            ranks: geometry.ranks,
+            square: svg::SQUARE,
+            margin: svg::MARGIN,
+            boards: Color::BOTH.map(|viewer| svg::empty_board(viewer, &self.board)),
+            sides: Color::BOTH.map(|color| style.side(color)),
+            paints: Color::BOTH.map(|color| svg::paint(color, style)),
+            mark: svg::mark(style.board),
+            pieces: self.figures.iter().map(piece).collect(),
+        }
+    }
+}

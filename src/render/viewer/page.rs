@@ -1,0 +1,119 @@
+//! The page around the games.
+
+use std::{
+    collections::{HashMap, HashSet},
+    hash::BuildHasher,
+    io::{self, Write},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+};
+
+use foldhash::quality::FixedState;
+use serde::Serialize;
+
+use super::{game::GameData, kit::Kit};
+use crate::{
+    formats::write::{Document, Presentation, push_value, style::StyledGame},
+    words::thousands,
+};
+
+/// How many games one page takes. A browser holds all of them in memory.
+const MOST_GAMES: u64 = 10_000;
+
+const HEAD: &str =
+    concat!(include_str!("head.html"), "<style>\n", include_str!("page.css"), "</style>\n", include_str!("body.html"));
+const TAIL: &str = concat!(
+    "<script type=\"module\">\n",
+    include_str!("tree.js"),
+    include_str!("board.js"),
+    include_str!("score.js"),
+    include_str!("booklet.js"),
+    include_str!("app.js"),
+    "</script>\n</html>\n"
+);
+
+/// Each kit's element of the page, by its key.
+type Kits = HashMap<u64, Vec<u8>>;
+
+/// Encodes a game as the key of its kit, and then its line of the page. Games may be sorted,
+/// dropped or split after that, so each page adds the kits that its own games turn out to need.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Viewer {
+    kits: Arc<Mutex<Kits>>,
+}
+
+struct Page {
+    viewer: Viewer,
+    games: u64,
+    kits: HashSet<u64>,
+}
+
+impl Viewer {
+    /// Refuses more games than a page takes.
+    pub fn admit(games: u64) -> io::Result<()> {
+        let advice = "choose some with --where or --limit, or write several pages with --split-size";
+        let refusal = || io::Error::other(format!("a page takes at most {} games; {advice}", thousands(MOST_GAMES)));
+        if games > MOST_GAMES { Err(refusal()) } else { Ok(()) }
+    }
+
+    fn kits(&self) -> MutexGuard<'_, Kits> {
+        self.kits.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Draws a kit if it is new, and gives its key.
+    fn register(&self, kit: &Kit) -> u64 {
+        let key = FixedState::default().hash_one(kit);
+        self.kits().entry(key).or_insert_with(|| element(&format!("id=\"{}\"", kit_id(key)), &kit.draw()));
+        key
+    }
+}
+
+impl Presentation for Viewer {
+    fn extension(&self) -> &'static str {
+        "html"
+    }
+
+    fn encode(&self, game: &StyledGame<'_, '_>, out: &mut Vec<u8>) {
+        let start = game.game.cursor().zip(game.spelling.as_ref());
+        let key = start.map(|(cursor, spelling)| self.register(&Kit::of(cursor.board(), spelling)));
+        out.extend(key.unwrap_or_default().to_le_bytes());
+        out.extend(element("class=\"game\"", &GameData::new(game, key.map(kit_id))));
+    }
+
+    fn start(&self, out: &mut dyn Write) -> io::Result<Box<dyn Document>> {
+        out.write_all(HEAD.as_bytes())?;
+        Ok(Box::new(Page { viewer: self.clone(), games: 0, kits: HashSet::new() }))
+    }
+}
+
+impl Document for Page {
+    fn add(&mut self, mut games: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        while let Some((&key, rest)) = games.split_first_chunk() {
+            self.games += 1;
+            Viewer::admit(self.games)?;
+            let key = u64::from_le_bytes(key);
+            if self.kits.insert(key) {
+                self.viewer.kits().get(&key).into_iter().try_for_each(|kit| out.write_all(kit))?;
+            }
+            let game;
+            (game, games) = rest.split_at(memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1));
+            out.write_all(game)?;
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
+        out.write_all(TAIL.as_bytes())
+    }
+}
+
+fn kit_id(key: u64) -> String {
+    format!("kit-{key:x}")
+}
+
+/// A line that holds a value as JSON. With no `<` in it, nothing can end the element early.
+fn element(attribute: &str, value: &impl Serialize) -> Vec<u8> {
+    let mut json = Vec::new();
+    push_value(&mut json, value);
+    let json = json.split(|&byte| byte == b'<').collect::<Vec<_>>().join(&b"\\u003c"[..]);
+    [format!("<script type=\"application/json\" {attribute}>").as_bytes(), &json, b"</script>\n"].concat()
+}
