@@ -5,11 +5,11 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
 use super::{
     options,
-    options::{InputOptions, ReportOptions, Terminal},
+    options::{InputOptions, ReportForm, ReportOptions, Terminal},
     session::Session,
     status::{Failure, ScanSummary, Status},
 };
@@ -21,10 +21,10 @@ use crate::{
         write::{Container, VERDICT_COLUMNS, Verdict},
     },
     game::{
-        diagnostic::{Code, Severity},
+        diagnostic::{Code, Diagnostic, Severity},
         replay::{Detail, Game},
     },
-    render::{diagnostic, summary, summary::Tally, text::Ink},
+    render::{diagnostic, diagnostic_line, summary, summary::Tally, text::Ink},
     scan::{Games, Product},
 };
 
@@ -50,9 +50,31 @@ pub(super) struct Check {
     #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Faults")]
     max_shown: u64,
     #[command(flatten)]
-    report: ReportOptions,
+    report: ReportOptions<CheckFormat>,
     #[command(flatten)]
     input: InputOptions,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum CheckFormat {
+    Text,
+    Json,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Csv,
+    Short,
+    Github,
+}
+
+impl ReportForm for CheckFormat {
+    fn for_programs(self) -> Option<Format> {
+        match self {
+            CheckFormat::Text | CheckFormat::Short | CheckFormat::Github => None,
+            CheckFormat::Json => Some(Format::Json),
+            CheckFormat::Jsonl => Some(Format::Jsonl),
+            CheckFormat::Csv => Some(Format::Csv),
+        }
+    }
 }
 
 /// What one chunk comes to.
@@ -77,9 +99,11 @@ impl Check {
         session.warns_of_guesses = false;
         session.warns_of_strays = self.level(Code::TextOutsideGame).is_some();
         let output = self.report.open(&session.files_read([]))?;
-        let (reading, tally) = match self.report.data_format()? {
-            Some(format) => self.for_programs(&session, format, output)?,
-            None => self.for_people(&session, output)?,
+        let (reading, tally) = match (self.report.format, self.report.data_format()?) {
+            (Some(CheckFormat::Short), _) => self.as_lines(&session, output, diagnostic_line::short)?,
+            (Some(CheckFormat::Github), _) => self.as_lines(&session, output, diagnostic_line::github)?,
+            (_, Some(format)) => self.as_verdicts(&session, format, output)?,
+            (_, None) => self.for_people(&session, output)?,
         };
         let fails = |code| self.level(code).is_some_and(|level| self.strict || level == Severity::Error);
         let has_failed =
@@ -102,15 +126,56 @@ impl Check {
         tally.add(game.is_valid(), game.plies(), codes.filter(|&code| self.level(code).is_some()));
     }
 
-    fn for_programs(&self, session: &Session, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        let (mut container, mut tally) = (Container::text(format, VERDICT_COLUMNS.iter(), output)?, Tally::default());
-        let worker = || {
+    /// How a code is shown as text. None if it is not.
+    fn shown_as(&self, code: Code, terminal: Terminal) -> Option<Severity> {
+        self.level(code).filter(|&level| !terminal.quiet || self.strict || level == Severity::Error)
+    }
+
+    fn as_verdicts(&self, session: &Session, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
+        self.for_programs(session, Container::text(format, VERDICT_COLUMNS.iter(), output)?, || {
             let mut csv = CsvRows::new(false);
+            move |game, out| Verdict::new(game, |code| self.level(code).is_some()).encode(format, &mut csv, out)
+        })
+    }
+
+    fn as_lines(
+        &self,
+        session: &Session,
+        output: Output,
+        line: fn(&str, &Diagnostic, Severity) -> String,
+    ) -> Result<(ScanSummary, Tally), Failure> {
+        let terminal = session.terminal;
+        let write = |game: &Game<'_>, out: &mut Vec<u8>| {
+            for fault in game.diagnostics() {
+                out.extend(
+                    self.shown_as(fault.code, terminal)
+                        .map(|level| line(game.file(), fault, level))
+                        .unwrap_or_default()
+                        .bytes(),
+                );
+            }
+        };
+        let (reading, tally) = self.for_programs(session, Container::plain(output), || write)?;
+        if reading.status == Status::Done || tally.games() > 0 {
+            terminal.note(summary::text(&tally, u64::MAX, Ink::Plain).lines().last().unwrap_or_default());
+        }
+        Ok((reading, tally))
+    }
+
+    fn for_programs<W: FnMut(&Game<'_>, &mut Vec<u8>)>(
+        &self,
+        session: &Session,
+        mut container: Container<Output>,
+        make_writer: impl Fn() -> W + Sync,
+    ) -> Result<(ScanSummary, Tally), Failure> {
+        let mut tally = Tally::default();
+        let worker = || {
+            let mut write = make_writer();
             move |mut games: Games<'_>| {
                 let mut findings = Findings::default();
                 games.each(Detail::Words, |game| {
                     self.count(game, &mut findings.tally);
-                    Verdict::new(game, |code| self.level(code).is_some()).encode(format, &mut csv, &mut findings.data);
+                    write(game, &mut findings.data);
                 });
                 findings
             }
@@ -127,9 +192,7 @@ impl Check {
 
     fn for_people(&self, session: &Session, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
         let ink = session.terminal.ink_for(self.report.path());
-        let is_shown = |code| {
-            self.level(code).is_some_and(|level| !session.terminal.quiet || self.strict || level == Severity::Error)
-        };
+        let is_shown = |code| self.shown_as(code, session.terminal).is_some();
         // Only the sink takes room, so the text is the same at any number of threads. Workers
         // look at it to spare themselves the wording of what will not be shown.
         let room: Vec<_> =

@@ -1,4 +1,4 @@
-//! The options of `adli convert` that dedupe, sort and split.
+//! The options of `adli convert` that merge, dedupe, sort and split.
 
 use std::num::NonZeroU64;
 
@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::status::Failure;
 use crate::{
-    collection::Operations,
+    collection::{Dedupe, Operations, Reshape},
     query::{ArgumentError, Field},
 };
 
@@ -16,6 +16,21 @@ pub(super) struct CollectionOptions {
     /// Of games with the same players, moves and occasion, keep the longest and best annotated
     #[arg(long)]
     dedupe: bool,
+    /// Also drop copies whose names are spelled otherwise, if they are too long to agree by chance
+    #[arg(long, requires = "dedupe")]
+    fuzzy: bool,
+    /// Give the copy that stays the others' comments, NAGs, variations and missing tags
+    #[arg(long, requires = "dedupe")]
+    merge_notes: bool,
+    /// Merge the games into one tree for each starting position
+    #[arg(long)]
+    merge_games: bool,
+    /// Merge only the first plies of each game
+    #[arg(long, value_name = "PLIES", requires = "merge_games")]
+    depth: Option<u32>,
+    /// Write each line of a game's variations as a game
+    #[arg(long, conflicts_with = "merge_games")]
+    split_variations: bool,
     /// Order the games, as in date,round; a minus turns a field round, as in -rating
     #[arg(long, value_name = "FIELDS", allow_hyphen_values = true)]
     sort: Option<String>,
@@ -35,6 +50,9 @@ impl CollectionOptions {
         };
         let split_by = self.split_by.as_deref().map(field).transpose();
         let split_by = split_by.map_err(|error| format!("--split-by: {error}"))?;
-        Ok(Operations { dedupe: self.dedupe, order, split_by, split_size: self.split_size })
+        let merge = self.merge_games.then(|| Reshape::MergeGames { depth: self.depth.unwrap_or(u32::MAX) });
+        let reshape = merge.or(self.split_variations.then_some(Reshape::SplitVariations));
+        let dedupe = self.dedupe.then_some(Dedupe { is_fuzzy: self.fuzzy, merges_notes: self.merge_notes });
+        Ok(Operations { reshape, dedupe, order, split_by, split_size: self.split_size })
     }
 }

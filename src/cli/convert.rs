@@ -11,15 +11,16 @@ use super::{
     rejects,
     session::Session,
     status::{Failure, Status},
+    tags::TagOptions,
 };
 use crate::{
-    collection::{CollectionWriter, Destination, EncodedGames, Operations},
+    collection::{CollectionEncoder, CollectionWriter, Destination, EncodedGames, Operations},
     formats::{
         Format,
         input::extensions,
         pgn::{Rejects, RejectsWriter},
         table::{Columns, TableKind},
-        write::{Encoder, OutputLetters, Plan, Strip, Style},
+        write::{OutputLetters, Plan, Strip, Style},
     },
     game::replay::{Game, RulesetResolver},
     query::Openings,
@@ -55,6 +56,8 @@ pub(super) struct Convert {
     rejects: Option<PathBuf>,
     #[command(flatten)]
     collection: CollectionOptions,
+    #[command(flatten)]
+    tags: TagOptions,
     #[command(flatten)]
     table: TableOptions,
     #[command(flatten)]
@@ -102,7 +105,6 @@ struct StyleOptions {
 struct Converted {
     games: EncodedGames,
     rejects: Rejects,
-    written: u64,
     invalid: u64,
 }
 
@@ -117,23 +119,25 @@ impl Convert {
         let mut session = Session::new(&self.input, terminal)?;
         let operations = &self.collection.operations()?;
         let plan = Arc::new(self.plan(session.resolver(), operations)?);
+        self.tags.install(&mut session)?;
         session.name_openings(&self.style.openings)?;
         let (path, inputs) =
             (file_named(self.output.as_deref()), &session.files_read(Openings::files(&self.style.openings)?));
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
         let mut writer = CollectionWriter::open(operations, destination)?;
+        let encoder = || CollectionEncoder::new(operations, &plan, &session.scan.selection);
         let worker = || {
-            let (mut encoder, detail, this) = (Encoder::new(plan.clone()), plan.detail(), &self);
+            let (mut encoder, detail, this) = (encoder(), plan.detail(), &self);
             move |mut games: Games<'_>| {
                 let mut converted = Converted::default();
-                games.each(detail, |game| this.convert(game, &mut encoder, operations, &mut converted));
+                games.each(detail, |game| this.convert(game, &mut encoder, &mut converted));
                 converted
             }
         };
         let (mut written, mut invalid, mut dropped) = (0, 0, 0);
         let reading = session.run(worker, |converted| {
-            (written, invalid) = (written + converted.written, invalid + converted.invalid);
+            (written, invalid) = (written + converted.games.count, invalid + converted.invalid);
             // The page would refuse them too, but only after they were all read and sorted.
             if plan.presentation.is_some() && !operations.splits() {
                 Viewer::admit(written)?;
@@ -142,13 +146,14 @@ impl Convert {
             Ok(writer.add(converted.games)?)
         })?;
         reading.require_whole(path)?;
-        let parts = writer.finish(|copy| {
+        let parts = writer.finish(encoder(), |copy| {
             dropped += 1;
             invalid -= u64::from(!copy.is_valid());
             terminal.note(copy);
         })?;
         parts.into_iter().for_each(|parts| terminal.note(format!("{} written", count(parts, "part"))));
-        if operations.dedupe {
+        self.tags.warn_of_unused_rows(&session);
+        if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
         let status = rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
@@ -167,14 +172,13 @@ impl Convert {
         Ok(reading.status.max(status))
     }
 
-    fn convert(&self, game: &Game<'_>, encoder: &mut Encoder, operations: &Operations, converted: &mut Converted) {
+    fn convert(&self, game: &Game<'_>, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
         if converted.rejects.push_if_unreadable(&game.record) {
             return;
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
-            converted.written += 1;
-            converted.games.push(game, encoder, operations);
+            encoder.push(game, &mut converted.games);
         } else {
             converted.rejects.push(game);
         }

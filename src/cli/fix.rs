@@ -12,6 +12,7 @@ use super::{
     rejects,
     session::Session,
     status::{Failure, ScanSummary, Status},
+    tags::TagOptions,
 };
 use crate::{
     formats::{Format, output::Output, pgn::RejectsWriter},
@@ -32,12 +33,16 @@ Examples:
   adli fix games.pgn -o fixed.pgn
   adli fix games.pgn --guess --diff
   adli fix archive/ --in-place
-  adli fix games.pgn --guess --where 'not valid' --in-place"
+  adli fix games.pgn --guess --where 'not valid' --in-place
+  adli fix games.pgn --set-tag 'Site=Old Mill' --drop-tag Source --in-place"
 )]
 pub(super) struct Fix {
     /// Also repair a typo, a wrong result or an electronic board's last king move, where the replay shows how
     #[arg(long, help_heading = "Repairs")]
     guess: bool,
+    /// Make the certain repairs too when editing tags, which otherwise changes nothing else
+    #[arg(long, help_heading = "Repairs")]
+    repair: bool,
     /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
     #[arg(short, long, value_name = "PATH", help_heading = "Output")]
     output: Option<PathBuf>,
@@ -51,6 +56,8 @@ pub(super) struct Fix {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["in_place", "diff"], help_heading = "Output")]
     rejects: Option<PathBuf>,
     #[command(flatten)]
+    tags: TagOptions,
+    #[command(flatten)]
     input: InputOptions,
 }
 
@@ -60,13 +67,15 @@ impl Fix {
             return Err("--limit would cut the file short; choose the games to repair with --where".into());
         }
         let mut session = Session::new(&self.input, terminal)?;
+        self.tags.install(&mut session)?;
         // Such text is copied, so nothing is lost that would call for a warning.
         session.warns_of_strays = false;
         let (status, counts) = if self.in_place { self.in_place(&mut session)? } else { self.to_output(&session)? };
+        self.tags.warn_of_unused_rows(&session);
         if status == Status::Done || counts.games > 0 {
             terminal.note(self.summary(counts));
         }
-        Ok(status.max(if counts.invalid > 0 { Status::Faults } else { Status::Done }))
+        Ok(status.max(if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done }))
     }
 
     fn to_output(&self, session: &Session) -> Result<(Status, RepairCounts), Failure> {
@@ -125,7 +134,11 @@ impl Fix {
         target: &mut Target,
         rejects: &mut RejectsWriter,
     ) -> Result<(ScanSummary, RepairCounts), Failure> {
-        let level = if self.guess { RepairLevel::Guessing } else { RepairLevel::Certain };
+        let level = match (self.guess, self.repair || self.tags.is_empty()) {
+            (true, _) => RepairLevel::Guessing,
+            (false, true) => RepairLevel::Certain,
+            (false, false) => RepairLevel::Nothing,
+        };
         let worker = || {
             let mut repairer = Repairer::new(session.resolver(), RepairOptions { level, is_in_place: self.in_place });
             move |games: Games<'_>| RepairedChunk::of(games, &mut repairer)
@@ -148,7 +161,7 @@ impl Fix {
         Ok((reading, counts))
     }
 
-    fn summary(&self, RepairCounts { games, repaired, changes, guesses, invalid }: RepairCounts) -> String {
+    fn summary(&self, RepairCounts { games, repaired, changes, guesses, invalid, .. }: RepairCounts) -> String {
         let (verb, games) = (if self.diff { "would make" } else { "made" }, count(games, "game"));
         let done = match changes {
             0 => format!("changed nothing in {games}"),

@@ -7,6 +7,7 @@ mod convert;
 mod explain;
 mod fix;
 mod manual;
+mod names;
 mod notices;
 mod options;
 mod rejects;
@@ -15,6 +16,7 @@ mod session;
 mod show;
 mod stats;
 mod status;
+mod tags;
 
 use std::process::ExitCode;
 
@@ -50,6 +52,7 @@ enum Verb {
     Check(check::Check),
     Convert(convert::Convert),
     Fix(fix::Fix),
+    Names(names::Names),
     Stats(stats::Stats),
     Compare(compare::Compare),
     Show(show::Show),
@@ -66,6 +69,7 @@ pub fn main() -> ExitCode {
         Verb::Check(verb) => verb.run(terminal),
         Verb::Convert(verb) => verb.run(terminal),
         Verb::Fix(verb) => verb.run(terminal),
+        Verb::Names(verb) => verb.run(terminal),
         Verb::Stats(verb) => verb.run(terminal),
         Verb::Compare(verb) => verb.run(terminal),
         Verb::Show(verb) => verb.run(terminal),

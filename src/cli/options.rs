@@ -177,6 +177,9 @@ pub(super) struct InputOptions {
     /// Take one player's games, and add the fields side, opponent and score
     #[arg(long, value_name = "NAME", help_heading = "Input")]
     pub player: Option<String>,
+    /// Replace names first, by a CSV of from,to (see `adli names`) or Scid's spelling file
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub aliases: Option<PathBuf>,
     /// The format of text input [default: told by its content]
     #[arg(long, value_name = "FORMAT", value_parser = input_format(), help_heading = "Input")]
     pub from: Option<&'static InputFormat>,
@@ -200,9 +203,14 @@ pub(super) enum ReportFormat {
     Csv,
 }
 
-impl ReportFormat {
+/// The forms that a verb's report may take.
+pub(super) trait ReportForm: ValueEnum + Copy + Send + Sync + 'static {
     /// None for text.
-    pub fn for_programs(self) -> Option<Format> {
+    fn for_programs(self) -> Option<Format>;
+}
+
+impl ReportForm for ReportFormat {
+    fn for_programs(self) -> Option<Format> {
         match self {
             ReportFormat::Text => None,
             ReportFormat::Json => Some(Format::Json),
@@ -215,23 +223,23 @@ impl ReportFormat {
 /// Where a report goes, and in what form.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
-pub(super) struct ReportOptions {
+pub(super) struct ReportOptions<F: ReportForm = ReportFormat> {
     /// The form of the report [default: text, or what the extension of -o says]
     #[arg(long)]
-    format: Option<ReportFormat>,
+    pub format: Option<F>,
     /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
 }
 
-impl ReportOptions {
+impl<F: ReportForm> ReportOptions<F> {
     pub fn path(&self) -> Option<&Path> {
         file_named(self.output.as_deref())
     }
 
     /// The format for programs. None for text.
     pub fn data_format(&self) -> Result<Option<Format>, Failure> {
-        Ok(form(self.format, self.path())?.and_then(ReportFormat::for_programs))
+        Ok(form(self.format, self.path())?.and_then(F::for_programs))
     }
 
     /// A run that failed before its first game must not replace an earlier report.
@@ -284,11 +292,6 @@ where
     };
     PossibleValuesParser::new(T::VARIANTS.iter().map(value))
         .try_map(|name| T::VARIANTS.iter().copied().find(|&choice| choice.into() == name).ok_or("no such value"))
-}
-
-pub(super) fn formats(choices: &[Format]) -> impl TypedValueParser<Value = Format> + use<> {
-    PossibleValuesParser::new(choices.iter().map(|format| format.name()))
-        .map(|name| Format::named(&name).unwrap_or(Format::Pgn))
 }
 
 fn input_format() -> impl TypedValueParser<Value = &'static InputFormat> {

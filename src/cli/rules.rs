@@ -4,7 +4,7 @@ use clap::{Args, Subcommand, ValueEnum};
 use serde_json::json;
 
 use super::{
-    options::{ReportFormat, RulesPath, Terminal, print},
+    options::{ReportForm, ReportFormat, RulesPath, Terminal, print},
     status::{Failure, Status},
 };
 use crate::{

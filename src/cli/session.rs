@@ -19,13 +19,15 @@ use crate::{
     },
     game::replay::RulesetResolver,
     query::{Filter, Openings, Player},
-    scan::{Delivery, Games, Product, Sample, Scan},
+    scan::{Aliases, Delivery, Games, Product, Sample, Scan},
     words::count,
 };
 
 pub(super) struct Session {
     pub scan: Scan,
     pub terminal: Terminal,
+    /// What options have had read beside games and rulesets.
+    pub other_files: Vec<PathBuf>,
     /// Whether to warn of text outside any game.
     pub warns_of_strays: bool,
     /// Whether to warn of a guessed encoding, which the verb does not report itself.
@@ -48,8 +50,15 @@ impl Session {
         let selection = &mut scan.selection;
         (selection.resolver, selection.filter, selection.limit) = (resolver, filter, options.limit);
         selection.sample = options.sample.map(|fraction| Sample { fraction, seed: options.seed.unwrap_or_default() });
+        selection.aliases = options.aliases.as_deref().map(Aliases::load).transpose()?;
         selection.player = options.player.as_deref().map(Player::named);
-        Ok(Session { scan, terminal, warns_of_strays: true, warns_of_guesses: true })
+        Ok(Session {
+            scan,
+            terminal,
+            other_files: options.aliases.iter().cloned().collect(),
+            warns_of_strays: true,
+            warns_of_guesses: true,
+        })
     }
 
     pub fn resolver(&self) -> &Arc<RulesetResolver> {
@@ -66,7 +75,7 @@ impl Session {
 
     /// What no output may replace: the inputs, the ruleset files, and any others that the verb reads.
     pub fn files_read(&self, others: impl IntoIterator<Item = PathBuf>) -> Vec<Input> {
-        let files = self.resolver().rulesets.files().iter().cloned().chain(others);
+        let files = self.resolver().rulesets.files().iter().chain(&self.other_files).cloned().chain(others);
         self.scan.inputs.iter().cloned().chain(files.map(Input::file)).collect()
     }
 

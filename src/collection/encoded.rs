@@ -1,41 +1,31 @@
 //! Games as a worker hands them over: encoded, with all that is needed to give each its place.
 
-use std::{num::NonZeroU64, path::Path};
+use std::{io, sync::Arc};
 
-use super::{dedupe::Fingerprint, order::Order, parts};
-use crate::{formats::write::Encoder, game::replay::Game, query::Field};
-
-/// What is to be done with a collection.
-#[derive(Debug)]
-pub(crate) struct Operations {
-    pub dedupe: bool,
-    pub order: Option<Order>,
-    pub split_by: Option<Field>,
-    pub split_size: Option<NonZeroU64>,
-}
-
-impl Operations {
-    pub fn splits(&self) -> bool {
-        self.split_by.is_some() || self.split_size.is_some()
-    }
-
-    /// Whether games can be written as they come.
-    pub(super) fn is_streaming(&self) -> bool {
-        !self.dedupe && self.order.is_none() && !self.splits()
-    }
-
-    /// Whether an output's path names a folder for parts, and so says nothing of their format.
-    pub fn fills_folder(&self, output: &Path) -> bool {
-        self.splits() && (output.is_dir() || output.to_string_lossy().ends_with(std::path::is_separator))
-    }
-}
+use super::{
+    dedupe::Fingerprint,
+    operations::{Operations, Reshape},
+    parts, source,
+    trees::{Draft, Forest, Rebuilder, each_line},
+};
+use crate::{
+    formats::write::{Encoder, Plan, Strip},
+    game::replay::Game,
+    scan::Selection,
+};
 
 /// The games of one chunk.
 #[derive(Default)]
 pub(crate) struct EncodedGames {
     pub(super) bytes: Vec<u8>,
-    /// One for each game, unless games are written as they come.
+    /// How many games those are.
+    pub count: u64,
+    /// One for each, unless games are written as they come.
     pub(super) keys: Vec<GameKey>,
+    /// The games that were merged instead.
+    pub(super) forest: Forest,
+    /// Why the run cannot go on.
+    pub(super) error: Option<io::Error>,
 }
 
 pub(super) struct GameKey {
@@ -44,14 +34,57 @@ pub(super) struct GameKey {
     /// The value that the game is split by.
     pub part: String,
     pub fingerprint: Option<Fingerprint>,
+    /// Empty unless notes are to be merged.
+    pub source: Vec<u8>,
     /// How many bytes its encoding has.
     pub length: usize,
 }
 
+/// One thread's means to make [`EncodedGames`].
+pub(crate) struct CollectionEncoder<'a> {
+    pub(super) operations: &'a Operations,
+    pub(super) selection: &'a Selection,
+    encoder: Encoder,
+    rebuilder: Rebuilder,
+    keeps_comments: bool,
+}
+
+impl<'a> CollectionEncoder<'a> {
+    pub fn new(operations: &'a Operations, plan: &Arc<Plan>, selection: &'a Selection) -> CollectionEncoder<'a> {
+        let (encoder, rebuilder) =
+            (Encoder::new(plan.clone()), Rebuilder::new(selection.openings.clone(), plan.detail()));
+        let keeps_comments = !plan.style.strip.contains(&Strip::Comments);
+        CollectionEncoder { operations, selection, encoder, rebuilder, keeps_comments }
+    }
+
+    /// An invalid game is neither merged nor split, but encoded as it is.
+    pub fn push(&mut self, game: &Game<'_>, games: &mut EncodedGames) {
+        let is_reshaped = match self.operations.reshape {
+            None => Ok(false),
+            Some(_) if games.error.is_some() => return,
+            Some(Reshape::MergeGames { depth }) => Ok(games.forest.add(game, depth, self.keeps_comments)),
+            Some(Reshape::SplitVariations) => {
+                each_line(game, |draft, movetext| self.push_draft(draft, movetext, games))
+            }
+        };
+        match is_reshaped {
+            Ok(true) => {}
+            Ok(false) => games.push(game, &mut self.encoder, self.operations),
+            Err(error) => games.error = Some(error),
+        }
+    }
+
+    pub(super) fn push_draft(&mut self, draft: &Draft, movetext: &str, games: &mut EncodedGames) -> io::Result<()> {
+        games.push(&self.rebuilder.game(draft, movetext)?, &mut self.encoder, self.operations);
+        Ok(())
+    }
+}
+
 impl EncodedGames {
-    pub fn push(&mut self, game: &Game<'_>, encoder: &mut Encoder, operations: &Operations) {
+    fn push(&mut self, game: &Game<'_>, encoder: &mut Encoder, operations: &Operations) {
         let start = self.bytes.len();
         encoder.encode(game, &mut self.bytes);
+        self.count += 1;
         if operations.is_streaming() {
             return;
         }
@@ -59,23 +92,24 @@ impl EncodedGames {
         let part = operations.split_by.as_ref().map(|field| field.of(game).to_string());
         part.iter().for_each(|part| parts::push_key(&mut sort_key, part));
         operations.order.iter().for_each(|order| order.push_key(&mut sort_key, game));
-        let fingerprint = operations.dedupe.then(|| Fingerprint::of(game));
         self.keys.push(GameKey {
             sort_key,
             part: part.unwrap_or_default(),
-            fingerprint,
+            fingerprint: operations.dedupe.map(|dedupe| Fingerprint::of(game, dedupe.is_fuzzy)),
+            source: if operations.merges_notes() { source::save(game) } else { Vec::new() },
             length: self.bytes.len() - start,
         });
     }
 
     /// Roughly how many bytes it holds.
     pub fn size(&self) -> usize {
-        let size = |key: &GameKey| {
+        let size = |GameKey { sort_key, part, fingerprint, source, .. }: &GameKey| {
             size_of::<GameKey>()
-                + key.sort_key.len()
-                + key.part.len()
-                + key.fingerprint.as_ref().map_or(0, Fingerprint::size)
+                + sort_key.len()
+                + part.len()
+                + source.len()
+                + fingerprint.as_ref().map_or(0, Fingerprint::size)
         };
-        self.bytes.len() + self.keys.iter().map(size).sum::<usize>()
+        self.bytes.len() + self.forest.size() + self.keys.iter().map(size).sum::<usize>()
     }
 }

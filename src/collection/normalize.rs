@@ -38,6 +38,12 @@ pub(super) fn letters(text: &str) -> String {
     letters
 }
 
+/// The [`plain`] words. An apostrophe does not end one.
+pub(super) fn words(text: &str) -> Vec<String> {
+    let plain = plain(text).replace(['\'', '’', '`'], "");
+    plain.split(|c| !is_part_of_word(c)).filter(|word| !word.is_empty()).map(String::from).collect()
+}
+
 /// A name's [`letters`] as a ring, cut where they sort first, so that `White, Anna` meets `Anna White`.
 /// No cut falls before a digit, since digits tell versions of an engine apart.
 pub(super) fn rotated(letters: &str) -> String {

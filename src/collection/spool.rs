@@ -84,7 +84,7 @@ impl SpoolReader {
         self.next
     }
 
-    /// The row at an offset. Rows that are read in order share their system calls.
+    /// The first cells of the row at an offset. Rows that are read in order share their system calls.
     pub fn read_at<const CELLS: usize>(&mut self, row: Offset) -> io::Result<[&[u8]; CELLS]> {
         let ahead = row.0.checked_sub(self.next.0).and_then(|ahead| usize::try_from(ahead).ok());
         let buffered = self.bytes.buffer().len();

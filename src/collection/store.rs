@@ -4,14 +4,19 @@ use std::{io, path::Path};
 
 use super::{
     dedupe::{Dropped, Duplicates},
-    encoded::{EncodedGames, GameKey},
+    encoded::{CollectionEncoder, EncodedGames, GameKey},
     sorter::{Sorted, Sorter},
+    source::SourceReader,
     spool::{Offset, Spool, SpoolReader},
+    trees::MergedCopies,
 };
 
 /// Only the search for duplicates takes memory for each game.
 pub(super) struct Store {
+    /// Each row is a game's part, its encoding and its source.
     games: Spool,
+    /// The games that have gained from their copies. Their offsets count on from the end of the others.
+    merged: Spool,
     sorter: Sorter,
     duplicates: Duplicates,
 }
@@ -19,31 +24,65 @@ pub(super) struct Store {
 impl Store {
     /// Its files lie in `folder`, and vanish however the process ends.
     pub fn new(folder: &Path) -> io::Result<Store> {
-        Ok(Store { games: Spool::new(folder)?, sorter: Sorter::new(folder)?, duplicates: Duplicates::new(folder)? })
+        let (games, merged) = (Spool::new(folder)?, Spool::new(folder)?);
+        Ok(Store { games, merged, sorter: Sorter::new(folder)?, duplicates: Duplicates::new(folder)? })
     }
 
     pub fn add(&mut self, games: EncodedGames) -> io::Result<()> {
         let mut rest = &games.bytes[..];
-        for GameKey { sort_key, part, fingerprint, length } in games.keys {
+        for GameKey { sort_key, part, fingerprint, source, length } in games.keys {
             let bytes = rest.split_off(..length).ok_or(io::ErrorKind::InvalidInput)?;
-            let game = self.games.push(&[part.as_bytes(), bytes])?;
-            self.sorter.push(sort_key, game)?;
+            let game = self.games.push(&[part.as_bytes(), bytes, &source])?;
+            self.sorter.push(in_place_of(game, sort_key), game)?;
             fingerprint.map_or(Ok(()), |fingerprint| self.duplicates.add(fingerprint, game))?;
         }
         Ok(())
     }
 
     /// Settles the order, and reports each copy that is dropped, in the order of the input.
-    pub fn finish(self, report: impl FnMut(Dropped<'_>)) -> io::Result<SortedGames> {
-        let order = self.sorter.finish()?;
-        let dropped = self.duplicates.settle(report)?;
-        Ok(SortedGames { games: self.games.finish()?.reader(Offset::START), order, dropped })
+    pub fn finish(
+        self,
+        encoder: &mut CollectionEncoder<'_>,
+        report: impl FnMut(Dropped<'_>),
+    ) -> io::Result<SortedGames> {
+        let Store { games, mut merged, mut sorter, duplicates } = self;
+        let (merges_notes, end) = (encoder.operations.merges_notes(), games.end());
+        let (mut games, mut sources) = (games.finish()?.reader(Offset::START), SourceReader::new(encoder.selection));
+        let mut pairs = duplicates.settle(merges_notes, report)?;
+        let mut dropped: Vec<_> = pairs.iter().map(|&[copy, _]| copy).collect();
+        pairs.retain(|_| merges_notes);
+        pairs.sort_unstable_by_key(|&[copy, kept]| (kept, copy));
+        for copies in pairs.chunk_by(|one, next| one[1] == next[1]) {
+            let (kept, mut encoded) = (copies[0][1], EncodedGames::default());
+            let Some(mut game) = MergedCopies::new(&sources.game(games.read_at::<3>(kept)?[2])?) else { continue };
+            for &[copy, _] in copies {
+                game.add(&sources.game(games.read_at::<3>(copy)?[2])?);
+            }
+            game.finish().map_or(Ok(()), |(draft, movetext)| encoder.push_draft(&draft, &movetext, &mut encoded))?;
+            // With the tags that it has gained, it may belong elsewhere.
+            if let Some(GameKey { sort_key, part, .. }) = encoded.keys.pop() {
+                let row = merged.push(&[part.as_bytes(), &encoded.bytes])?;
+                sorter.push(in_place_of(kept, sort_key), Offset(end.0 + row.0))?;
+                dropped.push(kept);
+            }
+        }
+        dropped.sort_unstable();
+        Ok(SortedGames { games, merged: merged.finish()?.reader(Offset::START), end, order: sorter.finish()?, dropped })
     }
+}
+
+/// Makes a key sort, among its equals, where a game stood in the input.
+fn in_place_of(game: Offset, mut key: Vec<u8>) -> Vec<u8> {
+    key.extend(game.0.to_be_bytes());
+    key
 }
 
 /// The games that stay, part after part.
 pub(super) struct SortedGames {
     games: SpoolReader,
+    merged: SpoolReader,
+    /// Where `games` ends.
+    end: Offset,
     order: Sorted,
     /// In ascending order.
     dropped: Vec<Offset>,
@@ -53,7 +92,9 @@ impl SortedGames {
     /// The next game: the value that it is split by, and its encoding.
     pub fn next_game(&mut self) -> io::Result<Option<[&[u8]; 2]>> {
         while let Some(game) = self.order.pop()? {
-            if self.dropped.binary_search(&game).is_err() {
+            if let Some(row) = game.0.checked_sub(self.end.0) {
+                return self.merged.read_at(Offset(row)).map(Some);
+            } else if self.dropped.binary_search(&game).is_err() {
                 return self.games.read_at(game).map(Some);
             }
         }

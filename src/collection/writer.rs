@@ -1,12 +1,14 @@
 //! Writes a collection: to one output as its games come, or deduplicated, sorted and split once it has them all.
 
-use std::{env, fs, io, path::Path};
+use std::{env, fs, io, mem, path::Path};
 
 use super::{
     dedupe::Dropped,
-    encoded::{EncodedGames, Operations},
+    encoded::{CollectionEncoder, EncodedGames},
+    operations::Operations,
     parts::PartNames,
     store::{SortedGames, Store},
+    trees::Forest,
 };
 use crate::formats::{
     input::Input,
@@ -27,6 +29,7 @@ pub(crate) struct Destination<'a> {
 pub(crate) struct CollectionWriter<'a> {
     destination: Destination<'a>,
     mode: Mode,
+    forest: Forest,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a run has only one")]
@@ -53,10 +56,12 @@ impl<'a> CollectionWriter<'a> {
             });
             Mode::Sorting(Store::new(file.as_deref().map_or(&env::temp_dir(), folder_of))?, container)
         };
-        Ok(CollectionWriter { destination, mode })
+        Ok(CollectionWriter { destination, mode, forest: Forest::default() })
     }
 
-    pub fn add(&mut self, games: EncodedGames) -> io::Result<()> {
+    pub fn add(&mut self, mut games: EncodedGames) -> io::Result<()> {
+        games.error.take().map_or(Ok(()), Err)?;
+        self.forest.merge(mem::take(&mut games.forest))?;
         match &mut self.mode {
             Mode::Streaming(container) => container.add(&games.bytes),
             Mode::Sorting(store, _) | Mode::Splitting(store, _) => store.add(games),
@@ -64,17 +69,28 @@ impl<'a> CollectionWriter<'a> {
     }
 
     /// Writes what is left to write, and reports each copy that is dropped. Says how many parts there are, if any.
-    pub fn finish(self, report: impl FnMut(Dropped<'_>)) -> io::Result<Option<u64>> {
+    pub fn finish(
+        mut self,
+        mut encoder: CollectionEncoder<'_>,
+        report: impl FnMut(Dropped<'_>),
+    ) -> io::Result<Option<u64>> {
+        for (draft, movetext) in mem::take(&mut self.forest).into_games() {
+            let mut tree = EncodedGames::default();
+            encoder.push_draft(&draft, &movetext, &mut tree)?;
+            self.add(tree)?;
+        }
         match self.mode {
             Mode::Streaming(container) => close(container).map(|()| None),
             Mode::Sorting(store, mut container) => {
-                let mut games = store.finish(report)?;
+                let mut games = store.finish(&mut encoder, report)?;
                 while let Some([_, game]) = games.next_game()?.filter(|_| !is_pipe_closed()) {
                     container.add(game)?;
                 }
                 close(container).map(|()| None)
             }
-            Mode::Splitting(store, names) => self.destination.write_parts(store.finish(report)?, names).map(Some),
+            Mode::Splitting(store, names) => {
+                self.destination.write_parts(store.finish(&mut encoder, report)?, names).map(Some)
+            }
         }
     }
 }

@@ -38,7 +38,7 @@ impl RepairedChunk {
             // A valid game is given its marker.
             lacks_marker = record.marker().is_none() && !game.as_ref().is_some_and(Game::is_valid);
             match game {
-                Some(game) => revision.repair(&game, repairer),
+                Some(game) => revision.repair(&game, &record, repairer),
                 None => revision.keep(&record, repairer),
             }
         });

@@ -23,6 +23,16 @@ pub(super) enum Repair {
 }
 
 impl Repair {
+    /// A change of this kind, for a report.
+    pub fn describe(self, old: &str, new: &str) -> String {
+        let (old, new, name) = (excerpt(old.trim()), excerpt(new.trim()), self.name());
+        match (old.is_empty(), new.is_empty()) {
+            (true, _) => format!("added `{new}` [{name}]"),
+            (_, true) => format!("removed `{old}` [{name}]"),
+            _ => format!("`{old}` is now `{new}` [{name}]"),
+        }
+    }
+
     /// The name that reports give it.
     pub fn name(self) -> &'static str {
         match self {
@@ -63,28 +73,13 @@ impl Edit {
 
     /// What it does to `text`, for a report.
     fn describe(&self, text: &str) -> Option<String> {
-        let (old, new) = (excerpt(text[self.span.range()].trim()), excerpt(self.text.trim()));
-        let name = self.repair?.name();
-        Some(match (old.is_empty(), new.is_empty()) {
-            (true, _) => format!("added `{new}` [{name}]"),
-            (_, true) => format!("removed `{old}` [{name}]"),
-            _ => format!("`{old}` is now `{new}` [{name}]"),
-        })
+        Some(self.repair?.describe(&text[self.span.range()], &self.text))
     }
 }
 
 /// The comment that keeps what a repair has replaced.
 pub(super) fn comment(words: &str) -> String {
     format!("{{{REPAIR_NOTE} {}}}", words.replace('{', "(").replace('}', ")"))
-}
-
-/// The line ending that a text uses, if it has more than one line.
-pub(super) fn newline_of(text: &[u8]) -> Option<&'static str> {
-    memchr::memchr2(b'\n', b'\r', text).map(|at| match text[at..] {
-        [b'\r', b'\n', ..] => "\r\n",
-        [b'\r', ..] => "\r",
-        _ => "\n",
-    })
 }
 
 /// The text with edits made, which are in order. None if two of them overlap.

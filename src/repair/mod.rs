@@ -9,6 +9,7 @@ mod diff;
 mod edit;
 mod guess;
 mod moves;
+mod options;
 mod repairer;
 mod results;
 mod revision;
@@ -17,6 +18,7 @@ mod target;
 mod typo;
 
 pub(crate) use chunk::RepairedChunk;
-pub(crate) use repairer::{RepairLevel, RepairOptions, Repairer};
+pub(crate) use options::{RepairLevel, RepairOptions};
+pub(crate) use repairer::Repairer;
 pub(crate) use revision::{Remark, RepairCounts, Revision};
 pub(crate) use target::Target;

@@ -7,12 +7,14 @@ use super::{
     edit::{Draft, Edit, Repair},
     guess,
     guess::Guess,
-    moves, results, tags,
+    moves,
+    options::{RepairLevel, RepairOptions},
+    results, tags,
 };
 use crate::{
     game::{
         diagnostic::Code,
-        record::{Batch, Record, TokenKind},
+        record::{Batch, Record, TokenKind, newline_of},
         replay::{Detail, Game, InputLetters, Replayer, RulesetResolver},
     },
     rules::{engine::Move, notation::language::Language},
@@ -21,21 +23,6 @@ use crate::{
 
 /// A pass comes round again only where a game has more faults than a verdict lists.
 const MOST_ROUNDS: usize = 64;
-
-/// Which repairs to make.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum RepairLevel {
-    Certain,
-    /// Also those that the replay makes likely.
-    Guessing,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct RepairOptions {
-    pub level: RepairLevel,
-    /// Whether the result takes the original's place, so that a wrong guess at an encoding could not be undone.
-    pub is_in_place: bool,
-}
 
 /// In the order in which they run. None gives work to an earlier one, so a second run finds none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,6 +60,8 @@ pub(super) struct Repaired {
     pub fault: Option<(usize, String)>,
     /// Why it was not touched, where that is no fault of its moves.
     pub skipped: Option<(usize, String)>,
+    /// Whether the user's edits were not made, for that reason.
+    pub lacks_edits: bool,
     /// Whether its piece letters are now English.
     pub is_respelled: bool,
 }
@@ -109,32 +98,42 @@ impl Repairer {
         }
     }
 
-    /// `newline` is for a game that has no line ending of its own to copy.
-    pub(super) fn repair(&mut self, game: &Game<'_>, newline: &'static str) -> Repaired {
-        let record = &game.record;
+    /// `original` is the record before the user's edits to its tags. `newline` is for a game that has no line ending of
+    /// its own to copy.
+    pub(super) fn repair(&mut self, game: &Game<'_>, original: &Record<'_>, newline: &'static str) -> Repaired {
+        let (record, level) = (&game.record, self.options.level);
+        let edits = tags::describe_edits(original, record);
+        if level == RepairLevel::Nothing && edits.is_empty() {
+            return Repaired { fault: fault(game, None), ..Repaired::default() };
+        }
         let recoding = record.syntax_errors.iter().find(|syntax_error| syntax_error.code == Code::GuessedEncoding);
         if recoding.is_some() && has_garbled_move(game) {
             let doubt = "its encoding was guessed; name it with --encoding";
             return Repaired { fault: fault(game, Some(doubt)), ..Repaired::default() };
         }
-        if let Some(guess) = recoding.filter(|_| self.options.is_in_place && self.options.level == RepairLevel::Certain)
-        {
+        if let Some(guess) = recoding.filter(|_| self.options.is_in_place && level != RepairLevel::Guessing) {
             let why = format!("is left as it is: {}; name its --encoding, or accept that with --guess", guess.message);
             let skipped = Some((guess.span.start as usize, why));
-            return Repaired { fault: fault(game, None), skipped, ..Repaired::default() };
+            return Repaired {
+                fault: fault(game, None),
+                skipped,
+                lacks_edits: !edits.is_empty(),
+                ..Repaired::default()
+            };
         }
         let mut planner = Planner {
-            passes: if has_unclear_bounds(game) { &[] } else { &Pass::ALL },
-            level: self.options.level,
-            newline: edit::newline_of(record.text.as_bytes()).unwrap_or(newline),
+            passes: if level == RepairLevel::Nothing || has_unclear_bounds(game) { &[] } else { &Pass::ALL },
+            level,
+            newline: newline_of(record.text.as_bytes()).unwrap_or(newline),
             doubt: None,
         };
         let mut proposal = planner.next(game, recoding.is_some());
         let mut repaired = Repaired { fault: fault(game, planner.doubt.as_deref()), ..Repaired::default() };
-        if proposal.is_none() && recoding.is_none() {
+        if proposal.is_none() && recoding.is_none() && edits.is_empty() {
             return repaired;
         }
         let (mut draft, mut baseline) = (Draft::new(record), Baseline::of(game));
+        draft.changes = edits;
         if let Some(syntax_error) = recoding {
             let change = format!("{} and is now UTF-8 [{}]", syntax_error.message, Repair::Encoding.name());
             draft.changes.push((syntax_error.span.start as usize, change));

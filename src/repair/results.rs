@@ -1,8 +1,8 @@
 //! Repairs to the Result tag and the termination marker.
 
 use super::{
-    RepairLevel,
     edit::{Edit, Repair, comment},
+    options::RepairLevel,
 };
 use crate::{
     game::{

@@ -2,15 +2,11 @@
 
 use std::ops::{AddAssign, Range};
 
-use super::{
-    Repairer,
-    edit::{Repair, newline_of},
-    repairer::Repaired,
-};
+use super::{Repairer, edit::Repair, repairer::Repaired};
 use crate::{
     formats::{pgn::Rejects, write::Encoder},
     game::{
-        record::{Batch, Item, Place, Record},
+        record::{Batch, Item, Place, Record, newline_of},
         replay::Game,
     },
 };
@@ -44,6 +40,8 @@ pub(crate) struct RepairCounts {
     pub guesses: u64,
     /// How many games are still invalid.
     pub invalid: u64,
+    /// How many could not be given the user's edits.
+    pub unedited: u64,
 }
 
 impl AddAssign for RepairCounts {
@@ -53,6 +51,7 @@ impl AddAssign for RepairCounts {
         self.changes += other.changes;
         self.guesses += other.guesses;
         self.invalid += other.invalid;
+        self.unedited += other.unedited;
     }
 }
 
@@ -96,10 +95,10 @@ impl Revision {
         self.push(record, &Repaired::default(), repairer);
     }
 
-    /// Appends a game with its repairs.
-    pub fn repair(&mut self, game: &Game<'_>, repairer: &mut Repairer) {
+    /// Appends a game with its repairs. `original` is its record before any edits to its tags.
+    pub fn repair(&mut self, game: &Game<'_>, original: &Record<'_>, repairer: &mut Repairer) {
         let record = &game.record;
-        let repaired = repairer.repair(game, self.newline);
+        let repaired = repairer.repair(game, original, self.newline);
         self.push(record, &repaired, repairer);
         self.counts += RepairCounts {
             games: 1,
@@ -107,6 +106,7 @@ impl Revision {
             changes: repaired.changes.len() as u64,
             guesses: repaired.guesses as u64,
             invalid: repaired.fault.is_some().into(),
+            unedited: repaired.lacks_edits.into(),
         };
         let changes = repaired.changes.into_iter().map(|(at, change)| (at, Remark::Changed(change)));
         let left = repaired.fault.into_iter().chain(repaired.skipped);
@@ -134,13 +134,8 @@ impl Revision {
             return;
         }
         remarks.sort_by_key(|&(at, _)| at);
-        let (mut done, mut place) = (0, record.place());
-        for (at, remark) in remarks {
-            if let Some(between) = record.text.as_bytes().get(done..at).filter(|_| !record.is_converted()) {
-                (done, place) = (at, place.after(between));
-            }
-            self.remarks.push((place, remark));
-        }
+        let mut locator = record.locator();
+        self.remarks.extend(remarks.into_iter().map(|(at, remark)| (locator.place(at), remark)));
     }
 
     /// The old bytes and the new, piece by piece.

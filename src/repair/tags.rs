@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use foldhash::{HashMap, HashSet};
+
 use super::edit::{Edit, Repair};
 use crate::{
     game::{
@@ -12,6 +14,29 @@ use crate::{
     },
     rules::board::Outcome,
 };
+
+/// What the user's own edits and aliases have changed in a record's tags, each with its offset in the new text.
+pub(super) fn describe_edits(old: &Record<'_>, new: &Record<'_>) -> Vec<(usize, String)> {
+    if old.text == new.text {
+        return Vec::new();
+    }
+    let (removed, added) = (only_in(old, new), only_in(new, old));
+    let mut by_name: HashMap<_, _> = removed.iter().map(|&(tag, text)| (tag.name(old.text), text)).collect();
+    let describe = |(tag, text): (&Tag, &str)| {
+        let old = by_name.remove(tag.name(new.text)).unwrap_or_default();
+        (new.tag_range(tag).start, Repair::Tag.describe(old, text))
+    };
+    let changed: Vec<_> = added.into_iter().map(describe).collect();
+    let removed = removed.iter().filter(|(tag, _)| by_name.contains_key(tag.name(old.text)));
+    removed.map(|(_, text)| (0, Repair::Tag.describe(text, ""))).chain(changed).collect()
+}
+
+/// The tags that another record does not have, with their text.
+fn only_in<'a>(record: &Record<'a>, other: &Record<'_>) -> Vec<(&'a Tag, &'a str)> {
+    let others: HashSet<_> = other.tags.iter().map(|tag| &other.text[other.tag_range(tag)]).collect();
+    let tags = record.tags.iter().map(|tag| (tag, &record.text[record.tag_range(tag)]));
+    tags.filter(|(_, text)| !others.contains(text)).collect()
+}
 
 /// Rewrites each malformed tag as it was read. One without a name, or whose reading is in doubt, is left.
 pub(super) fn rewrite_malformed(record: &Record<'_>) -> Vec<Edit> {

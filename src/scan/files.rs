@@ -177,7 +177,9 @@ impl Scan {
         let threads = threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS);
         let make_worker = || {
             let (mut replayer, mut worker) = (Replayer::new(selection.resolver.clone()), make_worker());
-            move |chunk: LoadedChunk<'_>| worker(Games { chunk, replayer: &mut replayer, selection, counters })
+            move |chunk: LoadedChunk<'_>| {
+                worker(Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] })
+            }
         };
         let driver = Driver::new(&self.inputs, self.options, threads, self.progress.clone());
         let ending = driver.run(make_worker, |mut delivery| {

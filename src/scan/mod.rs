@@ -5,8 +5,10 @@ mod files;
 mod reader;
 mod schedule;
 mod selection;
+mod tags;
 
 pub(crate) use driver::{Delivery, Product};
 pub use files::Scan;
 pub use reader::Reader;
-pub(crate) use selection::{Games, Sample};
+pub(crate) use selection::{Games, Sample, Selection};
+pub(crate) use tags::{Aliases, NameField, TagEdits, TagTable};

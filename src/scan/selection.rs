@@ -7,19 +7,27 @@ use std::sync::{
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::driver::LoadedChunk;
+use super::{
+    driver::LoadedChunk,
+    tags::{Aliases, TagEdits},
+};
 use crate::{
     game::{
-        record::Record,
+        record::{OwnedRecord, Record},
         replay::{Detail, Game, Replayer, RulesetResolver},
     },
     query::{Filter, Openings, Player},
+    rules::board::Color,
 };
 
 #[derive(Default)]
 pub(crate) struct Selection {
     pub resolver: Arc<RulesetResolver>,
+    /// Apply before the filter.
+    pub aliases: Option<Aliases>,
     pub filter: Option<Filter>,
+    /// Apply to the games that are taken.
+    pub tag_edits: Option<TagEdits>,
     pub sample: Option<Sample>,
     pub player: Option<Player>,
     pub limit: Option<u64>,
@@ -49,6 +57,8 @@ pub(crate) struct Games<'a> {
     pub replayer: &'a mut Replayer,
     pub(super) selection: &'a Selection,
     pub(super) counters: &'a Counters,
+    /// The last record after its aliases, and after the edits to its tags, where those changed it.
+    pub(super) edited: [Option<OwnedRecord>; 2],
 }
 
 impl Sample {
@@ -75,8 +85,30 @@ impl Selection {
         self.limit.is_some_and(|limit| counters.taken.load(Ordering::Relaxed) >= limit)
     }
 
-    /// Replays a record, unless it is left out. A record that its tags alone rule out is not replayed.
+    /// Whether the limit and the sample leave room for a record, as its file has it.
     #[inline]
+    fn admits(&self, record: &Record<'_>, counters: &Counters) -> bool {
+        !self.is_full(counters) && self.sample.is_none_or(|sample| sample.has(record))
+    }
+
+    #[inline(always)]
+    fn replay<'g>(
+        &'g self,
+        record: Record<'g>,
+        detail: Detail,
+        side: Option<Color>,
+        replayer: &'g mut Replayer,
+    ) -> Game<'g> {
+        let mut game = replayer.replay(record, detail);
+        game.side = side;
+        if let Some(openings) = self.openings.as_ref().filter(|_| game.is_valid()) {
+            game.opening = openings.of(&game);
+        }
+        game
+    }
+
+    /// Replays a record, unless the filter leaves it out. A record that its tags alone rule out is not replayed.
+    #[inline(always)]
     pub(super) fn take<'g>(
         &'g self,
         record: Record<'g>,
@@ -84,9 +116,6 @@ impl Selection {
         replayer: &'g mut Replayer,
         counters: &Counters,
     ) -> Option<Game<'g>> {
-        if self.is_full(counters) || self.sample.is_some_and(|sample| !sample.has(&record)) {
-            return None;
-        }
         let leave_out = || {
             counters.unreadable.fetch_add(record.fatal_error().is_some().into(), Ordering::Relaxed);
         };
@@ -102,11 +131,7 @@ impl Selection {
             leave_out();
             return None;
         }
-        let mut game = replayer.replay(record, detail);
-        game.side = side.flatten();
-        if let Some(openings) = self.openings.as_ref().filter(|_| game.is_valid()) {
-            game.opening = openings.of(&game);
-        }
+        let game = self.replay(record, detail, side.flatten(), replayer);
         if decided.is_none() && !self.filter.as_ref()?.matches(&game) {
             leave_out();
             return None;
@@ -126,7 +151,28 @@ impl<'a> Games<'a> {
     /// Replays a record, unless the selection leaves it out.
     #[inline]
     pub fn take<'g>(&'g mut self, record: Record<'g>, detail: Detail) -> Option<Game<'g>> {
-        self.selection.take(record, detail, self.replayer, self.counters)
+        if !self.selection.admits(&record, self.counters) {
+            None
+        } else if (self.selection.aliases.is_some() || self.selection.tag_edits.is_some())
+            && record.fatal_error().is_none()
+        {
+            self.take_edited(record, detail)
+        } else {
+            self.selection.take(record, detail, self.replayer, self.counters)
+        }
+    }
+
+    #[inline(never)]
+    fn take_edited<'g>(&'g mut self, original: Record<'g>, detail: Detail) -> Option<Game<'g>> {
+        let Games { selection, counters, replayer, edited: [aliased, edited], .. } = self;
+        *aliased = selection.aliases.as_ref().and_then(|aliases| aliases.apply(original));
+        let record = aliased.as_ref().map_or(original, OwnedRecord::borrow);
+        let Some(edits) = &selection.tag_edits else {
+            return selection.take(record, detail, replayer, counters);
+        };
+        let side = selection.take(record, Detail::Codes, replayer, counters)?.side;
+        *edited = edits.apply(record, &original);
+        Some(selection.replay(edited.as_ref().map_or(record, OwnedRecord::borrow), detail, side, replayer))
     }
 
     /// Visits each game that is [taken](Self::take).

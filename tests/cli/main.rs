@@ -1,5 +1,6 @@
 //! The command line, run as a user runs it. One binary, so that it is linked once.
 
+mod archive;
 mod check;
 mod collection;
 mod convert;

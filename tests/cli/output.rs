@@ -9,6 +9,85 @@ use crate::support::{Scratch, command};
 
 const SLOPPY: &str = "1. e4 e5 2. Ng1-f3 *\n";
 
+/// How a format writes a valid game, an invalid one and, if it can, a record that holds none. `@` is the player.
+struct Sample {
+    extension: &'static str,
+    /// Before, between and after the records.
+    frame: [&'static str; 3],
+    records: &'static [&'static str],
+}
+
+const JSON_RECORDS: &[&str] = &[
+    r#"{"tags":{"White":"@"},"moves":[{"san":"e4"}]}"#,
+    r#"{"tags":{"White":"@"},"moves":[{"san":"Ke4"}]}"#,
+    r#"{"tags":{"White":"@"},"moves":17}"#,
+    r#"{"tags":{"White":"@"},"moves":[{"san":"e4 e5"}]}"#,
+];
+
+const SAMPLES: [Sample; 4] = [
+    Sample {
+        extension: "pgn",
+        frame: ["", "\n\n", "\n"],
+        records: &[
+            "[White \"@\"]\n\n1. e4 *",
+            "[White \"@\"]\n\n1. Ke4 *",
+            "[White \"@\"]\n\n1. e4 {open",
+            "[White \"@\"]\n\n1. e4 (1. d4",
+        ],
+    },
+    Sample { extension: "jsonl", frame: ["", "\n", "\n"], records: JSON_RECORDS },
+    Sample { extension: "json", frame: ["[\n", ",\n", "\n]\n"], records: JSON_RECORDS },
+    Sample {
+        extension: "csv",
+        frame: ["white,black,movetext\n", "\n", "\n"],
+        records: &["@,B,1. e4 *", "@,B,1. Ke4 *", "@,B,1. e4 1-0 1. d4 0-1", "@,B,1. e4 *,one,too many"],
+    },
+];
+
+#[test]
+fn written_and_rejected_records_add_up_or_the_run_fails() {
+    let mut random = fastrand::Rng::with_seed(11);
+    let (mut failed, mut rejected) = (0, 0);
+    for Sample { extension, frame: [head, between, tail], records } in SAMPLES.iter().cycle().take(100) {
+        let players: Vec<_> = (0..random.usize(1..8)).map(|player| format!("Player{player}x")).collect();
+        let records: Vec<_> =
+            players.iter().map(|player| random.choice(*records).unwrap().replace('@', player)).collect();
+        let (scratch, mut input) = (Scratch::new(), format!("in.{extension}"));
+        let text = format!("{head}{}{tail}", records.join(between));
+        scratch.write(&input, &text).write("rejects", "");
+        if random.u8(..5) == 0 && scratch.adli(&["convert", &input, "-o", "in.parquet"]).code == 0 {
+            input = "in.parquet".into();
+        }
+        let verbs: [&[&str]; 6] = [
+            &["convert"],
+            &["convert", "--to", "jsonl"],
+            &["convert", "--to", "csv", "--sort", "-white"],
+            &["convert", "--to", "json", "--dedupe"],
+            &["fix"],
+            &["fix", "--where", "game == 1"],
+        ];
+        let (verb, has_rejects) = (random.choice(verbs).unwrap(), random.bool());
+        let run = scratch.adli(&[verb, &[&input], if has_rejects { &["--rejects", "rejects"] } else { &[] }].concat());
+        let rejects = String::from_utf8(scratch.read("rejects")).unwrap();
+        let is_whole = players.iter().all(|player| run.stdout.contains(player) != rejects.contains(player));
+        assert!(run.code < 2 && (is_whole || run.code == 1 && !has_rejects), "{verb:?} {text}\n{run:?}\n{rejects}");
+        assert!(verb[0] == "fix" || is_whole == (run.code == 0), "{verb:?} {text}\n{run:?}");
+        failed += usize::from(!is_whole);
+        rejected += usize::from(!rejects.is_empty());
+    }
+    assert!(failed > 10 && rejected > 10, "{failed} {rejected}");
+}
+
+#[test]
+fn an_unreadable_record_is_set_aside_as_it_was_written() {
+    for verb in ["convert", "fix"] {
+        let scratch = Scratch::new();
+        scratch.write("in.jsonl", "{\"moves\":[]}\n{\"moves\":  17}\n");
+        scratch.adli(&[verb, "in.jsonl", "--rejects", "bad.txt"]).ok();
+        assert_eq!(scratch.read("bad.txt"), b"{\"moves\":  17}\n");
+    }
+}
+
 #[test]
 fn a_closed_pipe_ends_the_run_with_the_exit_code_earned_so_far() {
     let scratch = Scratch::new();

@@ -1,21 +1,32 @@
 //! The duplicates of a whole collection.
 //!
 //! Memory holds one small [`Entry`] for each game. The moves lie on disk, and are read back only
-//! where two games have the same players.
+//! where two games have the same players or the same opening.
 
 use std::{fmt, io, path::Path};
 
 use super::{
     entry::Entry,
     fingerprint::{Fingerprint, MoveHash, Quality},
-    hash::hash,
+    fuzzy::{FuzzyKeys, SEARCHES},
     search,
 };
-use crate::collection::spool::{Offset, Spool};
+use crate::collection::{
+    hash::hash,
+    spool::{Offset, Spool, SpoolReader},
+};
+
+/// The group of the games that take no part in a search.
+const NO_GROUP: u64 = 0;
 
 pub(in crate::collection) struct Duplicates {
     entries: Vec<Entry>,
+    /// By game. Empty unless the search is fuzzy.
+    fuzzy_keys: Vec<FuzzyKeys>,
+    /// Each game's moves, its place and its encoding's offset.
     details: Spool,
+    /// By game: its row among the details.
+    rows: Vec<Offset>,
 }
 
 /// A copy that was dropped. It displays as a line for the user.
@@ -24,59 +35,78 @@ pub(crate) struct Dropped<'a> {
     quality: Quality,
     kept_place: &'a str,
     kept_quality: Quality,
+    has_other_names: bool,
+    is_merged: bool,
 }
 
 impl Duplicates {
     pub fn new(folder: &Path) -> io::Result<Duplicates> {
-        Ok(Duplicates { entries: Vec::new(), details: Spool::new(folder)? })
+        Ok(Duplicates { entries: Vec::new(), fuzzy_keys: Vec::new(), details: Spool::new(folder)?, rows: Vec::new() })
     }
 
-    pub fn add(&mut self, fingerprint: Fingerprint, game: Offset) -> io::Result<()> {
-        let Fingerprint { pairing, moves, facts, quality, place } = fingerprint;
-        let details = self.details.push(&[moves.as_flattened(), place.as_bytes(), &game.to_bytes()])?;
-        let line = prefixes(&moves).last().unwrap_or_default();
-        self.entries.push(Entry { pairing, line, facts, quality, details });
+    pub fn add(&mut self, fingerprint: Fingerprint, encoding: Offset) -> io::Result<()> {
+        let Fingerprint { pairing, fuzzy, moves, facts, quality, place } = fingerprint;
+        let too_many = |_| io::Error::other("there are too many games to search for copies in one run");
+        let (game, line) =
+            (self.entries.len().try_into().map_err(too_many)?, prefixes(&moves).last().unwrap_or_default());
+        self.rows.push(self.details.push(&[moves.as_flattened(), place.as_bytes(), &encoding.to_bytes()])?);
+        self.entries.push(Entry { group: pairing, line, facts, quality, game });
+        self.fuzzy_keys.extend(fuzzy);
         Ok(())
     }
 
-    /// The games to drop, in the order of the input. Each is reported.
-    pub fn settle(self, mut report: impl FnMut(Dropped<'_>)) -> io::Result<Vec<Offset>> {
-        let Duplicates { mut entries, details } = self;
-        if u32::try_from(entries.len()).is_err() {
-            return Err(io::Error::other("there are too many games to search for copies in one run"));
-        }
+    /// The encoding of each game to drop, and of the one that is kept for it. Each is reported, in the order of the input.
+    pub fn settle(self, merges_notes: bool, mut report: impl FnMut(Dropped<'_>)) -> io::Result<Vec<[Offset; 2]>> {
+        let Duplicates { mut entries, fuzzy_keys, details, rows } = self;
         let details = details.finish()?;
         let [mut reader, mut second_reader] = [Offset::START; 2].map(|start| details.reader(start));
-        entries.sort_unstable_by_key(|entry| entry.pairing);
-        // Indices of a copy and of the game that is kept for it. No game is dropped twice.
-        let mut pairs: Vec<[u32; 2]> = Vec::new();
-        let mut start = 0;
-        for group in entries.chunk_by_mut(|one, next| one.pairing == next.pairing) {
-            if group.len() > 1 {
-                let lines = |entry: &Entry| {
-                    let [moves, _, _] = reader.read_at(entry.details)?;
-                    Ok(prefixes(moves.as_chunks().0).collect())
-                };
-                search::copies(group, lines, |pair| pairs.push(pair.map(|index| start + index as u32)))?;
+        // By game: the one that is kept for it, which may be itself.
+        let mut keepers: Vec<_> = (0..entries.len() as u32).collect();
+        let pairings: Vec<_> = entries.iter().filter(|_| !fuzzy_keys.is_empty()).map(|entry| entry.group).collect();
+        find(&mut entries, &rows, &mut reader, &mut keepers)?;
+        for (search, (sides, _)) in SEARCHES.into_iter().enumerate().filter(|_| !fuzzy_keys.is_empty()) {
+            for entry in &mut entries {
+                let (keys, is_kept) = (&fuzzy_keys[entry.game as usize], keepers[entry.game as usize] == entry.game);
+                entry.group = keys.groups[search].filter(|_| is_kept).map_or(NO_GROUP, u64::from);
+                entry.facts.set_initials([0, 1].map(|side| if sides[side] { keys.initials[side] } else { 0 }));
             }
-            start += group.len() as u32;
+            find(&mut entries, &rows, &mut reader, &mut keepers)?;
         }
-        pairs.sort_unstable_by_key(|&[copy, _]| entries[copy as usize].details);
-        let settle = |pair: [u32; 2]| {
-            let [copy, kept] = pair.map(|index| &entries[index as usize]);
-            let ([_, place, game], [_, kept_place, _]) =
-                (reader.read_at(copy.details)?, second_reader.read_at(kept.details)?);
-            let [place, kept_place] = [place, kept_place].map(String::from_utf8_lossy);
-            report(Dropped {
-                place: &place,
-                quality: copy.quality,
-                kept_place: &kept_place,
-                kept_quality: kept.quality,
-            });
-            Offset::from_bytes(game)
+        entries.sort_unstable_by_key(|entry| entry.game);
+        let settle = |copy: usize| {
+            // A game that one search has kept may be dropped by a later one.
+            let kept = SEARCHES.iter().fold(keepers[copy], |kept, _| keepers[kept as usize]) as usize;
+            let ([_, place, game], [_, kept_place, kept_game]) =
+                (reader.read_at(rows[copy])?, second_reader.read_at(rows[kept])?);
+            let [place, kept_place] = &[place, kept_place].map(String::from_utf8_lossy);
+            let [quality, kept_quality] = [copy, kept].map(|game| entries[game].quality);
+            let (has_other_names, is_merged) =
+                (pairings.get(copy) != pairings.get(kept), merges_notes && kept_quality.is_valid);
+            report(Dropped { place, quality, kept_place, kept_quality, has_other_names, is_merged });
+            Ok([Offset::from_bytes(game)?, Offset::from_bytes(kept_game)?])
         };
-        pairs.into_iter().map(settle).collect()
+        (0..keepers.len()).filter(|&game| keepers[game] as usize != game).map(settle).collect()
     }
+}
+
+/// Searches each group, and notes each copy's keeper.
+fn find(entries: &mut [Entry], rows: &[Offset], details: &mut SpoolReader, keepers: &mut [u32]) -> io::Result<()> {
+    entries.sort_unstable_by_key(|entry| entry.group);
+    let groups = entries.chunk_by_mut(|one, next| one.group == next.group);
+    for group in groups.filter(|group| group.len() > 1 && group[0].group != NO_GROUP) {
+        let mut pairs = Vec::new();
+        let lines = |entry: &Entry| {
+            let [moves] = details.read_at(rows[entry.game as usize])?;
+            Ok(prefixes(moves.as_chunks().0).collect())
+        };
+        search::copies(group, lines, |pair| pairs.push(pair.map(|index| index as u32)))?;
+        for [copy, kept] in pairs.into_iter().map(|pair| pair.map(|index| index as usize)) {
+            let Entry { game, facts, .. } = group[copy];
+            keepers[game as usize] = group[kept].game;
+            group[kept].facts.learn(&facts);
+        }
+    }
+    Ok(())
 }
 
 /// A hash of the first move, of the first two, and so on, after one of no move at all.
@@ -96,9 +126,10 @@ impl Dropped<'_> {
 
 impl fmt::Display for Dropped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Dropped { place, quality, kept_place, kept_quality: kept } = self;
-        write!(f, "{place}: dropped as a copy of {kept_place}, ")?;
-        let loss = if quality.notes.annotations() > kept.notes.annotations() {
+        let Dropped { place, quality, kept_place, kept_quality: kept, has_other_names, is_merged } = self;
+        let names = if *has_other_names { "with its names spelled otherwise, " } else { "" };
+        write!(f, "{place}: {names}dropped as a copy of {kept_place}, ")?;
+        let loss = if !is_merged && quality.notes.annotations() > kept.notes.annotations() {
             "; the dropped copy had more annotations"
         } else {
             ""

@@ -1,8 +1,7 @@
 //! When and where a game was played, and how it ended: what tells games of the same moves apart.
 
-use super::hash::hash;
 use crate::{
-    collection::normalize,
+    collection::{hash::hash, normalize},
     game::{date::Date, diagnostic::Code, replay::Game},
     query::Field,
 };
@@ -12,7 +11,7 @@ const START_TAGS: [&str; 4] = ["UTCTime", "StartTime", "GameStartTime", "Time"];
 const END_TAGS: [&str; 2] = ["EndTime", "GameEndTime"];
 const ADDRESS_TAGS: [&str; 3] = ["GameURL", "Link", "Site"];
 
-pub(super) const FACTS: usize = 10;
+pub(super) const FACTS: usize = 12;
 pub(super) const UNKNOWN: u32 = 0;
 
 /// A bit for each fact.
@@ -33,8 +32,13 @@ impl Facts {
         // A hash of 32 bits would mistake two of a million addresses for one.
         let address = ADDRESS_TAGS.iter().find_map(|name| address(&game.tag(name)?));
         let [high, low] = [32, 0].map(|shift| address.map(|address| (address >> shift) as u32));
-        let facts = [result, year, month, day, round, board, time(&START_TAGS), time(&END_TAGS), high, low];
+        let facts = [result, year, month, day, round, board, time(&START_TAGS), time(&END_TAGS), high, low, None, None];
         Facts(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
+    }
+
+    /// The last two facts are the players' initials, where those are to count.
+    pub fn set_initials(&mut self, initials: [u32; 2]) {
+        self.0[FACTS - 2..].copy_from_slice(&initials);
     }
 
     /// Whether no fact tells the two apart.

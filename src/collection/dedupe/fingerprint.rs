@@ -1,8 +1,8 @@
 //! What makes a game the game that it is, and one copy of it richer than another.
 
-use super::{facts::Facts, hash::hash};
+use super::{facts::Facts, fuzzy::FuzzyKeys};
 use crate::{
-    collection::normalize,
+    collection::{hash::hash, normalize, person::is_unknown},
     game::{
         record::{Known, REPAIR_NOTE, TokenKind},
         replay::Game,
@@ -10,15 +10,13 @@ use crate::{
     query::Field,
 };
 
-/// What records call a player whom they do not know, as [`normalize::letters`] spells it.
-const UNKNOWN_PLAYERS: [&str; 4] = ["", "nn", "anonymous", "unknown"];
-
 /// The hash of one move.
 pub(super) type MoveHash = [u8; 4];
 
 pub(in crate::collection) struct Fingerprint {
     /// A hash of the players, the rules and the start. Duplicates share it.
     pub(super) pairing: u64,
+    pub(super) fuzzy: Option<FuzzyKeys>,
     /// The main line.
     pub(super) moves: Vec<MoveHash>,
     pub(super) facts: Facts,
@@ -57,11 +55,12 @@ impl Annotations {
 }
 
 impl Fingerprint {
-    pub fn of(game: &Game<'_>) -> Fingerprint {
-        let moves = moves(game);
+    pub fn of(game: &Game<'_>, is_fuzzy: bool) -> Fingerprint {
+        let (moves, start) = (moves(game), start(game));
         let tags = game.tags().filter(|(_, value)| value.contains(char::is_alphanumeric)).count();
         Fingerprint {
-            pairing: pairing(game, &moves),
+            pairing: pairing(game, start, &moves),
+            fuzzy: is_fuzzy.then(|| FuzzyKeys::of(game, start, &moves)),
             moves,
             facts: Facts::of(game),
             quality: Quality {
@@ -82,11 +81,11 @@ impl Fingerprint {
 /// Moves past a fault count by their text, or games that break alike would pass for one.
 fn moves(game: &Game<'_>) -> Vec<MoveHash> {
     let record = &game.record;
-    let step = |(index, _): (usize, _)| match game.moves[index] {
+    let hash_move = |(index, _): (usize, _)| match game.moves[index] {
         Some(mv) => hash(mv),
         None => hash(record.slice(record.tokens[index].span).trim_end_matches(['+', '#'])),
     };
-    let mut moves: Vec<_> = record.main_line().moves().map(step).map(|hash| (hash as u32).to_le_bytes()).collect();
+    let mut moves: Vec<_> = record.main_line().moves().map(hash_move).map(|hash| (hash as u32).to_le_bytes()).collect();
     // A copy may be cut off in the middle of a move.
     if game.plies() > 0 && moves.len() == game.plies() as usize + 1 {
         moves.pop();
@@ -94,16 +93,20 @@ fn moves(game: &Game<'_>) -> Vec<MoveHash> {
     moves
 }
 
-fn pairing(game: &Game<'_>, moves: &[MoveHash]) -> u64 {
+/// A hash of the rules and the starting position.
+fn start(game: &Game<'_>) -> u64 {
+    let rules = game.ruleset().map(|ruleset| ruleset.name()).ok_or_else(|| game.record.value(Known::Variant));
+    hash((rules, game.start().map(|board| board.key()).ok_or_else(|| game.record.value(Known::Fen))))
+}
+
+fn pairing(game: &Game<'_>, start: u64, moves: &[MoveHash]) -> u64 {
     let letters = |field: Field| normalize::letters(field.of(game).text().unwrap_or_default());
     let players = [Field::White, Field::Black].map(letters);
-    let rules = game.ruleset().map(|ruleset| ruleset.name()).ok_or_else(|| game.record.value(Known::Variant));
-    let start = game.start().map(|board| board.key()).ok_or_else(|| game.record.value(Known::Fen));
-    let is_nameless = players.iter().any(|name| UNKNOWN_PLAYERS.contains(&name.as_str()));
+    let is_nameless = players.iter().any(|name| is_unknown(name));
     // Without names or without moves, a shared beginning proves nothing, so more must agree.
     let whole = (is_nameless || moves.is_empty()).then(|| (letters(Field::Event), moves));
     // The chapters of a repertoire may differ in their variations alone.
     let analysis = is_nameless.then(|| game.moves.iter().flatten().collect::<Vec<_>>());
     let words = (is_nameless && moves.is_empty()).then(|| letters(Field::Movetext));
-    hash((players.map(|name| normalize::rotated(&name)), rules, start, whole, analysis, words))
+    hash((players.map(|name| normalize::rotated(&name)), start, whole, analysis, words))
 }

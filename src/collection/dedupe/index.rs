@@ -11,8 +11,8 @@ use foldhash::HashMap;
 use super::{
     entry::Entry,
     facts::{FactSet, Facts},
-    hash::hash,
 };
+use crate::collection::hash::hash;
 
 /// A class of at most this many games is searched without a table.
 const SMALL_CLASS: usize = 8;
@@ -35,7 +35,7 @@ impl<'g> Index<'g> {
     /// Sorts the games, each class in the order of the input.
     pub fn new(games: &'g mut [Entry]) -> Index<'g> {
         let class = |game: &Entry| (game.line, game.facts.known());
-        games.sort_unstable_by_key(|game| (class(game), game.details));
+        games.sort_unstable_by_key(|game| (class(game), game.game));
         let mut starts = vec![0];
         for games in games.chunk_by(|one, next| class(one) == class(next)) {
             starts.push(starts[starts.len() - 1] + games.len() as u32);

@@ -4,7 +4,7 @@ mod duplicates;
 mod entry;
 mod facts;
 mod fingerprint;
-mod hash;
+mod fuzzy;
 mod index;
 mod search;
 

@@ -1,4 +1,4 @@
-//! The search for copies among the games of one pairing, of which there may be millions.
+//! The search for copies among the games of one group, of which there may be millions.
 //!
 //! The richest game that is still open is kept, and claims each open game whose moves begin its
 //! own and whose facts fit.
@@ -17,7 +17,7 @@ pub(super) fn copies(
     let mut index = Index::new(group);
     let (games, lines) = (index.games(), LineFilter::of(index.games()));
     let mut richest_first: Vec<u32> = (0..games.len() as u32).collect();
-    richest_first.sort_unstable_by_key(|&game| (Reverse(games[game as usize].quality), games[game as usize].details));
+    richest_first.sort_unstable_by_key(|&game| (Reverse(games[game as usize].quality), games[game as usize].game));
     for kept in richest_first.into_iter().map(|game| game as usize) {
         if !index.close(kept) {
             continue;
@@ -65,19 +65,16 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-    use crate::collection::{
-        dedupe::{
-            facts::{Facts, UNKNOWN},
-            fingerprint::{Annotations, Quality},
-        },
-        spool::Offset,
+    use crate::collection::dedupe::{
+        facts::{Facts, UNKNOWN},
+        fingerprint::{Annotations, Quality},
     };
 
     /// A game whose moves are the bits of `line` after the highest.
     fn entry(game: usize, line: u64, facts: [u32; 3]) -> Entry {
         let facts = Facts(std::array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
         let quality = Quality { plies: line.ilog2(), is_valid: true, notes: Annotations(0), tags: 0 };
-        Entry { pairing: 0, line, facts, quality, details: Offset(game as u64) }
+        Entry { group: 0, line, facts, quality, game: game as u32 }
     }
 
     fn prefixes(entry: &Entry) -> Vec<u64> {
@@ -93,8 +90,7 @@ mod tests {
     /// Tries every game against every other.
     fn slow(group: &[Entry]) -> Vec<[usize; 2]> {
         let (mut open, mut pairs): (Vec<_>, _) = ((0..group.len()).collect(), Vec::new());
-        while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].quality, Reverse(group[index].details)))
-        {
+        while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].quality, Reverse(group[index].game))) {
             open.retain(|&index| index != kept);
             let mut facts = group[kept].facts;
             for line in prefixes(&group[kept]).into_iter().rev() {

@@ -4,6 +4,8 @@ pub(crate) mod guard;
 mod header;
 pub(crate) mod read;
 mod rows;
+mod sheet;
 pub(crate) mod write;
 
+pub(crate) use sheet::{Row, Sheet};
 pub(crate) use write::CsvRows;

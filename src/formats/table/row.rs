@@ -142,7 +142,7 @@ fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a
 }
 
 /// Undoes what a spreadsheet does to dates and numbers. What is in doubt is left for the verdict to name.
-fn tidied<'c>(field: &Field, cell: &'c str) -> Cow<'c, str> {
+pub(crate) fn tidied<'c>(field: &Field, cell: &'c str) -> Cow<'c, str> {
     let tidy = match field {
         Field::Date | Field::Year if Date::standard(cell.as_bytes()).is_none() => {
             Date::parse(cell).ok().map(|date| date.to_string())

@@ -32,6 +32,8 @@ pub(super) struct Built {
     pub anchors: Range<usize>,
     /// What the user wrote, where its bytes are not UTF-8.
     pub decoded: Option<String>,
+    /// Whether it is PGN after all, whose tags were edited. Then `decoded` is its text before that.
+    pub is_pgn: bool,
 }
 
 impl Entry {

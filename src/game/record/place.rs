@@ -35,6 +35,15 @@ impl Place {
     }
 }
 
+/// The line ending that a text uses, if it has more than one line.
+pub(crate) fn newline_of(text: &[u8]) -> Option<&'static str> {
+    memchr::memchr2(b'\n', b'\r', text).map(|at| match text[at..] {
+        [b'\r', b'\n', ..] => "\r\n",
+        [b'\r', ..] => "\r",
+        _ => "\n",
+    })
+}
+
 /// Counts in blocks that fit a byte, which the compiler turns into vector code.
 fn lone_returns(text: &[u8]) -> usize {
     let blocks = text.chunks(128).zip(text[1..].chunks(128));

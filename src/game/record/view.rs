@@ -35,9 +35,9 @@ pub(crate) struct Record<'b> {
 /// A [`Record`] that has outlived its batch.
 #[derive(Debug)]
 pub(crate) struct OwnedRecord {
-    source: SourceText,
-    entry: Entry,
-    parts: Parts,
+    pub(super) source: SourceText,
+    pub(super) entry: Entry,
+    pub(super) parts: Parts,
     number: u64,
 }
 
@@ -194,7 +194,7 @@ impl<'b> Record<'b> {
 
     /// Whether a format other than PGN built it, so that its text is not what the user wrote.
     pub fn is_converted(&self) -> bool {
-        self.entry.built.is_some()
+        self.entry.built.as_ref().is_some_and(|built| !built.is_pgn)
     }
 
     /// Where the game starts in its file.

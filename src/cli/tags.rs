@@ -1,0 +1,71 @@
+//! The options of `adli convert` and `adli fix` that edit tags.
+
+use std::{io, path::PathBuf};
+
+use clap::Args;
+
+use super::session::Session;
+use crate::{
+    game::record::is_tag_name,
+    scan::{TagEdits, TagTable},
+    words::count,
+};
+
+#[derive(Args)]
+#[command(next_help_heading = "Editing tags")]
+pub(super) struct TagOptions {
+    /// Give every game this tag
+    #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
+    set_tag: Vec<(String, String)>,
+    /// Remove a tag
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = name)]
+    drop_tag: Vec<String>,
+    /// Give a tag another name
+    #[arg(long, value_name = "OLD=NEW", value_parser = renaming)]
+    rename_tag: Vec<(String, String)>,
+    /// Take edited tags from a games table with no moves, by its columns game and file
+    #[arg(long, value_name = "TABLE")]
+    apply_tags: Option<PathBuf>,
+}
+
+impl TagOptions {
+    pub fn is_empty(&self) -> bool {
+        self.set_tag.is_empty() && self.drop_tag.is_empty() && self.rename_tag.is_empty() && self.apply_tags.is_none()
+    }
+
+    /// Has the session edit each game that it takes.
+    pub fn install(&self, session: &mut Session) -> io::Result<()> {
+        let table = self.apply_tags.as_deref().map(|path| TagTable::load(path, &session.scan.inputs)).transpose()?;
+        let (renames, drops, sets) = (self.rename_tag.clone(), self.drop_tag.clone(), self.set_tag.clone());
+        session.scan.selection.tag_edits = (!self.is_empty()).then_some(TagEdits { table, renames, drops, sets });
+        session.other_files.extend(self.apply_tags.clone());
+        Ok(())
+    }
+
+    pub fn warn_of_unused_rows(&self, session: &Session) {
+        let table = session.scan.selection.tag_edits.as_ref().and_then(|edits| edits.table.as_ref());
+        let lines = table.map(TagTable::unused_lines).unwrap_or_default();
+        if let Some((path, first)) = self.apply_tags.as_ref().zip(lines.first()) {
+            let rows = count(lines.len() as u64, "row");
+            session
+                .terminal
+                .warn(format!("{}:{first}: no game was taken for this row ({rows} in all)", path.display()));
+        }
+    }
+}
+
+fn name(text: &str) -> Result<String, String> {
+    if is_tag_name(text) { Ok(text.into()) } else { Err(format!("`{text}` cannot be the name of a tag")) }
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (tag, value) = text.split_once('=').ok_or("there is no `=`")?;
+    if value.contains(['\r', '\n']) {
+        return Err("a tag cannot hold a line break".into());
+    }
+    Ok((name(tag)?, value.into()))
+}
+
+fn renaming(text: &str) -> Result<(String, String), String> {
+    assignment(text).and_then(|(old, new)| Ok((old, name(&new)?)))
+}

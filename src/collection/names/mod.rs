@@ -1,0 +1,8 @@
+//! Suggests which names are spellings of one. In doubt it suggests nothing.
+
+mod census;
+mod players;
+mod suggestion;
+
+pub(crate) use census::Census;
+pub(crate) use suggestion::{SUGGESTION_COLUMNS, suggestions};

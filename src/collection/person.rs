@@ -1,0 +1,139 @@
+//! The parts of a person's name, however a record spells it.
+
+use super::normalize::{is_part_of_word, letters, plain, words};
+
+/// What records call a player whom they do not know, as [`letters`] spells it.
+const UNKNOWN: [&str; 4] = ["", "nn", "anonymous", "unknown"];
+/// Words that tell relatives apart, or make a team.
+const QUALIFIERS: [&str; 9] = ["jr", "sr", "jun", "sen", "junior", "senior", "ii", "iii", "and"];
+/// A name of more words than this, and no comma, is not taken apart.
+const MOST_WORDS: usize = 5;
+
+pub(super) fn is_unknown(name: &str) -> bool {
+    UNKNOWN.contains(&letters(name).as_str())
+}
+
+/// One way to read a name, without case, accents and punctuation.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Reading {
+    pub surname: Box<str>,
+    /// Given names and initials, separated by spaces.
+    pub given: Box<str>,
+}
+
+impl Reading {
+    /// The likeliest first. Without a comma, either end may be the surname; and `ü` may be written `ue`.
+    pub fn all(name: &str) -> Vec<Reading> {
+        let mut readings = Reading::as_spelled(name);
+        if let Some(spelled_out) = without_umlauts(name) {
+            readings.extend(Reading::as_spelled(&spelled_out));
+        }
+        readings
+    }
+
+    fn as_spelled(name: &str) -> Vec<Reading> {
+        let reading = |surname: &[String], given: &[String]| Reading {
+            surname: surname.concat().into(),
+            given: given.join(" ").into(),
+        };
+        if let Some((surname, given)) = name.split_once(',') {
+            let has_lowercase = surname.contains(char::is_lowercase);
+            // `TL` is two initials, unless the whole name is in capitals.
+            let split_initials = |word: &str| match word.len() {
+                2 | 3
+                    if has_lowercase
+                        && word.bytes().all(|byte| byte.is_ascii_uppercase())
+                        && !word.starts_with("II") =>
+                {
+                    word.chars().flat_map(|initial| [initial, ' ']).collect()
+                }
+                _ => format!("{word} "),
+            };
+            return vec![reading(
+                &words(surname),
+                &words(&given.split(|c| !is_part_of_word(c)).map(split_initials).collect::<String>()),
+            )];
+        }
+        // In the name of an account, every sign counts.
+        if !name.contains([' ', '.']) {
+            return vec![reading(&[plain(name)], &[])];
+        }
+        let words = words(name);
+        if !(2..=MOST_WORDS).contains(&words.len()) {
+            return vec![reading(&[words.join(" ")], &[])];
+        }
+        let splits = (1..words.len()).rev().map(|at| words.split_at(at));
+        let splits = splits.clone().map(|(given, surname)| (surname, given)).chain(splits);
+        let is_surname =
+            |words: &[String]| words.iter().any(|word| !is_initial(word) && !word.contains(char::is_numeric));
+        splits.filter(|(surname, _)| is_surname(surname)).map(|(surname, given)| reading(surname, given)).collect()
+    }
+
+    pub fn given_names(&self) -> impl Iterator<Item = &str> {
+        self.given.split_whitespace()
+    }
+
+    /// Whether each of its given names begins the other's in the same place, as in `J` or `Jose` for `Jose Raul`.
+    pub fn may_shorten(&self, other: &Reading) -> bool {
+        let mut others = other.given_names();
+        self.given_names().all(|name| others.next().is_some_and(|other| other.starts_with(name)))
+    }
+
+    /// The same, where only initials stand for longer names: `Alex` need not be `Alexandra`.
+    pub fn abbreviates(&self, other: &Reading) -> bool {
+        !self.given.is_empty()
+            && self.may_shorten(other)
+            && self.given_names().zip(other.given_names()).all(|(name, other)| name == other || is_initial(name))
+    }
+
+    /// Whether it has a number or a word such as `Jr`, which a shorter name cannot leave out.
+    pub fn is_qualified(&self) -> bool {
+        self.given.contains(char::is_numeric) || self.given_names().skip(1).any(|word| QUALIFIERS.contains(&word))
+    }
+}
+
+pub(super) fn is_initial(word: &str) -> bool {
+    // One Chinese character is a whole name.
+    word.chars().count() == 1 && word.contains(char::is_lowercase)
+}
+
+pub(super) fn without_umlauts(name: &str) -> Option<String> {
+    let spelled_out =
+        [("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("Ä", "Ae"), ("Ö", "Oe"), ("Ü", "Ue"), ("ø", "oe"), ("å", "aa")];
+    let new = spelled_out
+        .iter()
+        .filter(|_| !name.is_ascii())
+        .fold(name.to_owned(), |name, (old, new)| name.replace(old, new));
+    Some(new).filter(|new| new != name)
+}
+
+/// The consonants of a word, in classes that transliterations share: `Kortschnoj` and `Korchnoi` have the same.
+pub(super) fn sound(word: &str) -> String {
+    let class = |c| match c {
+        'a' | 'e' | 'i' | 'o' | 'u' | 'y' | 'j' | 'h' | 'w' | 'v' | 'f' => None,
+        'c' | 'k' | 'q' | 'g' | 's' | 'z' | 'x' | 't' => Some('k'),
+        _ => Some(c),
+    };
+    let mut classes: Vec<_> = word.chars().filter_map(class).collect();
+    classes.dedup_by(|one, other| one == other && !one.is_numeric());
+    // So few consonants fit too many names.
+    if classes.len() < 2 { word.replace('y', "i").replace('w', "v") } else { classes.into_iter().collect() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn transliterations_sound_alike() {
+        let alike = [
+            ("kortschnoj", "korchnoi"),
+            ("nimzowitsch", "nimzovitch"),
+            ("aljechin", "alekhine"),
+            ("muller", "mueller"),
+        ];
+        alike.into_iter().for_each(|(one, other)| assert_eq!(sound(one), sound(other)));
+        let different = [("karpov", "kasparov"), ("ash", "fox"), ("adams", "leko"), ("engine11", "engine1")];
+        different.into_iter().for_each(|(one, other)| assert_ne!(sound(one), sound(other)));
+    }
+}

@@ -1,0 +1,104 @@
+//! The head of a game that is being made of others, and the means to make it a game.
+
+use std::{io, sync::Arc};
+
+use crate::{
+    game::{
+        record::{Batch, Known, Origin, push_tag},
+        replay::{Detail, Game, Replayer},
+    },
+    query::Openings,
+    rules::{
+        board::{Color, Outcome},
+        ruleset::Ruleset,
+    },
+};
+
+/// All of a game but its moves. It passes for the game that it was taken from, in its file and at its line.
+pub(in crate::collection) struct Draft {
+    pub(super) tags: Vec<(String, String)>,
+    ruleset: Arc<Ruleset>,
+    file: Arc<str>,
+    origin: Origin,
+    side: Option<Color>,
+    result: Option<Outcome>,
+}
+
+impl Draft {
+    /// None unless the game is valid.
+    pub fn of(game: &Game<'_>) -> Option<Draft> {
+        let mut draft = Draft {
+            ruleset: game.ruleset.filter(|_| game.is_valid())?.clone(),
+            tags: game.tags().map(|(name, value)| (name.into(), value.into())).collect(),
+            file: game.file().into(),
+            origin: Origin { games: game.number() - 1, place: game.record.place() },
+            side: game.side,
+            result: game.result(),
+        };
+        // Other moves might not lead to the same guess.
+        if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
+            draft.set(Known::Fen.name(), &start.fen());
+        }
+        Some(draft)
+    }
+
+    pub(super) fn set(&mut self, name: &str, value: &str) {
+        match self.tags.iter_mut().find(|(own, _)| own.eq_ignore_ascii_case(name)) {
+            Some((_, own)) => *own = value.into(),
+            None => self.tags.push((name.into(), value.into())),
+        }
+    }
+
+    pub(super) fn set_result(&mut self, result: Option<Outcome>) {
+        self.result = result;
+        self.set(Known::Result.name(), Outcome::marker(result));
+    }
+
+    /// For moves that are not the ones that were played.
+    pub(super) fn forget_ending(&mut self) {
+        self.tags.retain(|(name, _)| !matches!(Known::of(name.as_bytes()), Some(Known::PlyCount | Known::Termination)));
+        self.set_result(None);
+    }
+
+    pub(super) fn error(&self, message: &str) -> io::Error {
+        io::Error::other(format!("{}:{}: {message}", self.file, self.origin.place.line))
+    }
+}
+
+/// Whether a tag says what the moves are played from, or under.
+pub(super) fn is_setup(name: &str) -> bool {
+    use Known::{Fen, Game, SetUp, Variant, VariantFamily, VariantMen, VariantRules};
+    matches!(Known::of(name.as_bytes()), Some(Fen | SetUp | Game | Variant | VariantFamily | VariantMen | VariantRules))
+}
+
+/// One thread's means to make games of drafts.
+pub(in crate::collection) struct Rebuilder {
+    batch: Batch,
+    /// Not the run's own, which may have been told that moves are in another language.
+    replayer: Replayer,
+    openings: Option<Arc<Openings>>,
+    detail: Detail,
+}
+
+impl Rebuilder {
+    pub fn new(openings: Option<Arc<Openings>>, detail: Detail) -> Rebuilder {
+        Rebuilder { batch: Batch::default(), replayer: Replayer::new(Arc::default()), openings, detail }
+    }
+
+    /// Fails where the game is past a limit of size or depth.
+    pub fn game<'a>(&'a mut self, draft: &'a Draft, movetext: &str) -> io::Result<Game<'a>> {
+        let mut text = String::new();
+        draft.tags.iter().for_each(|(name, value)| push_tag(&mut text, name, value));
+        text.extend(["\n", movetext, Outcome::marker(draft.result)]);
+        self.batch.recycle();
+        self.batch.push_pgn(&text, None);
+        self.batch.locate(draft.file.clone(), draft.origin);
+        let record = self.batch.records().next().ok_or_else(|| draft.error("the game could not be rebuilt"))?;
+        let mut game = self.replayer.replay_under(record, &draft.ruleset, self.detail);
+        if let Some(error) = game.first_error() {
+            return Err(draft.error(&format!("the game that is made of this one would be invalid [{}]", error.code)));
+        }
+        (game.opening, game.side) = (self.openings.as_ref().and_then(|openings| openings.of(&game)), draft.side);
+        Ok(game)
+    }
+}

@@ -1,0 +1,13 @@
+//! Makes new games of others: one of several copies, one tree of many games, or a game of each line of a tree.
+
+mod copies;
+mod draft;
+mod forest;
+mod lines;
+mod notes;
+mod tree;
+
+pub(super) use copies::MergedCopies;
+pub(super) use draft::{Draft, Rebuilder};
+pub(super) use forest::Forest;
+pub(super) use lines::each_line;

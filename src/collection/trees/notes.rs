@@ -1,0 +1,88 @@
+//! The comments and NAGs of a tree's moves. What several games say of one move is held once.
+
+use std::fmt::Write;
+
+use foldhash::{HashMap, HashSet};
+
+use crate::{collection::hash::hash, formats::pgn::write::push_comment};
+
+/// Commands of which a move can have only one, whatever their values.
+const SINGLE_COMMANDS: [&str; 3] = ["[%clk", "[%emt", "[%eval"];
+
+#[derive(Clone, Debug)]
+pub(super) enum Note {
+    /// A comment at the start of a variation.
+    Before(String),
+    Nag(u8),
+    After(String),
+}
+
+/// Moves are known by number.
+#[derive(Default)]
+pub(super) struct Notes {
+    by_move: HashMap<u32, Vec<Note>>,
+    /// A hash of each NAG, command and text that a move has.
+    seen: HashSet<(u32, u64)>,
+    /// Roughly how many bytes they take as PGN.
+    pub bytes: usize,
+}
+
+impl Notes {
+    /// Adds what the move does not have yet; or all of the note, if it is to stay `as_written`.
+    pub fn add(&mut self, node: u32, note: Note, as_written: bool) {
+        let mut is_new = |key: u64| self.seen.insert((node, key)) || as_written;
+        let note = match note {
+            Note::Nag(nag) => is_new(nag.into()).then_some(Note::Nag(nag)),
+            Note::Before(words) => new_parts(words, is_new).map(Note::Before),
+            Note::After(words) => new_parts(words, is_new).map(Note::After),
+        };
+        if let Some(note) = note {
+            self.bytes += if let Note::Before(words) | Note::After(words) = &note { words.len() + 3 } else { 3 };
+            self.by_move.entry(node).or_default().push(note);
+        }
+    }
+
+    pub fn of(&self, node: u32) -> &[Note] {
+        self.by_move.get(&node).map_or(&[], Vec::as_slice)
+    }
+
+    /// Appends a move with its notes.
+    pub fn write(&self, node: u32, word: &str, out: &mut String) {
+        let (before, after): (Vec<_>, Vec<_>) = self.of(node).iter().partition(|note| matches!(note, Note::Before(_)));
+        before.into_iter().for_each(|note| note.write(out));
+        out.extend([word, " "]);
+        after.into_iter().for_each(|note| note.write(out));
+    }
+}
+
+impl Note {
+    pub fn write(&self, out: &mut String) {
+        match self {
+            Note::Nag(nag) => _ = write!(out, "${nag}"),
+            Note::Before(words) | Note::After(words) => push_comment(out, words),
+        }
+        out.push(' ');
+    }
+}
+
+/// A comment without the commands, or the text, that are not new. None if nothing is left.
+fn new_parts(comment: String, mut is_new: impl FnMut(u64) -> bool) -> Option<String> {
+    let (mut parts, mut words, mut rest) = (Vec::new(), Vec::new(), comment.as_str());
+    while let Some((start, end)) = rest.find("[%").and_then(|start| Some((start, start + rest[start..].find(']')? + 1)))
+    {
+        let command = &rest[start..end];
+        let name = command.split_whitespace().next().filter(|name| SINGLE_COMMANDS.contains(name));
+        parts.push((command, hash(name.unwrap_or(command))));
+        words.extend(rest[..start].split_whitespace());
+        rest = &rest[end..];
+    }
+    words.extend(rest.split_whitespace());
+    let text = words.join(" ");
+    parts.extend((!text.is_empty() || parts.is_empty()).then(|| (text.as_str(), hash(&text))));
+    let new: Vec<_> = parts.iter().filter(|(_, key)| is_new(*key)).map(|(part, _)| *part).collect();
+    match new.len() {
+        0 => None,
+        some if some < parts.len() => Some(new.join(" ")),
+        _ => Some(comment),
+    }
+}

@@ -1,0 +1,148 @@
+//! Replaces the names of players, events and sites, from a CSV file or one of Scid's spelling files.
+
+use std::{collections::hash_map::Entry, io, path::Path};
+
+use foldhash::HashMap;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::{
+    formats::csv::Sheet,
+    game::record::{Known, OwnedRecord, Record, TagEditor},
+    words::excerpt,
+};
+
+/// What a name is the name of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
+pub(crate) enum NameField {
+    Player,
+    Event,
+    Site,
+}
+
+const TAGS: [(Known, NameField); 5] = [
+    (Known::White, NameField::Player),
+    (Known::Black, NameField::Player),
+    (Known::Red, NameField::Player),
+    (Known::Event, NameField::Event),
+    (Known::Site, NameField::Site),
+];
+
+/// By [`NameField`].
+#[derive(Default)]
+pub(crate) struct Aliases([Spellings; 3]);
+
+#[derive(Default)]
+struct Spellings {
+    /// The characters that do not count when names are compared.
+    ignored: String,
+    /// By [key](Self::key): the right spelling, unless the file gives several, and its line.
+    names: HashMap<String, (Option<String>, u64)>,
+}
+
+impl Aliases {
+    pub fn load(path: &Path) -> io::Result<Aliases> {
+        let sheet = Sheet::read(path)?;
+        let first = sheet.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
+        if first.is_some_and(|line| line.starts_with('@')) { Aliases::of_scid(&sheet) } else { Aliases::of_csv(&sheet) }
+    }
+
+    fn of_csv(sheet: &Sheet) -> io::Result<Aliases> {
+        let (header, rows) = sheet.table(&["from", "to"])?;
+        let (columns, mut aliases) = (["from", "to", "field"].map(|title| header.column(title)), Aliases::default());
+        for row in rows {
+            let row = row?;
+            let [from, to, field] = columns.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default());
+            if from.is_empty() || to.is_empty() {
+                return Err(sheet.error(row.line, "this row needs a name under both `from` and `to`"));
+            }
+            let unknown =
+                |_| sheet.error(row.line, format!("the field `{}` is not player, event or site", excerpt(field)));
+            let field = if field.is_empty() { NameField::Player } else { field.parse().map_err(unknown)? };
+            if let Some(line) = aliases.0[field as usize].add(from, to, row.line) {
+                return Err(sheet.error(row.line, format!("line {line} gives `{}` another name", excerpt(from))));
+            }
+        }
+        let circle = |line| sheet.error(line, "these aliases lead in a circle");
+        aliases.0.iter_mut().try_for_each(Spellings::follow_chains).map_err(circle)?;
+        Ok(aliases)
+    }
+
+    fn of_scid(sheet: &Sheet) -> io::Result<Aliases> {
+        let (mut aliases, mut rounds) = (Aliases::default(), Spellings::default());
+        let (mut section, mut name) = (&mut Spellings::default(), None);
+        for (number, line) in (1..).zip(sheet.text.lines().map(str::trim)) {
+            let text = line.split('#').next().unwrap_or_default().trim();
+            if let Some(heading) = line.strip_prefix('@') {
+                let title = heading.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
+                section = match title.parse::<NameField>() {
+                    Ok(field) => &mut aliases.0[field as usize],
+                    Err(_) if title == "ROUND" => &mut rounds,
+                    Err(_) => return Err(sheet.error(number, "the sections are @PLAYER, @EVENT, @SITE and @ROUND")),
+                };
+                (section.ignored, name) = (heading.split('"').nth(1).unwrap_or_default().into(), None);
+            } else if let Some(alias) = text.strip_prefix('=') {
+                let name = name.ok_or_else(|| sheet.error(number, "no right spelling stands above this one"))?;
+                section.add(alias, name, number);
+            } else if !text.is_empty() && !text.starts_with(['%', '>']) {
+                section.add(text, name.insert(text), number);
+            }
+        }
+        Ok(aliases)
+    }
+
+    /// None if the record has no name to replace.
+    pub fn apply(&self, record: Record<'_>) -> Option<OwnedRecord> {
+        let mut editor = None;
+        for (tag, field) in TAGS {
+            if let Some(name) = record.value(tag).and_then(|name| self.0[field as usize].get(&name)) {
+                editor.get_or_insert_with(|| TagEditor::new(record)).set(tag.name(), name);
+            }
+        }
+        editor?.finish()
+    }
+}
+
+impl Spellings {
+    fn key(&self, name: &str) -> String {
+        let is_counted = |c: &char| !self.ignored.contains(*c);
+        if name.is_ascii() {
+            name.trim().chars().filter(is_counted).collect()
+        } else {
+            name.trim().nfc().filter(is_counted).collect()
+        }
+    }
+
+    fn get(&self, name: &str) -> Option<&str> {
+        if self.names.is_empty() { None } else { self.names.get(&self.key(name))?.0.as_deref() }
+    }
+
+    /// A name that gets two spellings is left alone. Gives the line of the first, in that case.
+    fn add(&mut self, from: &str, to: &str, line: u64) -> Option<u64> {
+        match self.names.entry(self.key(from)) {
+            Entry::Vacant(vacant) => _ = vacant.insert((Some(to.into()), line)),
+            Entry::Occupied(mut other) => return other.get_mut().0.take_if(|other| other != to).map(|_| other.get().1),
+        }
+        None
+    }
+
+    /// Makes `A,B` and `B,C` lead from A to C, so that a second run changes nothing. Fails with a line of a circle.
+    fn follow_chains(&mut self) -> Result<(), u64> {
+        let mut starts: Vec<_> = self.names.iter().map(|(key, (_, line))| (*line, key.clone())).collect();
+        starts.sort_unstable();
+        for (line, start) in starts {
+            let mut chain = vec![start];
+            let end = loop {
+                let last = &chain[chain.len() - 1];
+                let to = self.names[last].0.clone().unwrap_or_default();
+                match self.key(&to) {
+                    next if next == *last || !self.names.contains_key(&next) => break to,
+                    _ if chain.len() > self.names.len() => return Err(line),
+                    next => chain.push(next),
+                }
+            };
+            chain.into_iter().for_each(|key| _ = self.names.entry(key).and_modify(|(to, _)| *to = Some(end.clone())));
+        }
+        Ok(())
+    }
+}

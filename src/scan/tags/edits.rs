@@ -1,0 +1,25 @@
+//! The same edits to the tags of every game, and each game's own from a table.
+
+use super::table::TagTable;
+use crate::game::record::{OwnedRecord, Record, TagEditor};
+
+/// In the order in which they apply.
+#[derive(Default)]
+pub(crate) struct TagEdits {
+    pub table: Option<TagTable>,
+    pub renames: Vec<(String, String)>,
+    pub drops: Vec<String>,
+    pub sets: Vec<(String, String)>,
+}
+
+impl TagEdits {
+    /// None if they change nothing. `original` is the record as its file has it, before any alias.
+    pub fn apply(&self, record: Record<'_>, original: &Record<'_>) -> Option<OwnedRecord> {
+        let mut editor = TagEditor::new(record);
+        self.table.iter().for_each(|table| table.apply(original, &mut editor));
+        self.renames.iter().for_each(|(old, new)| editor.rename(old, new));
+        self.drops.iter().for_each(|name| editor.remove(name));
+        self.sets.iter().for_each(|(name, value)| editor.set(name, value));
+        editor.finish()
+    }
+}

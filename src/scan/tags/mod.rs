@@ -1,0 +1,9 @@
+//! What is changed in a game's tags before any work sees it.
+
+mod aliases;
+mod edits;
+mod table;
+
+pub(crate) use aliases::{Aliases, NameField};
+pub(crate) use edits::TagEdits;
+pub(crate) use table::TagTable;

@@ -1,0 +1,156 @@
+//! A games table without moves, whose edited cells become tags.
+
+use std::{
+    io,
+    path::Path,
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use foldhash::HashMap;
+use indexmap::IndexMap;
+
+use crate::{
+    formats::{
+        csv::{Row, Sheet},
+        input::Input,
+        table::{layout::Layout, row::tidied},
+    },
+    game::{
+        date::{Date, DateError},
+        record::{Known, Record, TagEditor, is_tag_name},
+    },
+    query::Field,
+    rules::notation::result,
+    words::excerpt,
+};
+
+pub(crate) struct TagTable {
+    /// Each column that stands for a tag: its index, its field and the tag's name.
+    columns: Vec<(usize, Field, String)>,
+    /// By the input's name, or by "" if the table names no files; then by game.
+    rows: HashMap<String, HashMap<u64, GameRow>>,
+}
+
+struct GameRow {
+    row: Row,
+    /// From the column `tags`.
+    other_tags: Vec<(String, String)>,
+    is_used: AtomicBool,
+}
+
+impl TagTable {
+    /// Checks every row, so that a bad one stops the run before anything is changed.
+    pub fn load(path: &Path, inputs: &[Input]) -> io::Result<TagTable> {
+        let sheet = Sheet::read(path)?;
+        let (header, rows) = sheet.table(&["game"])?;
+        let columns = columns(&header).map_err(|message| sheet.error(header.line, message))?;
+        let [file, game, tags] = ["file", "game", "tags"].map(|title| header.column(title));
+        if file.is_none() && inputs.len() > 1 {
+            return Err(sheet.error(header.line, "there are several inputs, so the table needs the column `file`"));
+        }
+        // `./a.pgn` in the table is the input `a.pgn`.
+        let real_path = |name: &str| Path::new(name).canonicalize().ok();
+        let inputs: HashMap<_, _> =
+            inputs.iter().filter_map(|input| Some((real_path(&input.name)?, &*input.name))).collect();
+        let (mut table, mut names) = (TagTable { columns, rows: HashMap::default() }, HashMap::default());
+        for row in rows {
+            let row = row?;
+            let (line, cell) =
+                (row.line, |column: Option<usize>| column.and_then(|column| row.get(column)).unwrap_or_default());
+            let number = cell(game).trim_end_matches(".0").parse().ok().filter(|&number| number > 0);
+            let number =
+                number.ok_or_else(|| sheet.error(line, format!("`{}` is no game's number", excerpt(cell(game)))))?;
+            if file.is_some() && cell(file).is_empty() {
+                return Err(sheet.error(line, "this row names no file"));
+            }
+            if table.columns.last().is_some_and(|(last, ..)| row.get(*last).is_none()) {
+                return Err(sheet.error(line, "this row has fewer cells than the header"));
+            }
+            let check = |(column, field, _): &(usize, Field, String)| check_cell(field, cell(Some(*column)));
+            table.columns.iter().try_for_each(check).map_err(|message| sheet.error(line, message))?;
+            let other_tags = other_tags(cell(tags)).map_err(|message| sheet.error(line, message))?;
+            let name: &String = names.entry(cell(file).to_owned()).or_insert_with_key(|name: &String| {
+                real_path(name).and_then(|path| inputs.get(&path)).map_or(name.clone(), |&input| input.into())
+            });
+            let row = GameRow { row, other_tags, is_used: AtomicBool::new(false) };
+            if let Some(earlier) = table.rows.entry(name.clone()).or_default().insert(number, row) {
+                return Err(sheet.error(line, format!("line {} is for the same game", earlier.row.line)));
+            }
+        }
+        Ok(table)
+    }
+
+    /// A cell that still says what an export of the record would say changes nothing.
+    pub(super) fn apply<'a>(&'a self, record: &Record<'_>, editor: &mut TagEditor<'a>) {
+        let rows = self.rows.get(record.file()).or_else(|| self.rows.get(""));
+        let Some(GameRow { row, other_tags, is_used }) = rows.and_then(|rows| rows.get(&record.number)) else { return };
+        is_used.store(true, Ordering::Relaxed);
+        for (name, value) in other_tags.iter().filter(|(name, value)| record.tag(name).as_deref() != Some(value)) {
+            editor.set(name, value);
+        }
+        for (column, field, tag) in &self.columns {
+            let (cell, old) =
+                (row.get(*column).unwrap_or_default(), field.of_record(record).map(|old| old.to_string()));
+            match (if cell.is_empty() { cell.into() } else { tidied(field, cell) }, Known::of(tag.as_bytes())) {
+                (new, _) if old.as_deref().is_some_and(|old| [cell, &*new].contains(&old.trim())) => {}
+                (new, _) if !new.is_empty() => editor.set(tag, new),
+                (_, Some(known)) if Known::ROSTER.contains(&known) => editor.set(tag, known.unknown()),
+                _ => editor.remove(tag),
+            }
+        }
+    }
+
+    /// The lines of the rows that have met no game, in order.
+    pub fn unused_lines(&self) -> Vec<u64> {
+        let unused = self.rows.values().flat_map(HashMap::values).filter(|row| !row.is_used.load(Ordering::Relaxed));
+        let mut lines: Vec<_> = unused.map(|row| row.row.line).collect();
+        lines.sort_unstable();
+        lines
+    }
+}
+
+/// A title is a field, or else a tag's name. Fields that are worked out from others are passed over.
+fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
+    let mut columns: Vec<(usize, Field, String)> = Vec::new();
+    let (layout, game) = (Layout::new(&header.cells().collect::<Vec<_>>()), header.column("game"));
+    for (index, field) in layout.columns.into_iter().enumerate() {
+        let Some(field) = field.filter(|_| Some(index) != game) else { continue };
+        let tag = match &field {
+            Field::Movetext => return Err("moves cannot be taken back; delete the column `movetext`".into()),
+            Field::Year | Field::Month | Field::Speed => continue,
+            Field::Tag(name) => name.clone(),
+            Field::Result => Known::Result.name().into(),
+            _ if let Some(tag) = field.tags().first() => tag.name().into(),
+            _ => continue,
+        };
+        if columns.iter().any(|(.., other)| other.eq_ignore_ascii_case(&tag)) {
+            return Err(format!("two columns stand for the tag {tag}"));
+        }
+        columns.push((index, field, tag));
+    }
+    Ok(columns)
+}
+
+/// Refuses what a spreadsheet may have made of a result or a date.
+fn check_cell(field: &Field, cell: &str) -> Result<(), String> {
+    match field {
+        Field::Result if !cell.is_empty() && result::tag_value(cell).is_none() => {
+            Err(format!("`{}` is no result; write 1-0, 0-1, 1/2-1/2 or *", excerpt(cell)))
+        }
+        Field::Date if matches!(Date::parse(cell), Err(DateError::Ambiguous { .. })) => {
+            Err(format!("`{}` could be two days; write it as YYYY.MM.DD", excerpt(cell)))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn other_tags(cell: &str) -> Result<Vec<(String, String)>, String> {
+    let tags: IndexMap<String, serde_json::Value> = match cell {
+        "" => IndexMap::new(),
+        json => serde_json::from_str(json).map_err(|error| format!("the cell `tags` is no JSON object: {error}"))?,
+    };
+    if let Some(name) = tags.keys().find(|name| !is_tag_name(name)) {
+        return Err(format!("`{}` cannot be the name of a tag", excerpt(name)));
+    }
+    Ok(tags.into_iter().filter_map(|(name, value)| Some((name, value.as_str()?.into()))).collect())
+}
