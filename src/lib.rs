@@ -56,6 +56,8 @@ mod repair;
 mod rules;
 mod scan;
 #[cfg(feature = "cli")]
+mod solve;
+#[cfg(feature = "cli")]
 mod stats;
 mod words;
 

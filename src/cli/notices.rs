@@ -32,7 +32,7 @@ use crate::{
 /// How many runs of stray text are quoted before the rest are only counted.
 const STRAYS_SHOWN: usize = 5;
 /// A run that is over sooner shows no progress.
-const PATIENCE: Duration = Duration::from_millis(700);
+pub(super) const PATIENCE: Duration = Duration::from_millis(700);
 
 /// Names the first of some files that are not read, counts the rest, and says why.
 pub(super) fn left_unread(terminal: Terminal, files: &[impl AsRef<Path>], why: &str) {

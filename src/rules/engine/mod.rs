@@ -1,5 +1,7 @@
 //! Positions, legal moves and endings under any [`Laws`]. Knows no text and no variant's name.
 
+#[cfg(feature = "cli")]
+pub(crate) mod analysis;
 mod attacks;
 mod castling;
 mod endings;

@@ -1,0 +1,65 @@
+//! Many problems on many threads, with the solutions in order.
+
+use std::{
+    collections::BTreeMap,
+    io, iter,
+    sync::{
+        atomic::{AtomicUsize, Ordering},
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
+    thread,
+    time::Duration,
+};
+
+use super::{Entry, Progress, Solution, Solver};
+
+/// How often the sink hears from a run in which no solution is due.
+const TICK: Duration = Duration::from_millis(100);
+/// Room for the deepest search, and for a stage behind each irreversible move.
+const STACK: usize = 32 << 20;
+
+/// An entry, and its solution if it makes a problem.
+pub(crate) type Solved<'e> = (&'e Entry, Option<Solution>);
+
+/// Gives the sink the entries in order as they are solved, and none now and then while it waits.
+/// A thread takes one problem at a time, however the problems were spread over files.
+pub(crate) fn solve_all<'e, E: From<io::Error>>(
+    solver: &Solver,
+    entries: &'e [Entry],
+    threads: usize,
+    progress: &Progress,
+    sink: impl FnMut(&[Solved<'e>]) -> Result<(), E>,
+) -> Result<(), E> {
+    let (next, (sender, receiver)) = (&AtomicUsize::new(0), mpsc::channel());
+    thread::scope(|scope| {
+        for thread in 0..threads.min(entries.len()) {
+            let sender = sender.clone();
+            let work = move || {
+                let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                indices.map_while(|index| Some((index, entries.get(index)?))).try_for_each(|(index, entry)| {
+                    let solution = entry.problem.as_ref().ok().map(|problem| solver.solve(problem, progress));
+                    sender.send((index, (entry, solution))).ok()
+                })
+            };
+            // Any further thread that the system refuses is only missed.
+            if let (Err(refusal), 0) = (thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work), thread) {
+                return Err(refusal.into());
+            }
+        }
+        drop(sender);
+        deliver(receiver, sink).inspect_err(|_| progress.is_cancelled.store(true, Ordering::Relaxed))
+    })
+}
+
+fn deliver<T, E>(receiver: Receiver<(usize, T)>, mut sink: impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
+    let (mut early, mut due) = (BTreeMap::new(), 0);
+    loop {
+        match receiver.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+            first => early.extend(first.into_iter().chain(receiver.try_iter())),
+        }
+        let ready: Vec<_> = (due..).map_while(|index| early.remove(&index)).collect();
+        due += ready.len();
+        sink(&ready)?;
+    }
+}

@@ -1,0 +1,75 @@
+//! A record as a problem, with nothing borrowed, so that any thread can solve it.
+
+use std::sync::Arc;
+
+use super::Stipulation;
+use crate::{
+    game::replay::Game,
+    rules::{
+        engine::Move,
+        notation::{san::san, whole},
+        play::{Board, DetachedBoard},
+        ruleset::Ruleset,
+    },
+};
+
+#[derive(Debug)]
+pub(crate) struct Problem {
+    ruleset: Arc<Ruleset>,
+    start: DetachedBoard,
+    pub stipulation: Stipulation,
+    /// The legal moves among those that the record gives as the key. None if it gives none.
+    pub(super) claimed: Option<Vec<Move>>,
+}
+
+impl Problem {
+    /// The problem of a game's starting position, or why it has none. `asked` overrides its own stipulation.
+    fn new(game: &Game<'_>, asked: Stipulation) -> Result<Problem, String> {
+        let Some((cursor, ruleset)) = game.cursor().zip(game.ruleset.cloned()) else {
+            return Err(game.first_error().map_or("it has no position".into(), |error| error.message.clone()));
+        };
+        let board = cursor.board();
+        let best_moves = || {
+            let text = game.tag("bm")?;
+            let written: Vec<_> = text.split([' ', ',', '!']).filter_map(|word| whole(san, word)).collect();
+            (!written.is_empty()).then(|| written.into_iter().filter_map(|san| game.resolve(board, san)).collect())
+        };
+        Ok(Problem {
+            ruleset,
+            start: board.clone().detach(),
+            stipulation: asked.of(game, board.turn())?,
+            claimed: cursor.next_index().map(|_| cursor.peek().into_iter().collect()).or_else(best_moves),
+        })
+    }
+
+    pub fn board(&self) -> Board<'_> {
+        self.start.attach(&self.ruleset)
+    }
+}
+
+/// A record under one ruleset, whether or not it makes a problem.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub file: String,
+    pub game: u64,
+    pub line: u64,
+    /// EPD's name for the position.
+    pub id: Option<String>,
+    pub title: String,
+    pub ruleset: Option<String>,
+    pub problem: Result<Problem, String>,
+}
+
+impl Entry {
+    pub fn new(game: &Game<'_>, title: String, asked: Stipulation) -> Entry {
+        Entry {
+            file: game.file().into(),
+            game: game.number(),
+            line: game.line(),
+            id: game.tag("id").map(Into::into),
+            title,
+            ruleset: game.ruleset().map(|ruleset| ruleset.name().into()),
+            problem: Problem::new(game, asked),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! From proofs of who wins how soon to keys, a line and defences. Knows not how the proofs are found.
+
+use std::cmp::Reverse;
+
+use super::{Answer, Limit, Solution};
+use crate::rules::{
+    board::{Color, SquareSet},
+    engine::{Move, Position},
+};
+
+pub(super) trait Prover<'t, B: SquareSet> {
+    /// Whether `winner` can force a win in at most so many more moves of its own.
+    /// A win that the reply to the last of them brings counts.
+    fn wins(&mut self, position: &Position<'t, B>, winner: Color, moves: u32) -> Result<bool, Limit>;
+
+    /// How the side to move fares, looking no further than the moves stipulated.
+    fn answer(&mut self, position: &Position<'t, B>, stipulated: Option<u32>) -> Result<Answer, Limit>;
+
+    fn solve(&mut self, root: &Position<'t, B>, stipulated: Option<u32>, defences: bool) -> Result<Solution, Limit> {
+        let (mut solution, us) = (Solution::from(self.answer(root, stipulated)?), root.turn());
+        match solution.answer {
+            Answer::Win(moves) => {
+                for mv in sorted_moves(root) {
+                    if self.wins(&root.after(mv), us, stipulated.unwrap_or(moves) - 1)? {
+                        solution.keys.push(mv);
+                    }
+                }
+                solution.line = self.line(root.clone(), us, moves)?;
+                if let Some(&key) = solution.line.first().filter(|_| defences) {
+                    // They only illustrate a result that is already proved.
+                    solution.defences = self.defences(&root.after(key), moves - 1).unwrap_or_default();
+                }
+            }
+            Answer::Loss(moves) => solution.line = self.line(root.clone(), !us, moves)?,
+            Answer::None | Answer::Draw | Answer::Unknown { .. } => {}
+        }
+        Ok(solution)
+    }
+
+    /// Best play from a position in which `winner` needs just so many moves.
+    fn line(&mut self, mut position: Position<'t, B>, winner: Color, mut moves: u32) -> Result<Vec<Move>, Limit> {
+        let mut line = Vec::new();
+        'game: while position.finish().is_none() {
+            let is_winners = position.turn() == winner;
+            let mut choices = sorted_moves(&position);
+            // Of equals, the winner takes one that ends the game, and the loser one that takes a piece.
+            choices.sort_by_key(|&mv| {
+                if is_winners { position.after(mv).finish().is_none() } else { position.captured(mv).is_none() }
+            });
+            for mv in choices {
+                if moves == 0 || self.wins(&position.after(mv), winner, moves - 1)? == is_winners {
+                    line.push(mv);
+                    position.play(mv);
+                    moves -= u32::from(is_winners);
+                    continue 'game;
+                }
+            }
+            break;
+        }
+        Ok(line)
+    }
+
+    /// Best play after each move of a side that is lost in so many moves.
+    fn defences(&mut self, position: &Position<'t, B>, most: u32) -> Result<Vec<Vec<Move>>, Limit> {
+        let (winner, mut lines) = (!position.turn(), Vec::new());
+        for reply in sorted_moves(position).into_iter().filter(|_| position.finish().is_none()) {
+            let (after, mut moves) = (position.after(reply), 0);
+            while moves < most && !self.wins(&after, winner, moves)? {
+                moves += 1;
+            }
+            lines.push([vec![reply], self.line(after, winner, moves)?].concat());
+        }
+        lines.sort_by_key(|line| Reverse(line.len()));
+        Ok(lines)
+    }
+}
+
+/// In an order that owes nothing to the generator.
+fn sorted_moves<B: SquareSet>(position: &Position<'_, B>) -> Vec<Move> {
+    let mut moves = position.legal_moves();
+    moves.sort_unstable_by_key(|mv| (mv.from, mv.to, *mv));
+    moves
+}
