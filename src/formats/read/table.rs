@@ -6,7 +6,7 @@ use encoding_rs::Encoding;
 
 use super::piece::Pieces;
 use crate::formats::{
-    csv,
+    csv, epd,
     input::{Rank, Stream, extensions},
     json, parquet, pgn, wxf,
 };
@@ -40,6 +40,7 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["pgn"], content: Text, rank: Games, recognises: pgn::read::recognises, open: pgn::read::open },
         InputFormat { names: &["json", "jsonl", "ndjson"], content: Text, rank: Exports, recognises: json::read::recognises, open: json::read::open },
         InputFormat { names: &["wxf"], content: Text, rank: Games, recognises: wxf::read::recognises, open: wxf::read::open },
+        InputFormat { names: &["epd", "fen"], content: Text, rank: Exports, recognises: epd::read::recognises, open: epd::read::open },
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
     ]
