@@ -26,30 +26,55 @@ use crate::{
         report::{data, terminal},
     },
     scan::{Games, Product},
-    stats::{DEEPEST, Lens, Medium, Part, Question, Saved, Statistics, Subject, View, report::Report},
+    stats::{
+        Anchor, DEEPEST, Medium, Part, Question, ReportKind, Request, Root, Saved, Source, Sprt, Statistics, Tiebreak,
+        View, report::Report,
+    },
     words::count,
 };
 
-/// Summarise a collection, or report on its players, openings, pieces or match
+/// Summarise a collection, or report on its players, openings, clocks, ratings and more
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   adli stats games.pgn
   adli stats games.pgn --by rating_band --where 'speed == \"blitz\"'
   adli stats games.pgn --report openings --depth 8 -o openings.html
-  adli stats engines.pgn --report match
+  adli stats games.pgn --player 'Carlsen, Magnus' --root '1. e4 c5' -o prep.html
+  adli stats games.pgn --report accuracy --min-games 10 --sort -accuracy
+  adli stats open.pgn --report crosstable --tiebreaks buchholz-cut1,buchholz,wins
+  adli stats engines.pgn --report ratings --anchor 'Stockfish 17=3600'
+  adli stats engines.pgn --report match --sprt 0,5
   adli stats engines.pgn --by final_fen --top 5   # finds games that repeat
   adli stats may.pgn.zst --save may.json && adli stats --merge april.json may.json")]
 pub(super) struct Stats {
     /// Which report to make [default: summary]
-    #[arg(long, value_parser = options::choice::<Subject>(), help_heading = "Report")]
-    report: Option<Subject>,
+    #[arg(long, value_parser = options::choice::<ReportKind>(), help_heading = "Report")]
+    report: Option<ReportKind>,
     /// Group the games by a field, such as year, rating_band, speed, ruleset or tag.NAME
     #[arg(long, value_name = "FIELD", value_parser = |name: &str| Field::named(name, &[]), help_heading = "Report")]
     by: Option<Field>,
     /// The plies of an opening [default: 6 for openings; the moves marked {book} for match]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u8).range(..=i64::from(DEEPEST)), help_heading = "Report")]
     depth: Option<u8>,
+    /// Start the tree of openings after these moves, as in "1. e4 c5", or at a FEN
+    #[arg(long, value_name = "MOVES|FEN", help_heading = "Report")]
+    root: Option<String>,
+    /// The crosstable's tie-breaks, in order [default: direct,buchholz,sonneborn-berger,wins]
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = options::choice::<Tiebreak>(), help_heading = "Report")]
+    tiebreaks: Vec<Tiebreak>,
+    /// Fix a player's rating, and move the player's group with it; one for each group
+    #[arg(long, value_name = "NAME=RATING", help_heading = "Report")]
+    anchor: Vec<Anchor>,
+    /// Test a match between two hypotheses in normalised Elo, as in 0,5
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, help_heading = "Report")]
+    sprt: Option<Sprt>,
+    /// Order the tables by a column, named as in CSV; a minus puts the greatest first, as in -score
+    #[arg(long, value_name = "COLUMN", allow_hyphen_values = true, help_heading = "Report")]
+    sort: Option<String>,
+    /// Leave out the rows that have fewer games, except in a tree
+    #[arg(long, value_name = "N", help_heading = "Report")]
+    min_games: Option<u64>,
     /// Name openings by position, from a table (or folder of tables) of eco, name and pgn
     #[arg(long, value_name = "FILE", help_heading = "Report")]
     openings: Vec<PathBuf>,
@@ -69,7 +94,7 @@ pub(super) struct Stats {
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save: Option<PathBuf>,
     /// Read no games, and report on the sum of files from --save
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "sample", "openings"], help_heading = "Input")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "sample", "player", "openings", "root"], help_heading = "Input")]
     merge: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
@@ -130,8 +155,7 @@ impl Stats {
             return Ok(status);
         }
 
-        let view = View { medium: form.medium(), top: self.top, rulesets: &session.resolver().rulesets };
-        let mut report = statistics.report(&view);
+        let mut report = statistics.report(&self.view(form, &session))?;
         if status == Status::Failed {
             report.notes.push("an input could not be read to its end, so games are missing".into());
         }
@@ -140,8 +164,11 @@ impl Stats {
         // Text on the screen shows its notes itself.
         if form != Form::Text || path.is_some() {
             report.notes.iter().for_each(|note| terminal.warn(note));
-        } else if let invalid @ 1.. = statistics.counts().invalid() {
-            terminal.warn(format!("{}; `adli check` says why", count(invalid, "invalid game")));
+        } else {
+            statistics.filter_note().into_iter().for_each(|note| terminal.warn(note));
+            if let invalid @ 1.. = statistics.counts().invalid() {
+                terminal.warn(format!("{}; `adli check` says why", count(invalid, "invalid game")));
+            }
         }
         Ok(status)
     }
@@ -150,21 +177,68 @@ impl Stats {
         Ok(options::form(self.format, self.output.as_deref())?.unwrap_or(Form::Text))
     }
 
-    fn count(&self, session: &mut Session) -> Result<(Statistics, Status), Failure> {
-        let subject = self.report.unwrap_or(Subject::Summary);
-        if self.depth.is_some() && !matches!(subject, Subject::Openings | Subject::Match) {
-            return Err("--depth is for `--report openings` and `--report match`".into());
+    fn view<'a>(&'a self, form: Form, session: &'a Session) -> View<'a> {
+        View {
+            medium: form.medium(),
+            top: self.top,
+            sort: self.sort.as_deref(),
+            min_games: self.min_games.unwrap_or(0),
+            tiebreaks: &self.tiebreaks,
+            anchors: &self.anchor,
+            sprt: self.sprt,
+            rulesets: &session.resolver().rulesets,
         }
-        if !self.openings.is_empty() && !matches!(subject, Subject::Summary | Subject::Openings) {
+    }
+
+    fn request(&self, session: &mut Session) -> Result<Request, Failure> {
+        const USUAL_DEPTH: u8 = 6;
+        let (report, one_player) = (self.report.unwrap_or(ReportKind::Summary), self.input.player.is_some());
+        let has_tree = report.has_tree(one_player);
+        self.view(self.form()?, session).suits(report)?;
+        if self.depth.is_some() && !has_tree && report != ReportKind::Match {
+            return Err("--depth is for `--report openings`, `--report match` and the summary of a --player".into());
+        }
+        if self.root.is_some() && !has_tree {
+            return Err("--root is for `--report openings` and the summary of a --player".into());
+        }
+        if !self.openings.is_empty() && !matches!(report, ReportKind::Summary | ReportKind::Openings) {
             return Err("--openings is for the summary and `--report openings`".into());
         }
         let openings = session.name_openings(&self.openings)?;
-        let may_be_drawn = self.form()? == Form::Html || self.save.is_some();
-        let lens = Lens::new(subject, self.by.clone(), self.depth, openings, may_be_drawn);
-        let mut statistics = Statistics::new(lens.question.clone(), self.max_rows);
+        let root = self.root.as_deref().map(|text| Root::parse(text, session.resolver())).transpose();
+        let root = root.map_err(|error| format!("--root: {error}"))?;
+        let question = Question {
+            report,
+            by: self.by.as_ref().map(|field| field.name().into()),
+            depth: self.depth.or(has_tree.then_some(USUAL_DEPTH)),
+            openings_table: openings.is_some(),
+            one_player,
+            root: root.as_ref().map(|root| root.name.clone()),
+        };
+        let keeps_pictures = self.form()? == Form::Html || self.save.is_some();
+        Ok(Request { question, by: self.by.clone(), openings, root, keeps_pictures })
+    }
+
+    /// The options that choose among the games, as they would be typed.
+    fn filter(&self) -> String {
+        let InputOptions { player, filter, sample, seed, limit, .. } = &self.input;
+        let options = [
+            player.as_ref().map(|name| format!("--player '{name}'")),
+            filter.as_ref().map(|filter| format!("--where '{}'", filter.trim())),
+            sample.map(|fraction| format!("--sample {fraction}")),
+            seed.map(|seed| format!("--seed {seed}")),
+            limit.map(|limit| format!("--limit {limit}")),
+        ];
+        options.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn count(&self, session: &mut Session) -> Result<(Statistics, Status), Failure> {
+        let request = self.request(session)?;
+        let source = Source::new(session.scan.inputs.iter().map(|input| &*input.name), self.filter());
+        let mut statistics = Statistics::new(request.question.clone(), source, self.max_rows);
         let work = |mut games: Games<'_>| {
             let mut part = Part::default();
-            games.each(Detail::Codes, |game| part.add(game, &lens));
+            games.each(Detail::Codes, |game| part.add(game, &request));
             part
         };
         let reading = session.run(
@@ -186,8 +260,10 @@ impl Stats {
                     let mut bytes = Vec::new();
                     stream.text.read_to_end(&mut bytes)?;
                     let saved = Saved::read(&bytes)?;
-                    sum.get_or_insert_with(|| Statistics::new(self.asked(saved.question()), self.max_rows))
-                        .add_saved(saved)?;
+                    sum.get_or_insert_with(|| {
+                        Statistics::new(self.asked(saved.question()), Source::default(), self.max_rows)
+                    })
+                    .add_saved(saved)?;
                 }
                 Ok(())
             };
@@ -202,7 +278,7 @@ impl Stats {
             report: self.report.unwrap_or(saved.report),
             by: self.by.as_ref().map(|field| field.name().into()).or_else(|| saved.by.clone()),
             depth: self.depth.or(saved.depth),
-            openings_table: saved.openings_table,
+            ..saved.clone()
         }
     }
 }
@@ -218,11 +294,19 @@ impl Form {
 
     fn render(self, report: &Report, session: &Session, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
         Ok(match self {
-            Form::Text => terminal::text(report, session.terminal.ink_for(path)).into(),
+            Form::Text => terminal::text(report, session.terminal.ink_for(path), text_width(path)).into(),
             Form::Json => data::json(report)?,
             Form::Jsonl => data::jsonl(report),
             Form::Csv => data::csv(report),
             Form::Html => html::page(report)?.into(),
         })
     }
+}
+
+/// The columns that text may fill: as `COLUMNS` or the terminal says, unless it goes to a file.
+fn text_width(file: Option<&Path>) -> usize {
+    const USUAL: usize = 100;
+    let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
+    given.or_else(measured).filter(|&width| width > 0 && file.is_none()).unwrap_or(USUAL)
 }

@@ -1,4 +1,4 @@
-//! Fine bins, gathered into as many bars as a medium has room for.
+//! Fine bins, gathered into as many bars as a medium has budget for.
 
 use std::collections::BTreeMap;
 

@@ -10,15 +10,15 @@ use crate::words::thousands;
 
 /// Counts of some games, to which those of the games that follow can be added.
 pub(super) trait Merge: Default {
-    fn merge(&mut self, later: Self, room: &mut Room);
+    fn merge(&mut self, later: Self, budget: &mut Budget);
 }
 
 /// Declares a struct that is saved, and that merges field by field. A [`Named`] table says which
 /// [`Bound`] its rows count against, as in `players: Named<u64> => Players`.
 macro_rules! mergeable {
-    (@field $total:expr, $later:expr, $room:ident) => { $crate::stats::merge::Merge::merge(&mut $total, $later, $room) };
-    (@field $total:expr, $later:expr, $room:ident, $bound:ident) => {
-        $total.merge_within($crate::stats::merge::Bound::$bound, $later, $room)
+    (@field $total:expr, $later:expr, $budget:ident) => { $crate::stats::merge::Merge::merge(&mut $total, $later, $budget) };
+    (@field $total:expr, $later:expr, $budget:ident, $bound:ident) => {
+        $total.merge_within($crate::stats::merge::Bound::$bound, $later, $budget)
     };
     (
         $(#[$meta:meta])*
@@ -29,8 +29,8 @@ macro_rules! mergeable {
         $vis struct $name { $($(#[$doc])* $inner $field: $type,)+ }
 
         impl $crate::stats::merge::Merge for $name {
-            fn merge(&mut self, later: Self, room: &mut $crate::stats::merge::Room) {
-                $(mergeable!(@field self.$field, later.$field, room $(, $bound)?);)+
+            fn merge(&mut self, later: Self, budget: &mut $crate::stats::merge::Budget) {
+                $(mergeable!(@field self.$field, later.$field, budget $(, $bound)?);)+
             }
         }
     };
@@ -38,7 +38,7 @@ macro_rules! mergeable {
 pub(super) use mergeable;
 
 impl Merge for u64 {
-    fn merge(&mut self, later: u64, _: &mut Room) {
+    fn merge(&mut self, later: u64, _: &mut Budget) {
         /// No collection comes near it. It leaves a damaged file's counts room to be added and doubled.
         const CEILING: u64 = 1 << 53;
         *self = self.saturating_add(later).min(CEILING);
@@ -47,18 +47,18 @@ impl Merge for u64 {
 
 /// Counts that only some reports keep.
 impl<T: Merge> Merge for Option<Box<T>> {
-    fn merge(&mut self, later: Self, room: &mut Room) {
+    fn merge(&mut self, later: Self, budget: &mut Budget) {
         if let Some(later) = later {
-            self.get_or_insert_default().merge(*later, room);
+            self.get_or_insert_default().merge(*later, budget);
         }
     }
 }
 
 /// Counts by index.
 impl<T: Merge> Merge for Vec<T> {
-    fn merge(&mut self, later: Self, room: &mut Room) {
+    fn merge(&mut self, later: Self, budget: &mut Budget) {
         self.resize_with(self.len().max(later.len()), T::default);
-        self.iter_mut().zip(later).for_each(|(total, more)| total.merge(more, room));
+        self.iter_mut().zip(later).for_each(|(total, more)| total.merge(more, budget));
     }
 }
 
@@ -67,8 +67,36 @@ impl<T: Merge> Merge for Vec<T> {
 pub(super) struct First(pub Option<Box<str>>);
 
 impl Merge for First {
-    fn merge(&mut self, later: First, _: &mut Room) {
+    fn merge(&mut self, later: First, _: &mut Budget) {
         self.0 = self.0.take().or(later.0);
+    }
+}
+
+/// Text that every game may agree on.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Same {
+    first: Option<Box<str>>,
+    differs: bool,
+}
+
+impl Same {
+    pub fn add(&mut self, text: &str) {
+        self.differs |= **self.first.get_or_insert_with(|| text.into()) != *text;
+    }
+
+    pub fn is_uniform(&self) -> bool {
+        !self.differs
+    }
+
+    pub fn get(&self) -> Option<&str> {
+        self.first.as_deref().filter(|_| self.is_uniform())
+    }
+}
+
+impl Merge for Same {
+    fn merge(&mut self, later: Same, _: &mut Budget) {
+        self.differs |= later.differs;
+        later.first.iter().for_each(|text| self.add(text));
     }
 }
 
@@ -87,8 +115,8 @@ impl<const STEP: u32> Histogram<STEP> {
 }
 
 impl<const STEP: u32> Merge for Histogram<STEP> {
-    fn merge(&mut self, later: Self, room: &mut Room) {
-        later.0.into_iter().for_each(|(from, count)| self.0.entry(from).or_default().merge(count, room));
+    fn merge(&mut self, later: Self, budget: &mut Budget) {
+        later.0.into_iter().for_each(|(from, count)| self.0.entry(from).or_default().merge(count, budget));
     }
 }
 
@@ -104,61 +132,73 @@ pub(super) enum Bound {
     Openings,
     Positions,
     Moves,
-    Tabiyas,
+    #[serde(rename = "tabiyas")]
+    Diagrams,
     Terminations,
     Codes,
+    Rounds,
+    Names,
+    Games,
+    MoveOrders,
 }
 
 impl Bound {
-    /// What its rows are called, and how many small rows each one is worth.
+    /// What its rows are called, and what each one weighs, where a small row weighs [`ROW`].
     fn terms(self) -> (&'static str, u64) {
         match self {
-            Bound::Groups => ("groups", 10),
-            Bound::Rulesets => ("rulesets", 10),
-            Bound::Pieces => ("kinds of piece", 10),
-            Bound::Players => ("players", 1),
-            Bound::Pairings => ("pairings of players", 1),
-            Bound::Openings => ("openings", 1),
-            Bound::Positions => ("positions", 1),
-            Bound::Moves => ("moves of the tree", 1),
-            Bound::Tabiyas => ("positions for diagrams", 2),
-            Bound::Terminations => ("terminations", 10),
+            Bound::Groups => ("groups", 10 * ROW),
+            Bound::Rulesets => ("rulesets", 10 * ROW),
+            Bound::Pieces => ("kinds of piece", 10 * ROW),
+            Bound::Players => ("players", ROW),
+            Bound::Pairings => ("pairings of players", ROW),
+            Bound::Rounds => ("rounds and forfeits of players", ROW),
+            Bound::Names => ("players of matches and ratings", ROW / 4),
+            Bound::Games => ("games of matches and ratings", 1),
+            Bound::Openings => ("openings", ROW),
+            Bound::Positions => ("positions", ROW),
+            Bound::Moves => ("moves of the tree", ROW),
+            Bound::Diagrams => ("positions for diagrams", 2 * ROW),
+            Bound::MoveOrders => ("move orders for diagrams", ROW),
+            Bound::Terminations => ("terminations", 10 * ROW),
             // There are few of these, so no bound ever hides one.
             Bound::Codes => ("codes", 0),
         }
     }
 }
 
+/// The weight of a small row. One game in a log weighs 1.
+const ROW: u64 = 40;
+
 /// The rows that all the tables of a run may yet take, by kind.
-pub(super) struct Room {
-    most_rows: u64,
+pub(super) struct Budget {
+    most: u64,
     used: BTreeMap<Bound, u64>,
     /// The kinds of which a row was turned away.
     pub reached: BTreeSet<Bound>,
 }
 
-impl Room {
-    pub fn new(most_rows: u64) -> Room {
-        Room { most_rows, used: BTreeMap::new(), reached: BTreeSet::new() }
+impl Budget {
+    pub fn new(most_rows: u64) -> Budget {
+        Budget { most: most_rows.saturating_mul(ROW), used: BTreeMap::new(), reached: BTreeSet::new() }
     }
 
     /// A refusal uses up room too. So no later row gets in, and none has only some of its games.
-    fn admits(&mut self, bound: Bound, name: &str) -> bool {
+    pub fn admits(&mut self, bound: Bound, name: &str) -> bool {
         const BYTES_PER_ROW: usize = 96;
         let used = self.used.entry(bound).or_default();
-        *used += bound.terms().1 + (name.len() / BYTES_PER_ROW) as u64;
-        if *used > self.most_rows {
+        *used += bound.terms().1 + (name.len() / BYTES_PER_ROW) as u64 * ROW;
+        if *used > self.most {
             self.reached.insert(bound);
         }
-        *used <= self.most_rows
+        *used <= self.most
     }
 
     /// A sentence for each bound that was reached.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.reached.iter().map(|bound| {
             let (rows, weight) = bound.terms();
-            if self.used.get(bound).is_some_and(|&used| used > self.most_rows) {
-                let most = thousands(self.most_rows / weight);
+            if self.used.get(bound).is_some_and(|&used| used > self.most) {
+                let most = thousands(self.most / weight.max(1));
                 format!(
                     "the bound of {most} {rows} was reached, and those met later are left out; --max-rows raises it"
                 )
@@ -173,7 +213,7 @@ impl Room {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Named<V>(IndexMap<Box<str>, V, foldhash::fast::RandomState>);
 
-impl<V: Merge> Named<V> {
+impl<V: Default> Named<V> {
     /// A name's counts. They are not bounded until they are merged, which one chunk's soon are.
     pub fn at(&mut self, name: &str) -> &mut V {
         let index = self.index_of(name);
@@ -204,12 +244,19 @@ impl<V: Merge> Named<V> {
         rows
     }
 
-    pub fn merge_within(&mut self, bound: Bound, later: Named<V>, room: &mut Room) {
+    /// Like [`Self::index_of`], but None if a new name finds no room.
+    pub fn admit(&mut self, bound: Bound, name: &str, budget: &mut Budget) -> Option<usize> {
+        self.0.get_index_of(name).or_else(|| budget.admits(bound, name).then(|| self.index_of(name)))
+    }
+}
+
+impl<V: Merge> Named<V> {
+    pub fn merge_within(&mut self, bound: Bound, later: Named<V>, budget: &mut Budget) {
         for (name, more) in later.0 {
             match self.0.entry(name) {
-                Entry::Occupied(row) => row.into_mut().merge(more, room),
-                Entry::Vacant(row) if room.admits(bound, row.key()) => {
-                    row.insert(V::default()).merge(more, room);
+                Entry::Occupied(row) => row.into_mut().merge(more, budget),
+                Entry::Vacant(row) if budget.admits(bound, row.key()) => {
+                    row.insert(V::default()).merge(more, budget);
                 }
                 Entry::Vacant(_) => {}
             }

@@ -1,9 +1,9 @@
 //! What each kind of piece does, and where it goes.
 
 use super::{
-    Medium, View,
     merge::{Named, mergeable, total},
-    report::{Cell, HeatMap, Listing, Report, Section, Table},
+    report::{Cell, HeatMap, Report, Section},
+    view::{Medium, View},
 };
 use crate::{
     game::replay::Game,
@@ -26,19 +26,19 @@ const COLUMNS: [(&str, &str); 11] = [
 
 mergeable! {
     pub(super) struct Pieces {
-        rulesets: Named<Army> => Rulesets,
+        rulesets: Named<PieceSet> => Rulesets,
     }
 }
 
 mergeable! {
-    struct Army {
+    struct PieceSet {
         #[serde(rename = "men")]
-        pieces: Named<Deeds> => Pieces,
+        pieces: Named<PieceCounts> => Pieces,
     }
 }
 
 mergeable! {
-    struct Deeds {
+    struct PieceCounts {
         moves: u64,
         captures: u64,
         captured: u64,
@@ -90,28 +90,31 @@ impl Pieces {
 
     pub fn report(&self, view: &View<'_>, report: &mut Report) {
         let (mut rows, mut maps) = (Vec::new(), Vec::new());
-        for (ruleset, army) in self.rulesets.ranked(Army::moves) {
-            for (piece, deeds) in army.pieces.ranked(|deeds| deeds.moves) {
-                rows.push(deeds.row(ruleset, piece, army.moves()));
-                maps.push(HeatMap { title: format!("{ruleset} {piece}"), squares: deeds.squares.clone() });
+        for (ruleset, set) in self.rulesets.ranked(PieceSet::moves) {
+            for (piece, counts) in set.pieces.ranked(|counts| counts.moves) {
+                rows.push(counts.row(ruleset, piece, set.moves()));
+                maps.push(HeatMap { title: format!("{ruleset} {piece}"), squares: counts.squares.clone() });
             }
         }
         maps.truncate(view.table_rows());
-        let table = Table::new(&COLUMNS, Listing::first(view.table_rows(), rows));
-        report.section("pieces", "By number of moves", Section::Table(table));
+        report.table(
+            "pieces",
+            if view.sort.is_some() { "Pieces" } else { "By number of moves" },
+            view.table(COLUMNS, rows.into_iter()),
+        );
         if view.medium != Medium::Terminal {
             report.section("squares", "Where each piece moves to, seen from its own side", Section::HeatMaps(maps));
         }
     }
 }
 
-impl Army {
+impl PieceSet {
     fn moves(&self) -> u64 {
-        total(self.pieces.iter().map(|(_, deeds)| deeds.moves))
+        total(self.pieces.iter().map(|(_, counts)| counts.moves))
     }
 }
 
-impl Deeds {
+impl PieceCounts {
     fn row(&self, ruleset: &str, piece: &str, all_moves: u64) -> Vec<Cell> {
         let visited = self.squares.iter().flatten().filter(|&&arrivals| arrivals > 0).count() as u64;
         let counts =

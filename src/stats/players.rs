@@ -1,15 +1,13 @@
 //! Each player's score, opponents and performance.
 
 use super::{
-    View, elo, facts,
+    facts,
     merge::{Named, mergeable},
-    report::{Cell, Listing, Report, Section, Table},
-    score::{Mean, Score, rating_cell},
+    report::{Cell, Report},
+    score::{Mean, Performance, Score, rating_cell},
+    view::View,
 };
 use crate::{game::replay::Game, rules::board::Color};
-
-/// How far a performance may lie from the opponents' rating, as in FIDE's table.
-const WIDEST_MARGIN: f64 = 800.0;
 
 const COLUMNS: [(&str, &str); 15] = [
     ("player", "Player"),
@@ -40,43 +38,42 @@ mergeable! {
         white: Score,
         black: Score,
         rating: Mean,
-        /// The finished games against rated opponents, and those opponents' ratings.
-        rated: Score,
-        opponents: Mean,
+        #[serde(flatten)]
+        played: Performance,
+        /// Of the games that were decided without a move.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        forfeited: Option<Box<Performance>>,
     }
 }
 
 impl Players {
     pub fn add(&mut self, game: &Game<'_>) {
-        for side in Color::BOTH {
+        let (bye, is_forfeit) = (facts::bye(game), facts::is_forfeit(game));
+        for side in Color::BOTH.into_iter().filter(|&side| bye.is_none_or(|player| player == side)) {
             let Some(name) = facts::player(game, side) else { continue };
             let player = self.players.at(&name);
             side.pick(&mut player.white, &mut player.black).record(game.result(), side);
-            if let Some(rating) = facts::rating(game, side) {
-                player.rating.add(rating);
-            }
-            if let Some(rating) = facts::rating(game, !side).filter(|_| game.result().is_some()) {
-                player.rated.record(game.result(), side);
-                player.opponents.add(rating);
-            }
+            player.rating.extend(facts::rating(game, side));
+            if is_forfeit { &mut **player.forfeited.get_or_insert_default() } else { &mut player.played }
+                .record(game, side);
         }
     }
 
-    pub fn report(&self, view: &View<'_>, report: &mut Report) {
+    pub fn report(&self, has_moves: bool, view: &View<'_>, report: &mut Report) {
         let ranked = self.players.ranked(|player| (player.white + player.black).games());
-        let rows = Listing::first(view.table_rows(), ranked.into_iter().map(|(name, player)| player.row(name)));
-        report.section("players", "By number of games", Section::Table(Table::new(&COLUMNS, rows)));
+        let rows = ranked.into_iter().map(|(name, player)| player.row(name, has_moves));
+        report.table(
+            "players",
+            if view.sort.is_some() { "Players" } else { "By number of games" },
+            view.table(COLUMNS, rows),
+        );
     }
 }
 
 impl Player {
-    fn performance(&self) -> Option<f64> {
-        let score = self.rated.share()?;
-        let margin = elo::difference(score).unwrap_or(WIDEST_MARGIN.copysign(score - 0.5));
-        Some(self.opponents.get()? + margin.clamp(-WIDEST_MARGIN, WIDEST_MARGIN))
-    }
-
-    fn row(&self, name: &str) -> Vec<Cell> {
+    fn row(&self, name: &str, has_moves: bool) -> Vec<Cell> {
+        let performance =
+            self.forfeited.as_deref().filter(|_| !has_moves).map_or(self.played, |it| it.with(self.played));
         let all = self.white + self.black;
         vec![
             name.into(),
@@ -92,8 +89,8 @@ impl Player {
             self.black.games().into(),
             self.black.share_cell(),
             rating_cell(self.rating.get()),
-            rating_cell(self.opponents.get()),
-            rating_cell(self.performance()),
+            rating_cell(performance.opponents.get()),
+            rating_cell(performance.get()),
         ]
     }
 }

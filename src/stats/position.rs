@@ -1,11 +1,14 @@
 //! Positions as the statistics store, spell and draw them.
 
 use super::{
-    View,
     report::{Cell, Picture},
     score::Score,
 };
-use crate::{rules::play::Board, words::count};
+use crate::{
+    game::replay::Game,
+    rules::{play::Board, ruleset::Rulesets},
+    words::count,
+};
 
 /// How many diagrams a page shows.
 pub(super) const PICTURES: usize = 6;
@@ -16,6 +19,13 @@ pub(super) fn key(board: &Board<'_>) -> String {
     key.extend([board.ruleset().name(), "\t"]);
     board.write_epd(&mut key);
     key
+}
+
+/// The [`key`] after so many plies, or at the end of a shorter game.
+pub(super) fn key_after(game: &Game<'_>, plies: u32) -> Option<String> {
+    let mut cursor = game.cursor()?;
+    cursor.seek(plies);
+    Some(key(cursor.board()))
 }
 
 pub(super) fn parts(key: &str) -> (&str, &str) {
@@ -32,12 +42,11 @@ pub(super) fn numbered(plies: usize, san: &str, leads: bool) -> String {
 }
 
 /// None if the rules are not at hand, as when a game's own tags defined them.
-pub(super) fn picture(key: &str, title: &str, results: Score, view: &View<'_>) -> Option<Picture> {
+pub(super) fn picture(key: &str, title: &str, results: Score, rulesets: &Rulesets) -> Option<Picture> {
     let (ruleset, epd) = parts(key);
-    let ruleset = view.rulesets.find(ruleset)?;
+    let ruleset = rulesets.find(ruleset)?;
     let board = Board::from_fen(&ruleset, epd).ok()?;
     let score = results.share().map_or_else(String::new, |share| format!(", score {}", Cell::Share(share)));
     let caption = count(results.games(), "game") + &score;
-    // A move stays on the same line as its number.
-    Some(Picture { diagram: board.diagram(&board.own_spelling()), title: title.replace(". ", ".\u{A0}"), caption })
+    Some(Picture { diagram: board.diagram(&board.own_spelling()), title: title.into(), caption })
 }

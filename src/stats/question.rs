@@ -1,12 +1,16 @@
-//! What is asked of a collection, and how the answer is to be shown.
+//! What is asked of a collection.
 
-use std::{fmt, sync::Arc};
+use std::{borrow::Cow, fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
+use super::{
+    facts,
+    root::{Root, RootName},
+};
 use crate::{
+    game::replay::Game,
     query::{Field, Openings},
-    rules::ruleset::Rulesets,
 };
 
 /// The most plies that an opening may have.
@@ -27,31 +31,39 @@ pub(crate) const DEEPEST: u8 = 60;
 )]
 #[strum(serialize_all = "kebab-case")]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Subject {
+pub(crate) enum ReportKind {
     Summary,
     Players,
     Crosstable,
     Openings,
     Pieces,
     Match,
+    Accuracy,
+    Clocks,
+    Ratings,
 }
 
-impl Subject {
+impl ReportKind {
     pub fn name(self) -> &'static str {
         self.into()
     }
 
-    pub(super) fn title(self) -> String {
+    pub(super) fn title(self, player: Option<&str>) -> String {
         let (initial, rest) = self.name().split_at(1);
-        initial.to_uppercase() + rest
+        initial.to_uppercase() + rest + &player.map_or_else(String::new, |player| format!(" for {player}"))
+    }
+
+    /// Whether the report has a tree of openings.
+    pub fn has_tree(self, one_player: bool) -> bool {
+        self == ReportKind::Openings || self == ReportKind::Summary && one_player
     }
 
     /// What the report does with invalid games.
     pub(super) fn of_invalid(self) -> &'static str {
         match self {
-            Subject::Summary => "counted in figures from tags, but not in plies, lengths or endings",
-            Subject::Openings | Subject::Pieces => "left out",
-            Subject::Players | Subject::Crosstable | Subject::Match => {
+            ReportKind::Summary => "counted in figures from tags, but not in plies, lengths or endings",
+            ReportKind::Openings | ReportKind::Pieces | ReportKind::Accuracy | ReportKind::Clocks => "left out",
+            ReportKind::Players | ReportKind::Crosstable | ReportKind::Match | ReportKind::Ratings => {
                 "counted as declared; `--where valid` takes only valid games"
             }
         }
@@ -61,13 +73,17 @@ impl Subject {
 /// All that decides what is counted. Only answers to the same question can be added.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Question {
-    pub report: Subject,
+    pub report: ReportKind,
     /// The name of the field that groups the games.
     pub by: Option<String>,
     /// The plies of an opening.
     pub depth: Option<u8>,
     /// Whether openings are named from a table, and not from tags.
     pub openings_table: bool,
+    /// Whether the games are seen from one player's side.
+    #[serde(default)]
+    pub one_player: bool,
+    pub root: Option<RootName>,
 }
 
 /// As the options that ask it.
@@ -76,65 +92,28 @@ impl fmt::Display for Question {
         write!(f, "--report {}", self.report.name())?;
         self.by.iter().try_for_each(|by| write!(f, " --by {by}"))?;
         self.depth.iter().try_for_each(|depth| write!(f, " --depth {depth}"))?;
+        self.root.iter().try_for_each(|root| write!(f, " --root '{}'", root.text()))?;
+        f.write_str(if self.one_player { " --player" } else { "" })?;
         f.write_str(if self.openings_table { " --openings" } else { "" })
     }
 }
 
 /// A question, with the means to put it to a game.
-pub(crate) struct Lens {
+pub(crate) struct Request {
+    pub by: Option<Field>,
     pub question: Question,
-    pub(super) by: Option<Field>,
-    pub(super) openings: Option<Arc<Openings>>,
+    pub openings: Option<Arc<Openings>>,
+    pub root: Option<Root>,
     /// Whether the summary counts positions to draw, which costs it a second look at each opening.
-    pub(super) keeps_pictures: bool,
+    pub keeps_pictures: bool,
 }
 
-impl Lens {
-    pub fn new(
-        report: Subject,
-        by: Option<Field>,
-        depth: Option<u8>,
-        openings: Option<Arc<Openings>>,
-        keeps_pictures: bool,
-    ) -> Lens {
-        const USUAL_DEPTH: u8 = 6;
-        let question = Question {
-            report,
-            by: by.as_ref().map(|field| field.name().into()),
-            depth: depth.or((report == Subject::Openings).then_some(USUAL_DEPTH)),
-            openings_table: openings.is_some(),
-        };
-        Lens { question, by, openings, keeps_pictures }
-    }
-}
-
-/// Who reads a report, and where.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Medium {
-    Terminal,
-    Page,
-    Program,
-}
-
-/// How much of the statistics a report shows.
-pub(crate) struct View<'a> {
-    pub medium: Medium,
-    /// The rows of each list. None for as many as suit the medium.
-    pub top: Option<usize>,
-    /// For drawing positions.
-    pub rulesets: &'a Rulesets,
-}
-
-impl View<'_> {
-    pub(super) fn rows(&self, terminal: usize, page: usize, program: usize) -> usize {
-        self.top.unwrap_or(match self.medium {
-            Medium::Terminal => terminal,
-            Medium::Page => page,
-            Medium::Program => program,
-        })
-    }
-
-    pub(super) fn table_rows(&self) -> usize {
-        self.rows(40, 200, usize::MAX)
+impl Request {
+    /// The table's name for a game's opening, or else its tags'.
+    pub(super) fn opening<'a>(&self, game: &Game<'a>) -> Option<Cow<'a, str>> {
+        match &self.openings {
+            Some(_) => game.opening.map(|opening| opening.name.as_str().into()),
+            None => facts::text(game, &Field::Opening).or_else(|| facts::text(game, &Field::Eco)),
+        }
     }
 }

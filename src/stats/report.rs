@@ -8,6 +8,8 @@ use crate::{query::Value, rules::board::Diagram, words::thousands};
 #[derive(Default)]
 pub(crate) struct Report {
     pub title: String,
+    /// The files and the filter, as a sentence.
+    pub source: Option<String>,
     pub figures: Vec<(Label, Cell)>,
     pub sections: Vec<(Label, Section)>,
     /// What the reader must know before trusting the figures.
@@ -49,6 +51,12 @@ pub(crate) struct Listing<T> {
 pub(crate) struct Table {
     pub columns: Vec<Label>,
     pub rows: Listing<Vec<Cell>>,
+    /// Whether the first cell of each row is a [`Cell::Branch`], so that the order cannot change.
+    pub is_tree: bool,
+    /// The column whose numbers are also drawn as bars.
+    pub bars: Option<usize>,
+    /// How to read its cells.
+    pub legend: Option<&'static str>,
 }
 
 pub(crate) struct Picture {
@@ -77,7 +85,10 @@ pub(crate) enum Cell {
     /// To one decimal, which is exact for points.
     Decimal(f64),
     /// To two decimals.
-    Quarters(f64),
+    Hundredths(f64),
+    Seconds(f64),
+    /// Wins, draws and losses, only to be drawn.
+    Results([u64; 3]),
     /// A difference, which shows its sign.
     Signed(f64),
     /// From 0 to 1.
@@ -91,6 +102,10 @@ impl Report {
 
     pub fn section(&mut self, key: &'static str, title: impl Into<Cow<'static, str>>, section: Section) {
         self.sections.push((Label::new(key, title), section));
+    }
+
+    pub fn table(&mut self, key: &'static str, title: impl Into<Cow<'static, str>>, table: Table) {
+        self.section(key, title, Section::Table(table));
     }
 
     pub fn groups(&self) -> &[(Cell, Report)] {
@@ -120,6 +135,12 @@ impl Label {
 
     fn is_visible(&self) -> bool {
         !self.title.is_empty()
+    }
+}
+
+impl From<(&'static str, &'static str)> for Label {
+    fn from((key, title): (&'static str, &'static str)) -> Label {
+        Label::new(key, title)
     }
 }
 
@@ -174,6 +195,10 @@ impl Section {
 }
 
 impl<T> Listing<T> {
+    pub fn all(rows: impl IntoIterator<Item = T>) -> Listing<T> {
+        Listing { shown: rows.into_iter().collect(), hidden: 0 }
+    }
+
     pub fn first(most: usize, rows: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>) -> Listing<T> {
         let rows = rows.into_iter();
         Listing { hidden: rows.len().saturating_sub(most), shown: rows.take(most).collect() }
@@ -181,9 +206,20 @@ impl<T> Listing<T> {
 }
 
 impl Table {
-    /// Each column is its key and its title.
-    pub fn new(columns: &[(&'static str, &'static str)], rows: Listing<Vec<Cell>>) -> Table {
-        Table { columns: columns.iter().map(|&(key, title)| Label::new(key, title)).collect(), rows }
+    pub fn new(columns: impl IntoIterator<Item: Into<Label>>, rows: Listing<Vec<Cell>>) -> Table {
+        Table { columns: columns.into_iter().map(Into::into).collect(), rows, is_tree: false, bars: None, legend: None }
+    }
+
+    pub fn with_bars(self, key: &str) -> Table {
+        Table { bars: self.columns.iter().position(|label| label.key == key), ..self }
+    }
+
+    /// The length of each row's bar, from 0 to 1, which is the longest.
+    pub(crate) fn bar_lengths(&self) -> Option<Vec<f64>> {
+        let column = self.bars?;
+        let numbers = self.rows.shown.iter().map(|row| row[column].number().unwrap_or(0.0));
+        let longest = numbers.clone().fold(f64::MIN_POSITIVE, f64::max);
+        Some(numbers.map(|number| number / longest).collect())
     }
 
     /// The columns that people are shown: each one's index, its title, and whether it holds numbers.
@@ -206,15 +242,17 @@ impl Cell {
     /// What programs get. Six decimals keep the last bits of a logarithm out of the output.
     pub fn value(&self) -> Value<'_> {
         match *self {
-            Cell::Null => Value::Null,
+            Cell::Null | Cell::Results(_) => Value::Null,
             Cell::Boolean(boolean) => Value::Boolean(boolean),
             Cell::Text(ref text) | Cell::Branch(_, ref text) => text.as_str().into(),
             Cell::Count(count) => i64::try_from(count).unwrap_or(i64::MAX).into(),
             Cell::Integer(integer) => integer.into(),
             // Adding zero turns a negative zero into a plain one.
-            Cell::Decimal(real) | Cell::Quarters(real) | Cell::Signed(real) | Cell::Share(real) => {
-                ((real * 1e6).round() / 1e6 + 0.0).into()
-            }
+            Cell::Decimal(real)
+            | Cell::Hundredths(real)
+            | Cell::Seconds(real)
+            | Cell::Signed(real)
+            | Cell::Share(real) => ((real * 1e6).round() / 1e6 + 0.0).into(),
         }
     }
 
@@ -226,13 +264,19 @@ impl Cell {
 impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Cell::Null => Ok(()),
+            Cell::Null | Cell::Results(_) => Ok(()),
             Cell::Boolean(boolean) => boolean.fmt(f),
             Cell::Text(text) | Cell::Branch(_, text) => text.fmt(f),
             Cell::Count(count) => thousands(*count).fmt(f),
             Cell::Integer(integer) => integer.fmt(f),
-            Cell::Decimal(real) => write!(f, "{real:.1}"),
-            Cell::Quarters(real) => write!(f, "{real:.2}"),
+            Cell::Decimal(real) => write!(f, "{:.1}", if real.abs() < 0.05 { 0.0 } else { *real }),
+            Cell::Hundredths(real) => write!(f, "{real:.2}"),
+            Cell::Seconds(seconds @ ..0.9995) => write!(f, "{seconds:.3} s"),
+            Cell::Seconds(seconds @ ..59.95) => write!(f, "{seconds:.1} s"),
+            Cell::Seconds(seconds) => match seconds.round() as u64 {
+                whole @ ..3600 => write!(f, "{}:{:02}", whole / 60, whole % 60),
+                whole => write!(f, "{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+            },
             Cell::Signed(real) => write!(f, "{:+.1}", real + 0.0),
             Cell::Share(share) => write!(f, "{:.1}%", share * 100.0),
         }

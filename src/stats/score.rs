@@ -2,8 +2,11 @@
 
 use std::ops::Add;
 
-use super::{merge::mergeable, report::Cell};
-use crate::rules::board::{Color, Outcome};
+use super::{elo, facts, merge::mergeable, report::Cell};
+use crate::{
+    game::replay::Game,
+    rules::board::{Color, Outcome},
+};
 
 mergeable! {
     /// Declared results, as one side sees them.
@@ -17,6 +20,23 @@ mergeable! {
 }
 
 impl Score {
+    pub const COLUMNS: [(&str, &str); 5] =
+        [("wins", "Won"), ("draws", "Drawn"), ("losses", "Lost"), ("score", "Score"), ("", "Results")];
+
+    /// A cell for each of the [`Self::COLUMNS`].
+    pub fn cells(self) -> [Cell; 5] {
+        [self.wins.into(), self.draws.into(), self.losses.into(), self.share_cell(), self.bar()]
+    }
+
+    pub fn bar(self) -> Cell {
+        Cell::Results([self.wins, self.draws, self.losses])
+    }
+
+    /// As the other side sees it, if `side` is Black.
+    pub fn for_side(self, side: Color) -> Score {
+        side.pick(self, Score { wins: self.losses, losses: self.wins, ..self })
+    }
+
     pub fn record(&mut self, result: Option<Outcome>, side: Color) {
         match result.map(Outcome::winner) {
             None => self.unfinished += 1,
@@ -68,6 +88,7 @@ impl Add for Score {
 
 mergeable! {
     /// The mean of some whole numbers. It holds no fraction, so the order of adding cannot change it.
+    #[derive(Clone, Copy)]
     pub(super) struct Mean {
         sum: u64,
         count: u64,
@@ -75,13 +96,57 @@ mergeable! {
 }
 
 impl Mean {
-    pub fn add(&mut self, number: u32) {
-        self.sum += u64::from(number);
-        self.count += 1;
+    #[inline]
+    pub fn extend(&mut self, number: Option<u32>) {
+        self.sum += u64::from(number.unwrap_or(0));
+        self.count += u64::from(number.is_some());
+    }
+
+    pub fn count(&self) -> u64 {
+        self.count
     }
 
     pub fn get(&self) -> Option<f64> {
         (self.count > 0).then(|| self.sum as f64 / self.count as f64)
+    }
+}
+
+impl Add for Mean {
+    type Output = Mean;
+
+    fn add(self, other: Mean) -> Mean {
+        Mean { sum: self.sum.saturating_add(other.sum), count: self.count.saturating_add(other.count) }
+    }
+}
+
+mergeable! {
+    /// The finished games against rated opponents, and those opponents' ratings.
+    #[derive(Clone, Copy)]
+    pub(super) struct Performance {
+        rated: Score,
+        pub opponents: Mean,
+    }
+}
+
+impl Performance {
+    /// How far a performance may lie from the opponents' rating, as in FIDE's table.
+    const WIDEST_MARGIN: f64 = 800.0;
+
+    pub fn record(&mut self, game: &Game<'_>, side: Color) {
+        if let Some(rating) = facts::rating(game, !side).filter(|_| game.result().is_some()) {
+            self.rated.record(game.result(), side);
+            self.opponents.extend(Some(rating));
+        }
+    }
+
+    pub fn with(self, other: Performance) -> Performance {
+        Performance { rated: self.rated + other.rated, opponents: self.opponents + other.opponents }
+    }
+
+    pub fn get(&self) -> Option<f64> {
+        let score = self.rated.share()?;
+        let margin = elo::difference(score).unwrap_or(Self::WIDEST_MARGIN.copysign(score - 0.5));
+        Some(self.opponents.get()? + margin.clamp(-Self::WIDEST_MARGIN, Self::WIDEST_MARGIN))
     }
 }
 

@@ -1,12 +1,13 @@
 //! The summary of a collection.
 
 use super::{
-    Lens, Medium, View, facts,
-    facts::End,
+    diagrams::Diagrams,
+    facts::{self, End},
     merge::{Histogram, Named, mergeable, total},
-    report::{Cell, Listing, Report, Section},
+    question::{Question, Request},
+    report::{Cell, Label, Listing, Report, Section},
     score::{Mean, Score, rating_cell},
-    tabiyas::Tabiyas,
+    view::{Medium, View},
 };
 use crate::{
     game::replay::Game,
@@ -24,11 +25,14 @@ mergeable! {
         plies: u64,
         invalid_plies: u64,
         ratings: Mean,
+        /// As the player sees them whose games were asked for.
+        #[serde(default)]
+        own: Score,
     }
 }
 
 impl Totals {
-    pub const COLUMNS: [(&str, &str); 11] = [
+    const COLUMNS: [(&str, &str); 11] = [
         ("games", "Games"),
         ("valid", ""),
         ("invalid", "Invalid"),
@@ -50,7 +54,12 @@ impl Totals {
             self.invalid += 1;
             self.invalid_plies += u64::from(game.plies());
         }
-        Color::BOTH.into_iter().filter_map(|side| facts::rating(game, side)).for_each(|elo| self.ratings.add(elo));
+        Color::BOTH.into_iter().for_each(|side| self.ratings.extend(facts::rating(game, side)));
+        game.side.into_iter().for_each(|side| self.own.record(game.result(), side));
+    }
+
+    pub fn has_moves(&self) -> bool {
+        self.plies > 0 || self.invalid_plies > 0
     }
 
     pub fn games(&self) -> u64 {
@@ -65,12 +74,20 @@ impl Totals {
         (self.valid() > 0).then(|| Cell::Decimal(self.plies as f64 / self.valid() as f64)).into()
     }
 
-    /// A cell for each of the [`Self::COLUMNS`].
-    pub fn cells(&self) -> impl Iterator<Item = Cell> {
+    /// For one player, people are shown that player's results in place of White's.
+    pub fn columns(one_player: bool) -> Vec<Label> {
+        let is_hidden = |key| one_player && ["white_wins", "draws", "black_wins", "white_score"].contains(&key);
+        let usual = Self::COLUMNS.map(|(key, title)| (key, if is_hidden(key) { "" } else { title }));
+        let own = Score::COLUMNS.map(|(key, title)| (if key == "draws" { "" } else { key }, title));
+        usual.into_iter().chain(own.into_iter().filter(|_| one_player)).map(Label::from).collect()
+    }
+
+    /// A cell for each of the [`Self::columns`].
+    pub fn cells(&self, one_player: bool) -> impl Iterator<Item = Cell> {
         let Score { wins, draws, losses, unfinished } = self.results;
         let counts = [self.games(), self.valid(), self.invalid, wins, draws, losses, unfinished].map(Cell::Count);
         let rest = [self.results.share_cell(), self.plies.into(), self.mean_plies(), rating_cell(self.ratings.get())];
-        counts.into_iter().chain(rest)
+        counts.into_iter().chain(rest).chain(self.own.cells().into_iter().filter(move |_| one_player))
     }
 }
 
@@ -86,12 +103,13 @@ mergeable! {
         rulesets: Named<u64> => Rulesets,
         openings: Named<u64> => Openings,
         players: Named<u64> => Players,
-        tabiyas: Tabiyas,
+        #[serde(rename = "tabiyas")]
+        diagrams: Diagrams,
     }
 }
 
 impl Summary {
-    pub fn add(&mut self, game: &Game<'_>, lens: &Lens) {
+    pub fn add(&mut self, game: &Game<'_>, request: &Request) {
         game.diagnostics().iter().for_each(|fault| *self.faults.at(fault.code.as_str()) += 1);
         let end = End::of(game);
         match end {
@@ -102,8 +120,8 @@ impl Summary {
         }
         if game.is_valid() {
             self.lengths.add(game.plies());
-            if lens.keeps_pictures {
-                self.tabiyas.add(game);
+            if request.keeps_pictures && game.side.is_none() {
+                self.diagrams.add(game);
             }
         }
         if let Some(year) = facts::number(game, &Field::Year) {
@@ -112,11 +130,7 @@ impl Summary {
         if let Some(ruleset) = game.ruleset() {
             *self.rulesets.at(ruleset.name()) += 1;
         }
-        let opening = match &lens.openings {
-            Some(_) => game.opening.map(|opening| opening.name.as_str().into()),
-            None => facts::text(game, &Field::Opening).or_else(|| facts::text(game, &Field::Eco)),
-        };
-        if let Some(opening) = opening {
+        if let Some(opening) = request.opening(game) {
             *self.openings.at(&opening) += 1;
         }
         for side in Color::BOTH {
@@ -129,15 +143,20 @@ impl Summary {
         }
     }
 
-    pub fn figures(totals: &Totals, report: &mut Report) {
-        report.figure("plies", "Plies", totals.plies);
+    pub fn figures(totals: &Totals, question: &Question, report: &mut Report) {
+        let title = |title| if question.one_player { "" } else { title };
+        if question.one_player {
+            let own = Score::COLUMNS.into_iter().zip(totals.own.cells()).filter(|((key, _), _)| !key.is_empty());
+            own.for_each(|((key, title), cell)| report.figure(key, title, cell));
+        }
+        report.figure("plies", title("Plies"), totals.plies);
         report.figure("invalid_plies", "", totals.invalid_plies);
         report.figure("mean_plies", "Mean plies", totals.mean_plies());
-        report.figure("white_score", "White's score", totals.results.share_cell());
-        report.figure("mean_rating", "Mean rating", rating_cell(totals.ratings.get()));
+        report.figure("white_score", title("White's score"), totals.results.share_cell());
+        report.figure("mean_rating", title("Mean rating"), rating_cell(totals.ratings.get()));
     }
 
-    pub fn sections(&self, totals: &Totals, view: &View<'_>, report: &mut Report) {
+    pub fn sections(&self, totals: &Totals, question: &Question, view: &View<'_>, report: &mut Report) {
         let (games, valid) = (totals.games(), totals.valid());
         let Score { wins, draws, losses, unfinished } = totals.results;
         let results = [Some(Outcome::WhiteWins), Some(Outcome::Draw), Some(Outcome::BlackWins), None];
@@ -146,22 +165,27 @@ impl Summary {
         let faults = total(self.faults.iter().map(|(_, &times)| times));
         // Programs get the whole of every list but the two that can run to thousands.
         let (short, long) = (view.rows(5, 10, usize::MAX), view.rows(5, 10, 100));
+        // One player's tables say these things from that player's side.
+        let title = |title| if question.one_player { "" } else { title };
+        let mut families = Named::<u64>::default();
+        self.openings.iter().for_each(|(name, &games)| *families.at(facts::family(name)) += games);
 
         if view.medium == Medium::Page {
-            report.section("", "Commonest positions after three moves", self.tabiyas.section(view));
+            report.section("", "Commonest positions after three moves", self.diagrams.section(view));
         }
         report.figure("distinct_openings", "", self.openings.iter().len() as u64);
         report.figure("distinct_players", "", self.players.iter().len() as u64);
-        report.section("results", "Results", Section::Counts { counts, whole: games });
+        report.section("results", title("Results"), Section::Counts { counts, whole: games });
         report.section("endings", "Ended on the board", self.endings.section(usize::MAX, valid));
         report.section("claims", "Drawn with a claim", self.claims.section(usize::MAX, valid));
         report.section("terminations", "Ended otherwise, by the tag", self.terminations.section(short, valid));
         report.section("lengths", "Length in plies", self.lengths.section());
-        report.section("years", "Years", self.years.section());
-        report.section("ratings", "Ratings", self.ratings.section());
+        report.section("years", title("Years"), self.years.section());
+        report.section("ratings", title("Ratings"), self.ratings.section());
         report.section("rulesets", "Rulesets", self.rulesets.section(short, games));
-        report.section("openings", "Openings", self.openings.section(long, games));
-        report.section("players", "Players", self.players.section(long, games));
+        report.section("openings", "", self.openings.section(long, games));
+        report.section("opening_families", title("Openings"), families.section(long, games));
+        report.section("players", title("Players"), self.players.section(long, games));
         report.section("faults", "Faults", self.faults.section(short, faults));
     }
 }

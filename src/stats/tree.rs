@@ -5,11 +5,14 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use foldhash::HashMap;
 
 use super::{
-    DEEPEST, Lens, Medium, View, facts,
+    facts,
     merge::{First, Named, mergeable},
     position::{PICTURES, key, numbered, parts, picture},
+    question::{DEEPEST, Question, Request},
     report::{Cell, Listing, Report, Section, Table},
+    root::RootName,
     score::Score,
+    view::{Medium, View},
 };
 use crate::{
     game::replay::Game,
@@ -17,27 +20,36 @@ use crate::{
     rules::{board::Color, play::Board},
 };
 
-const COLUMNS: [(&str, &str); 14] = [
-    ("", "Move"),
-    ("ruleset", ""),
-    ("line", ""),
-    ("ply", ""),
-    ("move_games", "Played"),
-    ("games", "Games"),
-    ("white_wins", "1-0"),
-    ("draws", "1/2-1/2"),
-    ("black_wins", "0-1"),
-    ("unfinished", ""),
-    ("white_score", "Score"),
-    ("name", "Name"),
-    ("transposes_to", ""),
-    ("epd", ""),
-];
+/// For one player, people are shown that player's results in place of White's.
+fn columns(one_player: bool) -> Vec<(&'static str, &'static str)> {
+    let whites = |title| if one_player { "" } else { title };
+    let mut columns = vec![
+        ("", "Move"),
+        ("ruleset", ""),
+        ("line", ""),
+        ("ply", ""),
+        ("move_games", "Played"),
+        ("games", "Games"),
+        ("white_wins", whites("1-0")),
+        ("draws", whites("1/2-1/2")),
+        ("black_wins", whites("0-1")),
+        ("unfinished", ""),
+        ("white_score", whites("Score")),
+    ];
+    if one_player {
+        columns.extend([("side", ""), ("wins", "Won"), ("", "Drawn"), ("losses", "Lost"), ("score", "Score")]);
+    }
+    columns.extend([("", "Results"), ("name", "Name"), ("transposes_to", ""), ("epd", "")]);
+    columns
+}
 
 mergeable! {
     pub(super) struct Tree {
         /// By [`key`].
         positions: Named<Node> => Positions,
+        /// The games in which the player had Black, if one player's were asked for.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        with_black: Option<Box<Tree>>,
     }
 }
 
@@ -60,11 +72,19 @@ mergeable! {
 }
 
 impl Tree {
-    pub fn add(&mut self, game: &Game<'_>, lens: &Lens) {
+    pub fn add(&mut self, game: &Game<'_>, request: &Request) {
+        if game.side == Some(Color::Black) { self.with_black.get_or_insert_default() } else { self }
+            .grow(game, request);
+    }
+
+    fn grow(&mut self, game: &Game<'_>, request: &Request) {
         let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
+        if request.root.as_ref().is_some_and(|root| !root.seek(&mut cursor)) {
+            return;
+        }
         let (spelling, tag) = (cursor.board().own_spelling(), facts::text(game, &Field::Opening));
         // The tag names where the game went in the end. Only its family can be true of the way there.
-        let family = tag.as_deref().and_then(|name| name.split([':', ',']).next()).map(str::trim);
+        let family = tag.as_deref().map(facts::family);
         let mut seen = Vec::new();
         let mut visit = |tree: &mut Tree, board: &Board<'_>, key: &str| {
             let index = tree.positions.index_of(key);
@@ -73,7 +93,7 @@ impl Tree {
                 seen.push(index);
                 let node = tree.positions.at_index(index);
                 node.results.record(game.result(), Color::White);
-                let name = lens.openings.as_ref().map_or(family, |table| Some(&table.at(board)?.name));
+                let name = request.openings.as_ref().map_or(family, |table| Some(&table.at(board)?.name));
                 name.into_iter().for_each(|name| *node.names.at(name) += 1);
             }
             index
@@ -81,7 +101,7 @@ impl Tree {
         let mut from = visit(self, cursor.board(), &key(cursor.board()));
         self.positions.at_index(from).starts += 1;
         let (mut san, mut played) = (String::new(), Vec::new());
-        for _ in 0..lens.question.depth.unwrap_or_default() {
+        for _ in 0..request.question.depth.unwrap_or_default() {
             san.clear();
             let Some(mv) = cursor.write_step(&mut san, &spelling) else { break };
             let key = key(cursor.board());
@@ -97,12 +117,12 @@ impl Tree {
     }
 
     /// The commonest steps. A position is followed only from the first step to reach it.
-    fn steps(&self, view: &View<'_>) -> Vec<Step<'_>> {
+    fn steps(&self, most: usize, root: Option<&RootName>, view: &View<'_>) -> Vec<Step<'_>> {
         let starts = self.positions.iter().filter(|(_, node)| node.starts > 0);
         let mut waiting: BinaryHeap<_> =
             starts.map(|(key, node)| (node.starts, Reverse((0, None::<usize>, "", key)))).collect();
         let (mut steps, mut first_to) = (Vec::<Step<'_>>::new(), HashMap::default());
-        while steps.len() < view.table_rows()
+        while steps.len() < most
             && let Some((games, Reverse((ply, parent, san, key)))) = waiting.pop()
         {
             let Some(node) = self.positions.get(key) else { continue };
@@ -110,8 +130,11 @@ impl Tree {
             let same_as = Some(*first_to.entry(key).or_insert(index)).filter(|&first| first != index);
             let (line, title, plies) = match parent.map(|parent| &steps[parent]) {
                 Some(before) => {
-                    let line = format!("{} {}", before.line, numbered(before.plies, san, before.ply == 0));
+                    let line = format!("{} {}", before.line, numbered(before.plies, san, before.line.is_empty()));
                     (line.trim_start().into(), numbered(before.plies, san, true), before.plies + 1)
+                }
+                None if let Some(root) = root => {
+                    (root.line.clone(), format!("{} {}", parts(key).0, root.text()), root.plies as usize)
                 }
                 None => (String::new(), start_title(key, view), usize::from(parts(key).1.contains(" b "))),
             };
@@ -127,23 +150,54 @@ impl Tree {
         steps
     }
 
-    pub fn report(&self, view: &View<'_>, report: &mut Report) {
-        let steps = self.steps(view);
+    pub fn report(&self, question: &Question, view: &View<'_>, report: &mut Report) {
+        let trees = [Some(self), self.with_black.as_deref()].into_iter().flatten();
+        report.figure("positions", "Positions", trees.map(|tree| tree.positions.iter().len() as u64).sum::<u64>());
+        self.sections(view.table_rows(), question, view, report);
+    }
+
+    /// At most `most` rows for each side. People get a table for each, and programs one for both.
+    pub fn sections(&self, most: usize, question: &Question, view: &View<'_>, report: &mut Report) {
+        let sides = match question.one_player {
+            false => vec![(None, self)],
+            true => Vec::from_iter(
+                Color::BOTH.map(Some).into_iter().zip([self].into_iter().chain(self.with_black.as_deref())),
+            ),
+        };
+        let table = |rows| Table { is_tree: true, ..Table::new(columns(question.one_player), rows) };
+        let (mut all, mut is_empty) = (Vec::new(), true);
+        for (side, tree) in sides {
+            let steps = tree.steps(most, question.root.as_ref(), view);
+            let (rows, title) =
+                (tree.rows(&steps, most, side), side.map_or("", |side| side.pick(" as White", " as Black")));
+            is_empty &= tree.positions.iter().len() == 0;
+            if view.medium == Medium::Page {
+                let lines = steps.iter().filter(|step| step.children.is_empty() && step.same_as.is_none());
+                let results = |step: &Step<'_>| step.node.results.for_side(side.unwrap_or(Color::White));
+                let pictures = lines.filter_map(|step| picture(step.key, &step.line, results(step), view.rulesets));
+                report.section("", format!("Main lines{title}"), Section::Pictures(pictures.take(PICTURES).collect()));
+            }
+            match view.medium {
+                Medium::Program => all.extend(rows.shown),
+                _ => report.table("", format!("Tree{title}"), table(rows)),
+            }
+        }
+        report.table("lines", "", table(Listing::all(all)));
+        if let Some(root) = question.root.as_ref().filter(|_| is_empty) {
+            report.notes.push(format!("no valid game reaches {}", root.text()));
+        }
+    }
+
+    /// The steps, each before those that follow from it.
+    fn rows(&self, steps: &[Step<'_>], most: usize, side: Option<Color>) -> Listing<Vec<Cell>> {
         let mut stack: Vec<_> = steps.iter().filter(|step| step.ply == 0).rev().collect();
         let mut shown = Vec::new();
         while let Some(step) = stack.pop() {
-            shown.push(step.row(&steps));
+            shown.push(step.row(steps, side));
             stack.extend(step.children.iter().rev().map(|&child| &steps[child]));
         }
         let all = self.positions.iter().map(|(_, node)| node.moves.iter().len() + usize::from(node.starts > 0));
-        let hidden = if shown.len() < view.table_rows() { 0 } else { all.sum::<usize>().saturating_sub(shown.len()) };
-        report.figure("positions", "Positions", self.positions.iter().len() as u64);
-        if view.medium == Medium::Page {
-            let lines = steps.iter().filter(|step| step.children.is_empty() && step.same_as.is_none());
-            let pictures = lines.filter_map(|step| picture(step.key, &step.line, step.node.results, view));
-            report.section("", "Main lines", Section::Pictures(pictures.take(PICTURES).collect()));
-        }
-        report.section("lines", "Tree", Section::Table(Table::new(&COLUMNS, Listing { shown, hidden })));
+        Listing { hidden: if shown.len() < most { 0 } else { all.sum::<usize>().saturating_sub(shown.len()) }, shown }
     }
 }
 
@@ -176,10 +230,11 @@ impl Step<'_> {
         self.node.names.iter().find(|&(_, &games)| games > self.node.results.games() / 2).map(|(name, _)| name)
     }
 
-    fn row(&self, steps: &[Step<'_>]) -> Vec<Cell> {
+    fn row(&self, steps: &[Step<'_>], side: Option<Color>) -> Vec<Cell> {
         let ((ruleset, epd), results) = (parts(self.key), self.node.results);
         let mark = if self.same_as.is_some() { " (transposes)" } else { "" };
-        vec![
+        let own = results.for_side(side.unwrap_or(Color::White));
+        let mut cells = vec![
             Cell::Branch(self.ply, format!("{}{mark}", self.title)),
             ruleset.into(),
             self.line.as_str().into(),
@@ -191,9 +246,18 @@ impl Step<'_> {
             results.losses.into(),
             results.unfinished.into(),
             results.share_cell(),
-            self.name().into(),
-            self.same_as.map(|first| steps[first].line.as_str()).into(),
-            epd.into(),
-        ]
+        ];
+        if let Some(side) = side {
+            cells.extend([
+                side.pick("white", "black").into(),
+                own.wins.into(),
+                own.draws.into(),
+                own.losses.into(),
+                own.share_cell(),
+            ]);
+        }
+        let first_line = self.same_as.map(|first| steps[first].line.as_str());
+        cells.extend([own.bar(), self.name().into(), first_line.into(), epd.into()]);
+        cells
     }
 }

@@ -5,12 +5,15 @@ use std::fs;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, adli, fixture, piped};
+use crate::support::{Scratch, adli, command, fixture, piped};
 
 const CLUB: &str = "fixtures/stats/club.pgn";
 const MATCH: &str = "fixtures/stats/match.pgn";
 const MARKUP: &str = "fixtures/stats/markup.pgn";
-const REPORTS: [&str; 6] = ["summary", "players", "crosstable", "openings", "pieces", "match"];
+const BLITZ: &str = "fixtures/stats/blitz.pgn";
+const OPEN: &str = "fixtures/stats/open.pgn";
+const REPORTS: [&str; 9] =
+    ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"];
 
 fn read(name: &str) -> String {
     fs::read_to_string(fixture(name)).unwrap()
@@ -27,7 +30,7 @@ fn figures(arguments: &[&str], pgn: &str) -> Value {
 
 #[test]
 fn reports_read_well() {
-    let cases: [(&str, &[&str]); 12] = [
+    let cases: [(&str, &[&str]); 22] = [
         ("summary", &[CLUB]),
         ("summary_json", &[CLUB, "--format", "json"]),
         ("by_year", &[CLUB, "--by", "year"]),
@@ -37,6 +40,16 @@ fn reports_read_well() {
         ("crosstable", &["fixtures/stats/swiss.pgn", "--report", "crosstable"]),
         ("crosstable_by_event", &[CLUB, "--report", "crosstable", "--by", "event"]),
         ("openings", &[CLUB, "--report", "openings", "--depth", "5"]),
+        ("crosstable_of_a_swiss", &[OPEN, "--report", "crosstable", "--tiebreaks", "buchholz-cut1,direct"]),
+        ("player", &[CLUB, "--player", "player,a", "--depth", "2"]),
+        ("player_csv", &[CLUB, "--player", "Player, A", "--format", "csv"]),
+        ("player_by_side", &[CLUB, "--player", "Player, A", "--by", "side"]),
+        ("openings_from_a_root", &[CLUB, "--report", "openings", "--root", "1.e4 e5 2.Nf3 Nc6", "--depth", "2"]),
+        ("accuracy", &[BLITZ, "--report", "accuracy", "--sort", "-accuracy"]),
+        ("accuracy_by_side", &[BLITZ, "--report", "accuracy", "--player", "Player, A", "--by", "side"]),
+        ("clocks", &[BLITZ, "--report", "clocks"]),
+        ("clocks_csv", &[BLITZ, "--report", "clocks", "--format", "csv"]),
+        ("ratings", &[OPEN, "--report", "ratings", "--anchor", "Player, A=2400"]),
         ("pieces", &[CLUB, "--report", "pieces"]),
         ("match", &[MATCH, "--report", "match"]),
         ("match_csv", &[MATCH, "--report", "match", "--format", "csv"]),
@@ -55,9 +68,158 @@ fn a_match_equals_the_worked_example_in_the_manual() {
     }
 }
 
+/// A game with the tags Round, White, Black and Result.
+fn game(round: usize, white: &str, black: &str, result: &str, moves: &str) -> String {
+    format!("[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves} {result}\n\n")
+}
+
+/// A match with so many pairs of each score.
+fn pairs(pentanomial: [usize; 5]) -> String {
+    const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
+    let totals = pentanomial.into_iter().enumerate().flat_map(|(halves, pairs)| vec![halves; pairs]);
+    let pair = |(round, halves): (usize, usize)| {
+        game(round, "new", "old", RESULTS[halves / 2], "1. e4")
+            + &game(round, "old", "new", RESULTS[2 - halves.div_ceil(2)], "1. d4")
+    };
+    (1..).zip(totals).map(pair).collect()
+}
+
+fn column(table: &Value, key: &str) -> Value {
+    table.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[track_caller]
+fn assert_near(found: &Value, expected: f64, within: f64) {
+    assert!((found.as_f64().unwrap() - expected).abs() < within, "{found} is not {expected}");
+}
+
+#[test]
+fn the_sprt_decides_by_normalised_elo() {
+    let report = figures(&["--report", "match", "--sprt", "0,5"], &pairs([60, 1150, 2600, 1330, 85]));
+    assert_near(&report["nelo"], 14.155, 0.001);
+    assert_near(&report["nelo_error"], 6.661, 0.001);
+    assert_near(&report["llr"], 5.038, 0.01);
+    assert_eq!(report["sprt"], "H1");
+    let report = figures(&["--report", "match", "--sprt", "-1,4", "--player", "old"], &pairs([0, 0, 5, 0, 0]));
+    assert_eq!(
+        [&report["player"], &report["nelo"], &report["sprt"]],
+        [&json!("old"), &Value::Null, &json!("continue")]
+    );
+}
+
+#[test]
+fn games_pair_by_round_as_they_finish_and_repeats_are_counted() {
+    let finished = [(1, "a", "b", "1-0"), (2, "a", "b", "0-1"), (2, "b", "a", "0-1"), (1, "b", "a", "1-0")];
+    let lone = [(3, "a", "b", "1-0"), (4, "b", "a", "0-1")];
+    let pgn: String = finished
+        .into_iter()
+        .chain(lone)
+        .map(|(n, white, black, result)| game(n, white, black, result, "1. e4"))
+        .collect();
+    let report = figures(&["--report", "match"], &pgn);
+    assert_eq!(
+        [&report["pentanomial"], &report["orphans"], &report["repeats"]],
+        [&json!([0, 0, 2, 0, 0]), &json!(2), &json!(5)]
+    );
+}
+
+#[test]
+fn the_errors_of_ratings_use_the_pairs() {
+    // Nearly every opening is won by White, so single games vary far more than pairs do.
+    let by_white = |round| game(round, "new", "old", "1-0", "1. e4") + &game(round, "old", "new", "1-0", "1. e4");
+    let pgn = pairs([10, 0, 0, 0, 20]) + &(100..400).map(by_white).collect::<String>();
+    let (pool, duel) = (figures(&["--report", "ratings"], &pgn), figures(&["--report", "match"], &pgn));
+    assert_near(&pool["ratings"][0]["rating"], duel["elo"].as_f64().unwrap() / 2.0, 0.001);
+    assert_near(&pool["ratings"][0]["error"], duel["elo_error"].as_f64().unwrap() / 2.0, 0.2);
+    let unpaired = figures(&["--report", "ratings"], &pgn.replace("[Round", "[Board"));
+    assert!(unpaired["ratings"][0]["error"].as_f64() > pool["ratings"][0]["error"].as_f64().map(|error| 2.0 * error));
+}
+
+#[test]
+fn a_long_ladder_of_players_is_rated_exactly() {
+    // Each takes three points of four from the next, which is 190.85 Elo.
+    let rung = |n: usize| {
+        ["1-0", "1/2-1/2"].map(|result| game(0, &format!("p{n}"), &format!("p{}", n + 1), result, "1. e4")).concat()
+    };
+    let report = figures(&["--report", "ratings", "--anchor", "p500=0"], &(0..500).map(rung).collect::<String>());
+    assert_near(&report["ratings"][0]["rating"], 500.0 * 400.0 * 3f64.log10(), 0.01);
+    assert_eq!(report["rating_groups"], 1);
+}
+
+#[test]
+fn a_forfeit_counts_in_no_performance_unless_only_results_are_recorded() {
+    let performance = |pgn: &str| {
+        let report = figures(&["--report", "players"], pgn);
+        report["players"].as_array().unwrap().iter().find(|row| row["player"] == "Player, C").unwrap()["performance"]
+            .clone()
+    };
+    assert_eq!(performance(&read("stats/open.pgn")), 2150);
+    assert_eq!(performance(&read("stats/open.pgn").replace("1. e4 e5 ", "")), 2187);
+}
+
+#[test]
+fn unplayed_rounds_of_a_swiss_count_as_fide_has_it() {
+    let standings =
+        &figures(&["--report", "crosstable", "--tiebreaks", "buchholz-cut1"], &read("stats/open.pgn"))["standings"];
+    let players = column(standings, "player").to_string().replace("Player, ", "");
+    assert_eq!(players, r#"["A","B","C","D","E","G","F"]"#);
+    // G withdrew after a bye and a loss, and is worth 1½ to A. F's cut is the round that F forfeited.
+    assert_eq!(column(standings, "buchholz"), json!([5.0, 5.5, 5.0, 4.5, 5.5, 4.5, 3.5]));
+    assert_eq!(column(standings, "buchholz_cut1"), json!([3.5, 4.5, 4.0, 3.5, 4.0, 3.5, 2.5]));
+}
+
+#[test]
+fn direct_encounter_is_applied_again_to_those_still_level() {
+    // All four have 3 points. Among themselves a and d have 2, b and c have 1; and d beat a, and c beat b.
+    let wins = ["da", "ab", "ac", "bd", "dc", "cb", "ax", "dx", "bx", "by", "cx", "cy"];
+    let pgn: String = wins.iter().map(|names| game(0, &names[..1], &names[1..], "1-0", "1. e4")).collect();
+    let standings = &figures(&["--report", "crosstable", "--tiebreaks", "direct"], &pgn)["standings"];
+    assert_eq!(column(standings, "player"), json!(["d", "a", "c", "b", "x", "y"]));
+    assert_eq!(column(standings, "rank"), json!([1, 2, 3, 4, 5, 5]));
+}
+
+#[test]
+fn tables_are_filtered_and_sorted_before_they_are_cut() {
+    let arguments = ["--report", "players", "--min-games", "4", "--sort", "score", "--top", "1"];
+    assert_eq!(column(&figures(&arguments, &read("stats/club.pgn"))["players"], "player"), json!(["Player, D"]));
+}
+
+#[test]
+fn terminations_hold_no_names() {
+    let groups = &figures(&["--by", "termination"], &read("stats/club.pgn"))["groups"];
+    assert_eq!(column(groups, "termination"), json!(["Time forfeit", "won by resignation", null]));
+}
+
+#[test]
+fn a_caption_is_the_commonest_move_order() {
+    let pgn = "1. Nf3 Nc6 2. e4 e5 3. Bb5 a6 *\n\n".to_owned() + &"1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *\n\n".repeat(2);
+    assert!(piped(&["stats", "--format", "html"], &pgn).ok().contains("<b>1. e4 e5 2. Nf3 Nc6 3. Bb5 a6</b>"));
+}
+
+#[test]
+fn a_merge_warns_of_different_filters_and_a_page_names_them() {
+    let scratch = Scratch::new();
+    scratch.write("a.pgn", read("stats/open.pgn"));
+    scratch.adli(&["stats", "a.pgn", "--save", "all.json"]).ok();
+    scratch.adli(&["stats", "a.pgn", "--where", "plies > 0", "--save", "some.json"]).ok();
+    assert_eq!(scratch.adli(&["stats", "--merge", "some.json", "some.json"]).stderr, "");
+    assert!(scratch.adli(&["stats", "--merge", "all.json", "some.json"]).stderr.contains("different filters"));
+    let page = scratch.adli(&["stats", "--format", "html", "--merge", "some.json"]).ok();
+    assert!(page.contains("From a.pgn, with --where &#x27;plies &gt; 0&#x27;"), "{page}");
+}
+
+#[test]
+fn text_fits_the_terminal() {
+    for (report, width) in REPORTS.into_iter().flat_map(|report| [(report, 48), (report, 80)]) {
+        let mut command = command(&["stats", CLUB, MATCH, BLITZ, "--report", report]);
+        let text = String::from_utf8(command.env("COLUMNS", width.to_string()).output().unwrap().stdout).unwrap();
+        assert!(text.lines().count() > 5 && text.lines().all(|line| line.chars().count() <= width), "{text}");
+    }
+}
+
 #[test]
 fn depth_pairs_games_that_have_no_book_marks() {
-    let unmarked = read("stats/match.pgn").replace("{book}", "");
+    let unmarked = read("stats/match.pgn").replace("{book}", "").replace("[Round", "[Board");
     assert_eq!(figures(&["--report", "match", "--depth", "2"], &unmarked)["pentanomial"], json!([1, 1, 3, 3, 2]));
 }
 
@@ -81,15 +243,16 @@ fn a_table_names_openings_by_position() {
 #[test]
 fn merging_parts_equals_one_pass_wherever_the_cut_falls() {
     let mut all = games("stats/match.pgn");
-    all.extend(games("stats/club.pgn"));
+    all.extend(["stats/club.pgn", "stats/blitz.pgn", "stats/open.pgn"].into_iter().flat_map(games));
     let scratch = Scratch::new();
     scratch.write("whole.pgn", all.concat());
     let questions = REPORTS.map(|report| vec!["--report", report]);
-    let grouped = [vec!["--by", "year"], vec!["--report", "players", "--by", "result"]];
+    let grouped = [vec!["--by", "year"], vec!["--report", "players", "--by", "result"], vec!["--player", "Player, A"]];
     for question in questions.iter().chain(&grouped) {
         let stats = |arguments: &[&str]| scratch.adli(&[&["stats"], &question[..], arguments].concat()).ok();
-        let whole = ["json", "html"].map(|format| stats(&["whole.pgn", "--format", format]));
-        for cut in [0, 1, 4, 19, 26] {
+        let whole = ["json", "html"]
+            .map(|format| stats(&["whole.pgn", "--format", format]).replace("whole.pgn", "a.pgn and b.pgn"));
+        for cut in [0, 1, 19, 31, 37] {
             scratch.write("a.pgn", all[..cut].concat()).write("b.pgn", all[cut..].concat());
             stats(&["a.pgn", "--save", "a.json"]);
             stats(&["b.pgn", "--save", "b.json.gz"]);
@@ -123,6 +286,26 @@ fn a_bound_that_is_reached_is_said_and_remembered() {
 fn a_stored_file_still_opens() {
     let stored = adli(&["stats", "--format", "json", "--merge", "fixtures/stored/stats-1.json"]).ok();
     assert_eq!(stored, adli(&["stats", CLUB, "--by", "year", "--format", "json"]).ok());
+    for (name, arguments) in [
+        ("accuracy", &[BLITZ, "--report", "accuracy"]),
+        ("clocks", &[BLITZ, "--report", "clocks"]),
+        ("ratings", &[MATCH, "--report", "ratings"]),
+        ("crosstable", &[OPEN, "--report", "crosstable"]),
+        ("match", &[MATCH, "--report", "match"]),
+        ("player", &[CLUB, "--player", "Player, A"]),
+    ] {
+        let stored = adli(&["stats", "--format", "json", "--merge", &format!("fixtures/stored/stats-1-{name}.json")]);
+        assert_eq!(stored.ok(), adli(&[&["stats", "--format", "json"], &arguments[..]].concat()).ok(), "{name}");
+    }
+}
+
+#[test]
+fn a_match_that_was_stored_by_opening_still_merges() {
+    let stored = "fixtures/stored/stats-1-match-by-opening.json";
+    let merged = adli(&["stats", "--format", "json", "--merge", stored, "fixtures/stored/stats-1-match.json"]).ok();
+    let merged: Value = serde_json::from_str(&merged).unwrap();
+    assert_eq!((&merged["player"], &merged["games"]), (&json!("new"), &json!(46)));
+    assert_eq!(merged["pentanomial"], json!([2, 2, 6, 6, 4]));
 }
 
 #[test]
@@ -141,6 +324,12 @@ fn what_cannot_be_done_is_refused() {
         "club.pgn --save club.pgn",
         "club.pgn --depth 4",
         "club.pgn --by yaer",
+        "club.pgn --root e4",
+        "club.pgn --report openings --root e9",
+        "club.pgn --sprt 0,5",
+        "club.pgn --report match --sprt 5,0",
+        "club.pgn --report ratings --anchor Player,A=2000",
+        "club.pgn --report players --sort elo",
     ];
     let refusal = |line: &str| {
         let arguments: Vec<_> = ["stats"].into_iter().chain(line.split(' ')).collect();

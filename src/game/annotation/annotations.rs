@@ -135,11 +135,6 @@ impl Annotations {
         &self.moves[..self.plies]
     }
 
-    /// The seconds that the time control starts each player with.
-    pub fn starting_time(&self) -> Option<f64> {
-        self.control.map(|control| control.first().seconds)
-    }
-
     /// Reads a line's comments, and notes the variations that leave it.
     #[inline]
     fn read_line<'g>(
@@ -260,7 +255,8 @@ impl Annotations {
     /// Whether the player of the move at `start` gave up half the time and the increment, as Lichess allows.
     fn is_berserk(&self, start: usize, record: &Record<'_>) -> bool {
         let clocks = self.main_line()[start..].iter().step_by(2).filter_map(|mv| mv.annotation.clock);
-        let has_half = clocks.clone().next().map(|clock| clock * 2.0) == self.starting_time();
+        let has_half =
+            clocks.clone().next().map(|clock| clock * 2.0) == self.control.map(|control| control.first().seconds);
         let tag = self.moves[start].mover.pick("WhiteBerserk", "BlackBerserk");
         has_half && clocks.is_sorted_by(|before, after| before >= after)
             || record.tag(tag).is_some_and(|value| value == "true")

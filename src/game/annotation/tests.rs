@@ -1,12 +1,21 @@
 use super::*;
-use crate::{Reader, game::replay::Game};
+use crate::game::{
+    record::Batch,
+    replay::{Detail, Game, Replayer},
+};
+
+fn replayed<T>(pgn: &str, look: impl Fn(&Game<'_>) -> T) -> T {
+    let mut batch = Batch::default();
+    batch.push_pgn(pgn, None);
+    let record = batch.records().next().unwrap();
+    look(&Replayer::new(Default::default()).replay(record, Detail::Codes))
+}
 
 /// A game of knights' moves with these comments, which `|` separates.
 fn with_game<T>(tags: &str, comments: &str, result: &str, look: impl Fn(&Game<'_>) -> T) -> T {
     let moves = ["Nf3", "Nf6", "Ng1", "Ng8"].iter().cycle().zip(comments.split('|'));
     let moves: String = moves.map(|(mv, comment)| format!("{mv} {{{comment}}} ")).collect();
-    let text = format!("[Event \"?\"]\n{tags}\n\n{moves}{result}");
-    look(&Reader::new(text.as_bytes()).next_game().unwrap().unwrap())
+    replayed(&format!("[Event \"?\"]\n{tags}\n\n{moves}{result}"), look)
 }
 
 fn control(text: &str) -> String {
@@ -92,12 +101,12 @@ fn losses_are_capped_and_judged() {
 
 #[test]
 fn moves_in_variations_have_their_own_comments() {
-    let text = b"1. e4 {+0.30/9 1s} e5 (1... c5 {-0.20/9 2s} 2. c3 (2. d4 {+0.10/9 3s})) 2. d4 {[%eval 0.4]} *";
-    let mut reader = Reader::new(&text[..]);
-    let game = reader.next_game().unwrap().unwrap();
-    let annotations = Annotations::of(&game);
-    let scores = (0..game.record.tokens.len()).filter_map(|token| annotations.get(token).centipawns());
-    assert_eq!(scores.collect::<Vec<_>>(), [30, 20, 10, 40]);
+    let text = "1. e4 {+0.30/9 1s} e5 (1... c5 {-0.20/9 2s} 2. c3 (2. d4 {+0.10/9 3s})) 2. d4 {[%eval 0.4]} *";
+    let scores = replayed(text, |game| {
+        let annotations = Annotations::of(game);
+        (0..game.record.tokens.len()).filter_map(|token| annotations.get(token).centipawns()).collect::<Vec<_>>()
+    });
+    assert_eq!(scores, [30, 20, 10, 40]);
 }
 
 #[test]

@@ -17,11 +17,17 @@ pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
     let mut environment = Environment::new();
     // The extension is what turns escaping on.
     environment.add_template("page.html", include_str!("page.html"))?;
-    let parts: Vec<_> = report.parts().map(part).collect();
+    environment.add_template("part.html", include_str!("part.html"))?;
+    // One part at a time, because a template's values are many times the size of its text.
+    let (template, mut parts) = (environment.get_template("part.html")?, String::new());
+    for (index, report) in report.parts().enumerate() {
+        parts += &(template.render(context! { part => Serde(&part(report)), is_first => index == 0 })? + "\n");
+    }
     let page = environment.get_template("page.html")?.render(context! {
-        parts => Serde(&parts),
+        title => words(&report.title),
+        parts => minijinja::Value::from_safe_string(parts),
         style => minijinja::Value::from_safe_string(include_str!("page.css").into()),
-        script => minijinja::Value::from_safe_string(include_str!("sort.js").into()),
+        script => minijinja::Value::from_safe_string(include_str!("page.js").into()),
     })?;
     Ok(page + "\n")
 }
@@ -30,6 +36,7 @@ pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
 #[derive(Serialize)]
 struct Part {
     title: String,
+    source: Option<String>,
     figures: Vec<Figure>,
     notes: Vec<String>,
     cards: Vec<Card>,
@@ -55,7 +62,14 @@ struct Card {
 #[serde(rename_all = "lowercase")]
 enum Body {
     Bars(Vec<Bar>),
-    Table { columns: Vec<Column>, rows: Vec<Vec<Entry>> },
+    Table {
+        columns: Vec<Column>,
+        rows: Vec<Vec<Entry>>,
+        /// The column that stays in sight when the others scroll.
+        names: Option<usize>,
+        is_tree: bool,
+        legend: Option<&'static str>,
+    },
     Pictures(Vec<Picture>),
     Maps(Vec<Map>),
 }
@@ -71,7 +85,8 @@ struct Bar {
 #[derive(Serialize)]
 struct Column {
     title: String,
-    is_number: bool,
+    class: &'static str,
+    sorts: bool,
 }
 
 #[derive(Serialize)]
@@ -80,6 +95,15 @@ struct Entry {
     /// What it sorts by, if it is a number.
     number: Option<String>,
     depth: Option<usize>,
+    /// Of the bar behind it, as a percentage.
+    length: Option<String>,
+    results: Option<Results>,
+}
+
+#[derive(Serialize)]
+struct Results {
+    games: [u64; 3],
+    label: String,
 }
 
 #[derive(Serialize)]
@@ -119,7 +143,13 @@ fn part(report: &Report) -> Part {
         body: body(section),
     });
     let notes = report.notes.iter().map(words).collect();
-    Part { title: words(&report.title), figures: figures.collect(), notes, cards: cards.collect() }
+    Part {
+        title: words(&report.title),
+        source: report.source.as_ref().map(words),
+        figures: figures.collect(),
+        notes,
+        cards: cards.collect(),
+    }
 }
 
 fn body(section: &Section) -> Body {
@@ -147,16 +177,39 @@ fn body(section: &Section) -> Body {
 }
 
 fn table(table: &Table) -> Body {
-    let columns = table.visible_columns();
-    let entry = |cell: &Cell| Entry {
-        text: words(cell),
-        number: cell.number().map(|number| number.to_string()),
-        depth: if let Cell::Branch(depth, _) = cell { Some(*depth) } else { None },
+    let (columns, rows, lengths) = (table.visible_columns(), &table.rows.shown, table.bar_lengths());
+    let entry = |row: usize, index: usize| {
+        let cell = &rows[row][index];
+        Entry {
+            text: words(cell),
+            number: cell.number().map(|number| number.to_string()),
+            depth: if let Cell::Branch(depth, _) = cell { Some(*depth) } else { None },
+            length: lengths.as_ref().filter(|_| table.bars == Some(index)).map(|it| format!("{:.1}", it[row] * 100.0)),
+            results: if let Cell::Results(games @ [wins, draws, losses]) = *cell {
+                Some(Results { games, label: format!("{wins} won, {draws} drawn, {losses} lost") })
+            } else {
+                None
+            },
+        }
     };
-    let row = |row: &Vec<Cell>| columns.iter().map(|&(index, ..)| entry(&row[index])).collect();
+    let names = columns.iter().position(|&(.., is_number)| !is_number);
+    let column = |(at, &(index, title, is_number)): (usize, &(usize, &str, bool))| Column {
+        title: words(&title),
+        class: if Some(at) == names {
+            "name"
+        } else if is_number {
+            "number"
+        } else {
+            "text"
+        },
+        sorts: !table.is_tree && !rows.iter().any(|row| matches!(row[index], Cell::Results(_))),
+    };
     Body::Table {
-        rows: table.rows.shown.iter().map(row).collect(),
-        columns: columns.iter().map(|&(_, title, is_number)| Column { title: words(&title), is_number }).collect(),
+        rows: (0..rows.len()).map(|row| columns.iter().map(|&(index, ..)| entry(row, index)).collect()).collect(),
+        columns: columns.iter().enumerate().map(column).collect(),
+        names,
+        is_tree: table.is_tree,
+        legend: table.legend,
     }
 }
 

@@ -1,85 +1,63 @@
-//! A report as text: tables across the screen, and charts in two columns.
+//! A report as text: tables across the screen, and charts in two columns where they fit.
 
 use anstyle::{AnsiColor, Style};
-use comfy_table::{CellAlignment, presets};
 use unicode_width::UnicodeWidthStr;
 
+use super::layout::{bar, fitted, table, wrapped};
 use crate::{
     render::text::{BOLD, Ink, WARNING, safe},
-    stats::report::{Bar, Cell, Report, Section, Table},
-    words::{excerpt, thousands},
+    stats::report::{Bar, Report, Section},
+    words::thousands,
 };
 
-const WIDTH: usize = 100;
+const NARROWEST: usize = 40;
 const GUTTER: usize = 4;
-const COLUMN: usize = (WIDTH - GUTTER) / 2;
+/// The width of a chart that stands beside another.
+const COLUMN: usize = 48;
 const HISTOGRAM_BARS: u32 = 8;
 const BAR: Style = AnsiColor::Cyan.on_default();
 
 /// A line with its colours, and its width without them.
 type Line = (String, usize);
 
-pub(crate) fn text(report: &Report, ink: Ink) -> String {
-    let mut text = ink.paint(BOLD, safe(&report.title)) + "\n" + &figures(report);
+pub(crate) fn text(report: &Report, ink: Ink, width: usize) -> String {
+    let width = width.max(NARROWEST);
+    let heading = |title: &str| ink.paint(BOLD, wrapped(safe(title).split(' '), " ", width).trim_end()) + "\n";
+    let figures = report.visible_figures().map(|(label, cell)| format!("{}: {}", label.title, safe(&cell.to_string())));
+    let mut text = heading(&report.title) + &wrapped(figures, "   ", width);
     let sections: Vec<_> = report.visible_sections().collect();
     let is_table = |section: &Section| matches!(section, Section::Table(_));
     for run in sections.chunk_by(|(_, one), (_, next)| !is_table(one) && !is_table(next)) {
         text += "\n";
         if let [(label, Section::Table(rows))] = run {
-            text += &(ink.paint(BOLD, safe(&label.title)) + "\n" + &table(rows));
+            text += &(heading(&label.title) + &table(rows, width));
         } else {
-            text += &side_by_side(run.iter().map(|(label, section)| chart(&label.title, section, ink)).collect());
+            let is_wide = width >= 2 * COLUMN + GUTTER;
+            let chart_width = if is_wide { COLUMN } else { width };
+            let charts: Vec<_> =
+                run.iter().map(|(label, section)| chart(&label.title, section, ink, chart_width)).collect();
+            text += &side_by_side(&charts, if is_wide { 1 } else { charts.len() });
         }
     }
     for (_, group) in report.groups() {
-        text += &format!("\n{}", self::text(group, ink));
+        text += &format!("\n{}", self::text(group, ink, width));
     }
     if !report.notes.is_empty() {
         text += "\n";
-        text.extend(report.notes.iter().map(|note| format!("{}: {}\n", ink.paint(WARNING, "note"), safe(note))));
+    }
+    for note in &report.notes {
+        let note = wrapped(["note:"].into_iter().chain(safe(note).split(' ')), " ", width);
+        text += &note.replacen("note", &ink.paint(WARNING, "note"), 1);
     }
     text
 }
 
-fn figures(report: &Report) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for (label, cell) in report.visible_figures() {
-        let figure = format!("{}: {}", label.title, safe(&cell.to_string()));
-        match lines.last_mut().filter(|line| line.width() + 3 + figure.width() <= WIDTH) {
-            Some(line) => *line += &format!("   {figure}"),
-            None => lines.push(figure),
-        }
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
-}
-
-/// Rows are never wrapped: a wide crosstable is better scrolled than folded.
-fn table(table: &Table) -> String {
-    let columns = table.visible_columns();
-    let spell = |cell: &Cell| match cell {
-        Cell::Branch(depth, text) => "  ".repeat(*depth) + &safe(&excerpt(text)),
-        _ => safe(&excerpt(&cell.to_string())).into(),
-    };
-    let mut grid = comfy_table::Table::new();
-    grid.load_style(presets::NOTHING).set_header(columns.iter().map(|(_, title, _)| safe(title)));
-    grid.add_rows(table.rows.shown.iter().map(|row| columns.iter().map(|&(index, ..)| spell(&row[index]))));
-    for (column, &(.., holds_numbers)) in grid.column_iter_mut().zip(&columns) {
-        column.set_padding((0, 2));
-        column.set_cell_alignment(if holds_numbers { CellAlignment::Right } else { CellAlignment::Left });
-    }
-    grid.lines().chain(more(table.rows.hidden)).fold(String::new(), |text, line| text + line.trim_end() + "\n")
-}
-
-fn more(hidden: usize) -> Option<String> {
-    (hidden > 0).then(|| format!("and {} more; --top N shows them", thousands(hidden as u64)))
-}
-
-fn chart(title: &str, section: &Section, ink: Ink) -> Vec<Line> {
+fn chart(title: &str, section: &Section, ink: Ink, width: usize) -> Vec<Line> {
     const SHARE: usize = "100.0%".len();
     const LONGEST_BAR: usize = 20;
     let bars = section.bars(HISTOGRAM_BARS);
     let digits = bars.iter().map(|bar| thousands(bar.count).len()).max().unwrap_or(0);
-    let room = COLUMN.saturating_sub(digits + SHARE + 5);
+    let room = width.saturating_sub(digits + SHARE + 5);
     let names = bars.iter().map(|bar| safe(&bar.name).width()).max().unwrap_or(0).min(room);
     let line = |Bar { name, count, share, length }: &Bar| {
         let figures =
@@ -94,27 +72,11 @@ fn chart(title: &str, section: &Section, ink: Ink) -> Vec<Line> {
     [heading].into_iter().chain(bars.iter().map(line)).collect()
 }
 
-/// The text, cut or padded to a width.
-fn fitted(text: &str, width: usize) -> String {
-    let mut text = safe(&excerpt(text)).into_owned();
-    if text.width() > width {
-        while text.width() >= width && text.pop().is_some() {}
-        text.push('…');
-    }
-    let padding = " ".repeat(width.saturating_sub(text.width()));
-    text + &padding
-}
-
-fn bar(cells: f64) -> String {
-    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-    let eighths = (cells * 8.0).round() as usize;
-    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
-}
-
-/// The charts in order, down one column and then the other, parted where that is shortest.
-fn side_by_side(charts: Vec<Vec<Line>>) -> String {
+/// The charts in order, down one column and then the other, split where that is shortest.
+/// At least `on_the_left` are in the first.
+fn side_by_side(charts: &[Vec<Line>], on_the_left: usize) -> String {
     let stacked = |charts: &[Vec<Line>]| charts.join(&(String::new(), 0));
-    let columns = (1..=charts.len()).map(|at| (stacked(&charts[..at]), stacked(&charts[at..])));
+    let columns = (on_the_left..=charts.len()).map(|at| (stacked(&charts[..at]), stacked(&charts[at..])));
     let (left, right) = columns.min_by_key(|(left, right)| left.len().max(right.len())).unwrap_or_default();
     let row = |index: usize| {
         let [(left, width), (right, _)] = [&left, &right].map(|side| side.get(index).cloned().unwrap_or_default());

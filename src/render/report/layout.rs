@@ -1,0 +1,137 @@
+//! Fits tables and sentences to a terminal's width. No figure is ever cut.
+
+use std::iter;
+
+use unicode_width::UnicodeWidthStr;
+
+use crate::{
+    render::text::safe,
+    stats::report::{Cell, Table},
+    words::{excerpt, thousands},
+};
+
+/// Text is cut to this before a table is split.
+const SHORTEST_TEXT: usize = 24;
+const LONGEST_BAR: usize = 16;
+
+/// A column's title and then its cells.
+struct Column {
+    cells: Vec<String>,
+    width: usize,
+    is_right_aligned: bool,
+}
+
+impl Column {
+    fn new(title: &str, cells: impl Iterator<Item = String>, is_right_aligned: bool) -> Column {
+        let cells: Vec<_> = iter::once(safe(title).into()).chain(cells).collect();
+        Column { width: cells.iter().map(|cell| cell.width()).max().unwrap_or(0), cells, is_right_aligned }
+    }
+}
+
+/// A table that is too wide loses its gaps, then the ends of long names. After that its later
+/// columns go below, with the names again.
+pub(super) fn table(table: &Table, width: usize) -> String {
+    let (rows, mut columns, mut names, mut grid) = (&table.rows.shown, Vec::new(), None, None);
+    for (index, title, holds_numbers) in table.visible_columns() {
+        if rows.iter().any(|row| matches!(row[index], Cell::Results(_))) {
+            continue;
+        }
+        let spell = |row: &Vec<Cell>| match &row[index] {
+            Cell::Branch(depth, text) => "  ".repeat(*depth) + &safe(&excerpt(text)),
+            cell => safe(&excerpt(&cell.to_string())).into(),
+        };
+        // Text with no key, after the names, is a grid of results.
+        let is_grid = table.columns[index].key.is_empty() && names.is_some() && !holds_numbers;
+        grid = grid.or(is_grid.then_some(columns.len()));
+        names = names.or((!holds_numbers).then_some(columns.len()));
+        columns.push(Column::new(title, rows.iter().map(spell), holds_numbers || is_grid));
+    }
+    if let Some(lengths) = table.bar_lengths().filter(|_| needed(&columns, 2) + 2 + LONGEST_BAR / 2 <= width)
+        && let Some(at) = table.visible_columns().iter().position(|&(index, ..)| Some(index) == table.bars)
+    {
+        let room = (width - needed(&columns, 2) - 2).min(LONGEST_BAR) as f64;
+        columns.insert(at + 1, Column::new("", lengths.iter().map(|length| bar(length * room)), false));
+    }
+    let gap = if needed(&columns, 2) <= width { 2 } else { 1 };
+    let spare = |column: &Column| if column.is_right_aligned { 0 } else { column.width.saturating_sub(SHORTEST_TEXT) };
+    let mut excess = needed(&columns, gap).saturating_sub(width);
+    // Cutting is worth it only if it saves the split.
+    if excess <= columns.iter().map(spare).sum() {
+        for column in columns.iter_mut().rev() {
+            let cut = spare(column).min(excess);
+            (column.width, excess) = (column.width - cut, excess - cut);
+        }
+    }
+    let repeated = (names.unwrap_or(0) + 1).min(columns.len());
+    let text =
+        if excess == 0 { block(columns.iter().collect(), gap) } else { blocks(&mut columns, repeated, grid, width) };
+
+    let hidden = table.rows.hidden as u64;
+    let more = (hidden > 0).then(|| format!("and {} more; --top N shows them", thousands(hidden)));
+    more.as_deref()
+        .into_iter()
+        .chain(table.legend)
+        .fold(text, |text, line| text + &wrapped(line.split(' '), " ", width))
+}
+
+/// As many columns as fit in each block, after the first `repeated`. A grid starts a block of its own.
+fn blocks(columns: &mut [Column], repeated: usize, grid: Option<usize>, width: usize) -> String {
+    columns.iter_mut().filter(|it| !it.is_right_aligned).for_each(|it| it.width = it.width.min(width * 2 / 5));
+    let (names, rest) = columns.split_at(repeated);
+    let (figures, grid) = rest.split_at(grid.map_or(rest.len(), |at| at - repeated));
+    let mut blocks = Vec::new();
+    for mut rest in [figures, grid] {
+        while !rest.is_empty() {
+            let first = |count: usize| names.iter().chain(&rest[..count]);
+            let count = (2..=rest.len()).take_while(|&count| needed(first(count), 1) <= width).last().unwrap_or(1);
+            blocks.push(block(first(count).collect(), if needed(first(count), 2) <= width { 2 } else { 1 }));
+            rest = &rest[count..];
+        }
+    }
+    blocks.join("\n")
+}
+
+fn needed<'a>(columns: impl IntoIterator<Item = &'a Column>, gap: usize) -> usize {
+    columns.into_iter().map(|column| column.width + gap).sum::<usize>().saturating_sub(gap)
+}
+
+fn block(columns: Vec<&Column>, gap: usize) -> String {
+    let line = |row: usize| {
+        let cells = columns.iter().map(|column| match &column.cells[row] {
+            cell if column.is_right_aligned => " ".repeat(column.width - cell.width()) + cell,
+            cell => fitted(cell, column.width),
+        });
+        cells.collect::<Vec<_>>().join(&" ".repeat(gap)).trim_end().to_owned() + "\n"
+    };
+    (0..columns.first().map_or(0, |column| column.cells.len())).map(line).collect()
+}
+
+/// Pieces of text, as many to a line as fit.
+pub(super) fn wrapped(pieces: impl Iterator<Item: AsRef<str>>, gap: &str, width: usize) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for piece in pieces {
+        let piece = piece.as_ref();
+        match lines.last_mut().filter(|line| line.width() + gap.len() + piece.width() <= width) {
+            Some(line) => line.extend([gap, piece]),
+            None => lines.push(fitted(piece, piece.width().min(width))),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}
+
+/// The text, cut or padded to a width.
+pub(super) fn fitted(text: &str, width: usize) -> String {
+    let mut text: String = safe(text).chars().take(4 * width + 1).collect();
+    if text.width() > width {
+        while text.width() >= width && text.pop().is_some() {}
+        text.push('…');
+    }
+    let padding = " ".repeat(width.saturating_sub(text.width()));
+    text + &padding
+}
+
+pub(super) fn bar(cells: f64) -> String {
+    const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+    let eighths = (cells * 8.0).round() as usize;
+    "█".repeat(eighths / 8) + EIGHTHS[eighths % 8]
+}

@@ -1,0 +1,222 @@
+//! How well players chose their moves, by the evaluations in the games' comments.
+
+use std::iter;
+
+use super::{
+    facts,
+    merge::{Named, mergeable},
+    report::{Cell, Report, Table},
+    score::Mean,
+    view::View,
+};
+use crate::{
+    game::{
+        annotation::{AnnotatedMove, Annotations, Judgement, chances},
+        record::Known,
+        replay::Game,
+    },
+    rules::{board::Color, engine::Piece, play::Board},
+    words::count,
+};
+
+const PHASES: [&str; 3] = ["opening", "middlegame", "endgame"];
+
+/// Each band of time left, with the seconds at which it starts.
+const TIME_BANDS: [(f64, &str); 6] = [
+    (0.0, "under 10 s"),
+    (10.0, "10–30 s"),
+    (30.0, "30–60 s"),
+    (60.0, "1–3 min"),
+    (180.0, "3–10 min"),
+    (600.0, "10 min or more"),
+];
+
+/// A game's accuracy is kept as a whole number of these parts of a percent.
+const PARTS: f64 = 10_000.0;
+
+const COLUMNS: [(&str, &str); 7] = [
+    ("games", "Games"),
+    ("moves", "Moves"),
+    ("acpl", "Mean loss"),
+    ("accuracy", "Accuracy"),
+    ("inaccuracies", "Inaccuracies"),
+    ("mistakes", "Mistakes"),
+    ("blunders", "Blunders"),
+];
+
+mergeable! {
+    pub(super) struct Accuracy {
+        /// Games in which a move could be judged, and those in which none could.
+        scored: u64,
+        unscored: u64,
+        all: Play,
+        players: Named<Play> => Players,
+        phases: Vec<Losses>,
+        time_left: Vec<Losses>,
+    }
+}
+
+mergeable! {
+    struct Play {
+        /// One for each game.
+        accuracy: Mean,
+        losses: Losses,
+    }
+}
+
+mergeable! {
+    struct Losses {
+        /// One for each move.
+        centipawns: Mean,
+        inaccuracies: u64,
+        mistakes: u64,
+        blunders: u64,
+    }
+}
+
+impl Accuracy {
+    pub fn add(&mut self, game: &Game<'_>) {
+        if !game.is_valid() {
+            return;
+        }
+        let annotations = Annotations::of(game);
+        let moves = annotations.main_line();
+        let is_counted = |mv: &AnnotatedMove| mv.annotation.eval_loss.is_some() && facts::is_wanted(game, mv.mover);
+        if !moves.iter().any(is_counted) {
+            return self.unscored += 1;
+        }
+        self.scored += 1;
+        self.phases.resize_with(PHASES.len(), Losses::default);
+        self.time_left.resize_with(TIME_BANDS.len(), Losses::default);
+        for (mv, phase) in iter::zip(moves, phases(game)).filter(|(mv, _)| is_counted(mv)) {
+            self.phases[phase].add(mv);
+            let band = mv.annotation.clock.and_then(|clock| TIME_BANDS.iter().rposition(|&(from, _)| clock >= from));
+            band.into_iter().for_each(|band| self.time_left[band].add(mv));
+        }
+        let accuracies = game_accuracies(moves, game.record.known(Known::Fen).is_none());
+        for (side, accuracy) in iter::zip(Color::BOTH, accuracies) {
+            let own = || moves.iter().filter(|mv| mv.mover == side && is_counted(mv));
+            let Some(accuracy) = accuracy.filter(|_| own().next().is_some()) else { continue };
+            let player = facts::player(game, side).map(|name| self.players.at(&name));
+            for play in player.into_iter().chain([&mut self.all]) {
+                play.accuracy.extend(Some((accuracy * PARTS).round() as u32));
+                own().for_each(|mv| play.losses.add(mv));
+            }
+        }
+    }
+
+    pub fn report(&self, view: &View<'_>, report: &mut Report) {
+        report.figure("scored_games", "With scores", self.scored);
+        for ((key, title), cell) in iter::zip(COLUMNS, self.all.cells()).skip(1) {
+            report.figure(key, title, if self.scored > 0 { cell } else { Cell::Null });
+        }
+        let players = self.players.ranked(|play| play.losses.centipawns.count()).into_iter();
+        let rows = players.map(|(name, play)| [name.into()].into_iter().chain(play.cells()).collect());
+        report.table("players", "By player", view.table([("player", "Player")].into_iter().chain(COLUMNS), rows));
+        report.table("phases", "By phase", breakdown(("phase", "Phase"), iter::zip(PHASES, &self.phases), view));
+        let bands = iter::zip(TIME_BANDS.map(|(_, name)| name), &self.time_left).rev();
+        report.table("time_left", "By time left", breakdown(("time_left", "Time left"), bands, view));
+        if self.scored == 0 {
+            report.notes.push("no game has scores, such as [%eval 0.3] or {+0.30/20}, on two moves in a row".into());
+        } else if self.unscored > 0 {
+            report.notes.push(format!("left out, for want of scores: {}", count(self.unscored, "game")));
+        }
+    }
+}
+
+fn breakdown<'a>(
+    name: (&'static str, &'static str),
+    rows: impl Iterator<Item = (&'static str, &'a Losses)>,
+    view: &View<'_>,
+) -> Table {
+    let [_, moves, acpl, _, inaccuracies, mistakes, blunders] = COLUMNS;
+    let columns = [name, moves, acpl, inaccuracies, mistakes, blunders, ("blunder_rate", "Blunder rate")];
+    let row = |(name, losses): (&str, &Losses)| {
+        let rate = Cell::share(losses.blunders, losses.centipawns.count());
+        [name.into()].into_iter().chain(losses.cells()).chain([rate]).collect()
+    };
+    let rows: Vec<_> = rows.filter(|(_, losses)| losses.centipawns.count() > 0).map(row).collect();
+    view.table_of(usize::MAX, columns, rows.into_iter()).with_bars("blunder_rate")
+}
+
+impl Play {
+    /// A cell for each of the [`COLUMNS`].
+    fn cells(&self) -> [Cell; 7] {
+        let [moves, acpl, inaccuracies, mistakes, blunders] = self.losses.cells();
+        let accuracy = self.accuracy.get().map(|parts| Cell::Decimal(parts / PARTS)).into();
+        [self.accuracy.count().into(), moves, acpl, accuracy, inaccuracies, mistakes, blunders]
+    }
+}
+
+impl Losses {
+    fn add(&mut self, mv: &AnnotatedMove) {
+        self.centipawns.extend(mv.annotation.eval_loss.map(i32::unsigned_abs));
+        match mv.annotation.judgement {
+            Some(Judgement::Inaccuracy) => self.inaccuracies += 1,
+            Some(Judgement::Mistake) => self.mistakes += 1,
+            Some(Judgement::Blunder) => self.blunders += 1,
+            None => {}
+        }
+    }
+
+    fn cells(&self) -> [Cell; 5] {
+        let (moves, mean) = (self.centipawns.count().into(), self.centipawns.get().map(Cell::Decimal).into());
+        [moves, mean, self.inaccuracies.into(), self.mistakes.into(), self.blunders.into()]
+    }
+}
+
+/// The index in [`PHASES`] of each ply. Lichess's limits for chess, 10 and 6 of the 14 pieces that are
+/// neither kings nor pawns, are taken as shares of any ruleset's.
+fn phases<'g>(game: &'g Game<'_>) -> impl Iterator<Item = usize> + 'g {
+    const OPENING_MOVES: u32 = 10;
+    let pieces = |board: &Board<'_>| -> u32 {
+        let laws = board.ruleset().laws();
+        let kinds = laws.kinds().filter(|&kind| Some(kind) != laws.king && Some(kind) != laws.pawn);
+        kinds.flat_map(|kind| Color::BOTH.map(|color| board.count(Piece { color, kind }))).sum()
+    };
+    game.cursor().into_iter().flat_map(move |mut cursor| {
+        let (full, mut left) = (pieces(&Board::start(cursor.board().ruleset(), 0)), pieces(cursor.board()));
+        iter::from_fn(move || {
+            let (mv, board) = (cursor.peek()?, cursor.board());
+            let phase = match left * 14 {
+                share if share <= full * 6 => 2,
+                share => usize::from(share <= full * 10 || board.move_number() > OPENING_MOVES),
+            };
+            // Pieces in hand are still in play.
+            let takes_from_play = board.captured(mv).is_some() && !board.ruleset().laws().drops;
+            cursor.step();
+            if takes_from_play {
+                left = left.min(pieces(cursor.board()));
+            }
+            Some(phase)
+        })
+    })
+}
+
+/// Lichess's accuracy for each side: halfway between the harmonic mean of its moves' accuracies,
+/// and their mean weighted by how much the chances were swinging at the time.
+fn game_accuracies(moves: &[AnnotatedMove], has_usual_start: bool) -> [Option<f64>; 2] {
+    const START: i32 = 15;
+    let percent = |centipawns| 50.0 + 50.0 * chances(centipawns);
+    let scored = || moves.iter().enumerate().filter_map(|(ply, mv)| Some((ply, mv, mv.capped_eval()?)));
+    let percents: Vec<_> = iter::once(START).chain(scored().map(|(.., eval)| eval)).map(percent).collect();
+    let width = ((percents.len() - 1) / 10).clamp(2, 8);
+
+    let mut sums = [[0.0; 4]; 2];
+    for (at, (ply, mv, _)) in (1..).zip(scored()) {
+        if mv.annotation.eval_loss.is_none() && !(ply == 0 && has_usual_start) {
+            continue;
+        }
+        let fall = (percents[at - 1] - percents[at]) * mv.mover.pick(1.0, -1.0);
+        let accuracy = if fall > 0.0 { 103.1668 * (-0.04354 * fall).exp() - 2.1669 } else { 100.0 }.clamp(0.0, 100.0);
+        let window = &percents[(at + 1).saturating_sub(width)..][..width];
+        let mean = window.iter().sum::<f64>() / width as f64;
+        let variance = window.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / width as f64;
+        let weight = variance.sqrt().clamp(0.5, 12.0);
+        let terms = [1.0, 1.0 / accuracy.max(1.0), weight, weight * accuracy];
+        iter::zip(&mut sums[mv.mover.index()], terms).for_each(|(sum, term)| *sum += term);
+    }
+    sums.map(|[moves, inverses, weights, weighted]| {
+        (moves > 0.0).then(|| (moves / inverses + weighted / weights) / 2.0)
+    })
+}

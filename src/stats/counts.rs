@@ -1,0 +1,136 @@
+//! What is counted of a run of games, for whichever report is wanted.
+
+use super::{
+    accuracy::Accuracy,
+    clocks::Clocks,
+    crosstable::Crosstable,
+    facts,
+    matches::Matches,
+    merge::{First, Named, mergeable},
+    pieces::Pieces,
+    players::Players,
+    profile::Profile,
+    question::{Question, ReportKind, Request},
+    ratings::Ratings,
+    report::Report,
+    summary::{Summary, Totals},
+    tree::Tree,
+    view::View,
+};
+use crate::game::replay::Game;
+
+mergeable! {
+    /// The counts of a run of games.
+    pub(crate) struct Part {
+        pub(super) whole: Counts,
+        /// By the text of the field's value, which is empty where that is unknown.
+        pub(super) groups: Named<Counts> => Groups,
+        /// The player whose games these are, as the first of them spells the name.
+        #[serde(default)]
+        pub(super) player: First,
+    }
+}
+
+mergeable! {
+    /// The totals, and the detail of at most one report.
+    pub(super) struct Counts {
+        pub totals: Totals,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        summary: Option<Box<Summary>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        profile: Option<Box<Profile>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        players: Option<Box<Players>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        crosstable: Option<Box<Crosstable>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        tree: Option<Box<Tree>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pieces: Option<Box<Pieces>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        matches: Option<Box<Matches>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        accuracy: Option<Box<Accuracy>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        clocks: Option<Box<Clocks>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        pub ratings: Option<Box<Ratings>>,
+    }
+}
+
+impl Part {
+    pub fn add(&mut self, game: &Game<'_>, request: &Request) {
+        self.whole.totals.add(game);
+        if let Some(side) = game.side.filter(|_| self.player.0.is_none()) {
+            self.player.0 = facts::player(game, side).map(Into::into);
+        }
+        let group = request.by.as_ref().map(|field| self.groups.at(&facts::label(game, field)));
+        let counts = match group {
+            Some(group) => {
+                group.totals.add(game);
+                // The summary gives each group a row. The other reports are repeated for each.
+                if request.question.report == ReportKind::Summary { &mut self.whole } else { group }
+            }
+            None => &mut self.whole,
+        };
+        match request.question.report {
+            ReportKind::Summary => {
+                counts.summary.get_or_insert_default().add(game, request);
+                game.side.into_iter().for_each(|side| counts.profile.get_or_insert_default().add(game, side, request));
+            }
+            ReportKind::Players => counts.players.get_or_insert_default().add(game),
+            ReportKind::Crosstable => counts.crosstable.get_or_insert_default().add(game),
+            ReportKind::Openings => counts.tree.get_or_insert_default().add(game, request),
+            ReportKind::Pieces => counts.pieces.get_or_insert_default().add(game),
+            ReportKind::Match => counts.matches.get_or_insert_default().add(game, request),
+            ReportKind::Accuracy => counts.accuracy.get_or_insert_default().add(game),
+            ReportKind::Clocks => counts.clocks.get_or_insert_default().add(game),
+            ReportKind::Ratings => counts.ratings.get_or_insert_default().add(game),
+        }
+    }
+
+    pub fn games(&self) -> u64 {
+        self.whole.totals.games()
+    }
+
+    pub fn invalid(&self) -> u64 {
+        self.whole.totals.invalid
+    }
+}
+
+impl Counts {
+    /// A report with only the figures that all have.
+    pub fn heading(&self, title: String) -> Report {
+        let mut report = Report { title, ..Report::default() };
+        report.figure("games", "Games", self.totals.games());
+        report.figure("valid", "Valid", self.totals.valid());
+        report.figure("invalid", "Invalid", self.totals.invalid);
+        report
+    }
+
+    /// `player` is the one whose games these are.
+    pub fn detail(&self, question: &Question, player: Option<&str>, view: &View<'_>, report: &mut Report) {
+        /// No games give the same keys and columns as many.
+        fn or_empty<T: Default>(counts: &Option<Box<T>>, report: impl FnOnce(&T)) {
+            report(counts.as_deref().unwrap_or(&T::default()));
+        }
+        // Where only results were recorded, a game without moves is no forfeit.
+        let has_moves = self.totals.has_moves();
+        match question.report {
+            ReportKind::Summary => {
+                if question.one_player {
+                    or_empty(&self.profile, |it| it.sections(question, view, report));
+                }
+                or_empty(&self.summary, |it| it.sections(&self.totals, question, view, report));
+            }
+            ReportKind::Players => or_empty(&self.players, |it| it.report(has_moves, view, report)),
+            ReportKind::Crosstable => or_empty(&self.crosstable, |it| it.report(has_moves, view, report)),
+            ReportKind::Openings => or_empty(&self.tree, |it| it.report(question, view, report)),
+            ReportKind::Pieces => or_empty(&self.pieces, |it| it.report(view, report)),
+            ReportKind::Match => or_empty(&self.matches, |it| it.report(player, view, report)),
+            ReportKind::Accuracy => or_empty(&self.accuracy, |it| it.report(view, report)),
+            ReportKind::Clocks => or_empty(&self.clocks, |it| it.report(view, report)),
+            ReportKind::Ratings => or_empty(&self.ratings, |it| it.report(has_moves, question, view, report)),
+        }
+    }
+}

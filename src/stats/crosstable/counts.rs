@@ -1,0 +1,91 @@
+//! What is counted of a tournament's games.
+
+use crate::{
+    game::replay::Game,
+    query::Field,
+    rules::board::Color,
+    stats::{
+        facts,
+        merge::{First, Named, Same, mergeable},
+        score::{Mean, Score},
+    },
+};
+
+mergeable! {
+    pub(in crate::stats) struct Crosstable {
+        pub(super) entrants: Named<Entrant> => Players,
+        /// Games that were not between two named players.
+        pub(super) nameless: u64,
+        #[serde(default)]
+        pub(super) event: Same,
+    }
+}
+
+mergeable! {
+    pub(super) struct Entrant {
+        /// Forfeits count in these two, and byes do not.
+        pub score: Score,
+        pub against: Named<Score> => Pairings,
+        #[serde(default)]
+        pub forfeits: Named<Score> => Rounds,
+        #[serde(default)]
+        pub byes: Score,
+        #[serde(default)]
+        pub rating: Mean,
+        /// Of the games that were played, by colour. Files that lack it have it empty.
+        #[serde(default)]
+        pub colors: Vec<Score>,
+        /// By the round's number.
+        #[serde(default)]
+        pub rounds: Named<Round> => Rounds,
+    }
+}
+
+mergeable! {
+    /// One player's round. It has one game, unless several events are mixed.
+    pub(super) struct Round {
+        pub score: Score,
+        /// None for a bye.
+        pub opponent: First,
+        pub with_black: u64,
+        pub forfeits: u64,
+    }
+}
+
+impl Crosstable {
+    pub fn add(&mut self, game: &Game<'_>) {
+        let Some(names) = facts::opponents(game) else { return self.nameless += 1 };
+        self.event.add(facts::text(game, &Field::Event).as_deref().unwrap_or_default());
+        let (result, bye, is_forfeit) = (game.result(), facts::bye(game), facts::is_forfeit(game));
+        // What follows a point is the board.
+        let round = facts::text(game, &Field::Round).and_then(|round| round.split('.').next()?.parse::<u8>().ok());
+        for side in Color::BOTH.into_iter().filter(|&side| bye.is_none_or(|player| player == side)) {
+            let entrant = self.entrants.at(&names[side.index()]);
+            let opponent = Some(&*names[(!side).index()]).filter(|_| bye.is_none());
+            entrant.rating.extend(facts::rating(game, side));
+            entrant.colors.resize(2, Score::default());
+            match opponent {
+                None => entrant.byes.record(result, side),
+                Some(opponent) => {
+                    entrant.score.record(result, side);
+                    entrant.against.at(opponent).record(result, side);
+                    if is_forfeit { entrant.forfeits.at(opponent) } else { &mut entrant.colors[side.index()] }
+                        .record(result, side);
+                }
+            }
+            if let Some(round) = round.map(|round| entrant.rounds.at(itoa::Buffer::new().format(round))) {
+                round.score.record(result, side);
+                round.opponent.0 = round.opponent.0.take().or(opponent.map(Into::into));
+                round.with_black += u64::from(side == Color::Black);
+                round.forfeits += u64::from(is_forfeit);
+            }
+        }
+    }
+}
+
+impl Entrant {
+    /// Twice the points, byes and all.
+    pub fn halves(&self) -> u64 {
+        (self.score + self.byes).halves()
+    }
+}

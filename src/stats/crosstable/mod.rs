@@ -1,0 +1,8 @@
+//! A tournament's standings, with FIDE's tie-breaks and who scored what against whom.
+
+mod counts;
+mod event;
+mod report;
+mod tiebreak;
+
+pub(super) use counts::Crosstable;

@@ -1,0 +1,257 @@
+//! Matches: games paired by round or opening, and the strength that they show.
+
+use std::iter;
+
+use foldhash::HashMap;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{
+    elo::Estimate,
+    facts::{self, End},
+    game_log::{Entry, GameLog, NAMED_ROUND, pair_up},
+    merge::{Bound, Budget, Merge, Named, mergeable},
+    position,
+    question::Request,
+    report::{Cell, Report, Section, Table},
+    score::Score,
+    sprt::Sprt,
+    view::View,
+};
+use crate::{
+    game::{record::Known, replay::Game},
+    rules::board::Color,
+    words::count,
+};
+
+const PAIR_SCORES: [&str; 5] = ["0", "½", "1", "1½", "2"];
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Matches {
+    #[serde(default)]
+    log: GameLog,
+    #[serde(rename = "engines")]
+    players: Named<Player>,
+    /// Files without a log have these two instead. Pairings are by the two names, in order and on two lines.
+    #[serde(default, skip_serializing)]
+    pairings: Named<StoredPairing>,
+    #[serde(default, skip_serializing)]
+    nameless: u64,
+}
+
+mergeable! {
+    struct Player {
+        ends: Named<Score> => Terminations,
+    }
+}
+
+#[derive(Default, Deserialize)]
+struct StoredPairing {
+    /// Who had White in the first game.
+    player: Option<String>,
+    openings: Named<StoredOpening>,
+}
+
+/// Results in the order of play: White's half points as a digit, or `*`.
+#[derive(Default, Deserialize)]
+struct StoredOpening {
+    first_is_white: String,
+    second_is_white: String,
+}
+
+impl Merge for Matches {
+    fn merge(&mut self, mut later: Matches, budget: &mut Budget) {
+        later.log.nameless = later.log.nameless.saturating_add(later.nameless);
+        for (names, pairing) in later.pairings.iter() {
+            let (first, second) = names.split_once('\n').unwrap_or_default();
+            for (key, opening) in pairing.openings.iter() {
+                let mut sides =
+                    [([first, second], &opening.first_is_white), ([second, first], &opening.second_is_white)];
+                sides.sort_by_key(|([white, _], _)| pairing.player.as_deref() != Some(white));
+                for (names, results) in sides {
+                    let halves = results.chars().map(|result| result.to_digit(3).map(|halves| halves as u8));
+                    halves.for_each(|halves| later.log.push(names, Some(key), Entry { halves, ..Entry::default() }));
+                }
+            }
+        }
+        self.log.merge(later.log, budget);
+        self.players.merge_within(Bound::Players, later.players, budget);
+    }
+}
+
+impl Matches {
+    pub fn add(&mut self, game: &Game<'_>, request: &Request) {
+        if let Some(names) = facts::opponents(game) {
+            let end = End::of(game);
+            for (name, side) in iter::zip(names, Color::BOTH) {
+                self.players.at(&name).ends.at(end.name()).record(game.result(), side);
+            }
+        }
+        let plies = request.question.depth.map_or_else(|| facts::book_plies(game), u32::from);
+        self.log.add(game, Some(&position::key_after(game, plies).unwrap_or_default()), hash_of_moves(game));
+    }
+
+    /// The figures are those of `player`, or else of whoever had White in a match's first game.
+    pub fn report(&self, player: Option<&str>, view: &View<'_>, report: &mut Report) {
+        let (names, mut matches) = (self.log.names().collect::<Vec<_>>(), Vec::new());
+        self.log.each_pairing(|_, games| {
+            let mut players = games[0].players;
+            players.sort_by_key(|&index| Some(names[index as usize]) != player);
+            let first = self.log.games.element_offset(games[0]);
+            matches.push((first, Match::of(players[0], players.map(|index| names[index as usize]), games)));
+        });
+        matches.sort_by_key(|&(first, _)| first);
+        let nothing = Match::default();
+        let first = matches.first().map_or(&nothing, |(_, first)| first);
+
+        let columns = || Match::FIGURES.into_iter().chain(view.sprt.into_iter().flat_map(|_| Match::SPRT_FIGURES));
+        iter::zip(columns(), first.cells(view.sprt)).for_each(|((key, title), cell)| report.figure(key, title, cell));
+        let pentanomial = iter::zip(PAIR_SCORES, first.pentanomial).collect();
+        report.section("pentanomial", "Pairs, by the player's points", Section::Series(pentanomial));
+        let rows = matches.iter().map(|(_, one)| one.cells(view.sprt));
+        report.table("matches", if matches.len() > 1 { "All matches" } else { "" }, view.table(columns(), rows));
+        report.table("terminations", "How each player's games ended", self.terminations(view));
+
+        if matches.len() > 1 {
+            report.notes.push(format!("there are {} matches; the leading figures are the first one's", matches.len()));
+        }
+        report.notes.extend(first.notes().chain(facts::nameless_note(self.log.nameless)));
+    }
+
+    fn terminations(&self, view: &View<'_>) -> Table {
+        let rows = self.players.iter().flat_map(|(name, player)| {
+            player.ends.ranked(|score| score.games()).into_iter().map(move |(end, score)| {
+                let counts = [score.wins, score.draws, score.losses, score.unfinished].map(Cell::Count);
+                [name.into(), end.into()].into_iter().chain(counts).collect()
+            })
+        });
+        let columns = [
+            ("player", "Player"),
+            ("termination", "End"),
+            ("wins", "Won"),
+            ("draws", "Drawn"),
+            ("losses", "Lost"),
+            ("unfinished", "Unfinished"),
+        ];
+        view.table(columns, rows.collect::<Vec<_>>().into_iter())
+    }
+}
+
+/// Of the start and the main line as they are written. 0 if there is no move.
+fn hash_of_moves(game: &Game<'_>) -> u64 {
+    let record = &game.record;
+    let fen = record.known(Known::Fen).filter(|_| game.plies() > 0).map(|tag| record.slice(tag.value));
+    let moves = record.main_line().moves().map(|(index, _)| record.slice(record.tokens[index].span));
+    fen.into_iter().chain(moves).fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
+}
+
+/// Two players' finished games, as the first of them sees them.
+#[derive(Default)]
+struct Match<'a> {
+    names: Option<[&'a str; 2]>,
+    /// Games, by half points.
+    trinomial: [u64; 3],
+    /// Pairs, by half points.
+    pentanomial: [u64; 5],
+    orphans: u64,
+    /// Games that repeat an earlier one. None if no game's moves are known.
+    repeats: Option<u64>,
+    /// The rounds of the first repeat and of its original.
+    first_repeat: Option<[u32; 2]>,
+}
+
+impl<'a> Match<'a> {
+    const FIGURES: [(&'static str, &'static str); 16] = [
+        ("player", "Player"),
+        ("opponent", "Opponent"),
+        ("wins", "Won"),
+        ("draws", "Drawn"),
+        ("losses", "Lost"),
+        ("score", "Score"),
+        ("pairs", "Pairs"),
+        ("orphans", "Orphans"),
+        ("elo", "Elo"),
+        ("elo_error", "Elo ± (95%)"),
+        ("elo_low", ""),
+        ("elo_high", ""),
+        ("los", "LOS"),
+        ("nelo", "nElo"),
+        ("nelo_error", "nElo ± (95%)"),
+        ("repeats", ""),
+    ];
+
+    const SPRT_FIGURES: [(&'static str, &'static str); 4] =
+        [("llr", "LLR"), ("llr_lower", "H0 at"), ("llr_upper", "H1 at"), ("sprt", "SPRT")];
+
+    fn of(player: u32, names: [&'a str; 2], games: &mut [&Entry]) -> Match<'a> {
+        let (mut this, mut seen) = (Match { names: Some(names), ..Match::default() }, HashMap::default());
+        for game in games.iter().filter(|game| game.moves != 0) {
+            let original = seen.insert(game.moves, game.round);
+            *this.repeats.get_or_insert(0) += u64::from(original.is_some());
+            this.first_repeat = this.first_repeat.or(original.map(|original| [game.round, original]));
+        }
+        pair_up(games, |game, partner| {
+            let halves = [Some(game), partner].map(|game| game?.halves_of(player).map(usize::from));
+            halves.into_iter().flatten().for_each(|halves| this.trinomial[halves] += 1);
+            match halves {
+                [Some(one), Some(other)] => this.pentanomial[one + other] += 1,
+                _ => this.orphans += halves.iter().flatten().count() as u64,
+            }
+        });
+        this
+    }
+
+    fn has_pairs(&self) -> bool {
+        self.pentanomial != [0; 5]
+    }
+
+    fn cells(&self, sprt: Option<Sprt>) -> Vec<Cell> {
+        let [losses, draws, wins] = self.trinomial;
+        let trials: &[u64] = if self.has_pairs() { &self.pentanomial } else { &self.trinomial };
+        let estimate = Estimate::of(trials);
+        let mut cells = vec![
+            self.names.map(|[player, _]| player).into(),
+            self.names.map(|[_, opponent]| opponent).into(),
+            wins.into(),
+            draws.into(),
+            losses.into(),
+            Score { wins, draws, losses, unfinished: 0 }.share_cell(),
+            self.pentanomial.iter().sum::<u64>().into(),
+            self.orphans.into(),
+            estimate.elo.map(Cell::Signed).into(),
+            estimate.error.map(Cell::Decimal).into(),
+            estimate.low.map(Cell::Signed).into(),
+            estimate.high.map(Cell::Signed).into(),
+            estimate.los.map(Cell::Share).into(),
+            estimate.nelo.map(Cell::Signed).into(),
+            estimate.nelo_error.map(Cell::Decimal).into(),
+            self.repeats.into(),
+        ];
+        if let Some(llr) = sprt.map(|sprt| sprt.llr(trials)) {
+            cells.extend([llr, Some(-Sprt::UPPER), Some(Sprt::UPPER)].map(|llr| llr.map(Cell::Hundredths).into()));
+            cells.push(Sprt::verdict(llr).into());
+        }
+        cells
+    }
+
+    fn notes(&self) -> impl Iterator<Item = String> {
+        let orphans = (self.orphans > 0).then(|| {
+            if self.has_pairs() {
+                format!("Elo leaves out the orphans, which have no finished partner: {}", count(self.orphans, "game"))
+            } else {
+                "no two games share a round or an opening with the colours reversed, so Elo is from single games".into()
+            }
+        });
+        let repeats = self.repeats.zip(self.first_repeat).map(|(repeats, rounds)| {
+            let example = match rounds {
+                [round @ 1..NAMED_ROUND, original @ 1..NAMED_ROUND] => {
+                    format!("; the first, in round {round}, repeats one of round {original}")
+                }
+                _ => String::new(),
+            };
+            let games = count(repeats, "game");
+            format!("the errors are too small, since an earlier game is repeated move for move by {games}{example}")
+        });
+        orphans.into_iter().chain(repeats)
+    }
+}

@@ -1,0 +1,189 @@
+//! Linear systems in the Laplacian of a connected, weighted graph. Solutions have a mean of 0.
+
+use std::{array, iter};
+
+/// Beyond this many rounds, conjugate gradients give up.
+const MOST_ROUNDS: usize = 5000;
+
+pub(super) struct Laplacian {
+    ends: Vec<[u32; 2]>,
+    weights: Vec<f64>,
+    /// The nodes themselves, then clusters of them, then clusters of those, and so on.
+    levels: Vec<Level>,
+}
+
+struct Level {
+    /// The weight of the edges that leave each node.
+    degrees: Vec<f64>,
+    /// Each node's cluster in the next level. Empty in the last.
+    parents: Vec<u32>,
+}
+
+impl Laplacian {
+    pub fn new(nodes: usize, edges: impl Iterator<Item = ([u32; 2], f64)>) -> Laplacian {
+        let (ends, weights): (Vec<_>, Vec<_>) = edges.unzip();
+        let mut coarse: Vec<_> = iter::zip(&ends, &weights).map(|(&ends, &weight)| (ends, weight as f32)).collect();
+        let (mut levels, mut nodes) = (Vec::new(), nodes);
+        while nodes > 1 {
+            let (parents, clusters) = cluster(nodes, &mut coarse);
+            levels.push(Level { degrees: vec![0.0; nodes], parents: if clusters > 1 { parents } else { Vec::new() } });
+            nodes = clusters;
+        }
+        let mut laplacian = Laplacian { ends, weights: Vec::new(), levels };
+        laplacian.reweigh(weights.into_iter());
+        laplacian
+    }
+
+    /// Gives the same edges new weights.
+    pub fn reweigh(&mut self, weights: impl Iterator<Item = f64>) {
+        self.weights.clear();
+        self.weights.extend(weights);
+        self.levels.iter_mut().for_each(|level| level.degrees.fill(0.0));
+        for (&ends, weight) in iter::zip(&self.ends, &self.weights) {
+            let mut ends = ends.map(|end| end as usize);
+            for level in &mut self.levels {
+                ends.into_iter().for_each(|end| level.degrees[end] += weight);
+                ends = ends.map(|end| level.parents.get(end).map_or(0, |&parent| parent as usize));
+                if ends[0] == ends[1] {
+                    break;
+                }
+            }
+        }
+    }
+
+    pub fn degrees(&self) -> &[f64] {
+        &self.levels[0].degrees
+    }
+
+    pub fn edges(&self) -> impl Iterator<Item = ([usize; 2], f64)> {
+        iter::zip(&self.ends, &self.weights).map(|(ends, &weight)| (ends.map(|end| end as usize), weight))
+    }
+
+    /// Solves `K` systems at once by conjugate gradients. `enough` gives the squared size of residual at which
+    /// to stop, from that at the start. Also says whether that was reached.
+    pub fn solve<const K: usize>(
+        &self,
+        mut residual: Vec<[f64; K]>,
+        enough: impl Fn(f64) -> f64,
+    ) -> (Vec<[f64; K]>, bool) {
+        center(&mut residual);
+        let (mut solution, mut image) = (vec![[0.0; K]; residual.len()], vec![[0.0; K]; residual.len()]);
+        let mut direction = precondition(&self.levels, &residual);
+        let mut size = dot(&residual, &direction);
+        let goal = size.map(enough);
+        let is_solved = |size: [f64; K]| iter::zip(size, goal).all(|(size, goal)| size <= goal);
+        let ratio = |above: [f64; K], below: [f64; K]| {
+            array::from_fn(|k| if below[k] > 0.0 { above[k] / below[k] } else { 0.0 })
+        };
+        for _ in 0..MOST_ROUNDS {
+            if is_solved(size) {
+                break;
+            }
+            self.multiply(&direction, &mut image);
+            let length: [f64; K] = ratio(size, dot(&direction, &image));
+            add_scaled(&mut solution, length, &direction);
+            add_scaled(&mut residual, length.map(|length| -length), &image);
+            let mut next = precondition(&self.levels, &residual);
+            let next_size = dot(&residual, &next);
+            add_scaled(&mut next, ratio(next_size, size), &direction);
+            (direction, size) = (next, next_size);
+        }
+        center(&mut solution);
+        (solution, is_solved(size))
+    }
+
+    fn multiply<const K: usize>(&self, vector: &[[f64; K]], image: &mut [[f64; K]]) {
+        image.fill([0.0; K]);
+        for ([one, other], weight) in self.edges() {
+            let (here, there) = (vector[one], vector[other]);
+            let flow: [f64; K] = array::from_fn(|k| weight * (here[k] - there[k]));
+            iter::zip(&mut image[one], flow).for_each(|(sum, flow)| *sum += flow);
+            iter::zip(&mut image[other], flow).for_each(|(sum, flow)| *sum -= flow);
+        }
+    }
+
+    /// The diagonal of the pseudo-inverse, by Cholesky's method. Adding 1/n to every entry makes the
+    /// matrix definite, and adds the same to its inverse.
+    pub fn inverse_diagonal(&self) -> Vec<f64> {
+        let nodes = self.degrees().len();
+        let shift = 1.0 / nodes as f64;
+        let mut rows: Vec<_> = (0..nodes).map(|row| vec![shift; row + 1]).collect();
+        self.degrees().iter().enumerate().for_each(|(node, degree)| rows[node][node] += degree);
+        self.edges().for_each(|([one, other], weight)| rows[one.max(other)][one.min(other)] -= weight);
+        let product = |one: &[f64], other: &[f64]| iter::zip(one, other).map(|(one, other)| one * other).sum::<f64>();
+        for at in 0..nodes {
+            let (above, [row, ..]) = rows.split_at_mut(at) else { break };
+            for (column, earlier) in above.iter().enumerate() {
+                row[column] = (row[column] - product(&row[..column], earlier)) / earlier[column];
+            }
+            row[at] = (row[at] - product(&row[..at], &row[..at])).max(f64::EPSILON).sqrt();
+        }
+        let entry = |node: usize| {
+            let mut column = vec![1.0 / rows[node][node]];
+            for (at, row) in rows.iter().enumerate().skip(node + 1) {
+                column.push(-product(&row[node..at], &column) / row[at]);
+            }
+            (product(&column, &column) - shift).max(0.0)
+        };
+        (0..nodes).map(entry).collect()
+    }
+}
+
+/// Joins nodes along the heaviest edges into clusters of about four, and leaves the edges between clusters.
+/// Gives each node's cluster, and how many there are.
+fn cluster(nodes: usize, edges: &mut Vec<([u32; 2], f32)>) -> (Vec<u32>, usize) {
+    const USUAL_SIZE: u32 = 4;
+    const NONE: u32 = u32::MAX;
+    edges.sort_unstable_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
+    let (mut parents, mut sizes) = (vec![NONE; nodes], Vec::new());
+    // The second pass takes in the nodes whose neighbours were all in full clusters.
+    for most in [USUAL_SIZE, u32::MAX] {
+        for ends in edges.iter().map(|(ends, _)| ends.map(|end| end as usize)) {
+            let parent = match ends.map(|end| parents[end]) {
+                [NONE, NONE] => {
+                    sizes.push(1);
+                    sizes.len() as u32 - 1
+                }
+                [NONE, parent] | [parent, NONE] if sizes[parent as usize] < most => parent,
+                _ => continue,
+            };
+            sizes[parent as usize] += 1;
+            ends.into_iter().for_each(|end| parents[end] = parent);
+        }
+    }
+    edges.retain_mut(|(ends, _)| {
+        let [one, other] = ends.map(|end| parents[end as usize]);
+        *ends = [one.min(other), one.max(other)];
+        one != other
+    });
+    edges.sort_unstable_by_key(|&(ends, weight)| (ends, weight.to_bits()));
+    edges.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += later.1).is_some());
+    (parents, sizes.len())
+}
+
+/// A rough solution: the sum of the diagonal's at every level. The clusters carry a correction
+/// across a long, thin graph at once, as when players meet only their equals.
+fn precondition<const K: usize>(levels: &[Level], residual: &[[f64; K]]) -> Vec<[f64; K]> {
+    let [level, coarser @ ..] = levels else { return Vec::new() };
+    let scaled = iter::zip(residual, &level.degrees).map(|(values, degree)| values.map(|value| value / degree));
+    let mut rough: Vec<_> = scaled.collect();
+    let add = |sum: &mut [f64; K], more: [f64; K]| iter::zip(sum, more).for_each(|(sum, more)| *sum += more);
+    let mut gathered = vec![[0.0; K]; coarser.first().map_or(0, |next| next.degrees.len())];
+    iter::zip(&level.parents, residual).for_each(|(&parent, &values)| add(&mut gathered[parent as usize], values));
+    let coarse = precondition(coarser, &gathered);
+    iter::zip(&mut rough, &level.parents).for_each(|(values, &parent)| add(values, coarse[parent as usize]));
+    rough
+}
+
+fn dot<const K: usize>(one: &[[f64; K]], other: &[[f64; K]]) -> [f64; K] {
+    iter::zip(one, other).fold([0.0; K], |sum, (one, other)| array::from_fn(|k| sum[k] + one[k] * other[k]))
+}
+
+fn add_scaled<const K: usize>(sum: &mut [[f64; K]], scale: [f64; K], more: &[[f64; K]]) {
+    iter::zip(sum, more).for_each(|(sum, more)| *sum = array::from_fn(|k| sum[k] + scale[k] * more[k]));
+}
+
+fn center<const K: usize>(vector: &mut [[f64; K]]) {
+    let means: [f64; K] = array::from_fn(|k| vector.iter().map(|values| values[k]).sum::<f64>() / vector.len() as f64);
+    vector.iter_mut().for_each(|values| *values = array::from_fn(|k| values[k] - means[k]));
+}

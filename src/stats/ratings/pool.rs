@@ -1,0 +1,189 @@
+//! A pool's games, split into groups that can be rated, and its report.
+
+use std::cmp::Reverse;
+
+use super::{
+    components::components,
+    fit::{self, Encounter, LARGEST_EXACT, Trials},
+};
+use crate::{
+    game::{record::Known, replay::Game},
+    stats::{
+        facts,
+        game_log::{Entry, GameLog, pair_up},
+        merge::mergeable,
+        position,
+        question::Question,
+        report::{Cell, Report},
+        view::View,
+    },
+    words::{count, list},
+};
+
+mergeable! {
+    pub(in crate::stats) struct Ratings {
+        log: GameLog,
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Player {
+    games: u64,
+    halves: u64,
+    /// From 1, the largest first. None for a player who cannot be rated.
+    group: Option<usize>,
+    /// The player's index within the group.
+    index: u32,
+    rating: f64,
+    error: f64,
+}
+
+impl Ratings {
+    pub fn add(&mut self, game: &Game<'_>) {
+        if game.result().is_none() || facts::bye(game).is_some() {
+            return;
+        }
+        // Games from the usual start share no opening that could make their results alike.
+        let plies = facts::book_plies(game);
+        let is_set = plies > 0 || game.record.known(Known::Fen).is_some();
+        self.log.add(game, is_set.then(|| position::key_after(game, plies)).flatten().as_deref(), 0);
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.log.names()
+    }
+
+    pub fn report(&self, has_moves: bool, question: &Question, view: &View<'_>, report: &mut Report) {
+        let names: Vec<_> = self.names().collect();
+        let is_played = |game: &Entry| !(game.is_forfeit && has_moves);
+        let mut players = vec![Player::default(); names.len()];
+        let encounters = self.encounters(is_played, &mut players);
+        let pairs: u64 = encounters.iter().map(|encounter| u64::from(encounter.pairs.count)).sum();
+        let groups = groups(&encounters, &mut players);
+        let is_settled = rate(&groups, encounters, &mut players);
+        let anchor_notes = anchor(&groups, &names, view, &mut players);
+
+        let mut order: Vec<_> = names.iter().zip(&players).filter(|(_, player)| player.games > 0).collect();
+        // Ratings that differ only in the last bits are equal.
+        order
+            .sort_by_key(|&(name, it)| (it.group.is_none(), it.group, Reverse((it.rating * 1e4).round() as i64), name));
+        let unrated = order.iter().filter(|(_, player)| player.group.is_none()).count() as u64;
+        report.figure("rated_players", "Rated players", order.len() as u64 - unrated);
+        report.figure("rating_groups", "Groups", groups.len() as u64);
+        report.figure("pairs", if pairs > 0 { "Pairs of games" } else { "" }, pairs);
+        let columns = [
+            ("player", "Player"),
+            ("rating", "Rating"),
+            ("error", "± (95%)"),
+            ("games", "Games"),
+            ("score", "Score"),
+            // With `--by`, `group` is taken.
+            (if question.by.is_some() { "rating_group" } else { "group" }, if groups.len() > 1 { "Group" } else { "" }),
+        ];
+        let rows = order.into_iter().map(|(name, player)| player.row(name));
+        report.table("ratings", "By rating", view.table(columns, rows));
+
+        let forfeits = self.log.games.iter().filter(|game| !is_played(game)).count() as u64;
+        let notes = [
+            (groups.len() > 1)
+                .then(|| "ratings compare only within a group: no results link the groups both ways".into()),
+            (unrated > 0).then(|| {
+                format!(
+                    "no finite rating fits results that all go one way, as a perfect score: {}",
+                    count(unrated, "player")
+                )
+            }),
+            (forfeits > 0).then(|| format!("left out, as forfeited without a move: {}", count(forfeits, "game"))),
+            (groups.first().is_some_and(|group| group.len() > LARGEST_EXACT))
+                .then(|| format!("in a group of more than {LARGEST_EXACT} players, errors are estimated by sampling")),
+            (!is_settled).then(|| "the fit reached its bound on steps, so the ratings are not exact".into()),
+            facts::nameless_note(self.log.nameless),
+        ];
+        report.notes.extend(notes.into_iter().flatten().chain(anchor_notes));
+    }
+
+    /// Sums up each two players' games, and counts each player's.
+    fn encounters(&self, is_played: impl Fn(&Entry) -> bool, players: &mut [Player]) -> Vec<Encounter> {
+        let mut encounters = Vec::new();
+        self.log.each_pairing(|pairing, games| {
+            let mut encounter = Encounter { players: pairing, singles: Trials::default(), pairs: Trials::default() };
+            pair_up(games, |game, partner| {
+                match [Some(game), partner].map(|game| game.filter(|game| is_played(game))?.halves_of(pairing[0])) {
+                    [Some(one), Some(other)] => encounter.pairs.add(one + other),
+                    halves => halves.into_iter().flatten().for_each(|halves| encounter.singles.add(halves)),
+                }
+            });
+            for (player, halves) in pairing.into_iter().zip(encounter.halves()) {
+                players[player as usize].games += encounter.games();
+                players[player as usize].halves += halves;
+            }
+            encounters.extend(Some(encounter).filter(|encounter| encounter.games() > 0));
+        });
+        encounters
+    }
+}
+
+/// The sets of players within which the likelihood has a maximum: those in which a chain of players,
+/// each of whom took points from the next, leads from anyone to anyone else.
+fn groups(encounters: &[Encounter], players: &mut [Player]) -> Vec<Vec<usize>> {
+    let took_points = encounters.iter().flat_map(|encounter| {
+        let ([one, other], halves) = (encounter.players, encounter.halves());
+        [[one, other], [other, one]].into_iter().zip(halves).filter(|&(_, halves)| halves > 0).map(|(edge, _)| edge)
+    });
+    let mut groups = components(players.len(), took_points.collect());
+    groups.retain(|group| group.len() > 1);
+    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    for (number, group) in (1..).zip(&groups) {
+        for (index, &member) in (0..).zip(group) {
+            (players[member].group, players[member].index) = (Some(number), index);
+        }
+    }
+    groups
+}
+
+/// Fits each group to the games within it. False if a fit did not settle.
+fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [Player]) -> bool {
+    let group_of = |encounter: &Encounter| encounter.players.map(|player| players[player as usize].group);
+    encounters.retain(|encounter| matches!(group_of(encounter), [Some(one), Some(other)] if one == other));
+    encounters.sort_unstable_by_key(|encounter| (group_of(encounter), encounter.players));
+    let by_group: Vec<_> = encounters.chunk_by_mut(|one, next| group_of(one) == group_of(next)).collect();
+    let mut is_settled = true;
+    for (group, encounters) in groups.iter().zip(by_group) {
+        encounters.iter_mut().for_each(|it| it.players = it.players.map(|player| players[player as usize].index));
+        let fit = fit::fit(group.len(), encounters);
+        is_settled &= fit.is_settled;
+        for (index, &member) in group.iter().enumerate() {
+            (players[member].rating, players[member].error) = (fit.ratings[index], fit.errors[index]);
+        }
+    }
+    is_settled
+}
+
+/// Moves each group that has anchors so that their mean is as given. Says what could not be done exactly.
+fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut [Player]) -> Vec<String> {
+    let found = view.anchors.iter().filter_map(|anchor| {
+        let player = players[names.iter().position(|&name| name == anchor.name)?];
+        Some((player.group, anchor.rating - player.rating, &anchor.name))
+    });
+    let (mut found, mut notes) = (found.collect::<Vec<_>>(), Vec::new());
+    found.sort_by_key(|&(group, ..)| group);
+    for anchors in found.chunk_by(|one, next| one.0 == next.0) {
+        let names = list(anchors.iter().map(|(.., name)| name), "and");
+        let Some(group) = anchors[0].0 else {
+            notes.push(format!("an anchor with no rating fixes nothing: {names}"));
+            continue;
+        };
+        let shift = anchors.iter().map(|(_, shift, _)| shift).sum::<f64>() / anchors.len() as f64;
+        groups[group - 1].iter().for_each(|&member| players[member].rating += shift);
+        notes.extend((anchors.len() > 1).then(|| format!("anchors in one group fix only their mean: {names}")));
+    }
+    notes
+}
+
+impl Player {
+    fn row(&self, name: &str) -> Vec<Cell> {
+        let [rating, error] = [self.rating, self.error].map(|value| self.group.map(|_| Cell::Decimal(value)).into());
+        let group = self.group.map(|group| group as u64).into();
+        vec![name.into(), rating, error, self.games.into(), Cell::share(self.halves, 2 * self.games), group]
+    }
+}

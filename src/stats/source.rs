@@ -1,0 +1,56 @@
+//! Where counted games came from.
+
+use serde::{Deserialize, Serialize};
+
+use crate::words::{count, excerpt, list};
+
+/// How many files, and how many filters, are named.
+const MOST_NAMED: usize = 5;
+
+/// The files that were read, and the options that chose among their games.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Source {
+    /// The first few.
+    files: Vec<String>,
+    file_count: u64,
+    /// The first few that differ, as they were typed. An empty one took every game.
+    filters: Vec<String>,
+}
+
+impl Source {
+    pub fn new<'a>(files: impl ExactSizeIterator<Item = &'a str>, filter: String) -> Source {
+        let file_count = files.len() as u64;
+        Source { files: files.take(MOST_NAMED).map(Into::into).collect(), file_count, filters: vec![filter] }
+    }
+
+    pub(super) fn add(&mut self, later: Source) {
+        self.file_count = self.file_count.saturating_add(later.file_count);
+        self.files.extend(later.files);
+        self.files.truncate(MOST_NAMED);
+        for filter in later.filters {
+            if self.filters.len() < MOST_NAMED && !self.filters.contains(&filter) {
+                self.filters.push(filter);
+            }
+        }
+    }
+
+    /// "From a.pgn and b.pgn, with --where 'valid'". None for saved parts that did not record it.
+    pub(super) fn description(&self) -> Option<String> {
+        let others = self.file_count.saturating_sub(self.files.len() as u64);
+        let files = self.files.iter().cloned().chain((others > 0).then(|| count(others, "more file")));
+        let filters = match &self.filters[..] {
+            [only] if only.is_empty() => String::new(),
+            filters => format!(", with {}", list(filters.iter().map(|filter| or_none(filter)), "or")),
+        };
+        (self.file_count > 0).then(|| format!("From {}{filters}", list(files, "and")))
+    }
+
+    pub(super) fn note(&self) -> Option<String> {
+        let filters = self.filters.iter().map(|filter| excerpt(or_none(filter)));
+        (filters.len() > 1).then(|| format!("the parts were counted with different filters: {}", list(filters, "and")))
+    }
+}
+
+fn or_none(filter: &str) -> &str {
+    if filter.is_empty() { "no filter" } else { filter }
+}

@@ -1,0 +1,145 @@
+//! How an answer is to be shown. None of this changes what is counted, so it may all be chosen at a merge.
+
+use std::{cmp::Ordering, str::FromStr};
+
+use super::{
+    question::ReportKind,
+    report::{Cell, Label, Listing, Table},
+    sprt::Sprt,
+};
+use crate::rules::ruleset::Rulesets;
+
+/// Who reads a report, and where.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Medium {
+    Terminal,
+    Page,
+    Program,
+}
+
+/// A way to rank players who have the same points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum Tiebreak {
+    Direct,
+    Buchholz,
+    #[strum(serialize = "buchholz-cut1")]
+    BuchholzCut1,
+    #[strum(serialize = "buchholz-cut2")]
+    BuchholzCut2,
+    #[strum(serialize = "buchholz-median1")]
+    BuchholzMedian1,
+    SonnebornBerger,
+    Koya,
+    Wins,
+    BlackGames,
+    BlackWins,
+    OpponentRating,
+}
+
+/// A rating that is given, as in `Carlsen, Magnus=2865`.
+#[derive(Clone, Debug)]
+pub(crate) struct Anchor {
+    pub name: String,
+    pub rating: f64,
+}
+
+impl FromStr for Anchor {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Anchor, Self::Err> {
+        let anchor = text.rsplit_once('=').and_then(|(name, rating)| {
+            let rating = rating.trim().parse().ok().filter(|rating: &f64| rating.abs() <= 1e6)?;
+            Some(Anchor { name: name.trim().into(), rating })
+        });
+        anchor.ok_or("give a name and a rating, as in 'Carlsen, Magnus=2865'")
+    }
+}
+
+/// How much of the statistics a report shows.
+pub(crate) struct View<'a> {
+    pub medium: Medium,
+    /// The rows of each list. None for as many as suit the medium.
+    pub top: Option<usize>,
+    /// A column's key, after a minus for falling order.
+    pub sort: Option<&'a str>,
+    /// Rows with fewer games are left out.
+    pub min_games: u64,
+    /// Empty for the usual ones.
+    pub tiebreaks: &'a [Tiebreak],
+    pub anchors: &'a [Anchor],
+    pub sprt: Option<Sprt>,
+    /// For drawing positions.
+    pub rulesets: &'a Rulesets,
+}
+
+impl View<'_> {
+    /// Fails if something was asked that the report would ignore.
+    pub fn suits(&self, report: ReportKind) -> Result<(), String> {
+        let options = [
+            ("--tiebreaks", !self.tiebreaks.is_empty(), ReportKind::Crosstable),
+            ("--anchor", !self.anchors.is_empty(), ReportKind::Ratings),
+            ("--sprt", self.sprt.is_some(), ReportKind::Match),
+        ];
+        let misplaced = options.into_iter().find(|&(_, is_given, kind)| is_given && kind != report);
+        misplaced.map_or(Ok(()), |(option, _, kind)| Err(format!("{option} is for `--report {}`", kind.name())))
+    }
+
+    pub(super) fn rows(&self, terminal: usize, page: usize, program: usize) -> usize {
+        self.top.unwrap_or(match self.medium {
+            Medium::Terminal => terminal,
+            Medium::Page => page,
+            Medium::Program => program,
+        })
+    }
+
+    pub(super) fn table_rows(&self) -> usize {
+        self.rows(40, 200, usize::MAX)
+    }
+
+    /// The key of the column to sort by, and whether the greatest comes first.
+    pub(super) fn sort_key(&self) -> Option<(&str, bool)> {
+        self.sort.map(|key| key.strip_prefix('-').map_or((key, false), |key| (key, true)))
+    }
+
+    /// A table of the usual length.
+    pub(super) fn table(
+        &self,
+        columns: impl IntoIterator<Item: Into<Label>>,
+        rows: impl ExactSizeIterator<Item = Vec<Cell>>,
+    ) -> Table {
+        self.table_of(self.table_rows(), columns, rows)
+    }
+
+    /// The first `most` rows, once they are filtered and sorted as asked.
+    pub(super) fn table_of(
+        &self,
+        most: usize,
+        columns: impl IntoIterator<Item: Into<Label>>,
+        rows: impl ExactSizeIterator<Item = Vec<Cell>>,
+    ) -> Table {
+        let columns: Vec<Label> = columns.into_iter().map(Into::into).collect();
+        let column = |key: &str| columns.iter().position(|label| label.key == key);
+        let order = self.sort_key().and_then(|(key, is_falling)| Some((column(key)?, is_falling)));
+        let games = column("games").filter(|_| self.min_games > 0);
+        if order.is_none() && games.is_none() {
+            return Table::new(columns, Listing::first(most, rows));
+        }
+        let has_enough = |row: &Vec<Cell>| games.is_none_or(|at| row[at].number() >= Some(self.min_games as f64));
+        let mut rows: Vec<_> = rows.filter(has_enough).collect();
+        if let Some((at, is_falling)) = order {
+            rows.sort_by(|one, other| compare(&one[at], &other[at], is_falling));
+        }
+        Table::new(columns, Listing::first(most, rows))
+    }
+}
+
+/// Numbers come before text, and empty cells last, in either direction.
+fn compare(one: &Cell, other: &Cell, is_falling: bool) -> Ordering {
+    let class = |cell: &Cell| (matches!(cell, Cell::Null), cell.number().is_none());
+    let rising = match one.number().zip(other.number()) {
+        Some((one, other)) => one.total_cmp(&other),
+        None => one.value().text().cmp(&other.value().text()),
+    };
+    class(one).cmp(&class(other)).then(if is_falling { rising.reverse() } else { rising })
+}
