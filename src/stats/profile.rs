@@ -71,7 +71,8 @@ impl Profile {
         }
         for (key, title, first, rows) in tables {
             let rows = rows.into_iter().map(|(name, results)| results.row(name));
-            report.table(key, title, view.table_of(view.rows(8, 15, usize::MAX), columns(first), rows));
+            let on_a_page = if key == "by_year" { 100 } else { 15 };
+            report.table(key, title, view.table_of(view.rows(8, on_a_page, usize::MAX), columns(first), rows));
         }
         self.tree.sections(view.rows(16, 60, usize::MAX), question, view, report);
     }

@@ -21,11 +21,11 @@ mergeable! {
 
 impl Score {
     pub const COLUMNS: [(&str, &str); 5] =
-        [("wins", "Won"), ("draws", "Drawn"), ("losses", "Lost"), ("score", "Score"), ("", "Results")];
+        [("score", "Score"), ("", "Results"), ("wins", "Won"), ("draws", "Drawn"), ("losses", "Lost")];
 
     /// A cell for each of the [`Self::COLUMNS`].
     pub fn cells(self) -> [Cell; 5] {
-        [self.wins.into(), self.draws.into(), self.losses.into(), self.share_cell(), self.bar()]
+        [self.share_cell(), self.bar(), self.wins.into(), self.draws.into(), self.losses.into()]
     }
 
     pub fn bar(self) -> Cell {

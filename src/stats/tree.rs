@@ -30,6 +30,7 @@ fn columns(one_player: bool) -> Vec<(&'static str, &'static str)> {
         ("ply", ""),
         ("move_games", "Played"),
         ("games", "Games"),
+        ("", "Results"),
         ("white_wins", whites("1-0")),
         ("draws", whites("1/2-1/2")),
         ("black_wins", whites("0-1")),
@@ -39,7 +40,7 @@ fn columns(one_player: bool) -> Vec<(&'static str, &'static str)> {
     if one_player {
         columns.extend([("side", ""), ("wins", "Won"), ("", "Drawn"), ("losses", "Lost"), ("score", "Score")]);
     }
-    columns.extend([("", "Results"), ("name", "Name"), ("transposes_to", ""), ("epd", "")]);
+    columns.extend([("name", "Name"), ("transposes_to", ""), ("epd", "")]);
     columns
 }
 
@@ -241,6 +242,7 @@ impl Step<'_> {
             Cell::Count(self.ply as u64),
             self.games.into(),
             results.games().into(),
+            own.bar(),
             results.wins.into(),
             results.draws.into(),
             results.losses.into(),
@@ -257,7 +259,7 @@ impl Step<'_> {
             ]);
         }
         let first_line = self.same_as.map(|first| steps[first].line.as_str());
-        cells.extend([own.bar(), self.name().into(), first_line.into(), epd.into()]);
+        cells.extend([self.name().into(), first_line.into(), epd.into()]);
         cells
     }
 }

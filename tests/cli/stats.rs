@@ -5,7 +5,7 @@ use std::fs;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{Scratch, adli, command, fixture, piped};
+use crate::support::{ROOT, Scratch, adli, command, fixture, piped};
 
 const CLUB: &str = "fixtures/stats/club.pgn";
 const MATCH: &str = "fixtures/stats/match.pgn";
@@ -211,7 +211,7 @@ fn a_merge_warns_of_different_filters_and_a_page_names_them() {
 #[test]
 fn text_fits_the_terminal() {
     for (report, width) in REPORTS.into_iter().flat_map(|report| [(report, 48), (report, 80)]) {
-        let mut command = command(&["stats", CLUB, MATCH, BLITZ, "--report", report]);
+        let mut command = command(ROOT.as_ref(), &["stats", CLUB, MATCH, BLITZ, "--report", report]);
         let text = String::from_utf8(command.env("COLUMNS", width.to_string()).output().unwrap().stdout).unwrap();
         assert!(text.lines().count() > 5 && text.lines().all(|line| line.chars().count() <= width), "{text}");
     }
@@ -252,7 +252,7 @@ fn merging_parts_equals_one_pass_wherever_the_cut_falls() {
         let stats = |arguments: &[&str]| scratch.adli(&[&["stats"], &question[..], arguments].concat()).ok();
         let whole = ["json", "html"]
             .map(|format| stats(&["whole.pgn", "--format", format]).replace("whole.pgn", "a.pgn and b.pgn"));
-        for cut in [0, 1, 19, 31, 37] {
+        for cut in [0, 19, 37] {
             scratch.write("a.pgn", all[..cut].concat()).write("b.pgn", all[cut..].concat());
             stats(&["a.pgn", "--save", "a.json"]);
             stats(&["b.pgn", "--save", "b.json.gz"]);

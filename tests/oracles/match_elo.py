@@ -1,6 +1,6 @@
 """Compares `adli stats --report match` with figures worked out here, from python-chess's reading.
 
-Games are paired by their place in the schedule, which adli never looks at.
+Also holds `--report ratings` to simulated pools: about 95% of its intervals must hold the true rating.
 Usage: python match_elo.py PATH_TO_ADLI [CORPUS_DIR]
 """
 
@@ -42,6 +42,7 @@ def expected(file: Path, by_round: bool) -> dict[str, Any]:
         "elo": elo(mean.mean),
         "elo_error": (elo(mean.inv_cdf(0.975)) - elo(mean.inv_cdf(0.025))) / 2,
         "los": 1 - mean.cdf(0.5),
+        "nelo": 800 / math.log(10) * (mean.mean - 0.5) / math.sqrt(2 * statistics.pvariance(scores)),
     }
 
 
@@ -60,7 +61,32 @@ def simulate(file: Path, rounds: int) -> None:
     file.write_text("".join(text for _, text in sorted(games)), encoding="utf-8")
 
 
+def coverage(adli: str, players: int, opening_bias: float) -> float:
+    """The share of a pool's intervals that hold the true rating. Each opening favours a colour and is played twice."""
+    chance = random.Random(players)
+    ratings = [chance.gauss(0, 60) for _ in range(players)]
+    games = []
+    for number in range(1, 40 * players):
+        pair, tilt = chance.sample(range(players), 2), chance.choice((-1, 1)) * opening_bias
+        for white, black in (pair, pair[::-1]):
+            score = 1 / (1 + 10 ** ((ratings[black] - ratings[white]) / 400))
+            score += tilt * min(score, 1 - score)
+            draws = min(score, 1 - score)
+            result = chance.choices(list(WHITE_POINTS), (score - draws / 2, draws, 1 - score - draws / 2))[0]
+            games.append(f'[Round "{number}"]\n[White "{white}"]\n[Black "{black}"]\n\n1. e4 {result}\n\n')
+    command = [adli, "stats", "--report", "ratings", "--format", "json", "--quiet"]
+    rows = json.loads(subprocess.run(command, input="".join(games).encode(), check=True, stdout=subprocess.PIPE).stdout)
+    mean = statistics.mean(ratings)
+    held = [abs(row["rating"] - ratings[int(row["player"])] + mean) < row["error"] for row in rows["ratings"]]
+    return sum(held) / players
+
+
 def main() -> None:
+    for players, opening_bias in [(400, 0.0), (400, 0.9), (1000, 0.9)]:
+        share = coverage(sys.argv[1], players, opening_bias)
+        if not 0.92 < share < 0.98:
+            sys.exit(f"{players} players: {share:.1%} of the intervals hold the true rating")
+        print(f"{players} players, bias {opening_bias}: {share:.1%} of the intervals hold the true rating")
     with tempfile.TemporaryDirectory() as scratch:
         simulated = Path(scratch, "simulated.pgn")
         simulate(simulated, rounds=960)

@@ -1,6 +1,7 @@
 """Opens each HTML report in headless Chromium, at desktop and phone widths.
 
-A page must log no error, make no request, fit the screen, and sort its tables.
+A page must log no error, make no request, name its files, sort its tables and fold its trees.
+Nothing may be off the screen without a cue.
 Usage: python report_browser.py PATH_TO_ADLI [CORPUS_DIR]
 """
 
@@ -13,7 +14,11 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
-REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match"]
+REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
+QUESTIONS = {report: ["--report", report] for report in REPORTS} | {"player": ["--player", "Player, A"]}
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+CUES_ARE_RIGHT = """() => [...document.querySelectorAll(".scroll")].every(
+    frame => frame.scrollWidth > frame.clientWidth + 1 === frame.previousElementSibling.checkVisibility())"""
 MARKUP = "<img src=x onerror=console.error(2)>"
 
 
@@ -30,6 +35,16 @@ def sorts(page: Page) -> bool:
     return len(set(first)) > 1 and orders[1:] == [sorted(first, reverse=True), sorted(first), first]
 
 
+def folds(page: Page) -> bool:
+    """Whether a click on a tree's root hides the rows below it, and another brings them back with their bars."""
+    tree = page.locator("table.tree").first
+    bars = []
+    for _ in range(3):
+        bars.append(tree.locator(".results:visible").count())
+        tree.locator("tbody button").first.click()
+    return bars[0] == bars[2] > bars[1] > 0
+
+
 def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
     faults: list[str] = []
     page = browser.new_page()
@@ -41,35 +56,43 @@ def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
         page.set_viewport_size({"width": width, "height": 800})
         if page.evaluate("document.documentElement.scrollWidth") > width:
             faults.append(f"it is wider than {width} pixels")
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        if not page.evaluate(CUES_ARE_RIGHT):
+            faults.append(f"at {width} pixels, a cue to scroll is missing or needless")
+    if ".pgn" not in page.inner_text(".source"):
+        faults.append("it does not name its files")
     if is_markup:
         if page.locator("img").count() or page.locator("script").count() != 1 or MARKUP not in page.inner_text("body"):
             faults.append("a name did not stay text")
-    elif not sorts(page):
+    elif file.stem != "openings" and not sorts(page):
         faults.append("its table does not sort")
-    if file.stem in ("summary", "openings") and not page.locator("figure svg").count():
+    elif file.stem in ("openings", "player") and not folds(page):
+        faults.append("its tree does not fold")
+    if not is_markup and file.stem in ("summary", "openings", "player") and not page.locator("figure svg").count():
         faults.append("it has no diagram")
     page.close()
     return faults
 
 
 def main() -> None:
-    games = [FIXTURES / "stats" / "club.pgn", FIXTURES / "stats" / "match.pgn", FIXTURES / "historic.pgn"]
+    games = [*(FIXTURES / "stats" / f"{name}.pgn" for name in ("club", "match", "blitz")), FIXTURES / "historic.pgn"]
     if len(sys.argv) > 2:
-        games.append(Path(sys.argv[2], "bulk", "twic1599.pgn"))
+        games += [Path(sys.argv[2], "bulk", name) for name in ("twic1599.pgn", "lichess-db-1000k.pgn")]
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("chromium is not on PATH")
     faults = []
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        for report in REPORTS:
-            file = Path(scratch, f"{report}.html")
-            command = [sys.argv[1], "stats", "--quiet", "--report", report, "-o", str(file)]
-            subprocess.run([*command, *games, *(["--by", "year"] if report == "summary" else [])], check=True)
-            faults += [f"{report}: {fault}" for fault in faults_of(browser, file, is_markup=False)]
-            subprocess.run([*command, FIXTURES / "stats" / "markup.pgn", "--by", "white"], check=True)
-            faults += [f"{report} of markup: {fault}" for fault in faults_of(browser, file, is_markup=True)]
+        browser = playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+        for name, question in QUESTIONS.items():
+            file = Path(scratch, f"{name}.html")
+            command = [sys.argv[1], "stats", "--quiet", "-o", str(file)]
+            subprocess.run([*command, *question, *games, *(["--by", "year"] if name == "summary" else [])], check=True)
+            faults += [f"{name}: {fault}" for fault in faults_of(browser, file, is_markup=False)]
+            question = ["--player", MARKUP] if name == "player" else [*question, "--by", "white"]
+            subprocess.run([*command, *question, FIXTURES / "stats" / "markup.pgn"], check=True)
+            faults += [f"{name} of markup: {fault}" for fault in faults_of(browser, file, is_markup=True)]
     if faults:
         sys.exit("\n".join(faults))
-    print(f"{2 * len(REPORTS)} pages open cleanly")
+    print(f"{2 * len(QUESTIONS)} pages open cleanly")
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from pathlib import Path
 import duckdb
 
 ROOT = Path(__file__).resolve().parents[2]
+REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
 
 
 def main() -> None:
@@ -27,10 +28,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         out, plain = Path(scratch, "spark"), Path(scratch)
         job = [sys.executable, str(ROOT / "examples" / "spark_job.py"), adli, str(out), *map(str, files)]
+        job += [f"--report={report}" for report in REPORTS[1:]]
         subprocess.run(job, check=True, cwd=scratch, env=environment)
 
-        for name in ("summary.json", "summary.html"):
-            subprocess.run([adli, "stats", "--quiet", *files, "-o", plain / name], check=True)
+        for report, name in [(report, f"{report}.{form}") for report in REPORTS for form in ("json", "html")]:
+            subprocess.run([adli, "stats", "--quiet", "--report", report, *files, "-o", plain / name], check=True)
             if (out / name).read_bytes() != (plain / name).read_bytes():
                 sys.exit(f"{name}: Spark's differs from one plain run's")
 
