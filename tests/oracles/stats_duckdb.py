@@ -21,11 +21,13 @@ COLUMNS = "ruleset,valid,year,white,black,result,white_elo,black_elo,eco,opening
 VIEWS = """
 create view scored as
     select *, case result when '1-0' then 1 when '1/2-1/2' then 0.5 when '0-1' then 0 end::double as points,
-        case when valid and ending is null and result = '1/2-1/2' then split_part(claims, ' ', 1) end as claim
+        case when valid and ending is null and result = '1/2-1/2' then split_part(claims, ' ', 1) end as claim,
+        valid and plies = 0 and result in ('1-0', '0-1') as is_forfeit
     from games;
 create view sides as
-    select white as player, white_elo as elo, black_elo as their_elo, points, true as is_white from scored
-    union all select black, black_elo, white_elo, 1 - points, false from scored;
+    select * replace (case when not is_forfeit then their_elo end as their_elo) from (
+        select white as player, white_elo as elo, black_elo as their_elo, points, true as is_white, is_forfeit
+        from scored union all select black, black_elo, white_elo, 1 - points, false, is_forfeit from scored);
 """
 
 TOTALS = """
@@ -48,6 +50,7 @@ COUNTS = {
     "ratings": "select elo // 50 * 50 from sides",
     "rulesets": "select ruleset from games",
     "openings": "select coalesce(opening, eco) from games",
+    "opening_families": "select trim(regexp_replace(coalesce(opening, eco), '[:,].*', '')) from games",
     "players": "select player from sides",
 }
 
