@@ -60,7 +60,7 @@ select player, count(*) as games, count(*) filter (points = 1) as wins, avg(poin
     round(avg(elo)) as rating, round(avg(their_elo) filter (points is not null)) as opponent_rating,
     round(avg(their_elo) filter (points is not null) + margin(avg(points) filter (their_elo is not null)))
         as performance
-from sides where player is not null group by player order by games desc, player
+from sides where player <> 'bye' group by player order by games desc, player
 """
 
 MARGIN = """create macro margin(p) as
