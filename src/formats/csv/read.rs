@@ -145,7 +145,7 @@ impl TextFormat for Csv {
 
 fn unguarded_cell(text: Cow<'_, str>) -> Cow<'_, str> {
     match text {
-        Cow::Borrowed(text) => unguarded(text.trim_start()).into(),
-        Cow::Owned(text) => unguarded(text.trim_start()).to_owned().into(),
+        Cow::Borrowed(text) => unguarded(text.trim_ascii_start()).into(),
+        Cow::Owned(text) => unguarded(text.trim_ascii_start()).to_owned().into(),
     }
 }

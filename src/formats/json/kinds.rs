@@ -3,9 +3,9 @@
 use std::{borrow::Cow, io};
 
 use super::{
-    record::{Stored, Whole},
+    record::Stored,
     sites::{ChessCom, Lichess},
-    values::{self, Object, RecordError, Str, offset, parse},
+    values::{self, Object, RecordError, Str, Whole, offset, parse},
 };
 use crate::{
     formats::{

@@ -1,11 +1,14 @@
 //! adli's own JSON record. The verdict's fields are not read, but worked out afresh.
 
-use serde::{Deserialize, Deserializer, de::Error};
-use serde_json::{Value, value::RawValue};
+mod moves;
 
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use self::moves::Step;
 use super::{
     source,
-    values::{self, RecordError, Str, Tag, offset, or_default, parse},
+    values::{self, RecordError, Str, Tag, Whole, offset, or_default, parse},
 };
 use crate::{
     game::record::{Builder, DEEPEST_VARIATION},
@@ -28,8 +31,8 @@ pub(super) struct Stored<'a> {
     nags: Vec<Whole<u8>>,
     #[serde(default, deserialize_with = "or_default")]
     comments: Vec<Str<'a>>,
-    #[serde(deserialize_with = "or_default")]
-    moves: Vec<Move<'a>>,
+    #[serde(deserialize_with = "moves::steps")]
+    moves: Vec<Step<'a>>,
     source: Option<&'a RawValue>,
 }
 
@@ -40,34 +43,8 @@ struct Line<'a> {
     nags: Vec<Whole<u8>>,
     #[serde(default, deserialize_with = "or_default")]
     comments: Vec<Str<'a>>,
-    #[serde(deserialize_with = "or_default")]
-    moves: Vec<Move<'a>>,
-}
-
-#[derive(Deserialize)]
-#[serde(expecting = "an object with `san` or `uci`", bound(deserialize = "'de: 'a"))]
-struct Move<'a> {
-    san: Option<Str<'a>>,
-    uci: Option<Str<'a>>,
-    nags: Option<Vec<Whole<u8>>>,
-    comments: Option<Vec<Str<'a>>>,
-    /// Parsed one level at a time, since they may nest deeper than serde allows.
-    variations: Option<Vec<&'a RawValue>>,
-}
-
-/// A whole number, which a data frame may have made `1.0` or `"1"`.
-#[derive(Clone, Copy)]
-pub(super) struct Whole<T>(pub T);
-
-impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Whole<T>, D::Error> {
-        let value = Value::deserialize(deserializer)?;
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
-        number
-            .filter(|number| *number >= 0.0 && number.fract() == 0.0)
-            .and_then(|number| T::try_from(number as u64).ok().map(Whole))
-            .ok_or_else(|| D::Error::custom(format!("{} is no format number or NAG", excerpt(&value.to_string()))))
-    }
+    #[serde(deserialize_with = "moves::steps")]
+    moves: Vec<Step<'a>>,
 }
 
 impl Stored<'_> {
@@ -117,29 +94,27 @@ impl Stored<'_> {
 }
 
 fn add_line(
-    (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[Move<'_>]),
+    (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[Step<'_>]),
     depth: usize,
     json: &str,
     record: &mut Builder<'_>,
 ) -> Result<(), RecordError> {
-    add_notes(nags, comments, record);
-    for mv in moves {
-        record.mv(mv.san.as_deref().filter(|san| !san.is_empty()).or(mv.uci.as_deref()).unwrap_or_default());
-        add_notes(mv.nags.as_deref().unwrap_or_default(), mv.comments.as_deref().unwrap_or_default(), record);
-        for variation in mv.variations.iter().flatten() {
-            record.near(variation.get()).open_variation();
-            if depth < DEEPEST_VARIATION {
-                let line: Line<'_> = parse(variation.get(), json)?;
-                add_line((&line.nags, &line.comments, &line.moves), depth + 1, json, record)?;
-            }
-            record.close_variation();
-        }
-    }
-    Ok(())
-}
-
-#[inline]
-fn add_notes(nags: &[Whole<u8>], comments: &[Str<'_>], record: &mut Builder<'_>) {
     nags.iter().for_each(|&Whole(nag)| _ = record.nag(nag));
     comments.iter().for_each(|comment| _ = record.comment(comment));
+    for step in moves {
+        match step {
+            Step::Move(word) => record.mv(word),
+            Step::Nag(Whole(nag)) => record.nag(*nag),
+            Step::Comment(words) => record.comment(words),
+            Step::Variation(variation) => {
+                record.near(variation.get()).open_variation();
+                if depth < DEEPEST_VARIATION {
+                    let line: Line<'_> = parse(variation.get(), json)?;
+                    add_line((&line.nags, &line.comments, &line.moves), depth + 1, json, record)?;
+                }
+                record.close_variation()
+            }
+        };
+    }
+    Ok(())
 }

@@ -9,6 +9,9 @@ use serde_json::value::RawValue;
 use super::values::{self, RecordError, Str, Tag, offset, parse};
 use crate::{formats::table::row::add_game, game::record::Builder, rules::board::Outcome};
 
+/// 2001, in milliseconds. Lichess has no earlier game, so a smaller number is in another unit.
+const EARLIEST: i64 = 1_000_000_000_000;
+
 /// <https://lichess.org/api#tag/Games>
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", bound(deserialize = "'de: 'a"))]
@@ -21,7 +24,7 @@ pub(super) struct Lichess<'a> {
     created_at: Option<i64>,
     status: Option<String>,
     players: Sides<Player>,
-    winner: Option<String>,
+    winner: Option<Side>,
     initial_fen: Option<String>,
     opening: Option<Opening>,
     clock: Option<Clock>,
@@ -31,6 +34,13 @@ pub(super) struct Lichess<'a> {
     /// The time left after each ply, in hundredths of a second.
     clocks: Option<Vec<Option<u64>>>,
     analysis: Option<Vec<Option<Score>>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Side {
+    White,
+    Black,
 }
 
 #[derive(Deserialize)]
@@ -83,7 +93,12 @@ impl Lichess<'_> {
         let kind = |rated| {
             format!("{} {} game", if rated { "Rated" } else { "Casual" }, self.speed.as_deref().unwrap_or("chess"))
         };
-        let (date, time) = self.created_at.and_then(|time| Timestamp::from_millisecond(time).ok()).map(utc).unzip();
+        let (date, time) = self
+            .created_at
+            .filter(|&time| time >= EARLIEST)
+            .and_then(|time| Timestamp::from_millisecond(time).ok())
+            .map(utc)
+            .unzip();
         let control = self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment));
         let (eco, opening) = self.opening.map_or((None, None), |opening| (opening.eco, opening.name));
         let tags = tags([
@@ -154,10 +169,10 @@ impl Lichess<'_> {
             Some("draw" | "stalemate" | "variantEnd" | "insufficientMaterialClaim") => (true, Some("Normal")),
             _ => (false, None),
         };
-        let outcome = match self.winner.as_deref() {
-            Some("white") => Some(Outcome::WhiteWins),
-            Some("black") => Some(Outcome::BlackWins),
-            _ => is_over.then_some(Outcome::Draw),
+        let outcome = match self.winner {
+            Some(Side::White) => Some(Outcome::WhiteWins),
+            Some(Side::Black) => Some(Outcome::BlackWins),
+            None => is_over.then_some(Outcome::Draw),
         };
         (outcome, termination)
     }

@@ -4,11 +4,11 @@ use std::{borrow::Cow, fmt, marker::PhantomData, ops::Deref};
 
 use serde::{
     Deserialize, Deserializer,
-    de::{MapAccess, Visitor},
+    de::{Error, MapAccess, Visitor},
 };
-use serde_json::value::RawValue;
+use serde_json::{Value, value::RawValue};
 
-use crate::game::record::Builder;
+use crate::{game::record::Builder, words::excerpt};
 
 /// Serde borrows a `Cow` only where it is a field of its own.
 #[derive(Default, Deserialize)]
@@ -19,6 +19,21 @@ impl Deref for Str<'_> {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+/// A whole number, which a data frame may have made `1.0` or `"1"`.
+#[derive(Clone, Copy)]
+pub(super) struct Whole<T>(pub T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Whole<T>, D::Error> {
+        let value = Value::deserialize(deserializer)?;
+        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
+        number
+            .filter(|number| *number >= 0.0 && number.fract() == 0.0)
+            .and_then(|number| T::try_from(number as u64).ok().map(Whole))
+            .ok_or_else(|| D::Error::custom(format!("{} is no format number or NAG", excerpt(&value.to_string()))))
     }
 }
 

@@ -35,6 +35,10 @@ impl Layout {
         fn letters(name: &str) -> impl Iterator<Item = u8> {
             name.bytes().filter(|byte| !b"_ -".contains(byte)).map(|byte| byte.to_ascii_lowercase())
         }
+        // Every row of a CSV file is tried as a header, and most show at once that they are none.
+        if title.bytes().any(|byte| byte.is_ascii_digit() || byte == b'.') {
+            return None;
+        }
         let is = |name: &str| letters(name).eq(letters(bare(title)));
         Field::NAMED
             .iter()

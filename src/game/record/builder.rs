@@ -89,7 +89,8 @@ impl<'b> Builder<'b> {
 
     pub fn tag(&mut self, name: &str, value: &str) -> &mut Self {
         let known = Known::of(name.as_bytes());
-        if known.is_none() && !is_tag_name(name) {
+        let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+        if !is_plain && !is_tag_name(name) {
             return self.refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
         }
         let Ok(index @ ..65_000) = u16::try_from(self.lexer.parts.tags.len() - self.entry.tags.start) else {
@@ -135,7 +136,18 @@ impl<'b> Builder<'b> {
     }
 
     /// One move, in any notation that PGN may have, with any glyphs such as `!?` that follow it.
+    #[inline]
     pub fn mv(&mut self, word: &str) -> &mut Self {
+        let Some(kind @ TokenKind::Move(_)) = self.lexer.token(word.as_bytes()) else { return self.unusual_move(word) };
+        let start = self.start_movetext();
+        self.source.text.push_str(word);
+        self.source.text.push(' ');
+        self.last_move = Some(self.lexer.parts.tokens.len());
+        self.token(kind, Span::new(start, start + word.len()));
+        self.anchor(Span::new(start, start + word.len()), word)
+    }
+
+    fn unusual_move(&mut self, word: &str) -> &mut Self {
         let (word, start) = (word.trim(), self.start_movetext());
         self.source.text.extend([word, &PADDING[..8]]);
         let (mut at, end, first) = (start, start + word.len(), self.lexer.parts.tokens.len());
@@ -289,9 +301,10 @@ impl<'b> Builder<'b> {
         self.lexer.parts.tokens.push(Token { kind, span, number: 0, branches: false });
     }
 
+    #[inline(always)]
     fn spell(&mut self, kind: TokenKind, pieces: [&str; 3], after: char) -> Span {
         let start = self.start_movetext();
-        self.source.text.extend(pieces);
+        pieces.into_iter().for_each(|piece| self.source.text.push_str(piece));
         let span = Span::new(start, self.len());
         self.source.text.push(after);
         self.token(kind, span);

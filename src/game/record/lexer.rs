@@ -68,6 +68,12 @@ impl Lexer {
         Some((start, at < text.len()))
     }
 
+    /// The token that all of a word is, if that is quickly told.
+    #[inline]
+    pub fn token(&mut self, word: &[u8]) -> Option<TokenKind> {
+        self.memos.get_or_insert_with(Memos::new).token(word)
+    }
+
     /// The word that a text starts with, and its length.
     #[inline]
     pub fn word(&mut self, text: &[u8]) -> (usize, Word) {

@@ -1,6 +1,6 @@
 //! Lines and columns.
 
-use memchr::{memchr, memchr_iter, memrchr2};
+use memchr::{memchr, memchr_iter, memchr2, memrchr2};
 
 /// A place in a file, counted from 1. Columns count characters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,9 @@ impl Default for Place {
 impl Place {
     /// The place just after `text`, which starts here. A line ends in LF, CR LF or CR.
     pub fn after(self, text: &[u8]) -> Place {
+        if memchr2(b'\n', b'\r', text).is_none() && text.is_ascii() {
+            return Place { column: self.column + text.len() as u64, ..self };
+        }
         let mut breaks = memchr_iter(b'\n', text).count();
         if memchr(b'\r', text).is_some() {
             breaks += lone_returns(text);

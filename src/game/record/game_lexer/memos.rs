@@ -24,6 +24,14 @@ impl Memos {
         Memos { tokens: Memo::new(None), starts: Memo::new(None), heads: Memo::new(None), is_shunned: false }
     }
 
+    /// The token that all of a short word is, if it is one.
+    #[inline]
+    pub fn token(&mut self, word: &[u8]) -> Option<TokenKind> {
+        let bytes = word.iter().rfold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+        let short = simd::until_space(bytes).filter(|short| short.length == word.len())?;
+        self.tokens.get(short.bytes, || sole_token(short))
+    }
+
     /// What [`grammar::word`] says of a text.
     pub fn word(&mut self, text: &[u8]) -> (usize, Word) {
         let short = text.first_chunk().and_then(|bytes| simd::until_space(u64::from_le_bytes(*bytes)));

@@ -1,0 +1,119 @@
+//! A JSON list of moves as one flat list. Moves are nearly all of a record, so none allocates.
+
+use std::fmt;
+
+use serde::{
+    Deserialize, Deserializer,
+    de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor},
+};
+use serde_json::value::RawValue;
+
+use crate::formats::json::values::{Str, Whole};
+
+pub(super) enum Step<'a> {
+    Move(Str<'a>),
+    Nag(Whole<u8>),
+    Comment(Str<'a>),
+    /// Parsed one level at a time, since variations may nest deeper than serde allows.
+    Variation(&'a RawValue),
+}
+
+/// Each move, followed by its notes.
+pub(super) fn steps<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<Step<'a>>, D::Error> {
+    let mut steps = Vec::with_capacity(256);
+    List(&mut steps, Item::Move).deserialize(deserializer).map(|()| steps)
+}
+
+#[derive(Clone, Copy)]
+enum Item {
+    Move,
+    Nag,
+    Comment,
+    Variation,
+}
+
+/// Appends the items of a list, which may be null.
+struct List<'s, 'a>(&'s mut Vec<Step<'a>>, Item);
+
+impl<'a> DeserializeSeed<'a> for List<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'a> Visitor<'a> for List<'_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a sequence")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<(), E> {
+        Ok(())
+    }
+
+    fn visit_seq<S: SeqAccess<'a>>(self, mut items: S) -> Result<(), S::Error> {
+        let List(steps, item) = self;
+        while match item {
+            Item::Move => items.next_element_seed(Move(steps))?,
+            Item::Nag => items.next_element()?.map(|nag| steps.push(Step::Nag(nag))),
+            Item::Comment => items.next_element()?.map(|words| steps.push(Step::Comment(words))),
+            Item::Variation => items.next_element()?.map(|line| steps.push(Step::Variation(line))),
+        }
+        .is_some()
+        {}
+        Ok(())
+    }
+}
+
+/// Appends a move and its notes.
+struct Move<'s, 'a>(&'s mut Vec<Step<'a>>);
+
+#[derive(Deserialize)]
+#[serde(field_identifier, rename_all = "lowercase")]
+enum Key {
+    San,
+    Uci,
+    Nags,
+    Comments,
+    Variations,
+    #[serde(other)]
+    Other,
+}
+
+impl<'a> DeserializeSeed<'a> for Move<'_, 'a> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'a> Visitor<'a> for Move<'_, 'a> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object with `san` or `uci`")
+    }
+
+    fn visit_map<M: MapAccess<'a>>(self, mut fields: M) -> Result<(), M::Error> {
+        let (index, mut has_san) = (self.0.len(), false);
+        self.0.push(Step::Move(Str::default()));
+        while let Some(key) = fields.next_key()? {
+            match key {
+                Key::San | Key::Uci if !has_san => {
+                    if let Some(word) = fields.next_value::<Option<Str<'a>>>()?.filter(|word| !word.is_empty()) {
+                        (self.0[index], has_san) = (Step::Move(word), matches!(key, Key::San));
+                    }
+                }
+                Key::Nags => fields.next_value_seed(List(self.0, Item::Nag))?,
+                Key::Comments => fields.next_value_seed(List(self.0, Item::Comment))?,
+                Key::Variations => fields.next_value_seed(List(self.0, Item::Variation))?,
+                Key::San | Key::Uci | Key::Other => _ = fields.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(())
+    }
+}
