@@ -14,6 +14,7 @@ mod rejects;
 mod rules;
 mod session;
 mod show;
+mod solve;
 mod stats;
 mod status;
 mod tags;
@@ -55,6 +56,7 @@ enum Verb {
     Names(names::Names),
     Stats(stats::Stats),
     Compare(compare::Compare),
+    Solve(solve::Solve),
     Show(show::Show),
     Rules(rules::Rules),
     Explain(explain::Explain),
@@ -72,6 +74,7 @@ pub fn main() -> ExitCode {
         Verb::Names(verb) => verb.run(terminal),
         Verb::Stats(verb) => verb.run(terminal),
         Verb::Compare(verb) => verb.run(terminal),
+        Verb::Solve(verb) => verb.run(terminal),
         Verb::Show(verb) => verb.run(terminal),
         Verb::Rules(verb) => verb.run(terminal),
         Verb::Explain(verb) => verb.run(terminal),

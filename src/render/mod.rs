@@ -8,6 +8,7 @@ pub(crate) mod diagnostic_line;
 pub(crate) mod html;
 pub(crate) mod report;
 pub(crate) mod rules;
+pub(crate) mod solution;
 pub(crate) mod summary;
 pub(crate) mod svg;
 pub(crate) mod text;

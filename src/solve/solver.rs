@@ -6,9 +6,9 @@ use super::{
 };
 use crate::rules::{board::SquareSet, engine::Position, play::board::AnyPosition, ruleset::at_any_width};
 
-/// A search gets this small a part of the bound before few pieces are analysed, since many wins are short.
-const GLANCE: u64 = 300;
-/// And this part where it has no number of moves to stop at, since it may never end.
+/// Before few pieces are analysed, a search gets this part of what it would otherwise, since many wins are short.
+const GLANCE: u64 = 30;
+/// A search with no number of moves to stop at gets this part of the bound, since it may never end.
 const OPEN_SEARCH: u64 = 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -54,7 +54,7 @@ impl Solver {
         let solution = if root.material().is_none() {
             budget.with_share(share, &mut search)
         } else {
-            budget.with_share(GLANCE, &mut search).or_else(|_| {
+            budget.with_share(share * GLANCE, &mut search).or_else(|_| {
                 let exact = Retrograde::new(root, asked.aim, budget).solve(root, asked.moves, self.finds_defences);
                 exact.or_else(|limit| budget.with_share(share, &mut search).map_err(|_| limit))
             })

@@ -3,6 +3,7 @@
 mod archive;
 mod check;
 mod collection;
+mod compare;
 mod convert;
 mod fix;
 mod input;
@@ -10,6 +11,7 @@ mod manual;
 mod output;
 mod rules;
 mod show;
+mod solve;
 mod stats;
 mod support;
 mod viewer;

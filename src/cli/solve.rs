@@ -1,0 +1,228 @@
+//! `adli solve`.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    num::NonZeroUsize,
+    sync::atomic::Ordering,
+    thread,
+    time::Instant,
+};
+
+use clap::{Args, builder::NonEmptyStringValueParser, value_parser};
+use indexmap::IndexMap;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{
+    notices::PATIENCE,
+    options::{self, InputOptions, ReportOptions, Terminal},
+    session::Session,
+    status::{Failure, Status},
+};
+use crate::{
+    formats::{
+        Format,
+        output::{Output, is_pipe_closed},
+        write::Container,
+    },
+    game::{
+        record::{Batch, Known, Origin, Record},
+        replay::{Detail, Game, Replayer},
+    },
+    render::{diagnostic, solution, text::Ink},
+    scan::{Games, Product},
+    solve::{Aim, Entry, Limits, Progress, Solution, Solver, Stipulation, Verdict, solve_all},
+    words::thousands,
+};
+
+/// How many problems are read before they are solved.
+const BATCH: usize = 1 << 16;
+
+/// Prove problems and endings: the shortest forced win, every key, and the verdict
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  adli solve problems.pgn
+  adli solve mates.epd --format jsonl
+  adli solve --fen '1r4k1/8/5PP1/8/K1n3NR/7E/1r6/7R w' --under shatranj --in 6 --mate
+  adli solve --fen '8/8/8/3k4/8/1KF5/8/f7 w' --under shatranj --under indian-9c
+
+Exit codes: 0 every stipulation is sound; 1 one is not, or could not be judged; 2 the run itself failed.")]
+pub(super) struct Solve {
+    /// Solve this position instead of a file's
+    #[arg(long, conflicts_with_all = ["files", "filter", "sample", "player"], help_heading = "Problem")]
+    #[arg(value_parser = NonEmptyStringValueParser::new())]
+    fen: Option<String>,
+    /// The side to move is to win in so many moves [default: as the record stipulates]
+    #[arg(long = "in", value_name = "N", value_parser = value_parser!(u32).range(1..), help_heading = "Problem")]
+    moves: Option<u32>,
+    /// Only checkmate will do
+    #[arg(long, help_heading = "Problem")]
+    mate: bool,
+    /// Give up on a problem after examining so many positions
+    #[arg(long, value_name = "N", default_value = "300M", value_parser = amount, help_heading = "Problem")]
+    max_nodes: u64,
+    /// The bytes that each problem in progress may use
+    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = memory, help_heading = "Problem")]
+    max_memory: usize,
+    /// A ruleset to solve under; repeat it [default: each record's own]
+    #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', conflicts_with = "rules", help_heading = "Rules")]
+    under: Vec<String>,
+    #[command(flatten)]
+    report: ReportOptions,
+    #[command(flatten)]
+    input: InputOptions,
+}
+
+impl Product for Vec<Entry> {
+    fn size(&self) -> usize {
+        size_of_val(&self[..])
+    }
+}
+
+/// Solves problems, and writes what they come to.
+struct Run {
+    solver: Solver,
+    threads: usize,
+    terminal: Terminal,
+    format: Option<Format>,
+    ink: Ink,
+    container: Container<Output>,
+    /// How many problems came to each verdict, or failing that to each result.
+    counts: IndexMap<&'static str, u64>,
+    status: Status,
+}
+
+impl Solve {
+    pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
+        let session = Session::new(&self.input, terminal)?;
+        let (rulesets, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
+        let asked = Stipulation { aim: if self.mate { Aim::Mate } else { Aim::Win }, moves: self.moves };
+        let entry = |game: &Game<'_>| Entry::new(game, diagnostic::title(game), asked);
+        let entries = |replayer: &mut Replayer, record: Record<'_>, own: Entry| -> Vec<Entry> {
+            let under = rulesets.iter().map(|ruleset| entry(&replayer.replay_under(record, ruleset, Detail::Words)));
+            if rulesets.is_empty() { vec![own] } else { under.collect() }
+        };
+        let mut pending = Vec::new();
+        if let Some(fen) = &self.fen {
+            let (mut batch, mut replayer) = (Batch::default(), Replayer::new(session.resolver().clone()));
+            batch.build_binary().tag(Known::Fen.name(), fen).result(None).finish();
+            batch.locate("command line".into(), Origin::default());
+            for record in batch.records() {
+                let own = entry(&replayer.replay(record, Detail::Words));
+                pending = entries(&mut replayer, record, own);
+            }
+            if let Some(why) = pending.iter().find_map(|entry| entry.problem.as_ref().err()) {
+                return Err(why.clone().into());
+            }
+        }
+        let mut run = self.start(terminal, self.report.open(&session.files_read(files))?)?;
+        if self.fen.is_none() {
+            let read = |mut games: Games<'_>| {
+                let mut read = Vec::new();
+                for record in games.chunk.batch.records() {
+                    if let Some(own) = games.take(record, Detail::Words).map(|game| entry(&game)) {
+                        read.extend(entries(games.replayer, record, own));
+                    }
+                }
+                read
+            };
+            let sink = |read: Vec<Entry>| {
+                pending.extend(read);
+                if pending.len() < BATCH { Ok(()) } else { run.solve(&std::mem::take(&mut pending)) }
+            };
+            let reading = session.run(|| read, sink)?;
+            if !self.report.is_worth_keeping(reading, pending.len() as u64 + run.counts.values().sum::<u64>()) {
+                return Ok(reading.status);
+            }
+            run.status = run.status.max(reading.status);
+        }
+        run.solve(&pending)?;
+        run.finish(self.fen.is_none())
+    }
+
+    fn start(&self, terminal: Terminal, output: Output) -> Result<Run, Failure> {
+        let (format, limits) = (self.report.data_format()?, Limits { nodes: self.max_nodes, bytes: self.max_memory });
+        Ok(Run {
+            solver: Solver { limits, finds_defences: format.is_none() },
+            threads: self.input.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+            terminal,
+            format,
+            ink: terminal.ink_for(self.report.path()),
+            container: match format {
+                Some(format) => Container::text(format, solution::COLUMNS.iter(), output)?,
+                None => Container::plain(output),
+            },
+            counts: IndexMap::new(),
+            status: Status::Done,
+        })
+    }
+}
+
+impl Run {
+    fn solve(&mut self, entries: &[Entry]) -> Result<(), Failure> {
+        let (solver, progress, started) = (self.solver, Progress::default(), Instant::now());
+        let shows_progress = !self.terminal.quiet && io::stderr().is_terminal();
+        let (mut bar, mut done) = (None, 0);
+        let ending = solve_all(&solver, entries, self.threads, &progress, |solved| -> Result<(), Failure> {
+            done += solved.len() as u64;
+            let mut report = Vec::new();
+            solved.iter().for_each(|(entry, solution)| self.note(entry, solution.as_ref(), &mut report));
+            let mut write = || self.container.add(&report);
+            if shows_progress && started.elapsed() > PATIENCE {
+                let nodes = progress.nodes.load(Ordering::Relaxed);
+                // One problem's bar runs to its bound, since no one knows how much sooner it will end.
+                let (position, length) =
+                    if entries.len() == 1 { (nodes, solver.limits.nodes) } else { (done, entries.len() as u64) };
+                let bar = bar.get_or_insert_with(|| progress_bar(length));
+                bar.set_position(position);
+                bar.set_message(format!("{done} of {} solved, {} positions", entries.len(), thousands(nodes)));
+                if report.is_empty() { Ok(()) } else { bar.suspend(write) }?;
+            } else {
+                write()?;
+            }
+            if is_pipe_closed() { Err("the pipe is closed".into()) } else { Ok(()) }
+        });
+        bar.iter().for_each(ProgressBar::finish_and_clear);
+        if is_pipe_closed() { Ok(()) } else { ending }
+    }
+
+    fn note(&mut self, entry: &Entry, solution: Option<&Solution>, report: &mut Vec<u8>) {
+        let name = |solution: &Solution| solution.verdict.map_or(solution.answer.into(), <&str>::from);
+        *self.counts.entry(solution.map_or("not solved", name)).or_default() += 1;
+        let asks_nothing = entry.problem.as_ref().is_ok_and(|problem| problem.stipulation.moves.is_none());
+        if !asks_nothing && solution.and_then(|solution| solution.verdict) != Some(Verdict::Sound) {
+            self.status = self.status.max(Status::Faults);
+        }
+        match self.format {
+            Some(format) => solution::encode(report, entry, solution, format),
+            None => report.extend(solution::text(entry, solution, self.ink).bytes()),
+        }
+    }
+
+    fn finish(self, may_count: bool) -> Result<Status, Failure> {
+        let mut output = self.container.finish()?;
+        if self.format.is_none() && may_count && self.counts.values().sum::<u64>() != 1 {
+            output.write_all(solution::summary(&self.counts).as_bytes())?;
+        }
+        output.finish()?;
+        Ok(self.status)
+    }
+}
+
+fn progress_bar(length: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style)
+}
+
+/// A number such as 5000, 300M or 1.5G.
+fn amount(text: &str) -> Result<u64, &'static str> {
+    let text = text.to_ascii_uppercase().replace('_', "");
+    let scaled = |(unit, scale): (&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale);
+    let amount = [("K", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("", 1.0)].into_iter().find_map(scaled);
+    amount.filter(|&amount| amount >= 1.0).map(|amount| amount as u64).ok_or("write a number such as 500M or 4G")
+}
+
+fn memory(text: &str) -> Result<usize, &'static str> {
+    let bytes = Some(amount(text.trim_end_matches(['b', 'B']))?).filter(|&bytes| bytes >= 1_000_000);
+    bytes.map(|bytes| bytes.try_into().unwrap_or(usize::MAX)).ok_or("the least is 1M; write a size such as 500M or 4G")
+}
