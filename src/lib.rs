@@ -21,7 +21,7 @@
 //! | Fold files of games on all cores | [`Scan`] |
 //! | Walk a game's moves, comments and variations | [`Cursor`] |
 //! | Play moves, under chess or any other rules | [`Position`], with rules from [`Rulesets`] |
-//! | Choose games | [`Filter`] |
+//! | Choose games, or find moments in them | [`Filter`], [`Search`] |
 //! | Write games | [`Exporter`] |
 //!
 //! A broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
@@ -67,7 +67,7 @@ pub use game::{
     diagnostic::{Code, Diagnostic, Severity},
     replay::{Game, OwnedGame},
 };
-pub use query::{Filter, FilterError};
+pub use query::{Filter, FilterError, Search};
 pub use rules::{
     board::{Color, Outcome},
     engine::{Claim, Ending},

@@ -67,7 +67,7 @@ pub(super) struct Convert {
 }
 
 #[derive(Args)]
-#[command(next_help_heading = "Tables (CSV and Parquet)")]
+#[command(next_help_heading = "Tables (CSV, JSONL and Parquet)")]
 struct TableOptions {
     /// Which table to write [default: games]
     #[arg(long, value_parser = options::choice::<TableKind>())]
@@ -196,8 +196,9 @@ impl Convert {
             (format, _) => format.unwrap_or(Format::Pgn),
         };
         let TableOptions { table, columns, raw_csv } = &self.table;
-        if (table.is_some() || columns.is_some()) && !matches!(format, Format::Csv | Format::Parquet) {
-            return Err("--table and --columns are for tables; add `--to csv` or `--to parquet`".into());
+        let is_table = table.is_some() || columns.is_some() || Plan::new(format).is_table;
+        if is_table && !format.holds_tables() {
+            return Err("--table and --columns are for tables; add `--to csv`, `--to jsonl` or `--to parquet`".into());
         }
         if format == Format::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
@@ -217,6 +218,7 @@ impl Convert {
             format,
             presentation: is_page.then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
+            is_table,
             raw_csv: *raw_csv,
             style: self.style.style(resolver)?,
         })

@@ -5,6 +5,7 @@ mod collection;
 mod compare;
 mod convert;
 mod explain;
+mod find;
 mod fix;
 mod manual;
 mod names;
@@ -35,6 +36,7 @@ use self::{options::Terminal, status::Status};
 Examples:
   adli check games.pgn
   adli convert games.pgn.zst -o games.parquet
+  adli find 'mate and piece == \"knight\"' games.pgn
   adli stats games.pgn --by year
   adli rules show shatranj
 
@@ -53,6 +55,7 @@ enum Verb {
     Check(check::Check),
     Convert(convert::Convert),
     Fix(fix::Fix),
+    Find(find::Find),
     Names(names::Names),
     Stats(stats::Stats),
     Compare(compare::Compare),
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
         Verb::Convert(verb) => verb.run(terminal),
         Verb::Fix(verb) => verb.run(terminal),
         Verb::Names(verb) => verb.run(terminal),
+        Verb::Find(verb) => verb.run(terminal),
         Verb::Stats(verb) => verb.run(terminal),
         Verb::Compare(verb) => verb.run(terminal),
         Verb::Solve(verb) => verb.run(terminal),

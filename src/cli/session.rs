@@ -41,8 +41,7 @@ impl Session {
         let (resolver, mut scan) = (options.rules.resolver()?, Scan::new(&options.files));
         refuse_input_as_stdout(&scan.inputs)?;
         left_unread(terminal, &scan.left_out, "a folder stands for its game files, each read once");
-        // It is no error, since a game's own tags may define the name.
-        for unknown in filter.iter().flat_map(Filter::rulesets).filter_map(|name| resolver.rulesets.get(name).err()) {
+        for unknown in filter.iter().flat_map(|filter| filter.unknown_names(&resolver.rulesets)) {
             terminal.warn(format!("--where: {unknown}"));
         }
         scan.options = read::Options { format: options.from, encoding: options.encoding, ..scan.options };

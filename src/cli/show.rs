@@ -16,6 +16,7 @@ use crate::{
         record::{Batch, Known, Origin, push_tag},
         replay::{Detail, Game, Replayer},
     },
+    query::Search,
     render::{board, caption::CaptionedDiagram, diagnostic, svg, text::safe},
     rules::board::Color,
     scan::{Games, Product},
@@ -24,6 +25,7 @@ use crate::{
 
 /// How many of a game's errors are shown. `adli check` has the rest.
 const ERRORS_SHOWN: usize = 3;
+const NO_HIT: &str = "--find has no hit";
 
 /// Draw a position, in the terminal or as SVG
 #[derive(Args)]
@@ -48,6 +50,9 @@ pub(super) struct Show {
     /// After how many plies; 0 is the start [default: the last legal position]
     #[arg(long, value_name = "N", help_heading = "Position")]
     ply: Option<u32>,
+    /// Draw the first hit of a search, as `adli find` has them
+    #[arg(long, value_name = "EXPR", conflicts_with = "ply", help_heading = "Position")]
+    find: Option<String>,
     /// Draw this position instead of a file's
     #[arg(long, conflicts_with_all = ["files", "game", "filter"], help_heading = "Position")]
     #[arg(value_parser = NonEmptyStringValueParser::new())]
@@ -85,12 +90,12 @@ struct Found {
 }
 
 /// What one chunk comes to.
-struct Search {
+struct Searched {
     games: u64,
     found: Option<Found>,
 }
 
-impl Product for Search {
+impl Product for Searched {
     fn size(&self) -> usize {
         0
     }
@@ -99,10 +104,16 @@ impl Product for Search {
 impl Show {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let medium = self.medium()?;
+        let search: Option<Search> =
+            self.find.as_deref().map(str::parse).transpose().map_err(|error| format!("--find: {error}"))?;
         // The limit is what stops the reading once the game is found.
         let session = Session::new(&InputOptions { limit: Some(1), ..self.input.clone() }, terminal)?;
         let is_typed = self.fen.is_some() || self.moves.is_some();
-        let found = if is_typed { Some(self.typed(&session)?) } else { self.search(&session)? };
+        let found = if is_typed {
+            Some(self.typed(&session, search.as_ref())?)
+        } else {
+            self.search(&session, search.as_ref())?
+        };
         let Some(Found { faults, picture }) = found else { return Ok(Status::Failed) };
         terminal.report(&faults);
         let CaptionedDiagram { diagram, mut caption } = picture?;
@@ -134,7 +145,7 @@ impl Show {
     }
 
     /// The game that `--fen` and `--moves` spell out.
-    fn typed(&self, session: &Session) -> Result<Found, Failure> {
+    fn typed(&self, session: &Session, search: Option<&Search>) -> Result<Found, Failure> {
         let (mut text, mut batch) = (String::new(), Batch::default());
         self.fen.iter().for_each(|fen| push_tag(&mut text, Known::Fen.name(), fen));
         text += self.moves.as_deref().unwrap_or_default();
@@ -142,18 +153,25 @@ impl Show {
         batch.locate("command line".into(), Origin::default());
         let record = batch.records().next().ok_or("--moves holds no game")?;
         let mut replayer = Replayer::new(session.resolver().clone());
-        Ok(self.found(&replayer.replay(record, Detail::Words), session.terminal))
+        Ok(self.found(&replayer.replay(record, Detail::Words), search, session.terminal).ok_or(NO_HIT)?)
     }
 
     /// None if the input failed first, which has then been reported.
-    fn search(&self, session: &Session) -> Result<Option<Found>, Failure> {
+    fn search(&self, session: &Session, search: Option<&Search>) -> Result<Option<Found>, Failure> {
         let worker = |mut games: Games<'_>| {
             let batch = games.chunk.batch;
             let found = batch
                 .records()
                 .filter(|record| self.game.is_none_or(|number| number.get() == record.number))
-                .find_map(|record| Some(self.found(&games.take(record, Detail::Words)?, session.terminal)));
-            Search { games: batch.extent().games, found }
+                .find_map(|record| {
+                    let mut found = None;
+                    games.take_if(record, Detail::Words, |game| {
+                        found = self.found(game, search, session.terminal);
+                        found.is_some()
+                    });
+                    found
+                });
+            Searched { games: batch.extent().games, found }
         };
         let (mut games, mut found) = (0, None);
         let reading = session.run(
@@ -169,6 +187,7 @@ impl Show {
             (None, Some(number), _) if number.get() > games => {
                 Err(format!("there is no game {number}: the input has {}", count(games, "game")).into())
             }
+            (None, ..) if search.is_some() => Err(NO_HIT.into()),
             (None, _, Some(_)) => Err("no game passes --where".into()),
             (None, Some(number), None) => Err(format!("no one file has a game {number}").into()),
             (None, None, None) => Err("the input holds no game".into()),
@@ -176,8 +195,9 @@ impl Show {
         }
     }
 
-    fn found(&self, game: &Game<'_>, terminal: Terminal) -> Found {
-        let ply = self.ply.unwrap_or(game.plies());
+    /// None if there is a search, and the game has no hit.
+    fn found(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<Found> {
+        let ply = search.map_or(Some(self.ply.unwrap_or(game.plies())), |search| Some(search.first(game)?.ply()))?;
         let picture = CaptionedDiagram::of(game, ply).ok_or_else(|| match game.end {
             None => "there is no position to draw".into(),
             Some(_) => {
@@ -192,6 +212,6 @@ impl Show {
             diagnostic::text(&error, Severity::Error, game, terminal.notice_ink())
         };
         let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
-        Found { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), picture }
+        Some(Found { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), picture })
     }
 }

@@ -59,6 +59,10 @@ impl<'a> CollectionEncoder<'a> {
 
     /// An invalid game is neither merged nor split, but encoded as it is.
     pub fn push(&mut self, game: &Game<'_>, games: &mut EncodedGames) {
+        if let Some(refusal) = self.encoder.refusal(game) {
+            games.error.get_or_insert(io::Error::other(refusal));
+            return;
+        }
         let is_reshaped = match self.operations.reshape {
             None => Ok(false),
             Some(_) if games.error.is_some() => return,

@@ -64,6 +64,11 @@ impl Format {
         Format::ALL.into_iter().find(|format| format.name() == name).or((name == "ndjson").then_some(Format::Jsonl))
     }
 
+    /// Whether it can hold the games table and the moves table.
+    pub(crate) fn holds_tables(self) -> bool {
+        matches!(self, Format::Csv | Format::Parquet | Format::Json | Format::Jsonl)
+    }
+
     /// The format that a file's name promises.
     pub(crate) fn of_file(name: &str) -> Option<Format> {
         Format::named(&extensions(name).0?)

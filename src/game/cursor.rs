@@ -36,7 +36,6 @@ pub struct Cursor<'g> {
     line: Line<'g>,
     /// On the last move; or at the start of a line, before its first.
     notes: Notes<'g>,
-    last: Option<Move>,
     ply: u32,
     board: Board<'g>,
 }
@@ -51,7 +50,6 @@ impl Game<'_> {
             ruleset: self.ruleset?,
             line,
             notes: line.introduction(),
-            last: None,
             ply: 0,
             board: self.start()?,
         })
@@ -127,12 +125,6 @@ impl<'g> Cursor<'g> {
         self.notes
     }
 
-    /// The move that led here.
-    #[inline(always)]
-    pub(crate) fn last(&self) -> Option<Move> {
-        self.last
-    }
-
     /// The index of the next move's token, even if that move is illegal.
     #[inline(always)]
     pub(crate) fn next_index(&self) -> Option<usize> {
@@ -172,8 +164,8 @@ impl<'g> Cursor<'g> {
     #[inline(always)]
     pub(super) fn pass(&mut self) -> Option<Move> {
         let (index, notes) = self.line.move_after(self.notes)?;
-        self.last = Some(self.game.moves[index]?);
+        let mv = self.game.moves[index]?;
         (self.notes, self.ply) = (notes, self.ply + 1);
-        self.last
+        Some(mv)
     }
 }

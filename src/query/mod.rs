@@ -1,246 +1,38 @@
-//! One catalogue of named, typed fields, for columns, filters and grouping. Knows no format.
+//! The fields of a game and of a ply, and the language of filters and searches. Knows no format.
+//!
+//! An expression goes from text through `syntax` and `check` to an `expression`, once. `compile`
+//! makes a `program` of that for each ruleset, and `run` holds each ply of a game to the program.
 
+mod area;
+mod check;
+mod compile;
+mod condition;
+mod error;
 mod expression;
+mod field;
 mod filter;
 mod openings;
 mod player;
+mod ply;
+mod prepared;
+mod program;
+mod run;
+mod search;
 mod syntax;
+mod terms;
 mod value;
 
-use std::borrow::Cow;
-
-pub use filter::{Filter, FilterError};
+pub(crate) use error::ArgumentError;
+pub use error::FilterError;
+pub(crate) use field::Field;
+pub use filter::Filter;
 pub(crate) use openings::Openings;
 pub(crate) use player::Player;
-pub(crate) use syntax::ArgumentError;
+pub(crate) use ply::{Needs, Plies, Ply, PlyField, joined};
+pub(crate) use run::Reach;
+pub(crate) use search::Finder;
+pub use search::Search;
 pub(crate) use value::{Type, Value};
 
-use crate::{
-    game::{
-        date::Date,
-        record::{Known, Record, is_tag_name, trim},
-        replay::Game,
-    },
-    rules::board::Outcome,
-    words::{list, suggestion},
-};
-
-macro_rules! fields {
-    ($($variant:ident $name:literal: $type:ident,)+) => {
-        /// Something that can be said of a game.
-        #[derive(Clone, Debug, PartialEq, Eq)]
-        pub(crate) enum Field {
-            $($variant,)+
-            /// `tag.NAME`: any tag, just as it is written.
-            Tag(String),
-        }
-
-        impl Field {
-            /// The columns of the games table, then the fields that it has only on request.
-            pub const NAMED: &[Field] = &[$(Field::$variant),+];
-
-            pub fn name(&self) -> Cow<'static, str> {
-                match self {
-                    $(Field::$variant => $name.into(),)+
-                    Field::Tag(name) => format!("tag.{name}").into(),
-                }
-            }
-
-            pub fn value_type(&self) -> Type {
-                match self {
-                    $(Field::$variant => Type::$type,)+
-                    Field::Tag(_) => Type::Text,
-                }
-            }
-        }
-    };
-}
-
-fields! {
-    File "file": Text,
-    Game "game": Integer,
-    Ruleset "ruleset": Text,
-    Valid "valid": Boolean,
-    Event "event": Text,
-    Site "site": Text,
-    Date "date": Text,
-    Year "year": Integer,
-    Round "round": Text,
-    White "white": Text,
-    Black "black": Text,
-    Result "result": Text,
-    WhiteElo "white_elo": Integer,
-    BlackElo "black_elo": Integer,
-    Eco "eco": Text,
-    Opening "opening": Text,
-    TimeControl "time_control": Text,
-    Termination "termination": Text,
-    Plies "plies": Integer,
-    Outcome "outcome": Text,
-    Ending "ending": Text,
-    FinalFen "final_fen": Text,
-    Error "error": Text,
-    Tags "tags": Text,
-    Movetext "movetext": Text,
-    Line "line": Integer,
-    Month "month": Text,
-    Rating "rating": Integer,
-    RatingBand "rating_band": Integer,
-    Speed "speed": Text,
-    Claims "claims": Text,
-    Warnings "warnings": Integer,
-    Side "side": Text,
-    Opponent "opponent": Text,
-    Score "score": Real,
-}
-
-/// The width of a `rating_band`.
-const BAND: i64 = 200;
-
-impl Field {
-    /// The columns of the games table.
-    pub fn table() -> &'static [Field] {
-        Field::NAMED.split_inclusive(|field| *field == Field::Movetext).next().unwrap_or_default()
-    }
-
-    /// The field of a name, in any case; or a message that suggests one. `others` are names
-    /// that the caller would also have taken.
-    pub fn named(name: &str, others: &[&str]) -> Result<Field, String> {
-        if let Some((_, tag)) =
-            name.split_at_checked(4).filter(|(prefix, tag)| prefix.eq_ignore_ascii_case("tag.") && is_tag_name(tag))
-        {
-            return Ok(Field::Tag(tag.into()));
-        }
-        Field::NAMED.iter().find(|field| field.name().eq_ignore_ascii_case(name)).cloned().ok_or_else(|| {
-            let names: Vec<_> = Field::NAMED.iter().map(Field::name).collect();
-            let hint = suggestion(name, names.iter().map(AsRef::as_ref).chain(others.iter().copied()));
-            let all = names.iter().map(AsRef::as_ref).chain(others.iter().copied()).chain(["tag.NAME for any tag"]);
-            let hint = if hint.is_empty() { format!("; the fields are {}", list(all, "and")) } else { hint };
-            format!("there is no field `{name}`{hint}")
-        })
-    }
-
-    /// The tag that the field is read from, and the one that stands in where that is missing.
-    pub fn tags(&self) -> &'static [Known] {
-        match self {
-            Field::Event => &[Known::Event],
-            Field::Site => &[Known::Site],
-            Field::Date | Field::Year | Field::Month => &[Known::Date, Known::UtcDate],
-            Field::Round => &[Known::Round],
-            Field::White => &[Known::White, Known::Red],
-            Field::Black => &[Known::Black],
-            Field::WhiteElo => &[Known::WhiteElo],
-            Field::BlackElo => &[Known::BlackElo],
-            Field::Eco => &[Known::Eco],
-            Field::Opening => &[Known::Opening],
-            Field::TimeControl | Field::Speed => &[Known::TimeControl],
-            Field::Termination => &[Known::Termination],
-            _ => &[],
-        }
-    }
-
-    /// What the field makes of the value of one of its [`Self::tags`].
-    #[inline]
-    pub fn of_tag<'a>(&self, text: Cow<'a, str>) -> Value<'a> {
-        let text: Cow<'a, str> = match text {
-            Cow::Borrowed(text) => trim(text).into(),
-            Cow::Owned(text) => text.trim().to_owned().into(),
-        };
-        match self {
-            _ if text.bytes().all(|byte| byte == b'?') => Value::Null,
-            Field::WhiteElo | Field::BlackElo => {
-                text.parse::<u16>().ok().filter(|&rating| rating > 0).map(i64::from).into()
-            }
-            Field::Year => Date::year_of(&text).map(i64::from).into(),
-            Field::Month => {
-                Date::parse(&text).ok().and_then(|date| Some(format!("{:04}.{:02}", date.year?, date.month?))).into()
-            }
-            Field::Date => match Date::parse(&text) {
-                Ok(date) if date == Date::default() => Value::Null,
-                Ok(date) if Date::standard(text.as_bytes()).is_none() => date.to_string().into(),
-                _ => Value::Text(text),
-            },
-            Field::Speed => speed(&text).into(),
-            _ => Value::Text(text),
-        }
-    }
-
-    /// The value, if it is known without a replay.
-    #[inline]
-    pub fn of_record<'a>(&self, record: &Record<'a>) -> Option<Value<'a>> {
-        let rating = || {
-            Some((Field::WhiteElo.of_record(record)?.integer()? + Field::BlackElo.of_record(record)?.integer()?) / 2)
-        };
-        Some(match self {
-            Field::File => record.file().into(),
-            Field::Game => record.number.cast_signed().into(),
-            Field::Line => record.place().line.cast_signed().into(),
-            Field::Result => Outcome::marker(record.result()).into(),
-            Field::Rating => rating().into(),
-            Field::RatingBand => rating().map(|rating| rating / BAND * BAND).into(),
-            Field::Tag(name) => record.tag(name).into(),
-            Field::Tags => record.text[..record.movetext_start()].into(),
-            Field::Movetext => record.movetext().into(),
-            _ if self.tags().is_empty() => return None,
-            _ => self
-                .tags()
-                .iter()
-                .filter_map(|&tag| record.value(tag))
-                .map(|text| self.of_tag(text))
-                .find(|value| *value != Value::Null)
-                .unwrap_or(Value::Null),
-        })
-    }
-
-    #[inline]
-    pub fn of<'a>(&self, game: &Game<'a>) -> Value<'a> {
-        match self {
-            Field::Ruleset => game.ruleset().map(|ruleset| ruleset.name()).into(),
-            Field::Valid => Value::Boolean(game.is_valid()),
-            Field::Plies => i64::from(game.plies()).into(),
-            Field::Outcome => game.outcome().map(Outcome::as_str).into(),
-            Field::Ending => game.ending().map(|ending| ending.as_str()).into(),
-            Field::FinalFen => game.final_fen().into(),
-            Field::Error => game.first_error().map(|error| error.code.as_str()).into(),
-            Field::Claims => Some(game.claims().iter().map(|claim| claim.as_str()).collect::<Vec<_>>().join(" "))
-                .filter(|claims| !claims.is_empty())
-                .into(),
-            Field::Warnings => {
-                (game.diagnostics().iter().filter(|diagnostic| !diagnostic.is_error()).count() as i64).into()
-            }
-            Field::Side => game.side.map(|side| side.pick("white", "black")).into(),
-            Field::Opponent => game.side.map_or(Value::Null, |side| side.pick(Field::Black, Field::White).of(game)),
-            Field::Score => {
-                let score =
-                    |(side, result): (_, Outcome)| result.winner().map_or(0.5, |winner| f64::from(winner == side));
-                game.side.zip(game.result()).map(score).into()
-            }
-            Field::Eco if let Some(opening) = game.opening => opening.eco.as_str().into(),
-            Field::Opening if let Some(opening) = game.opening => opening.name.as_str().into(),
-            _ => self.of_record(&game.record).unwrap_or(Value::Null),
-        }
-    }
-}
-
-/// Lichess's classes, each with the seconds for forty moves that it stays under.
-const SPEEDS: [(f64, &str); 6] = [
-    (30.0, "ultrabullet"),
-    (180.0, "bullet"),
-    (480.0, "blitz"),
-    (1500.0, "rapid"),
-    (86_400.0, "classical"),
-    (f64::INFINITY, "correspondence"),
-];
-
-fn speed(time_control: &str) -> Option<&'static str> {
-    if time_control == "-" {
-        return Some("correspondence");
-    }
-    let first_period = time_control.split(':').next()?;
-    let (moves, period) =
-        first_period.split_once('/').map_or((Ok(40.0), first_period), |(moves, period)| (moves.parse::<f64>(), period));
-    let (base, increment) = period.split_once('+').unwrap_or((period, "0"));
-    let seconds =
-        base.parse::<f64>().ok()? * 40.0 / moves.ok()?.clamp(1.0, 40.0) + 40.0 * increment.parse::<f64>().ok()?;
-    SPEEDS.into_iter().find_map(|(limit, class)| (seconds < limit).then_some(class))
-}
+#[cfg(test)]
+mod reference;

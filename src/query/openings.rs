@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use csv::Trim;
 use foldhash::HashMap;
 
 use crate::{
@@ -54,24 +55,27 @@ impl Openings {
     }
 
     fn add_file(&mut self, path: &Path, replayer: &mut Replayer) -> io::Result<()> {
-        let fault = |line: usize, message: &str| {
+        let fault = |line: u64, message: &str| {
             io::Error::new(io::ErrorKind::InvalidData, format!("{}:{line}: {message}", path.display()))
         };
         let bytes =
             fs::read(path).map_err(|error| io::Error::new(error.kind(), format!("{}: {error}", path.display())))?;
         let (text, _) = record::decode(&bytes);
-        let mut lines =
-            (1..).zip(text.trim_start_matches('\u{FEFF}').lines()).filter(|(_, line)| !line.trim().is_empty());
-        let header = lines.next().map_or("", |(_, header)| header);
-        let column = |name: &str| header.split('\t').position(|title| title.trim().eq_ignore_ascii_case(name));
+        let mut table =
+            csv::ReaderBuilder::new().delimiter(b'\t').flexible(true).trim(Trim::All).from_reader(text.as_bytes());
+        let header = table.headers()?;
+        let column = |name: &str| header.iter().position(|title| title.eq_ignore_ascii_case(name));
         let [Some(eco), Some(name), Some(moves)] = ["eco", "name", "pgn"].map(column) else {
             return Err(fault(1, "the header must have the columns eco, name and pgn, separated by tabs"));
         };
         let mut batch = Batch::default();
-        for (number, line) in lines {
-            let [Some(eco), Some(name), Some(moves)] =
-                [eco, name, moves].map(|column| line.split('\t').nth(column).map(str::trim))
-            else {
+        for row in table.records() {
+            let row = row?;
+            let number = row.position().map_or(0, csv::Position::line);
+            if row.iter().all(str::is_empty) {
+                continue;
+            }
+            let [Some(eco), Some(name), Some(moves)] = [eco, name, moves].map(|column| row.get(column)) else {
                 return Err(fault(number, "this row lacks a column"));
             };
             batch.recycle();

@@ -8,6 +8,8 @@ pub(crate) enum Type {
     Integer,
     Real,
     Text,
+    /// Text in which spaces separate the items. Formats that have lists write it as one.
+    List,
 }
 
 /// What is unknown is null, never 0 or `?`.
@@ -40,6 +42,17 @@ impl Value<'_> {
             Value::Real(real) => Value::Real(real),
             Value::Text(text) => text.into_owned().into(),
         }
+    }
+
+    /// In arithmetic, NaN stands for null.
+    #[inline]
+    pub fn of_number(number: f64) -> Value<'static> {
+        if number.is_nan() { Value::Null } else { Value::Real(number) }
+    }
+
+    #[inline]
+    pub fn number_or_nan(&self) -> f64 {
+        self.number().unwrap_or(f64::NAN)
     }
 
     /// A number, or text that is one.

@@ -99,7 +99,7 @@ impl<'a> Reader<'a> {
         let replayer = self.replayer.get_or_insert_with(|| Replayer::new(self.selection.resolver.clone()));
         Ok(self.batch.game_from(self.next.0, self.next.1).and_then(|(index, record)| {
             self.next = (index + 1, self.next.1 + 1);
-            self.selection.take(record, Detail::Words, replayer, &self.counters)
+            self.selection.take(record, Detail::Words, replayer, &self.counters, |_| true)
         }))
     }
 }

@@ -115,6 +115,7 @@ impl Selection {
         detail: Detail,
         replayer: &'g mut Replayer,
         counters: &Counters,
+        is_wanted: impl FnOnce(&Game<'_>) -> bool,
     ) -> Option<Game<'g>> {
         let leave_out = || {
             counters.unreadable.fetch_add(record.fatal_error().is_some().into(), Ordering::Relaxed);
@@ -136,6 +137,9 @@ impl Selection {
             leave_out();
             return None;
         }
+        if !is_wanted(&game) {
+            return None;
+        }
         if self.limit.is_some() {
             counters.taken.fetch_add(1, Ordering::Relaxed);
         }
@@ -148,29 +152,49 @@ impl<'a> Games<'a> {
         self.chunk.batch.file()
     }
 
+    /// Whether each game has the tags of its record, which no alias or edit changes.
+    #[inline]
+    pub fn keeps_tags(&self) -> bool {
+        self.selection.aliases.is_none() && self.selection.tag_edits.is_none()
+    }
+
     /// Replays a record, unless the selection leaves it out.
     #[inline]
     pub fn take<'g>(&'g mut self, record: Record<'g>, detail: Detail) -> Option<Game<'g>> {
+        self.take_if(record, detail, |_| true)
+    }
+
+    /// The same, with one more test, which only games that pass all others meet. Only a game that passes it counts towards a limit.
+    #[inline]
+    pub fn take_if<'g>(
+        &'g mut self,
+        record: Record<'g>,
+        detail: Detail,
+        is_wanted: impl FnOnce(&Game<'_>) -> bool,
+    ) -> Option<Game<'g>> {
         if !self.selection.admits(&record, self.counters) {
             None
-        } else if (self.selection.aliases.is_some() || self.selection.tag_edits.is_some())
-            && record.fatal_error().is_none()
-        {
-            self.take_edited(record, detail)
+        } else if !self.keeps_tags() && record.fatal_error().is_none() {
+            self.take_edited(record, detail, is_wanted)
         } else {
-            self.selection.take(record, detail, self.replayer, self.counters)
+            self.selection.take(record, detail, self.replayer, self.counters, is_wanted)
         }
     }
 
     #[inline(never)]
-    fn take_edited<'g>(&'g mut self, original: Record<'g>, detail: Detail) -> Option<Game<'g>> {
+    fn take_edited<'g>(
+        &'g mut self,
+        original: Record<'g>,
+        detail: Detail,
+        is_wanted: impl FnOnce(&Game<'_>) -> bool,
+    ) -> Option<Game<'g>> {
         let Games { selection, counters, replayer, edited: [aliased, edited], .. } = self;
         *aliased = selection.aliases.as_ref().and_then(|aliases| aliases.apply(original));
         let record = aliased.as_ref().map_or(original, OwnedRecord::borrow);
         let Some(edits) = &selection.tag_edits else {
-            return selection.take(record, detail, replayer, counters);
+            return selection.take(record, detail, replayer, counters, is_wanted);
         };
-        let side = selection.take(record, Detail::Codes, replayer, counters)?.side;
+        let side = selection.take(record, Detail::Codes, replayer, counters, is_wanted)?.side;
         *edited = edits.apply(record, &original);
         Some(selection.replay(edited.as_ref().map_or(record, OwnedRecord::borrow), detail, side, replayer))
     }

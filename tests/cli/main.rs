@@ -5,6 +5,7 @@ mod check;
 mod collection;
 mod compare;
 mod convert;
+mod find;
 mod fix;
 mod input;
 mod manual;

@@ -2,22 +2,25 @@
 
 use std::fmt::Write;
 
-use crate::formats::write::style::StyledGame;
+use crate::{formats::write::style::StyledGame, game::cursor::Cursor, rules::play::Spelling};
 
-pub(crate) fn write(out: &mut String, styled: &StyledGame<'_, '_>) {
-    let game = styled.game;
-    let (Some(mut cursor), Some(spelling)) = (game.cursor(), &styled.spelling) else { return };
-    loop {
-        let board = cursor.board();
-        board.write_epd(out);
-        let (number, halfmoves, ply) = (board.move_number(), board.halfmoves(), cursor.ply());
-        write!(out, " fmvn {number}; hmvc {halfmoves}; id \"game {} ply {ply}\";", game.number())
-            .expect("a string takes any text");
-        if cursor.peek().is_none() {
-            return out.push('\n');
-        }
+pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
+    let (Some(mut cursor), Some(spelling)) = (styled.game.cursor(), &styled.spelling) else { return };
+    while write_and_step(out, &mut cursor, spelling) {}
+}
+
+/// Appends the line of a cursor's position, and goes past the next move. False if there is none.
+pub(crate) fn write_and_step(out: &mut String, cursor: &mut Cursor<'_>, spelling: &Spelling) -> bool {
+    let (board, game, ply) = (cursor.board(), cursor.game().number(), cursor.ply());
+    board.write_epd(out);
+    write!(out, " fmvn {}; hmvc {}; id \"game {game} ply {ply}\";", board.move_number(), board.halfmoves())
+        .expect("a string takes any text");
+    let has_move = cursor.peek().is_some();
+    if has_move {
         out.push_str(" sm ");
         cursor.write_step(out, spelling);
-        out.push_str(";\n");
+        out.push(';');
     }
+    out.push('\n');
+    has_move
 }

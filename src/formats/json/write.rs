@@ -9,10 +9,11 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, map::Entry};
 use serde::Serialize;
 
+use super::item::push_value;
 use crate::{
     formats::{
         RECORD_FORMAT,
-        write::{Verdict, push_value, style::StyledGame},
+        write::{Verdict, style::StyledGame},
     },
     game::{move_writer::MoveWriter, record::Notes},
 };

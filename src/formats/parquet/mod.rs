@@ -5,4 +5,5 @@ mod cells;
 pub(crate) mod read;
 #[cfg(feature = "parquet")]
 mod row_groups;
+#[cfg(feature = "parquet")]
 pub(crate) mod write;

@@ -1,9 +1,6 @@
 //! Cells as typed, zstd-compressed Parquet.
-//!
-//! Workers pack rows as bytes, as they do for every format, so that rows can be sorted, split
-//! and spooled alike. The file turns them into columns.
 
-use std::{io, io::Write, mem, sync::Arc};
+use std::{io, io::Write, iter, mem, sync::Arc};
 
 use parquet::{
     basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel},
@@ -18,37 +15,12 @@ use parquet::{
 };
 
 use crate::{
-    formats::{
-        PARQUET_FORMAT_KEY, RECORD_FORMAT,
-        table::{RowSink, columns::Columns},
-    },
-    query::{Type, Value},
+    formats::{PARQUET_FORMAT_KEY, RECORD_FORMAT, table::columns::Columns},
+    query::Type,
 };
 
 /// How many packed bytes make a row group. Its columns take up to a few times as much memory.
 const GROUP_BYTES: usize = 24 << 20;
-
-/// Packs each cell as 0 for null; or as 1, a length if it is text, and its bytes.
-pub(crate) struct Rows<'s>(pub &'s mut Vec<u8>);
-
-impl RowSink for Rows<'_> {
-    #[inline]
-    fn cell(&mut self, value: &Value<'_>) {
-        self.0.push((*value != Value::Null).into());
-        match value {
-            Value::Null => {}
-            Value::Boolean(boolean) => self.0.push((*boolean).into()),
-            Value::Integer(integer) => self.0.extend(integer.to_le_bytes()),
-            Value::Real(real) => self.0.extend(real.to_le_bytes()),
-            Value::Text(text) => {
-                self.0.extend((text.len() as u32).to_le_bytes());
-                self.0.extend_from_slice(text.as_bytes());
-            }
-        }
-    }
-
-    fn end_row(&mut self) {}
-}
 
 pub(crate) struct ParquetFile<W: Write + Send> {
     writer: SerializedFileWriter<W>,
@@ -70,6 +42,7 @@ impl<W: Write + Send> ParquetFile<W> {
     pub fn new(writer: W, columns: &Columns) -> io::Result<ParquetFile<W>> {
         let field = |(name, value_type): (std::borrow::Cow<'_, str>, _)| {
             let (physical, logical) = match value_type {
+                Type::List => return list_of_text(&name),
                 Type::Boolean => (Physical::BOOLEAN, None),
                 Type::Integer => (Physical::INT64, None),
                 Type::Real => (Physical::DOUBLE, None),
@@ -88,6 +61,15 @@ impl<W: Write + Send> ParquetFile<W> {
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
             .set_key_value_metadata(Some(vec![KeyValue::new(PARQUET_FORMAT_KEY.into(), RECORD_FORMAT.to_string())]));
+        // These seldom repeat, and their least and greatest values tell a reader nothing.
+        let properties = ["fen", "fen_before", "final_fen", "movetext", "tags", "comment"].into_iter().fold(
+            properties,
+            |properties, name| {
+                properties
+                    .set_column_dictionary_enabled(name.into(), false)
+                    .set_column_statistics_enabled(name.into(), EnabledStatistics::None)
+            },
+        );
         let writer =
             SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties.build())).map_err(cause)?;
         let columns = columns.schema().map(|(_, value_type)| Buffered {
@@ -143,10 +125,10 @@ impl Buffered {
             _ if level == 0 => return Some(()),
             Type::Boolean => 1,
             Type::Integer | Type::Real => 8,
-            Type::Text => u32::from_le_bytes(*rows.split_off(..4)?.first_chunk()?) as usize,
+            Type::Text | Type::List => u32::from_le_bytes(*rows.split_off(..4)?.first_chunk()?) as usize,
         };
         self.values.extend_from_slice(rows.split_off(..length)?);
-        self.ends.extend((self.value_type == Type::Text).then_some(self.values.len()));
+        self.ends.extend(matches!(self.value_type, Type::Text | Type::List).then_some(self.values.len()));
         Some(())
     }
 
@@ -158,16 +140,52 @@ impl Buffered {
             Type::Boolean => write_values::<BoolType>(writer, &levels, values.iter().map(|&byte| byte == 1)),
             Type::Integer => write_values::<Int64Type>(writer, &levels, eights().map(i64::from_le_bytes)),
             Type::Real => write_values::<DoubleType>(writer, &levels, eights().map(f64::from_le_bytes)),
-            Type::Text => {
+            Type::Text | Type::List => {
                 let (all, starts) = (ByteArray::from(values), [0].into_iter().chain(ends.iter().copied()));
-                write_values::<ByteArrayType>(
-                    writer,
-                    &levels,
-                    starts.zip(&ends).map(|(start, end)| all.slice(start, end - start)),
-                )
+                let texts = starts.zip(&ends).map(|(start, end)| all.slice(start, end - start));
+                if self.value_type == Type::List {
+                    write_lists(writer, &levels, texts)
+                } else {
+                    write_values::<ByteArrayType>(writer, &levels, texts)
+                }
             }
         }
     }
+}
+
+/// The standard's three levels: the list, which may be null; its repetition; and the item.
+fn list_of_text(name: &str) -> Result<Arc<Schema>, ParquetError> {
+    let item =
+        Schema::primitive_type_builder("element", Physical::BYTE_ARRAY).with_logical_type(Some(LogicalType::String));
+    let item = item.with_repetition(Repetition::REQUIRED).build()?;
+    let items =
+        Schema::group_type_builder("list").with_repetition(Repetition::REPEATED).with_fields(vec![Arc::new(item)]);
+    let list = Schema::group_type_builder(name)
+        .with_logical_type(Some(LogicalType::List))
+        .with_repetition(Repetition::OPTIONAL);
+    list.with_fields(vec![Arc::new(items.build()?)]).build().map(Arc::new)
+}
+
+/// Writes each text as the list of its words, of which it has at least one.
+fn write_lists(
+    writer: &mut SerializedColumnWriter<'_>,
+    levels: &[i16],
+    mut texts: impl Iterator<Item = ByteArray>,
+) -> Result<(), ParquetError> {
+    levels.chunks(64).try_for_each(|levels| {
+        let (mut items, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
+        for &level in levels {
+            let before = items.len();
+            if let Some(text) = (level == 1).then(|| texts.next()).flatten() {
+                let words = text.data().split(|&byte| byte == b' ');
+                items.extend(words.map(|word| text.slice(nom::Offset::offset(text.data(), word), word.len())));
+            }
+            let entries = (items.len() - before).max(1);
+            definitions.extend(iter::repeat_n(2 * level, entries));
+            repetitions.extend((0..entries).map(|entry| i16::from(entry > 0)));
+        }
+        writer.typed::<ByteArrayType>().write_batch(&items, Some(&definitions), Some(&repetitions)).map(drop)
+    })
 }
 
 fn write_values<T: DataType>(

@@ -1,5 +1,6 @@
 //! PGN files. Its grammar, which other formats need too, is in `game::record`.
 
+pub(crate) mod marked;
 pub(crate) mod read;
 mod rejects;
 pub(crate) mod write;

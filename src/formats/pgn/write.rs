@@ -5,7 +5,7 @@ use crate::{
     formats::write::style::StyledGame,
     game::{
         move_writer::MoveWriter,
-        record::{GAME_BREAK, Known, Notes, fits_in_braces, push_tag},
+        record::{GAME_BREAK, Known, Notes, Record, fits_in_braces, push_tag},
     },
     rules::{
         board::{Color, Outcome},
@@ -20,10 +20,7 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
     let (game, record) = (styled.game, &styled.game.record);
     if !game.is_valid() {
         styled.push_source(out);
-        if record.marker().is_none() {
-            out.extend(["\n", GAME_BREAK]);
-        }
-        return out.push_str("\n\n");
+        return end_source(out, record);
     }
     let is_in_roster = |known: Option<Known>| known.is_some_and(|known| Known::ROSTER.contains(&known));
     let has_repeats = record.tags.iter().filter(|tag| is_in_roster(tag.known)).count()
@@ -58,6 +55,14 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
     }
     out.push('\n');
     write_movetext(out, styled, WIDTH);
+    out.push_str("\n\n");
+}
+
+/// Ends a game that was copied as it was written, so that the next cannot seem to continue it.
+pub(super) fn end_source(out: &mut String, record: &Record<'_>) {
+    if record.marker().is_none() {
+        out.extend(["\n", GAME_BREAK]);
+    }
     out.push_str("\n\n");
 }
 

@@ -2,7 +2,11 @@
 
 pub(crate) mod columns;
 pub(crate) mod layout;
+pub(crate) mod packed;
 pub(crate) mod row;
+mod sink;
 mod tags_cell;
+mod write;
 
-pub(crate) use columns::{Columns, RowSink, TableKind};
+pub(crate) use columns::{Columns, TableKind};
+pub(crate) use sink::RowSink;

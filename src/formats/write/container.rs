@@ -3,14 +3,20 @@
 use std::{io, io::Write};
 
 use super::{Document, Plan};
-use crate::formats::{Format, csv::CsvRows, parquet::write::ParquetFile, table::RowSink};
+#[cfg(feature = "parquet")]
+use crate::formats::parquet::write::ParquetFile;
+use crate::formats::{Format, csv::CsvRows, table::RowSink};
 
 /// A file that encoded games are added to. It is whole only once it is finished.
 pub(crate) struct Container<W: Write + Send>(Kind<W>);
 
 enum Kind<W: Write + Send> {
     Plain(W),
-    Array { writer: W, is_empty: bool },
+    Array {
+        writer: W,
+        is_empty: bool,
+    },
+    #[cfg(feature = "parquet")]
     Parquet(Box<ParquetFile<W>>),
     Document(W, Box<dyn Document>),
 }
@@ -21,7 +27,10 @@ impl<W: Write + Send> Container<W> {
             return presentation.start(&mut writer).map(|document| Container(Kind::Document(writer, document)));
         }
         if plan.format == Format::Parquet {
+            #[cfg(feature = "parquet")]
             return ParquetFile::new(writer, &plan.columns).map(|file| Container(Kind::Parquet(Box::new(file))));
+            #[cfg(not(feature = "parquet"))]
+            return Err(io::Error::new(io::ErrorKind::Unsupported, "this build of adli lacks the `parquet` feature"));
         }
         Container::text(plan.format, plan.columns.names(), writer)
     }
@@ -54,6 +63,7 @@ impl<W: Write + Send> Container<W> {
                 writer.write_all(b"[").and_then(|()| writer.write_all(&games[1..]))
             }
             Kind::Plain(writer) | Kind::Array { writer, .. } => writer.write_all(games),
+            #[cfg(feature = "parquet")]
             Kind::Parquet(file) => file.add(games),
             Kind::Document(writer, document) => document.add(games, writer),
         }
@@ -65,6 +75,7 @@ impl<W: Write + Send> Container<W> {
             Kind::Array { mut writer, is_empty } => {
                 writer.write_all(if is_empty { b"[]\n" } else { b"\n]\n" }).map(|()| writer)
             }
+            #[cfg(feature = "parquet")]
             Kind::Parquet(file) => file.finish(),
             Kind::Document(mut writer, mut document) => document.finish(&mut writer).map(|()| writer),
         }

@@ -110,6 +110,8 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
                 (Known::Eco, Some(opening.eco.as_str().into())),
                 (Known::Opening, Some(opening.name.as_str().into())),
             ]);
+            // They refined the name that is replaced.
+            styled.changes.extend([Known::Variation, Known::SubVariation].map(|tag| (tag, None)));
         }
         styled
     }
@@ -249,6 +251,11 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
                 _ => Some(words.into()),
             }
         })
+    }
+
+    #[inline]
+    pub fn strips(&self) -> bool {
+        !self.strip.is_empty()
     }
 
     pub fn keeps_variations(&self) -> bool {

@@ -39,22 +39,6 @@ impl Annotation {
     pub fn mate(self) -> Option<i32> {
         if let Some(Eval::Mate(moves)) = self.eval { Some(moves) } else { None }
     }
-
-    /// Adds what one comment on a move of `mover` says, with no regard to the rest of the game.
-    pub fn read(&mut self, comment: &str, mover: Color) {
-        let mut commands = Commands::default();
-        commands.read(comment);
-        self.clock = self.clock.or(commands.clock.map(|clock| clock.seconds));
-        (self.elapsed, self.eval) = (self.elapsed.or(commands.elapsed), self.eval.or(commands.eval));
-        if let Some(remark) = Remark::parse(comment).filter(|remark| remark.form != Form::TimeAlone)
-            && let Some(dialect) = Dialect::of([remark.form].into_iter())
-        {
-            let side = if remark.form == Form::Keyed { Color::White } else { mover };
-            self.clock = self.clock.or(remark.clock);
-            self.elapsed = self.elapsed.or(remark.elapsed).or(remark.bare_time);
-            self.eval = self.eval.or(remark.score.map(|score| dialect.eval(score).for_side(side)));
-        }
-    }
 }
 
 /// A move that was played, with what is known of it.

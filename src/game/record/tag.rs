@@ -32,6 +32,8 @@ known!(
     BlackElo,
     Eco = "ECO",
     Opening,
+    Variation,
+    SubVariation,
     TimeControl,
     Termination,
     PlyCount,

@@ -12,7 +12,10 @@ use serde::Serialize;
 
 use super::{game::GameData, kit::Kit};
 use crate::{
-    formats::write::{Document, Presentation, push_value, style::StyledGame},
+    formats::{
+        json::item::push_value,
+        write::{Document, Presentation, style::StyledGame},
+    },
     words::thousands,
 };
 

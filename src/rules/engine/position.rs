@@ -146,9 +146,4 @@ impl<'t, B: SquareSet> Position<'t, B> {
     pub fn hash_identity(&self, hasher: &mut impl Hasher) {
         self.identity().hash(hasher);
     }
-
-    /// Whether the same pieces stand on the same squares.
-    pub fn same_pieces(&self, other: &Position<'_, B>) -> bool {
-        self.state.by_color == other.state.by_color && self.state.kinds == other.state.kinds
-    }
 }

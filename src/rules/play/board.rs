@@ -192,16 +192,6 @@ impl<'r> Board<'r> {
         hasher.finish()
     }
 
-    /// Whether the same pieces stand on the same squares of a board of the same ruleset.
-    #[inline]
-    pub fn same_pieces(&self, other: &Board<'_>) -> bool {
-        match (&self.position, &other.position) {
-            (AnyPosition::Narrow(one), AnyPosition::Narrow(other)) => one.same_pieces(other),
-            (AnyPosition::Wide(one), AnyPosition::Wide(other)) => one.same_pieces(other),
-            _ => false,
-        }
-    }
-
     /// The draws that may be claimed here, after `moves` from `start`.
     pub(crate) fn claims(&self, start: &Board<'r>, moves: impl Iterator<Item = Move>) -> Vec<Claim> {
         match (&self.position, &start.position) {

@@ -1,0 +1,241 @@
+//! `adli find`.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicUsize, Ordering},
+    },
+};
+
+use clap::{Args, ValueEnum};
+
+use super::{
+    options::{self, InputOptions, Terminal, file_named},
+    session::Session,
+    status::{Failure, Status},
+};
+use crate::{
+    formats::{
+        Format,
+        output::Output,
+        table::{Columns, TableKind},
+        write::{Container, Encoder, Plan},
+    },
+    game::replay::{Detail, Game},
+    query::{Finder, Ply, Reach},
+    render::hits::{self, Card, MOST_DIAGRAMS},
+    rules::ruleset::Rulesets,
+    scan::{Games, Product},
+    words::{count, thousands},
+};
+
+const USUAL_COLUMNS: &str = "file,game,ply,white,black,san,fen";
+
+/// Find the moments at which something is true of the board
+#[derive(Args)]
+#[command(
+    mut_arg("limit", |limit| limit.help("Stop after this many games with a hit")),
+    after_help = r#"Examples:
+  adli find 'either(pieces("R", "7") >= 2)' games.pgn
+  adli find 'mate and piece == "knight"' games.pgn --board
+  adli find 'promotion and promotion != "queen"' games.pgn --all --format csv
+  adli find 'judgement == "blunder" and clock_seconds < 10' games.pgn --limit 12 -o puzzles.html
+
+Sets:   squares("d4 e 7 a1-c3 light"), pieces("Rq"), pieces("P", "d"), white_pieces, black_pieces, empty,
+        from, to, attacks(S), attackers(S), around(S), isolated, doubled, passed, pinned; & | without
+Tests:  mate, castle, en_passant, material("KRvKP"), reaches("FEN"), sequence(A, B), later(E),
+        lasts(N, E), either(E), any(E), count(E); and, or, not; + - * / %
+Fields: any of a game, such as white or year, and any column of the moves table, such as san or check"#
+)]
+pub(super) struct Find {
+    /// What must be true, in the position after a ply
+    #[arg(value_name = "EXPR", allow_hyphen_values = true, help_heading = "Arguments")]
+    expression: String,
+    /// Give every hit of a game, not only the first
+    #[arg(long, help_heading = "Search")]
+    all: bool,
+    /// Search the variations too
+    #[arg(long, help_heading = "Search")]
+    variations: bool,
+    /// The form of the hits [default: text, or what the extension of -o says]
+    #[arg(long, help_heading = "Output")]
+    format: Option<Form>,
+    /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
+    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
+    output: Option<PathBuf>,
+    /// In text, draw each hit
+    #[arg(long, help_heading = "Output")]
+    board: bool,
+    /// The columns of the moves table to give [default: file,game,ply,white,black,san,fen]
+    #[arg(long, value_name = "NAMES", help_heading = "Output")]
+    columns: Option<String>,
+    /// Do not put a ' before text that a spreadsheet would run as a formula
+    #[arg(long, help_heading = "Output")]
+    raw_csv: bool,
+    #[command(flatten)]
+    input: InputOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    Text,
+    Json,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Csv,
+    Parquet,
+    Pgn,
+    Epd,
+    #[value(alias = "htm")]
+    Html,
+}
+
+/// What one chunk comes to.
+#[derive(Default)]
+struct Found {
+    bytes: Vec<u8>,
+    cards: Vec<Card>,
+    hits: u64,
+    games: u64,
+    /// The games that could not be searched to their ends.
+    cut_short: u64,
+    refusal: Option<String>,
+}
+
+impl Product for Found {
+    fn size(&self) -> usize {
+        self.bytes.len() + self.cards.iter().map(Card::size).sum::<usize>()
+    }
+}
+
+impl Find {
+    pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
+        let reach = Reach { all: self.all, variations: self.variations };
+        let finder = &Finder { search: self.expression.parse()?, reach };
+        let (session, path) = (Session::new(&self.input, terminal)?, file_named(self.output.as_deref()));
+        finder.unknown_names(&session.resolver().rulesets).into_iter().for_each(|unknown| terminal.warn(unknown));
+        let form =
+            options::form(self.format, path)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
+        let plan = self.plan(form, path)?.map(Arc::new);
+        let output = Output::open(path, &session.files_read([]))?;
+        let output = if form == Form::Text && path.is_none() { Output::report() } else { output };
+        let mut container = match &plan {
+            Some(plan) => Container::new(plan, output)?,
+            None => Container::plain(output),
+        };
+        // Only the sink takes room on the sheet. Workers look, to spare themselves what will not fit.
+        let (room, ink, this) = (&AtomicUsize::new(MOST_DIAGRAMS), terminal.ink_for(path), &self);
+        let worker = || {
+            let mut encoder = plan.clone().map(Encoder::new);
+            move |games: Games<'_>| {
+                Found::among(games, finder, |game, found| match &mut encoder {
+                    Some(encoder) => match encoder.refusal(game) {
+                        None => found.hits += encoder.encode_hits(game, finder, &mut found.bytes),
+                        refusal => found.refusal = found.refusal.take().or(refusal),
+                    },
+                    None => finder.hits(game, hits::needs(), |ply, is_variation| {
+                        found.hits += 1;
+                        if form == Form::Text {
+                            let command = (!this.board).then(|| this.show_command(ply, is_variation));
+                            found.bytes.extend(hits::text(ply, is_variation, command.as_deref(), ink).bytes());
+                        } else if found.cards.len() < room.load(Ordering::Relaxed) {
+                            found.cards.push(Card::of(ply, is_variation));
+                        }
+                    }),
+                })
+            }
+        };
+        let mut total = Found::default();
+        let summary = session.run(worker, |mut found| {
+            container.add(&found.bytes)?;
+            found.refusal.take().map_or(Ok(()), Err)?;
+            total.add(found);
+            room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);
+            Ok(())
+        })?;
+        summary.require_whole(path)?;
+        let mut output = container.finish()?;
+        if form == Form::Html {
+            output.write_all(hits::sheet(&self.expression, &total.cards, total.hits)?.as_bytes())?;
+        }
+        output.finish()?;
+        total.sum_up(form, terminal);
+        Ok(summary.status)
+    }
+
+    /// None for the forms that people read.
+    fn plan(&self, form: Form, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
+        let format =
+            form.to_possible_value().and_then(|name| Format::named(name.get_name())).filter(|_| form != Form::Html);
+        if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
+            return Err("--columns is for tables; add `--format csv`, `jsonl` or `parquet`".into());
+        }
+        if self.board && form != Form::Text {
+            return Err("--board is for text; `--format html` draws every hit".into());
+        }
+        if form == Form::Parquet && path.is_none() && io::stdout().is_terminal() {
+            return Err("Parquet is not for a terminal; add -o FILE".into());
+        }
+        let columns = Columns::chosen(TableKind::Moves, self.columns.as_deref().unwrap_or(USUAL_COLUMNS));
+        let columns = columns.map_err(|error| format!("--columns: {error}"))?;
+        Ok(format.map(|format| Plan {
+            columns,
+            is_table: format.holds_tables(),
+            raw_csv: self.raw_csv,
+            ..Plan::new(format)
+        }))
+    }
+
+    /// The command that draws a hit: from its file where that can be read again just so, and else from its FEN.
+    fn show_command(&self, ply: &Ply<'_>, is_variation: bool) -> String {
+        let (game, rules) = (ply.cursor().game(), ply.board().ruleset().name());
+        let quoted = |word| shlex::try_quote(word).unwrap_or_default();
+        let rules = if rules == Rulesets::USUAL { String::new() } else { format!(" --rules {}", quoted(rules)) };
+        if is_variation || self.input.from.is_some() || !Path::new(game.file()).is_file() {
+            format!("adli show --fen '{}'{rules}", ply.board().fen())
+        } else {
+            let rules = if ply.board().ruleset().from_headers { "" } else { &rules };
+            format!("adli show {} --game {} --ply {}{rules}", quoted(game.file()), game.number(), ply.cursor().ply())
+        }
+    }
+}
+
+impl Found {
+    /// `search` adds one game's hits.
+    fn among(mut games: Games<'_>, finder: &Finder, mut search: impl FnMut(&Game<'_>, &mut Found)) -> Found {
+        let mut found = Found::default();
+        let trusts_tags = games.keeps_tags();
+        for record in games.chunk.batch.records().filter(|record| !(trusts_tags && finder.rules_out(record))) {
+            games.take_if(record, Detail::Codes, |game| {
+                let before = found.hits;
+                search(game, &mut found);
+                found.games += u64::from(found.hits > before);
+                found.cut_short += u64::from(!game.is_whole);
+                found.hits > before
+            });
+        }
+        found
+    }
+
+    fn add(&mut self, later: Found) {
+        (self.hits, self.games, self.cut_short) =
+            (self.hits + later.hits, self.games + later.games, self.cut_short + later.cut_short);
+        self.cards.extend(later.cards.into_iter().take(MOST_DIAGRAMS - self.cards.len()));
+    }
+
+    fn sum_up(&self, form: Form, terminal: Terminal) {
+        terminal.note(format!("{} in {}", count(self.hits, "hit"), count(self.games, "game")));
+        if form == Form::Html && self.hits > MOST_DIAGRAMS as u64 {
+            terminal.warn(format!(
+                "a sheet holds {} diagrams, so only the first are on it",
+                thousands(MOST_DIAGRAMS as u64)
+            ));
+        }
+        if self.cut_short > 0 {
+            let games = count(self.cut_short, "invalid game");
+            terminal.warn(format!("{games} could be searched only up to the first fault; `adli check` says why"));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! Where a table's cells go.
+
+use crate::query::Value;
+
+/// Takes rows, cell by cell.
+pub(crate) trait RowSink {
+    fn cell(&mut self, value: &Value<'_>);
+    fn end_row(&mut self);
+
+    fn row<'v>(&mut self, cells: impl Iterator<Item = Value<'v>>) {
+        cells.for_each(|cell| self.cell(&cell));
+        self.end_row();
+    }
+}

@@ -1,0 +1,54 @@
+//! What an export is to be.
+
+use super::{Presentation, Style};
+use crate::{
+    formats::{
+        Format,
+        table::{Columns, TableKind},
+    },
+    game::replay::Detail,
+};
+
+/// What is to be written, and how.
+#[derive(Debug)]
+pub(crate) struct Plan {
+    pub format: Format,
+    /// In place of the format.
+    pub presentation: Option<Box<dyn Presentation>>,
+    pub style: Style,
+    /// Whether games are written as the rows of `columns`, as they always are in CSV and Parquet.
+    pub is_table: bool,
+    pub columns: Columns,
+    /// Leaves formulas in CSV unguarded.
+    pub raw_csv: bool,
+}
+
+impl Plan {
+    pub fn new(format: Format) -> Plan {
+        let columns = Columns::usual(TableKind::Games);
+        Plan {
+            format,
+            is_table: matches!(format, Format::Csv | Format::Parquet),
+            presentation: None,
+            style: Style::default(),
+            columns,
+            raw_csv: false,
+        }
+    }
+
+    pub fn extension(&self) -> &'static str {
+        self.presentation.as_ref().map_or(self.format.name(), |presentation| presentation.extension())
+    }
+
+    /// Whether it writes only the moves that could be played, and so not all of an invalid game.
+    pub fn stops_at_faults(&self) -> bool {
+        self.format == Format::Epd || self.columns.kind == TableKind::Moves
+    }
+
+    /// How much of a verdict the format holds.
+    pub fn detail(&self) -> Detail {
+        let has_words =
+            self.presentation.is_some() || (!self.is_table && matches!(self.format, Format::Json | Format::Jsonl));
+        if has_words { Detail::Words } else { Detail::Codes }
+    }
+}

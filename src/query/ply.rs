@@ -1,0 +1,312 @@
+//! The named, typed fields of a ply, for the moves table and for searches.
+
+use std::{borrow::Cow, cell::OnceCell};
+
+use super::{Type, Value};
+use crate::{
+    game::{
+        annotation::{Annotation, Annotations},
+        cursor::Cursor,
+        replay::Game,
+    },
+    rules::{
+        board::{Color, Square},
+        engine::{Action, Ending, Kind, Move},
+        play::{Board, Spelling},
+    },
+};
+
+macro_rules! ply_fields {
+    ($($variant:ident $name:literal: $type:ident,)+) => {
+        /// Something that can be said of a ply.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum PlyField {
+            $($variant,)+
+        }
+
+        const FIELDS: &[(PlyField, &str, Type)] = &[$((PlyField::$variant, $name, Type::$type)),+];
+    };
+}
+
+ply_fields! {
+    Ply "ply": Integer,
+    Color "color": Text,
+    San "san": Text,
+    Uci "uci": Text,
+    Piece "piece": Text,
+    Captured "captured": Text,
+    Promotion "promotion": Text,
+    Check "check": Boolean,
+    Fen "fen": Text,
+    Clock "clock_seconds": Real,
+    Centipawns "eval_cp": Integer,
+    Mate "eval_mate": Integer,
+    Nags "nags": Text,
+    Comment "comment": Text,
+    Elapsed "elapsed_seconds": Real,
+    FenBefore "fen_before": Text,
+    LegalMoves "legal_moves": List,
+    SecondsSpent "seconds_spent": Real,
+    EvalLoss "eval_loss_cp": Integer,
+    Judgement "judgement": Text,
+}
+
+impl PlyField {
+    /// The columns of the moves table. It has the others only on request.
+    pub fn usual() -> impl Iterator<Item = PlyField> {
+        FIELDS[..=PlyField::Comment as usize].iter().map(|&(field, ..)| field)
+    }
+
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        FIELDS.iter().map(|&(_, name, _)| name)
+    }
+
+    pub fn named(name: &str) -> Option<PlyField> {
+        FIELDS.iter().find_map(|&(field, known, _)| known.eq_ignore_ascii_case(name).then_some(field))
+    }
+
+    pub fn name(self) -> &'static str {
+        FIELDS[self as usize].1
+    }
+
+    pub fn value_type(self) -> Type {
+        FIELDS[self as usize].2
+    }
+}
+
+/// What must be kept as a move is played, since the board after it no longer tells.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    san: bool,
+    before: bool,
+}
+
+impl Needs {
+    pub fn with(self, field: PlyField) -> Needs {
+        let before = matches!(field, PlyField::FenBefore | PlyField::LegalMoves);
+        self.and(Needs { san: field == PlyField::San, before })
+    }
+
+    pub fn and(self, other: Needs) -> Needs {
+        Needs { san: self.san || other.san, before: self.before || other.before }
+    }
+}
+
+/// What all the plies of one game share.
+pub(crate) struct Plies<'g> {
+    game: &'g Game<'g>,
+    spelling: Spelling,
+    needs: Needs,
+    /// Whether each move's SAN is the record's own word.
+    copies_san: bool,
+    annotations: OnceCell<Annotations>,
+}
+
+impl<'g> Plies<'g> {
+    /// `is_own` says that the spelling is the record's own.
+    pub fn new(game: &'g Game<'g>, needs: Needs, spelling: Spelling, is_own: bool) -> Plies<'g> {
+        Plies {
+            game,
+            spelling,
+            needs,
+            copies_san: needs.san && is_own && game.is_canonical(),
+            annotations: OnceCell::new(),
+        }
+    }
+
+    /// Ply 0. None if the game has no starting position.
+    #[inline]
+    pub fn start(&self) -> Option<Ply<'_>> {
+        self.game.cursor().map(|cursor| Ply::at(self, cursor))
+    }
+
+    pub fn game(&self) -> &'g Game<'g> {
+        self.game
+    }
+}
+
+/// A cursor that can tell the fields of the move that it has just played.
+#[derive(Clone)]
+pub(crate) struct Ply<'p> {
+    plies: &'p Plies<'p>,
+    cursor: Cursor<'p>,
+    /// The move, its token, and what it took. None at the start of a line.
+    played: Option<(Move, usize, Option<Kind>)>,
+    san: String,
+    before: Option<Box<Board<'p>>>,
+}
+
+impl<'p> Ply<'p> {
+    #[inline]
+    fn at(plies: &'p Plies<'p>, cursor: Cursor<'p>) -> Ply<'p> {
+        Ply { plies, cursor, played: None, san: String::new(), before: None }
+    }
+
+    /// Plays the next move. False at the end of the line.
+    #[inline]
+    pub fn forward(&mut self) -> bool {
+        let (Some(token), Some(mv)) = (self.cursor.next_index(), self.cursor.peek()) else { return false };
+        let (board, Plies { needs, copies_san, spelling, .. }) = (self.cursor.board(), self.plies);
+        self.played = Some((mv, token, board.captured(mv)));
+        match &mut self.before {
+            Some(before) => (**before).clone_from(board),
+            None if needs.before => self.before = Some(Box::new(board.clone())),
+            None => {}
+        }
+        if needs.san && !copies_san {
+            self.san.clear();
+            self.cursor.write_step(&mut self.san, spelling);
+        } else {
+            self.cursor.step();
+        }
+        true
+    }
+
+    /// The start of each line that replaces the next move.
+    pub fn variations(&self) -> impl Iterator<Item = Ply<'p>> {
+        self.cursor.variations().map(|cursor| Ply::at(self.plies, cursor))
+    }
+
+    #[inline(always)]
+    pub fn cursor(&self) -> &Cursor<'p> {
+        &self.cursor
+    }
+
+    #[inline(always)]
+    pub fn board(&self) -> &Board<'p> {
+        self.cursor.board()
+    }
+
+    pub fn spelling(&self) -> &'p Spelling {
+        &self.plies.spelling
+    }
+
+    /// The index of the move's token.
+    pub fn token(&self) -> Option<usize> {
+        self.played.map(|(_, token, _)| token)
+    }
+
+    #[inline]
+    pub fn mover(&self) -> Option<Color> {
+        self.played.map(|_| !self.board().turn())
+    }
+
+    #[inline]
+    pub fn action(&self) -> Option<Action> {
+        self.played.map(|(mv, ..)| mv.action)
+    }
+
+    /// The square that the piece left; the king's, in castling.
+    #[inline]
+    pub fn from(&self) -> Option<Square> {
+        self.played.filter(|(mv, ..)| !matches!(mv.action, Action::Drop | Action::Null)).map(|(mv, ..)| mv.from)
+    }
+
+    #[inline]
+    pub fn to(&self) -> Option<Square> {
+        self.played.filter(|(mv, ..)| mv.action != Action::Null).map(|(mv, ..)| self.board().destination(mv))
+    }
+
+    /// The kind that `piece`, `captured` or `promotion` names.
+    #[inline]
+    pub fn kind(&self, field: PlyField) -> Option<Kind> {
+        let (mv, _, captured) = self.played?;
+        match field {
+            PlyField::Captured => captured,
+            PlyField::Promotion => mv.promotion.some(),
+            _ => mv.kind.some(),
+        }
+    }
+
+    #[inline]
+    pub fn is_check(&self) -> bool {
+        self.played.is_some() && self.board().in_check()
+    }
+
+    /// Only the last move of a line can be mate, which spares nearly every check the search.
+    pub fn is_mate(&self) -> bool {
+        let is_mated = || self.board().finish().is_some_and(|finish| finish.ending == Ending::Checkmate);
+        self.is_check() && self.cursor.peek().is_none() && is_mated()
+    }
+
+    fn annotation(&self, token: usize) -> Annotation {
+        self.plies.annotations.get_or_init(|| Annotations::of(self.plies.game)).get(token)
+    }
+
+    /// A field that was among the [`Needs`]. `text` is a buffer.
+    #[inline]
+    pub fn value<'v>(&'v self, field: PlyField, text: &'v mut String) -> Value<'v> {
+        let (board, Plies { game, spelling, copies_san, .. }) = (self.board(), self.plies);
+        let Some((mv, token, _)) = self.played else {
+            return match field {
+                PlyField::Ply => i64::from(self.cursor.ply()).into(),
+                PlyField::Fen => board.fen().into(),
+                _ => Value::Null,
+            };
+        };
+        let annotation = || self.annotation(token);
+        match field {
+            PlyField::Ply => i64::from(self.cursor.ply()).into(),
+            PlyField::Color => board.turn().pick("black", "white").into(),
+            PlyField::San if *copies_san => game.record.slice(game.record.tokens[token].span).into(),
+            PlyField::San => self.san.as_str().into(),
+            PlyField::Uci => written(text, |text| board.write_uci(text, mv, spelling)),
+            PlyField::Piece | PlyField::Captured | PlyField::Promotion => {
+                self.kind(field).map(|kind| board.ruleset().names.piece(kind)).into()
+            }
+            PlyField::Check => Value::Boolean(board.in_check()),
+            PlyField::Fen => written(text, |text| board.write_fen(text)),
+            PlyField::FenBefore => {
+                self.before.as_ref().map(|before| written(text, |text| before.write_fen(text))).into()
+            }
+            PlyField::LegalMoves => self
+                .before
+                .as_ref()
+                .map(|before| written(text, |text| write_legal_moves(text, before, spelling)))
+                .into(),
+            PlyField::Clock => annotation().clock.into(),
+            PlyField::Elapsed => annotation().elapsed.into(),
+            PlyField::SecondsSpent => annotation().seconds_spent.into(),
+            PlyField::Centipawns => annotation().centipawns().map(i64::from).into(),
+            PlyField::Mate => annotation().mate().map(i64::from).into(),
+            PlyField::EvalLoss => annotation().eval_loss.map(i64::from).into(),
+            PlyField::Judgement => annotation().judgement.map(|judgement| judgement.as_str()).into(),
+            PlyField::Nags => joined(text, self.cursor.nags().map(|nag| nag.to_string().into())),
+            PlyField::Comment => joined(text, self.cursor.comments().map(Cow::from)),
+        }
+    }
+}
+
+#[inline]
+fn written(text: &mut String, write: impl FnOnce(&mut String)) -> Value<'_> {
+    text.clear();
+    write(text);
+    text.as_str().into()
+}
+
+/// Sorted, and separated by spaces.
+fn write_legal_moves(out: &mut String, board: &Board<'_>, spelling: &Spelling) {
+    let mut all = String::new();
+    for mv in board.legal_moves() {
+        board.write_uci(&mut all, mv, spelling);
+        all.push(' ');
+    }
+    let mut moves: Vec<_> = all.split_inclusive(' ').collect();
+    moves.sort_unstable();
+    out.extend(moves);
+    out.pop();
+}
+
+/// The parts that are not empty, with spaces between. Null if there are none.
+pub(crate) fn joined<'t>(text: &'t mut String, parts: impl Iterator<Item = Cow<'t, str>>) -> Value<'t> {
+    let mut parts = parts.filter(|part| !part.is_empty()).peekable();
+    match (parts.next(), parts.peek()) {
+        (Some(first), Some(_)) => {
+            text.clear();
+            text.push_str(&first);
+            parts.for_each(|part| text.extend([" ", &part]));
+            text.as_str().into()
+        }
+        (only, _) => only.into(),
+    }
+}

@@ -1,0 +1,66 @@
+//! A checked expression, with its program for each ruleset that it has met.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{
+    FilterError, Needs, Plies, check,
+    check::Mentions,
+    compile::compile,
+    expression::{Scope, Test},
+    program::Program,
+    run::Run,
+};
+use crate::{
+    game::replay::Game,
+    rules::ruleset::{Ruleset, Rulesets},
+    words::suggestion,
+};
+
+/// How many rulesets' programs are kept. For any further one it is compiled game by game.
+const KEPT: usize = 64;
+
+#[derive(Debug)]
+pub(super) struct Prepared {
+    pub test: Test,
+    mentions: Mentions,
+    /// Filled from the front. Threads read them without a lock.
+    programs: Box<[OnceLock<(Arc<Ruleset>, Program)>]>,
+}
+
+impl Prepared {
+    pub fn new(text: &str, scope: Scope) -> Result<Prepared, FilterError> {
+        let (test, mentions) = check::parse(text, scope).map_err(FilterError)?;
+        Ok(Prepared { test, mentions, programs: (0..KEPT).map(|_| OnceLock::new()).collect() })
+    }
+
+    /// Runs it on a game, whose plies will also have what the caller `needs`. None if the game has no ruleset.
+    pub fn run<T>(&self, game: &Game<'_>, needs: Needs, act: impl FnOnce(&Run<'_>) -> T) -> Option<T> {
+        let (ruleset, spelling) = (game.ruleset?, game.own_spelling()?);
+        let mut kept =
+            self.programs.iter().map(|slot| slot.get_or_init(|| (ruleset.clone(), compile(&self.test, ruleset))));
+        let unkept = OnceLock::new();
+        let program = match kept.find(|(known, _)| Arc::ptr_eq(known, ruleset)) {
+            Some((_, program)) => program,
+            None => unkept.get_or_init(|| compile(&self.test, ruleset)),
+        };
+        let plies = Plies::new(game, needs.and(program.needs), spelling, true);
+        Some(act(&Run::new(program, &plies)))
+    }
+
+    /// A sentence for each ruleset or piece that it names and that none of these has. They are no
+    /// errors, since a game's own tags may define the name.
+    pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
+        let has = |ruleset: &Ruleset, name: &str| ruleset.piece_names().any(|known| known == name);
+        let piece = |name: &String| {
+            // Compiling every ruleset takes a while, so the likeliest is asked first.
+            let all = (!has(&Rulesets::usual(), name)).then(|| rulesets.all())?;
+            let hint = suggestion(name, all.iter().flat_map(|ruleset| ruleset.piece_names()));
+            all.iter()
+                .all(|ruleset| !has(ruleset, name))
+                .then(|| format!("no ruleset has a piece called `{name}`{hint}"))
+        };
+        let unknown =
+            self.mentions.rulesets.iter().filter_map(|name| rulesets.get(name).err().map(|error| error.to_string()));
+        unknown.chain(self.mentions.pieces.iter().filter_map(piece)).collect()
+    }
+}

@@ -1,0 +1,84 @@
+//! An expression as a test of plies.
+
+use std::str::FromStr;
+
+use super::{
+    FilterError, Needs, Ply, Reach,
+    expression::{Fields, Scope},
+    prepared::Prepared,
+};
+use crate::{
+    game::{cursor::Cursor, record::Record, replay::Game},
+    rules::ruleset::Rulesets,
+};
+
+/// A test of plies, in the language of `adli find`. Those that pass are its *hits*.
+///
+/// ```
+/// let search: adli::Search = r#"piece == "knight" and attacks(to) & pieces("kr") == 2"#.parse()?;
+/// let mut reader = adli::Reader::new("1. Nc3 e5 2. Nd5 Qh4 3. Nxc7+ Kd8 *".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// let fork = search.first(&game).unwrap();
+/// assert_eq!((fork.ply(), fork.next_san()), (5, Some("Kd8".into())));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Search(pub(super) Prepared);
+
+impl FromStr for Search {
+    type Err = FilterError;
+
+    fn from_str(text: &str) -> Result<Search, FilterError> {
+        Prepared::new(text, Scope::Ply).map(Search)
+    }
+}
+
+impl Search {
+    /// A cursor just after the first hit of the main line.
+    pub fn first<'g>(&self, game: &'g Game<'_>) -> Option<Cursor<'g>> {
+        self.cursors(game, false).next()
+    }
+
+    /// A cursor just after each hit of the main line.
+    pub fn all<'g>(&self, game: &'g Game<'_>) -> impl Iterator<Item = Cursor<'g>> + use<'g> {
+        self.cursors(game, true)
+    }
+
+    fn cursors<'g>(&self, game: &'g Game<'g>, all: bool) -> impl Iterator<Item = Cursor<'g>> + use<'g> {
+        let (mut plies, mut cursor) = (Vec::new(), game.cursor());
+        self.hits(game, Reach { all, variations: false }, Needs::default(), |ply, _| plies.push(ply.cursor().ply()));
+        plies.into_iter().filter_map(move |ply| {
+            cursor.as_mut()?.seek(ply);
+            cursor.clone()
+        })
+    }
+
+    fn hits(&self, game: &Game<'_>, reach: Reach, needs: Needs, mut visit: impl FnMut(&Ply<'_>, bool)) {
+        if Fields::of(game).test(&self.0.test) != Some(false) {
+            self.0.run(game, needs, |run| run.hits(reach, |ply, is_variation| visit(ply, is_variation)));
+        }
+    }
+}
+
+/// A search, and which of each game's hits are wanted.
+#[derive(Debug)]
+pub(crate) struct Finder {
+    pub search: Search,
+    pub reach: Reach,
+}
+
+impl Finder {
+    /// Visits hits in the order of the text, each with whether it is in a variation.
+    pub fn hits(&self, game: &Game<'_>, needs: Needs, visit: impl FnMut(&Ply<'_>, bool)) {
+        self.search.hits(game, self.reach, needs, visit);
+    }
+
+    /// Whether a record's tags alone show that it has no hit.
+    pub fn rules_out(&self, record: &Record<'_>) -> bool {
+        Fields { record, game: None }.test(&self.search.0.test) == Some(false)
+    }
+
+    pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.search.0.unknown_names(rulesets)
+    }
+}

@@ -1,0 +1,126 @@
+//! The hits of a search, as lines for the terminal and as a printable sheet of diagrams.
+
+use std::fmt::Write;
+
+use minijinja::{Environment, context, value::Serde};
+use serde::Serialize;
+
+use super::{
+    board, svg,
+    text::{BOLD, Ink, indented, safe},
+};
+use crate::{
+    query::{Field, Needs, Ply, PlyField},
+    rules::board::{Color, Diagram, Outcome},
+    words::{count, excerpt, thousands},
+};
+
+/// How many diagrams a sheet holds. Each takes about 10 kB.
+pub(crate) const MOST_DIAGRAMS: usize = 1000;
+/// How many plies a sheet gives after each diagram.
+const CONTINUATION: usize = 10;
+
+/// What a ply must have kept to be shown.
+pub(crate) fn needs() -> Needs {
+    Needs::default().with(PlyField::San)
+}
+
+/// "White – Black, Event, 2024", or whatever of that is known.
+fn occasion(ply: &Ply<'_>) -> [String; 2] {
+    let known = |field: Field| {
+        Some(excerpt(&field.of(ply.cursor().game()).to_string()).into_owned()).filter(|text| !text.is_empty())
+    };
+    let players = match [Field::White, Field::Black].map(known) {
+        [None, None] => String::new(),
+        names => names.map(|name| name.unwrap_or_else(|| "?".into())).join(" – "),
+    };
+    [players, [Field::Event, Field::Year].into_iter().filter_map(known).collect::<Vec<_>>().join(", ")]
+}
+
+/// "after 23... Rxe4".
+fn moment(ply: &Ply<'_>) -> String {
+    let Some(mover) = ply.mover() else { return "at the start".into() };
+    let number = ply.board().move_number() - mover.pick(0, 1);
+    format!("after {number}{} {}", mover.pick(".", "..."), ply.value(PlyField::San, &mut String::new()))
+}
+
+fn diagram(ply: &Ply<'_>) -> Diagram {
+    Diagram { marked: ply.from().into_iter().chain(ply.to()).collect(), ..ply.board().diagram(ply.spelling()) }
+}
+
+/// A hit, and under it the command that draws it; or with no command, the board itself.
+pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, ink: Ink) -> String {
+    let game = ply.cursor().game();
+    let mut text = format!("{}:{}: {}", safe(game.file()), game.line(), ink.paint(BOLD, moment(ply)));
+    text += if is_variation { " in a variation of" } else { " in" };
+    write!(text, " game {}", game.number()).expect("a string takes any text");
+    let about: Vec<_> = occasion(ply).into_iter().filter(|part| !part.is_empty()).collect();
+    if !about.is_empty() {
+        text.extend([": ", &safe(&about.join("; "))]);
+    }
+    text + "\n"
+        + &indented(
+            &command.map_or_else(|| board::text(&diagram(ply), ink) + "\n", |command| safe(command).into_owned()),
+        )
+}
+
+/// One diagram of a sheet.
+#[derive(Serialize)]
+pub(crate) struct Card {
+    svg: String,
+    turn: String,
+    players: String,
+    event: String,
+    moment: String,
+    continuation: String,
+}
+
+impl Card {
+    /// The side to move is at the bottom.
+    pub fn of(ply: &Ply<'_>, is_variation: bool) -> Card {
+        let (diagram, turn, [players, event]) = (diagram(ply), ply.board().turn(), occasion(ply));
+        let side = diagram.style.side(turn);
+        Card {
+            svg: svg::seen_by(turn, &diagram, &[]),
+            turn: ply
+                .board()
+                .finish()
+                .map_or(format!("{side} to move"), |finish| format!("{}, {}", finish.ending, finish.outcome)),
+            players: safe(&players).into(),
+            event: safe(&event).into(),
+            moment: moment(ply) + if is_variation { " (variation)" } else { "" },
+            continuation: continuation(ply, is_variation),
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        self.svg.len()
+    }
+}
+
+fn continuation(ply: &Ply<'_>, is_variation: bool) -> String {
+    let (mut cursor, mut words) = (ply.cursor().clone(), Vec::new());
+    for played in 0..CONTINUATION {
+        let is_numbered = played == 0 || cursor.board().turn() == Color::White;
+        let mut word = if is_numbered { cursor.board().numeral() + "\u{A0}" } else { String::new() };
+        words.extend(cursor.write_step(&mut word, ply.spelling()).map(|_| word));
+    }
+    words.extend(cursor.peek().map(|_| "…".into()));
+    words.extend(cursor.game().result().filter(|_| !is_variation).map(Outcome::as_str).map(String::from));
+    words.join(" ")
+}
+
+/// One self-contained page. `hits` counts those that did not fit too.
+pub(crate) fn sheet(expression: &str, cards: &[Card], hits: u64) -> Result<String, minijinja::Error> {
+    let summary = match cards.len() as u64 {
+        shown if shown < hits => format!("The first {} of {}", thousands(shown), count(hits, "position")),
+        _ => count(hits, "position"),
+    };
+    // The extension is what turns escaping on.
+    let mut environment = Environment::new();
+    environment.add_template("sheet.html", include_str!("sheet.html"))?;
+    let page = environment
+        .get_template("sheet.html")?
+        .render(context! { expression => &*safe(expression), summary, cards => Serde(cards) })?;
+    Ok(page + "\n")
+}
