@@ -152,7 +152,6 @@ impl Convert {
             terminal.note(copy);
         })?;
         parts.into_iter().for_each(|parts| terminal.note(format!("{} written", count(parts, "part"))));
-        self.tags.warn_of_unused_rows(&session);
         if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
@@ -169,7 +168,7 @@ impl Convert {
                 if invalid == 1 { "game was" } else { "games were" }
             ));
         }
-        Ok(reading.status.max(status))
+        Ok(reading.status.max(status).max(self.tags.finish(&session)))
     }
 
     fn convert(&self, game: &Game<'_>, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {

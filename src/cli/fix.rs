@@ -71,11 +71,11 @@ impl Fix {
         // Such text is copied, so nothing is lost that would call for a warning.
         session.warns_of_strays = false;
         let (status, counts) = if self.in_place { self.in_place(&mut session)? } else { self.to_output(&session)? };
-        self.tags.warn_of_unused_rows(&session);
+        let tags = self.tags.finish(&session);
         if status == Status::Done || counts.games > 0 {
             terminal.note(self.summary(counts));
         }
-        Ok(status.max(if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done }))
+        Ok(status.max(tags).max(if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done }))
     }
 
     fn to_output(&self, session: &Session) -> Result<(Status, RepairCounts), Failure> {

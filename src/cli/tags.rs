@@ -4,10 +4,10 @@ use std::{io, path::PathBuf};
 
 use clap::Args;
 
-use super::session::Session;
+use super::{session::Session, status::Status};
 use crate::{
     game::record::is_tag_name,
-    scan::{TagEdits, TagTable},
+    scan::{RowOutcome, TagEdits, TagTable},
     words::count,
 };
 
@@ -42,15 +42,19 @@ impl TagOptions {
         Ok(())
     }
 
-    pub fn warn_of_unused_rows(&self, session: &Session) {
+    /// Reports the rows of the table that were not applied.
+    pub fn finish(&self, session: &Session) -> Status {
         let table = session.scan.selection.tag_edits.as_ref().and_then(|edits| edits.table.as_ref());
-        let lines = table.map(TagTable::unused_lines).unwrap_or_default();
-        if let Some((path, first)) = self.apply_tags.as_ref().zip(lines.first()) {
-            let rows = count(lines.len() as u64, "row");
-            session
-                .terminal
-                .warn(format!("{}:{first}: no game was taken for this row ({rows} in all)", path.display()));
-        }
+        let message = |outcome, problem: &str| {
+            let (path, lines) = (self.apply_tags.as_ref()?.display(), table?.lines(outcome));
+            Some(format!("{path}:{}: {problem} ({} in all)", lines.first()?, count(lines.len() as u64, "row")))
+        };
+        message(None, "no game was taken for this row").into_iter().for_each(|message| session.terminal.warn(message));
+        let ambiguous = message(
+            Some(RowOutcome::AmbiguousDate),
+            "this date is ambiguous, and was not applied; write it as YYYY.MM.DD",
+        );
+        ambiguous.map(|message| session.terminal.error(message)).map_or(Status::Done, |()| Status::Faults)
     }
 }
 

@@ -11,4 +11,4 @@ pub(crate) use driver::{Delivery, Product};
 pub use files::Scan;
 pub use reader::Reader;
 pub(crate) use selection::{Games, Sample, Selection};
-pub(crate) use tags::{Aliases, NameField, TagEdits, TagTable};
+pub(crate) use tags::{Aliases, NameField, RowOutcome, TagEdits, TagTable};

@@ -63,6 +63,15 @@ fn a_table_of_tags_changes_only_its_edited_cells() {
 }
 
 #[test]
+fn what_a_spreadsheet_makes_of_a_cell_is_no_edit() {
+    let (scratch, games) = (Scratch::new(), "[Date \"2021.03.04\"]\n[Round \"1.10\"]\n\n*\n\n".repeat(2));
+    scratch.write("in.pgn", &games).write("tags.csv", "game,date,round\n1,04/03/2021,1.1\n2,05/03/2021,1.10\n");
+    let run = scratch.adli(&["fix", "in.pgn", "--apply-tags", "tags.csv"]);
+    assert!(run.stderr.contains("tags.csv:3: this date is ambiguous, and was not applied"), "{}", run.stderr);
+    assert_eq!((run.code, run.stdout), (1, games));
+}
+
+#[test]
 fn a_bad_line_stops_the_run_before_anything_changes() {
     let files = [
         ("--apply-tags", "white\nAsh\n"),
@@ -71,7 +80,6 @@ fn a_bad_line_stops_the_run_before_anything_changes() {
         ("--apply-tags", "game,white\n1,Ash, Alice\n"),
         ("--apply-tags", "game,white,black\n1,Ash\n"),
         ("--apply-tags", "game,result\n1,Jan-00\n"),
-        ("--apply-tags", "game,date\n1,03/04/2021\n"),
         ("--apply-tags", "game,movetext\n1,1. e4\n"),
         ("--aliases", "from,to\nAsh,\n"),
         ("--aliases", "from,to,field\nAsh,Birch,team\n"),

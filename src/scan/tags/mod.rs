@@ -6,4 +6,4 @@ mod table;
 
 pub(crate) use aliases::{Aliases, NameField};
 pub(crate) use edits::TagEdits;
-pub(crate) use table::TagTable;
+pub(crate) use table::{RowOutcome, TagTable};

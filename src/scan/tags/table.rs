@@ -1,10 +1,6 @@
 //! A games table without moves, whose edited cells become tags.
 
-use std::{
-    io,
-    path::Path,
-    sync::atomic::{AtomicBool, Ordering},
-};
+use std::{io, path::Path, sync::OnceLock};
 
 use foldhash::HashMap;
 use indexmap::IndexMap;
@@ -35,7 +31,15 @@ struct GameRow {
     row: Row,
     /// From the column `tags`.
     other_tags: Vec<(String, String)>,
-    is_used: AtomicBool,
+    /// Set once it has met its game.
+    outcome: OnceLock<RowOutcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum RowOutcome {
+    Applied,
+    /// All but its date was applied. That could be two days, and the game has neither.
+    AmbiguousDate,
 }
 
 impl TagTable {
@@ -72,7 +76,7 @@ impl TagTable {
             let name: &String = names.entry(cell(file).to_owned()).or_insert_with_key(|name: &String| {
                 real_path(name).and_then(|path| inputs.get(&path)).map_or(name.clone(), |&input| input.into())
             });
-            let row = GameRow { row, other_tags, is_used: AtomicBool::new(false) };
+            let row = GameRow { row, other_tags, outcome: OnceLock::new() };
             if let Some(earlier) = table.rows.entry(name.clone()).or_default().insert(number, row) {
                 return Err(sheet.error(line, format!("line {} is for the same game", earlier.row.line)));
             }
@@ -83,30 +87,49 @@ impl TagTable {
     /// A cell that still says what an export of the record would say changes nothing.
     pub(super) fn apply<'a>(&'a self, record: &Record<'_>, editor: &mut TagEditor<'a>) {
         let rows = self.rows.get(record.file()).or_else(|| self.rows.get(""));
-        let Some(GameRow { row, other_tags, is_used }) = rows.and_then(|rows| rows.get(&record.number)) else { return };
-        is_used.store(true, Ordering::Relaxed);
+        let Some(GameRow { row, other_tags, outcome }) = rows.and_then(|rows| rows.get(&record.number)) else { return };
         for (name, value) in other_tags.iter().filter(|(name, value)| record.tag(name).as_deref() != Some(value)) {
             editor.set(name, value);
         }
         for (column, field, tag) in &self.columns {
-            let (cell, old) =
-                (row.get(*column).unwrap_or_default(), field.of_record(record).map(|old| old.to_string()));
-            match (if cell.is_empty() { cell.into() } else { tidied(field, cell) }, Known::of(tag.as_bytes())) {
-                (new, _) if old.as_deref().is_some_and(|old| [cell, &*new].contains(&old.trim())) => {}
-                (new, _) if !new.is_empty() => editor.set(tag, new),
-                (_, Some(known)) if Known::ROSTER.contains(&known) => editor.set(tag, known.unknown()),
-                _ => editor.remove(tag),
+            let cell = row.get(*column).unwrap_or_default();
+            let old = field.of_record(record).map(|old| old.to_string()).unwrap_or_default();
+            match Known::of(tag.as_bytes()) {
+                _ if is_unedited(field, cell, old.trim()) => {}
+                Some(known) if cell.is_empty() && Known::ROSTER.contains(&known) => editor.set(tag, known.unknown()),
+                _ if cell.is_empty() => editor.remove(tag),
+                _ if *field == Field::Date && is_ambiguous(cell) => _ = outcome.set(RowOutcome::AmbiguousDate),
+                _ => editor.set(tag, tidied(field, cell)),
             }
         }
+        outcome.get_or_init(|| RowOutcome::Applied);
     }
 
-    /// The lines of the rows that have met no game, in order.
-    pub fn unused_lines(&self) -> Vec<u64> {
-        let unused = self.rows.values().flat_map(HashMap::values).filter(|row| !row.is_used.load(Ordering::Relaxed));
-        let mut lines: Vec<_> = unused.map(|row| row.row.line).collect();
+    /// The lines of the rows with an outcome, or of those that have met no game, in order.
+    pub fn lines(&self, outcome: Option<RowOutcome>) -> Vec<u64> {
+        let rows = self.rows.values().flat_map(HashMap::values).filter(|row| row.outcome.get().copied() == outcome);
+        let mut lines: Vec<_> = rows.map(|row| row.row.line).collect();
         lines.sort_unstable();
         lines
     }
+}
+
+/// Whether a cell is an exported value, or what a spreadsheet makes of it: `1.1` of `1.10`, `04/03/2021` of `2021.03.04`.
+fn is_unedited(field: &Field, cell: &str, old: &str) -> bool {
+    let numbers = |date: &str| {
+        let mut numbers: Vec<u32> =
+            date.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect();
+        numbers.sort_unstable();
+        numbers
+    };
+    cell == old
+        || (!cell.is_empty() && tidied(field, cell) == old)
+        || (old.contains('.') && old.parse::<f64>().is_ok_and(|old| cell.replace(',', ".").parse() == Ok(old)))
+        || (*field == Field::Date && is_ambiguous(cell) && numbers(cell) == numbers(old))
+}
+
+fn is_ambiguous(date: &str) -> bool {
+    matches!(Date::parse(date), Err(DateError::Ambiguous { .. } | DateError::NoCentury))
 }
 
 /// A title is a field, or else a tag's name. Fields that are worked out from others are passed over.
@@ -131,14 +154,11 @@ fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
     Ok(columns)
 }
 
-/// Refuses what a spreadsheet may have made of a result or a date.
+/// Refuses what a spreadsheet may have made of a result.
 fn check_cell(field: &Field, cell: &str) -> Result<(), String> {
     match field {
         Field::Result if !cell.is_empty() && result::tag_value(cell).is_none() => {
             Err(format!("`{}` is no result; write 1-0, 0-1, 1/2-1/2 or *", excerpt(cell)))
-        }
-        Field::Date if matches!(Date::parse(cell), Err(DateError::Ambiguous { .. })) => {
-            Err(format!("`{}` could be two days; write it as YYYY.MM.DD", excerpt(cell)))
         }
         _ => Ok(()),
     }
