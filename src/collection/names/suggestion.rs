@@ -41,11 +41,11 @@ pub(crate) fn suggestions(census: &mut Census) -> Vec<Suggestion<'_>> {
 
 /// Names that differ only in case, accents and punctuation.
 fn same_words(profiles: &Profiles) -> Vec<(u32, u32, Evidence)> {
-    let mut names: Vec<_> = (0..).zip(profiles).collect();
-    names.sort_by_cached_key(|(_, (name, profile))| Reverse(players::fullness(name, profile)));
+    let mut names: Vec<_> = (0..).zip(profiles).map(|(index, (name, profile))| (index, &**name, profile)).collect();
+    names.sort_by_cached_key(|(_, name, profile)| Reverse(players::fullness(name, profile)));
     let (mut fullest, evidence) =
         (HashMap::default(), Evidence { spelling: Some(Likeness::SameWords), ..Evidence::default() });
-    let join = |(index, (name, _)): (u32, (&Box<str>, _))| {
+    let join = |(index, name, _)| {
         let key = Some(words(name).join(" ")).filter(|key| !key.is_empty())?;
         Some((index, *fullest.entry(key).or_insert(index), evidence)).filter(|(from, to, _)| from != to)
     };

@@ -166,7 +166,10 @@ impl MoveTree {
 
     fn write_after(&self, mut parent: u32, nesting: usize, out: &mut String) {
         // Any deeper, and the text is refused anyway.
-        while nesting <= DEEPEST_VARIATION {
+        if nesting > DEEPEST_VARIATION {
+            return;
+        }
+        loop {
             let mut children: Vec<_> = self.children(parent).collect();
             let weight =
                 |child: u32| if self.sources == Sources::Copies { 0 } else { self.nodes[child as usize].lines };

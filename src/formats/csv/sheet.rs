@@ -23,6 +23,7 @@ const ROWS_SEARCHED: usize = 20;
 /// A text file, read whole.
 pub(crate) struct Sheet {
     name: String,
+    /// Each line ends in LF.
     pub text: String,
 }
 
@@ -38,7 +39,7 @@ impl Sheet {
         File::open(path)
             .and_then(|file| decoded(file).read_to_end(&mut bytes))
             .map_err(|error| named(&name, &error))?;
-        Ok(Sheet { name, text: decode(&bytes).0.into_owned() })
+        Ok(Sheet { name, text: decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n") })
     }
 
     pub fn error(&self, line: u64, message: impl Display) -> io::Error {
@@ -57,7 +58,7 @@ impl Sheet {
             b",;\t|".iter().find_map(with_header).ok_or_else(|| self.error(1, format!("no header has {titles}")))?;
         let (width, repeat) = (header.width(), header.cells.clone());
         let checked = move |row: Row| match row.width() {
-            _ if row.cells().any(|cell| cell.contains(['\r', '\n'])) => {
+            _ if row.cells().any(|cell| cell.contains('\n')) => {
                 Err(self.error(row.line, "a cell runs over several lines; is a quote not closed?"))
             }
             cells if cells > width => {
@@ -79,7 +80,7 @@ impl Sheet {
         // Text in memory cannot fail to be read.
         builder.from_reader(text).into_records().map_while(Result::ok).map(move |cells| {
             let after_last = cells.position().map_or(done, |position| position.byte() as usize);
-            let start = after_last + text[after_last..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
+            let start = after_last + text[after_last..].iter().take_while(|&&byte| byte == b'\n').count();
             (done, place) = (start, place.after(&text[done..start]));
             Row { line: place.line, cells }
         })

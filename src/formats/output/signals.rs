@@ -65,7 +65,7 @@ fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
 fn listen(received: &Arc<AtomicUsize>) -> io::Result<()> {
     let mut signals = Signals::new([0; 0])?;
     let handle = signals.handle();
-    thread::Builder::new().spawn(move || signals.forever().for_each(|signal| terminate(signal)))?;
+    thread::Builder::new().spawn(move || signals.forever().next().map(terminate))?;
     // Where it cannot be told what is ignored, SIGHUP is left alone for the sake of `nohup`.
     let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
     for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {

@@ -109,7 +109,7 @@ impl Spellings {
         if name.is_ascii() {
             name.trim().chars().filter(is_counted).collect()
         } else {
-            name.trim().nfc().filter(is_counted).collect()
+            name.trim().replace('\u{A0}', " ").nfc().filter(is_counted).collect()
         }
     }
 
