@@ -1,5 +1,7 @@
 //! PGN, JSON, CSV, Parquet and EPD: out, and back in. Knows no thread.
 
+#[cfg(feature = "chessbase")]
+pub(crate) mod chessbase;
 pub(crate) mod csv;
 pub(crate) mod epd;
 pub(crate) mod input;

@@ -2,6 +2,7 @@
 
 mod archive;
 mod check;
+mod chessbase;
 mod collection;
 mod compare;
 mod convert;

@@ -11,7 +11,7 @@ use std::{
     },
 };
 
-use super::{compression::Bytes, streams::Streams};
+use super::{companions::main_file, compression::Bytes, streams::Streams};
 
 /// A file to be read, or standard input.
 #[derive(Clone, Debug)]
@@ -27,14 +27,16 @@ impl Input {
         Input { name: path.to_string_lossy().into(), path: Some(path) }
     }
 
-    /// Whether it is the file at a path, under whatever name.
+    /// Whether it is the file at a path, under whatever name, or is read with that file.
     pub fn is_at(&self, path: &Path) -> bool {
         let own = match &self.path {
             Some(own) if own.is_file() => same_file::Handle::from_path(own),
             Some(_) => return false,
             None => same_file::Handle::stdin(),
         };
-        own.is_ok_and(|own| same_file::Handle::from_path(path).is_ok_and(|other| other == own))
+        let Ok(own) = own else { return false };
+        let is_own = |path: &Path| same_file::Handle::from_path(path).is_ok_and(|other| other == own);
+        is_own(path) || path.canonicalize().ok().and_then(|path| main_file(&path)).is_some_and(|main| is_own(&main))
     }
 
     /// Its length in bytes, if it is a plain file.

@@ -9,6 +9,7 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
+    companions::main_file,
     file::Input,
     names::{Rank, Ranking, extensions},
 };
@@ -50,6 +51,7 @@ impl Listing {
             // Opening a pipe could wait for ever.
             _ if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => None,
             name if extensions(&name).1.as_deref() == Some("zip") => Some(Rank::Games),
+            name if rank(&name) == Some(Rank::Database) => Some(Rank::Games),
             name => rank(&name).filter(|&rank| rank <= Rank::Parts),
         };
         let files: Vec<_> = files(folder).map(|path| (rank(&path), path)).collect();
@@ -64,7 +66,7 @@ impl Listing {
                 || identity(path).is_none_or(|id| !(path.is_symlink() && own.contains(&id)) && taken.insert(id));
             if path.is_dir() || (is_wanted(*rank) && is_new()) {
                 self.inputs.push(Input::file(path.clone()));
-            } else if !path.ends_with("_SUCCESS") {
+            } else if !path.ends_with("_SUCCESS") && main_file(path).is_none() {
                 self.left_out.push(path.clone());
             }
         }

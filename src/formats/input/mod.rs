@@ -2,6 +2,7 @@
 
 #[cfg(feature = "compression")]
 mod archive;
+mod companions;
 mod compression;
 mod file;
 mod listing;
@@ -9,6 +10,8 @@ mod names;
 mod stream;
 mod streams;
 
+#[cfg(feature = "chessbase")]
+pub(crate) use companions::companion;
 pub(crate) use compression::{Bytes, Compression, Packing};
 pub(crate) use file::Input;
 pub(crate) use listing::Listing;

@@ -7,6 +7,8 @@ use super::compression::Compression;
 pub(crate) enum Rank {
     /// Games as their makers keep them.
     Games,
+    /// Games that are read with the files beside them. A folder ranks them as [`Rank::Games`].
+    Database,
     /// The parts of a data set.
     Parts,
     /// Exports, which often lie beside the games that they were made from. Only an archive stands for these.

@@ -13,6 +13,40 @@ const BY_LINES: [(&[&str], &str); 3] = [
     (&["(;GM[", "(;FF[", "(;CA["], "SGF"),
 ];
 
+/// Files with these extensions, if no reader knows their first bytes, and what to say of them.
+const BY_EXTENSIONS: [(&[&str], &str); 6] = [
+    (
+        &["2cbh", "2cbg", "2cba", "2lid"],
+        "this is a ChessBase database in the newer .2cbh format, which adli does not read; save it as .cbh or PGN",
+    ),
+    (
+        &["si3", "sg3", "sn3", "si4", "sg4", "sn4", "si5", "sg5", "sn5"],
+        "this is a Scid database, which adli does not read; export it as PGN",
+    ),
+    (&["cbz"], "this is a ChessBase archive with a password, which adli does not read; save it as .cbv"),
+    (
+        &["cbf", "cbi"],
+        "this is a ChessBase database in the old .cbf format, which adli does not read; save it as .cbh or PGN",
+    ),
+    (
+        &["cbg", "cba", "cbp", "cbt", "cbc", "cbs", "cbe", "cbj"],
+        "this is a part of a ChessBase database; name its .cbh file instead",
+    ),
+    (
+        &["cbh", "cbv"],
+        if cfg!(feature = "chessbase") {
+            "this is not a ChessBase file, or its first bytes are damaged"
+        } else {
+            "this is a ChessBase file, and adli was built without its `chessbase` feature"
+        },
+    ),
+];
+
+/// Why a file with this extension is not read.
+pub(super) fn refusal_of_extension(extension: &str) -> Option<&'static str> {
+    BY_EXTENSIONS.into_iter().find_map(|(extensions, refusal)| extensions.contains(&extension).then_some(refusal))
+}
+
 /// Whether a text may hold a record that [`of_record`] names.
 pub(crate) fn may_be_among(text: &[u8]) -> bool {
     let mut tags = BY_TAGS.iter().flat_map(|(tags, _)| *tags);

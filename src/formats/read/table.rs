@@ -4,10 +4,15 @@ use std::io;
 
 use encoding_rs::Encoding;
 
-use super::piece::Pieces;
+use super::{
+    foreign,
+    piece::{Pieces, invalid},
+};
+#[cfg(feature = "chessbase")]
+use crate::formats::chessbase;
 use crate::formats::{
     csv, epd,
-    input::{Rank, Stream, extensions},
+    input::{Rank, Storage, Stream, extensions},
     json, parquet, pgn, wxf,
 };
 
@@ -43,6 +48,10 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["epd", "fen"], content: Text, rank: Exports, recognises: epd::read::recognises, open: epd::read::open },
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
+        #[cfg(feature = "chessbase")]
+        InputFormat { names: &["cbh"], content: Binary, rank: Rank::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },
+        #[cfg(feature = "chessbase")]
+        InputFormat { names: &["cbv"], content: Binary, rank: Games, recognises: chessbase::read::is_archive, open: chessbase::read::open },
     ]
 };
 
@@ -67,13 +76,16 @@ impl InputFormat {
         encoding: Option<&'static Encoding>,
     ) -> io::Result<(&'static InputFormat, Stream<'a>)> {
         if let Some(format) = with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
-            return Ok((format, stream));
+            return Ok((format, Stream { storage: Storage { encoding, ..stream.storage }, ..stream }));
+        }
+        let extension = extensions(&stream.name).0.filter(|_| chosen.is_none());
+        if let Some(refusal) = extension.as_deref().and_then(foreign::refusal_of_extension) {
+            return Err(invalid(refusal));
         }
         let text = stream.into_text(encoding)?;
         let head = text.head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text.head);
         let by_content = || with(Content::Text).find(|format| (format.recognises)(head));
-        let by_name =
-            || InputFormat::named(&extensions(&text.name).0?).filter(|format| format.content == Content::Text);
+        let by_name = || InputFormat::named(extension.as_deref()?).filter(|format| format.content == Content::Text);
         Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
     }
 }

@@ -1,0 +1,162 @@
+//! A game's record in the `.cba` file: comments, symbols, arrows, clocks and evaluations.
+
+use std::fmt::Write;
+
+use encoding_rs::Encoding;
+use nom::{
+    Parser,
+    bytes::complete::take,
+    combinator::{all_consuming, map_opt},
+    multi::{length_data, many0},
+    number::complete::{be_i24, be_u8, be_u16, be_u24},
+};
+
+use super::{part::big_endian, text};
+use crate::{game::record::Builder, rules::board::Color};
+
+// The kinds that are read.
+const TEXT_AFTER: u8 = 0x02;
+const SYMBOLS: u8 = 0x03;
+const SQUARES: u8 = 0x04;
+const ARROWS: u8 = 0x05;
+const TIME_SPENT: u8 = 0x07;
+const WHITE_CLOCK: u8 = 0x16;
+const BLACK_CLOCK: u8 = 0x17;
+const EVALUATION: u8 = 0x21;
+const TEXT_BEFORE: u8 = 0x82;
+
+pub(super) struct Annotations<'a> {
+    /// In the order of their moves.
+    items: Vec<Item<'a>>,
+    encoding: &'static Encoding,
+}
+
+struct Item<'a> {
+    /// Its move's place in the stored order. None for the whole game.
+    node: Option<usize>,
+    kind: u8,
+    data: &'a [u8],
+}
+
+impl<'a> Annotations<'a> {
+    /// None if the record is damaged, or is not that of the game with this number. An empty one is no record.
+    pub fn parse(record: &'a [u8], number: u64, encoding: Option<&'static Encoding>) -> Option<Annotations<'a>> {
+        let data = length_data(map_opt(be_u16::<_, ()>, |length| length.checked_sub(6)));
+        let item = (be_i24, be_u8, data).map(|(node, kind, data)| Item { node: node.try_into().ok(), kind, data });
+        let mut items = Vec::new();
+        if !record.is_empty() {
+            let (_, (game, _, all)) = all_consuming((be_u24, take(11u8), many0(item))).parse(record).ok()?;
+            items = (u64::from(game) == number & 0xFF_FFFF).then_some(all)?;
+            items.sort_by_key(|item| item.node);
+        }
+        let encoding = encoding.unwrap_or_else(|| text::guess(items.iter().filter_map(Item::text)));
+        Some(Annotations { items, encoding })
+    }
+
+    /// Gives any that lie past the last of so many moves to `last`, as ChessBase does.
+    pub fn fit(&mut self, moves: usize, last: Option<usize>) {
+        if self.items.last().is_some_and(|item| item.node >= Some(moves)) {
+            self.items.iter_mut().filter(|item| item.node >= Some(moves)).for_each(|item| item.node = last);
+            self.items.sort_by_key(|item| item.node);
+        }
+    }
+
+    /// What a side's clock showed at the end.
+    pub fn last_clock(&self, color: Color) -> Option<String> {
+        let item = self.on(None).iter().find(|item| item.kind == color.pick(WHITE_CLOCK, BLACK_CLOCK))?;
+        item.hundredths().map(time)
+    }
+
+    /// Adds what stands before the first move.
+    pub fn introduce(&self, record: &mut Builder<'_>) {
+        self.comments(self.on(None).iter().filter(|item| !matches!(item.kind, WHITE_CLOCK | BLACK_CLOCK)), record);
+    }
+
+    /// Adds a move with all that is said of it.
+    #[inline]
+    pub fn add_move(&self, node: usize, word: &str, record: &mut Builder<'_>) {
+        let items = self.on(Some(node));
+        if items.is_empty() {
+            record.mv(word);
+            return;
+        }
+        self.comments(items.iter().filter(|item| item.kind == TEXT_BEFORE), record);
+        record.mv(word);
+        let symbols = items.iter().filter(|item| item.kind == SYMBOLS).flat_map(|item| item.data);
+        symbols.filter(|&&nag| nag != 0).for_each(|&nag| _ = record.nag(nag));
+        self.comments(items.iter().filter(|item| item.kind != TEXT_BEFORE), record);
+    }
+
+    #[inline]
+    fn on(&self, node: Option<usize>) -> &[Item<'a>] {
+        let rest = &self.items[self.items.partition_point(|item| item.node < node)..];
+        &rest[..rest.partition_point(|item| item.node == node)]
+    }
+
+    /// One comment for all the commands, and one for each text, since those may be in several languages.
+    fn comments<'i>(&self, items: impl Iterator<Item = &'i Item<'i>> + Clone, record: &mut Builder<'_>) {
+        let commands = items.clone().filter_map(Item::command).collect::<Vec<_>>().join(" ");
+        let texts = items.filter_map(Item::text).map(|bytes| text::comment(bytes, self.encoding));
+        for comment in [commands].into_iter().chain(texts).filter(|comment| !comment.is_empty()) {
+            record.comment(&comment);
+        }
+    }
+}
+
+impl<'a> Item<'a> {
+    /// Without its language.
+    fn text(&self) -> Option<&'a [u8]> {
+        self.data.get(2..).filter(|_| matches!(self.kind, TEXT_AFTER | TEXT_BEFORE))
+    }
+
+    fn hundredths(&self) -> Option<u64> {
+        (self.data.len() == 4 && self.data[0] < 0x80).then(|| big_endian(self.data))
+    }
+
+    /// As ChessBase writes it in PGN.
+    fn command(&self) -> Option<String> {
+        let (name, argument) = match (self.kind, self.data) {
+            (SQUARES, data) => ("csl", marks(data, 2)?),
+            (ARROWS, data) => ("cal", marks(data, 3)?),
+            (WHITE_CLOCK | BLACK_CLOCK, _) => ("clk", time(self.hundredths()?)),
+            (TIME_SPENT, &[hours, minutes, seconds, hundredths]) => {
+                let whole = [hours, minutes, seconds].into_iter().fold(0, |sum, part| sum * 60 + u64::from(part));
+                ("emt", time(whole * 100 + u64::from(hundredths % 100)))
+            }
+            (EVALUATION, &[low, high, unit @ (0 | 1), 0, depth, 0]) => match i16::from_le_bytes([low, high]) {
+                score if unit == 0 => ("eval", format!("{:.2},{depth}", f64::from(score) / 100.0)),
+                0 => return None,
+                moves => ("eval", format!("#{moves},{depth}")),
+            },
+            _ => return None,
+        };
+        Some(format!("[%{name} {argument}]"))
+    }
+}
+
+/// Each mark is a colour, and squares counted from 1 along the files.
+fn marks(data: &[u8], width: usize) -> Option<String> {
+    let mark = |mark: &[u8]| {
+        let color = match mark[0] {
+            3 => 'Y',
+            4 => 'R',
+            7 => 'B',
+            _ => 'G',
+        };
+        mark[1..].iter().try_fold(String::from(color), |mut text, number| {
+            let number = number.checked_sub(1).filter(|&number| number < 64)?;
+            text.extend([b'a' + number / 8, b'1' + number % 8].map(char::from));
+            Some(text)
+        })
+    };
+    Some(data.chunks_exact(width).filter_map(mark).collect::<Vec<_>>().join(",")).filter(|marks| !marks.is_empty())
+}
+
+fn time(hundredths: u64) -> String {
+    let (seconds, fraction) = (hundredths / 100, hundredths % 100);
+    let mut text = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    if fraction > 0 {
+        _ = write!(text, ".{fraction:02}");
+    }
+    text
+}

@@ -1,0 +1,91 @@
+//! A game's record in the `.cbh` file.
+
+use super::part::big_endian;
+use crate::rules::board::{Color, Outcome};
+
+/// The length of each record, and of the file's own header.
+pub(super) const LENGTH: usize = 46;
+
+#[derive(Clone, Copy)]
+pub(super) struct Header(pub [u8; LENGTH]);
+
+impl Header {
+    /// False for a page of text, and for a game that is marked as deleted.
+    pub fn is_game(&self) -> bool {
+        const TEXT: u8 = 0x02;
+        const DELETED: u8 = 0x80;
+        self.0[0] & (TEXT | DELETED) == 0
+    }
+
+    /// The offset in the `.cbg` file.
+    pub fn moves(&self) -> u64 {
+        self.number(1, 4)
+    }
+
+    /// The offset in the `.cba` file, or 0.
+    pub fn annotations(&self) -> u64 {
+        self.number(5, 4)
+    }
+
+    pub fn player(&self, color: Color) -> u64 {
+        self.number(color.pick(9, 12), 3)
+    }
+
+    pub fn event(&self) -> u64 {
+        self.number(15, 3)
+    }
+
+    pub fn annotator(&self) -> u64 {
+        self.number(18, 3)
+    }
+
+    pub fn source(&self) -> u64 {
+        self.number(21, 3)
+    }
+
+    pub fn date(&self) -> u64 {
+        self.number(24, 3)
+    }
+
+    /// The result, and its tag. The second three are forfeits.
+    pub fn result(&self) -> Option<(Option<Outcome>, &'static str)> {
+        let outcome = match self.0[27] {
+            0 | 4 => Some(Outcome::BlackWins),
+            1 | 5 => Some(Outcome::Draw),
+            2 | 6 => Some(Outcome::WhiteWins),
+            3 => None,
+            7 => return Some((None, "0-0")),
+            _ => return None,
+        };
+        Some((outcome, Outcome::marker(outcome)))
+    }
+
+    /// With the round within it. 0 is unknown.
+    pub fn round(&self) -> [u8; 2] {
+        [self.0[29], self.0[30]]
+    }
+
+    pub fn rating(&self, color: Color) -> Option<u64> {
+        Some(self.number(color.pick(31, 33), 2)).filter(|&rating| rating > 0)
+    }
+
+    pub fn eco(&self) -> Option<[u8; 3]> {
+        let code = (self.number(35, 2) >> 7).checked_sub(1).filter(|&code| code < 500)?;
+        Some([b'A' + (code / 100) as u8, b'0' + (code / 10 % 10) as u8, b'0' + (code % 10) as u8])
+    }
+
+    fn number(&self, start: usize, length: usize) -> u64 {
+        big_endian(&self.0[start..start + length])
+    }
+}
+
+/// A packed date as PGN writes it.
+pub(super) fn date(packed: u64) -> [u8; 10] {
+    let mut text = *b"????.??.??";
+    for (digits, mut number) in [(0..4, packed >> 9 & 0xFFF), (5..7, packed >> 5 & 15), (8..10, packed & 31)] {
+        for digit in digits.rev().take(if number == 0 { 0 } else { 4 }) {
+            (text[digit], number) = (b'0' + (number % 10) as u8, number / 10);
+        }
+    }
+    text
+}

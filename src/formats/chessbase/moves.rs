@@ -1,0 +1,236 @@
+//! A game's moves, played out as they are decoded.
+//!
+//! They are stored depth first, the main line first. A mark before a move says that another can take
+//! its place, and that one follows when the line has ended.
+
+use std::{ops::Range, sync::LazyLock};
+
+use super::{
+    codec::MoveCoding,
+    piece_lists::{PieceLists, ShortMove, short_moves, square},
+};
+use crate::rules::{
+    board::{Color, Square, SquareSet, Wing},
+    engine::{FastStep, Kind, Move, Piece, Position},
+    play::{Board, Spelling, board::AnyPosition, spell},
+    ruleset::Ruleset,
+};
+
+/// How many positions may wait for another move. A game would need as many plies.
+const MOST_BRANCHES: usize = 10_000;
+
+// The codes that are no piece's step.
+const PASS: u8 = 0;
+const SHORT_CASTLING: u8 = 9;
+const LONG_CASTLING: u8 = 10;
+const TWO_BYTES: u8 = 235;
+const PADDING: u8 = 236;
+const BRANCH: u8 = 254;
+const END: u8 = 255;
+
+static SHORT_MOVES: LazyLock<Vec<ShortMove>> = LazyLock::new(short_moves);
+
+/// The moves in their stored order, which is how annotations count them.
+#[derive(Default)]
+pub(super) struct Tree {
+    pub nodes: Vec<Node>,
+    /// The SAN of them all.
+    pub text: String,
+}
+
+pub(super) struct Node {
+    pub text: Range<usize>,
+    /// Whether its line goes on, with the next node.
+    pub continues: bool,
+    /// The next move that can take its place.
+    pub alternative: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum MoveError {
+    /// The position lacks the right.
+    Castling(Color, Wing),
+    /// The bytes name no legal move, or end too soon.
+    Unplayable,
+}
+
+/// Decodes one game's moves.
+pub(super) struct Player<'p> {
+    ruleset: &'p Ruleset,
+    spelling: Spelling,
+    coding: MoveCoding,
+    position: Position<'p, u64>,
+    lists: PieceLists,
+    bytes: &'p [u8],
+    tree: &'p mut Tree,
+    /// The positions to come back to, each with the node that was first played from it.
+    branches: Vec<(Position<'p, u64>, PieceLists, usize)>,
+    /// The node that the next move takes the place of.
+    replaced: Option<usize>,
+}
+
+/// Whether there is no move to need a position.
+pub(super) fn is_empty(coding: MoveCoding, bytes: &[u8]) -> bool {
+    bytes.first().is_none_or(|&first| !coding.by_squares && coding.unscramble(first, 0) == END)
+}
+
+impl<'p> Player<'p> {
+    /// Fills an empty tree.
+    pub fn play_all(
+        board: Board<'p>,
+        coding: MoveCoding,
+        bytes: &'p [u8],
+        tree: &'p mut Tree,
+    ) -> Result<(), MoveError> {
+        let (ruleset, spelling, (branches, replaced)) = (board.ruleset(), board.own_spelling(), Default::default());
+        let AnyPosition::Narrow(position) = board.position else { return Err(MoveError::Unplayable) };
+        let lists = PieceLists::of(&position);
+        let mut player = Player { ruleset, spelling, coding, position, lists, bytes, tree, branches, replaced };
+        // Bytes after the last line's end are left over from a longer game.
+        while !player.next()? || player.end_line()? {}
+        Ok(())
+    }
+
+    /// Takes a move or a mark. True at the end of a line.
+    #[inline]
+    fn next(&mut self) -> Result<bool, MoveError> {
+        if self.coding.by_squares {
+            let word = self.word()?;
+            if word & 0x8000 != 0 {
+                self.branch()?;
+            }
+            self.play(self.by_squares(word)?);
+            return Ok(word & 0x4000 != 0);
+        }
+        match self.byte()? {
+            END => return Ok(true),
+            PADDING => {}
+            BRANCH => self.branch()?,
+            PASS => self.play(self.pass()?),
+            SHORT_CASTLING => self.play(self.castle(Wing::Short)?),
+            LONG_CASTLING => self.play(self.castle(Wing::Long)?),
+            TWO_BYTES => self.word().and_then(|word| self.by_squares(word)).map(|mv| self.play(mv))?,
+            code => self.play_short(*SHORT_MOVES.get(usize::from(code)).ok_or(MoveError::Unplayable)?)?,
+        }
+        Ok(false)
+    }
+
+    fn branch(&mut self) -> Result<(), MoveError> {
+        if self.awaits_move() || self.branches.len() == MOST_BRANCHES {
+            return Err(MoveError::Unplayable);
+        }
+        self.branches.push((self.position.clone(), self.lists, self.tree.nodes.len()));
+        Ok(())
+    }
+
+    /// Goes back to the last branch, if there is one.
+    fn end_line(&mut self) -> Result<bool, MoveError> {
+        if self.awaits_move() {
+            return Err(MoveError::Unplayable);
+        }
+        self.tree.nodes.last_mut().into_iter().for_each(|node| node.continues = false);
+        let Some((position, lists, node)) = self.branches.pop() else { return Ok(false) };
+        (self.position, self.lists, self.replaced) = (position, lists, Some(node));
+        Ok(true)
+    }
+
+    fn awaits_move(&self) -> bool {
+        self.branches.last().is_some_and(|&(.., node)| node == self.tree.nodes.len())
+    }
+
+    #[inline]
+    fn byte(&mut self) -> Result<u8, MoveError> {
+        let &byte = self.bytes.split_off_first().ok_or(MoveError::Unplayable)?;
+        Ok(self.coding.unscramble(byte, self.tree.nodes.len()))
+    }
+
+    fn word(&mut self) -> Result<u16, MoveError> {
+        Ok(u16::from_be_bytes([self.byte()?, self.byte()?]))
+    }
+
+    /// Nearly every move is one for the engine's fast path, which takes it only if SAN needs no origin.
+    #[inline]
+    fn play_short(&mut self, ShortMove { letter, number, step }: ShortMove) -> Result<(), MoveError> {
+        let (us, kind, is_pawn) = (self.position.turn(), self.ruleset.names.letters.kind(letter), letter == b'P');
+        let from = self.lists.get(us, kind, number).ok_or(MoveError::Unplayable)?;
+        let (files, ranks) = if is_pawn && us == Color::Black { (-step.0, -step.1) } else { step };
+        let (file, rank) = ((from.0 % 8).wrapping_add_signed(files) % 8, (from.0 / 8).wrapping_add_signed(ranks) % 8);
+        let to = Square(rank * 8 + file);
+        let taken = self.position.kind_at(to);
+        let (captures, among) = (taken != Kind::NONE, if is_pawn { u64::of(from) } else { u64::ALL });
+        let (fast, mut played) = (FastStep { kind, target: u64::of(to), among, captures, has_rival: false }, None);
+        if !self.position.play_fast::<false>(fast, &mut played) && !self.position.play_fast::<true>(fast, &mut played) {
+            return self.step(from, to, None).map(|mv| self.play(mv));
+        }
+        played.filter(|mv| mv.from == from).ok_or(MoveError::Unplayable)?;
+        self.lists.set(us, kind, number, to);
+        let (text, start) = (&mut self.tree.text, self.tree.text.len());
+        let mut push = |byte: u8| text.push(char::from(byte & 0x7F));
+        if !is_pawn || captures {
+            push(if is_pawn { b'a' + from.0 % 8 } else { letter });
+        }
+        if captures {
+            push(b'x');
+            self.lists.take(&self.position, Piece { color: !us, kind: taken }, to);
+        }
+        push(b'a' + file);
+        push(b'1' + rank);
+        self.add_node(start);
+        Ok(())
+    }
+
+    /// Six bits for each square, and two for a promotion. Chess960 castles from the king's goal to itself.
+    fn by_squares(&self, word: u16) -> Result<Move, MoveError> {
+        let (from, to) = (square(word as u8 & 63), square((word >> 6) as u8 & 63));
+        let is_castling = match self.coding.is_chess960 {
+            true => from == to,
+            false => self.position.king(self.position.turn()) == Some(from) && from.0.abs_diff(to.0) == 2,
+        };
+        match to.0 % 8 {
+            _ if word & 0xFFF == 0 => self.pass(),
+            6 if is_castling => self.castle(Wing::Short),
+            2 if is_castling => self.castle(Wing::Long),
+            _ => self.step(from, to, Some(b"QRBN"[usize::from(word >> 12 & 3)])),
+        }
+    }
+
+    /// A promotion needs a letter.
+    fn step(&self, from: Square, to: Square, letter: Option<u8>) -> Result<Move, MoveError> {
+        let (position, kind) = (&self.position, self.position.kind_at(from).some().ok_or(MoveError::Unplayable)?);
+        let promotion = match position.promotions(kind, to) {
+            [] => Kind::NONE,
+            _ => self.ruleset.names.letters.kind(letter.ok_or(MoveError::Unplayable)?),
+        };
+        let mv = position.candidates(kind, to, u64::of(from)).next().map(|mv| Move { promotion, ..mv });
+        mv.filter(|&mv| position.is_legal(mv)).ok_or(MoveError::Unplayable)
+    }
+
+    fn castle(&self, wing: Wing) -> Result<Move, MoveError> {
+        let mv = self.position.castle(wing).ok().filter(|&mv| self.position.is_legal(mv));
+        mv.ok_or(MoveError::Castling(self.position.turn(), wing))
+    }
+
+    fn pass(&self) -> Result<Move, MoveError> {
+        if self.position.in_check() { Err(MoveError::Unplayable) } else { Ok(Move::NULL) }
+    }
+
+    #[inline(never)]
+    fn play(&mut self, mv: Move) {
+        let start = self.tree.text.len();
+        self.lists.follow(&self.position, mv);
+        self.spelling.push_move(&mut self.tree.text, &self.position, mv);
+        self.position.play(mv);
+        self.add_node(start);
+    }
+
+    /// For the move that was just played, whose text starts there and lacks only its check mark.
+    #[inline]
+    fn add_node(&mut self, start: usize) {
+        let Tree { nodes, text } = &mut *self.tree;
+        spell::mark(&self.position).into_iter().for_each(|mark| text.push(mark));
+        if let Some(node) = self.replaced.take() {
+            nodes[node].alternative = Some(nodes.len());
+        }
+        nodes.push(Node { text: start..text.len(), continues: true, alternative: None });
+    }
+}
