@@ -49,6 +49,7 @@ pub(super) struct Findings {
     strays: (Vec<(Place, String)>, u64),
     /// Where the encoding first needs a word.
     encoding: Option<(Place, EncodingIssue)>,
+    remark: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -79,7 +80,7 @@ impl Findings {
         };
         let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
         let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        Findings { strays, encoding: change.or_else(misfit).or_else(guess) }
+        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remark: batch.remark.clone() }
     }
 }
 
@@ -166,7 +167,8 @@ impl<'a> Notices<'a> {
         }
     }
 
-    pub fn findings(&mut self, file: &Arc<str>, Findings { strays: (strays, count), encoding }: Findings) {
+    pub fn findings(&mut self, file: &Arc<str>, Findings { strays: (strays, count), encoding, remark }: Findings) {
+        remark.into_iter().for_each(|remark| self.say(|| self.terminal.note(format!("{}: {remark}", safe(file)))));
         encoding.into_iter().for_each(|(place, issue)| self.encoding(file, place, issue));
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.reading.strays as usize) } else { 0 };
         for (Place { line, column }, text) in strays.into_iter().take(room) {

@@ -28,7 +28,7 @@ use crate::{
     },
     game::{
         diagnostic::Code,
-        replay::{InputLetters, RulesetResolver},
+        replay::{InputLetters, InputNotation, RulesetResolver},
     },
     render::text::{ERROR, Ink, WARNING, safe_lines},
     rules::{
@@ -137,6 +137,9 @@ pub(super) struct RulesOptions {
     /// The language of the piece letters, such as german or de [default: guessed]
     #[arg(long, value_name = "LANGUAGE", value_parser = language)]
     from_letters: Option<&'static Language>,
+    /// The notation of the moves
+    #[arg(long, value_name = "NOTATION", default_value = "guessed", value_parser = choice::<InputNotation>())]
+    from_notation: InputNotation,
 }
 
 impl RulesOptions {
@@ -145,7 +148,9 @@ impl RulesOptions {
         let mut load = |name: &Option<String>| name.as_deref().map(|name| rulesets.get_or_load(name)).transpose();
         let (default_rules, rules) = (load(&self.default_rules)?, load(&self.rules)?);
         let letters = self.from_letters.map_or(InputLetters::Guessed, InputLetters::Fixed);
-        Ok(Arc::new(RulesetResolver::new(rulesets, rules, default_rules, letters)))
+        let mut resolver = RulesetResolver::new(rulesets, rules, default_rules, letters);
+        resolver.notation = self.from_notation;
+        Ok(Arc::new(resolver))
     }
 }
 

@@ -1,5 +1,6 @@
 //! PGN, JSON, CSV, Parquet and EPD: out, and back in. Knows no thread.
 
+pub(crate) mod book;
 #[cfg(feature = "chessbase")]
 pub(crate) mod chessbase;
 pub(crate) mod csv;

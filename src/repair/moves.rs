@@ -19,13 +19,15 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     }
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];
     let mut edits = Vec::new();
-    if (game.reading.has_foreign_letters() || faults.into_iter().any(|code| game.has(code)))
+    if (game.reading.has_foreign_letters()
+        || game.has_descriptive_moves()
+        || faults.into_iter().any(|code| game.has(code)))
         && let Some((cursor, spelling)) = game.cursor().zip(game.own_spelling())
     {
         let mut speller = Speller { game, spelling, has_wrong_checks: game.has(Code::WrongCheckMark), edits };
         speller.line(cursor);
         edits = speller.edits;
-        edits.extend(en_passant_marks(&game.record));
+        edits.extend(old_words(&game.record));
     }
     if is_touched || !edits.is_empty() {
         edits.extend(signs(&game.record));
@@ -61,7 +63,7 @@ impl Speller<'_, '_> {
             let is_native = match san {
                 San::Relative(_) | San::Null => true,
                 San::Step(step) => step.is_coordinates() && cursor.board().ruleset().spec.notation.relative,
-                San::Castle { .. } | San::Drop { .. } => false,
+                San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => false,
             };
             if let Some(repair) = self.difference(record.slice(token.span), &right).filter(|_| !is_native) {
                 let span =
@@ -92,9 +94,16 @@ fn with_detached_mark(record: &Record<'_>, span: Span) -> Span {
     }
 }
 
-/// Removes each `e.p.` that stands apart from its move, with any check mark that it carries.
-fn en_passant_marks(record: &Record<'_>) -> impl Iterator<Item = Edit> {
+/// Respells `1)` and `resigns`, and removes each `e.p.` that stands apart from its move, with any check mark on it.
+fn old_words(record: &Record<'_>) -> impl Iterator<Item = Edit> {
     record.syntax_errors.iter().filter(|syntax_error| syntax_error.code == Code::SloppyNotation).map(|syntax_error| {
+        match record.slice(syntax_error.span) {
+            ")" => return Edit::replace(Repair::Notation, syntax_error.span, "."),
+            word if !word.starts_with('e') => {
+                return Edit::replace(Repair::Notation, syntax_error.span, format!("{{{word}}}"));
+            }
+            _ => {}
+        }
         let (before, after) =
             (&record.text[..syntax_error.span.start as usize], &record.text[syntax_error.span.end as usize..]);
         let is_apart = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);

@@ -12,7 +12,11 @@ use crate::{
     },
     rules::{
         engine::Move,
-        notation::san::{Marks, NO_LETTER, San, Step, UNSAID},
+        notation::{
+            descriptive::descriptive,
+            san::{Marks, NO_LETTER, San, Step, UNSAID},
+            whole,
+        },
         play::{Board, Notation, Spelling},
     },
 };
@@ -65,7 +69,14 @@ pub(super) fn candidates(game: &Game<'_>) -> Result<Vec<Candidate>, TooLong> {
     let foreign = game.reading.language.and_then(|language| spelling.in_language(board.ruleset(), language));
     let line: Vec<_> = game.record.main_line().moves().map(|(index, _)| index).collect();
     let habits = line.iter().fold(Marks::NONE, |all, &index| all | marks(game, &game.record.tokens[index]));
-    let mut search = Search { game, spelling: foreign.unwrap_or(spelling), habits, budget: BUDGET };
+    let is_step = |token: &Token| matches!(token.kind, TokenKind::Move(San::Step(_)));
+    let is_descriptive = game.has_descriptive_moves() && !game.record.tokens.iter().any(is_step);
+    let mut spelling = foreign.unwrap_or(spelling);
+    spelling.king_sides = game.king_sides();
+    if is_descriptive {
+        spelling.notation = Notation::Descriptive;
+    }
+    let mut search = Search { game, spelling, habits, is_descriptive, budget: BUDGET };
     let (mut found, mut so_far) = (Vec::new(), Misfit::default());
     for (ply, &index) in line.iter().enumerate() {
         let (token, played) = (&game.record.tokens[index], game.moves[index]);
@@ -97,6 +108,8 @@ struct Search<'g, 'a> {
     spelling: Spelling,
     /// The marks that the record uses anywhere.
     habits: Marks,
+    /// Whether it is in descriptive notation.
+    is_descriptive: bool,
     budget: usize,
 }
 
@@ -109,6 +122,9 @@ impl Search<'_, '_> {
     /// The legal moves that one slip would turn into the token, in any notation.
     fn near_misses(&mut self, board: &Board<'_>, token: &Token) -> Result<Vec<Move>, TooLong> {
         const NOTATIONS: [Notation; 4] = [Notation::San, Notation::Long, Notation::Uci, Notation::Figurine];
+        if self.is_descriptive {
+            return self.descriptive_misses(board, token);
+        }
         let written = skeleton(self.game.record.slice(token.span));
         let mut moves = if written.len() < LONGEST_MOVE { board.legal_moves() } else { Vec::new() };
         self.spend(1 + moves.len() * NOTATIONS.len())?;
@@ -122,17 +138,43 @@ impl Search<'_, '_> {
         Ok(moves)
     }
 
-    /// Plays the tokens as they are written. None if one of them fails.
+    /// The same for descriptive notation, in which a move has many spellings.
+    fn descriptive_misses(&mut self, board: &Board<'_>, token: &Token) -> Result<Vec<Move>, TooLong> {
+        let text = self.game.record.slice(token.span);
+        let compact = whole(descriptive, text)
+            .map_or_else(|| text.replace("Kt", "N").replace("ch", "").replace(' ', ""), |read| read.to_string());
+        let written = skeleton(&compact);
+        let mut moves = if written.len() < LONGEST_MOVE { board.legal_moves() } else { Vec::new() };
+        self.spend(1 + moves.len() * 4)?;
+        moves.retain(|&mv| {
+            board.descriptions(mv, &self.spelling).iter().any(|meant| is_one_slip(&skeleton(meant), &written))
+        });
+        Ok(moves)
+    }
+
+    /// Plays the tokens as they are written, in the reading that fits best. None if every reading fails.
     fn replay(&mut self, board: &mut Board<'_>, indices: &[usize]) -> Result<Option<Misfit>, TooLong> {
-        let mut misfit = Misfit::default();
-        for &index in indices {
+        let (mut open, mut best) = (vec![(board.clone(), indices, Misfit::default())], None);
+        while let Some((mut here, indices, misfit)) = open.pop() {
             self.spend(1)?;
+            let Some((&index, rest)) = indices.split_first() else {
+                if best.is_none_or(|best| misfit < best) {
+                    (*board, best) = (here, Some(misfit));
+                }
+                continue;
+            };
             let token = &self.game.record.tokens[index];
-            let TokenKind::Move(san) = token.kind else { return Ok(None) };
-            let Some(mv) = self.game.resolve(board, san) else { return Ok(None) };
-            misfit = misfit + self.play(board, mv, token);
+            let meanings = self.game.meanings(&here, token, self.spelling.king_sides);
+            let Some((&first, others)) = meanings.split_first() else { continue };
+            for &mv in others {
+                let mut branch = here.clone();
+                let misfit = misfit + self.play(&mut branch, mv, token);
+                open.push((branch, rest, misfit));
+            }
+            let misfit = misfit + self.play(&mut here, first, token);
+            open.push((here, rest, misfit));
         }
-        Ok(Some(misfit))
+        Ok(best)
     }
 
     /// Plays a move, and holds it against the marks of the token that stands for it.

@@ -77,6 +77,7 @@ impl Selection {
         let old = &self.resolver;
         let mut new =
             RulesetResolver::new(old.rulesets.clone(), old.rules.clone(), old.default_rules.clone(), old.letters);
+        new.notation = old.notation;
         change(&mut new);
         self.resolver = Arc::new(new);
     }

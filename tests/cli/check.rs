@@ -286,7 +286,7 @@ fn a_game_of_tags_alone_takes_none_of_the_next_games() {
 fn words_under_the_tags_make_no_second_game() {
     assert_eq!(outline("[Event \"two\nlines\"]\n\n1. e4 1-0"), ["1 1-0 malformed-tag stray-text"]);
     assert_eq!(outline("[Event \"?\"]\nA title\n\n1. e4 1-0"), ["0 1-0 unreadable-move"]);
-    assert_eq!(outline("[Event \"?\"]\n\n1. P-K4\n\n1. e4 1-0"), ["0 * unreadable-move missing-marker", "1 1-0"]);
+    assert_eq!(outline("[Event \"?\"]\n\n1. P-Z4\n\n1. e4 1-0"), ["0 * unreadable-move missing-marker", "1 1-0"]);
 }
 
 #[test]
@@ -304,8 +304,8 @@ fn chinese_moves_show_their_encoding() {
 fn help_names_the_likely_cause() {
     for (moves, expected) in [
         ("1. e4 e5 2. Nf3 3. Bb5", "White could play this, so Black's move 2 may be missing"),
-        ("1. e4 e5 resigns", "if this is a remark, put it in braces: {resigns}"),
-        ("1. P-K4 P-K4", "descriptive notation is not read"),
+        ("1. e4 e5 thinks", "if this is a remark, put it in braces: {thinks}"),
+        ("1. P-K5 P-K4", "the nearest legal moves are P-K3 and P-K4"),
         ("1. 5254 5755", "numeric notation is not read"),
     ] {
         let verdicts = piped(&["check", "--format", "jsonl"], format!("[Event \"?\"]\n\n{moves} *")).objects();

@@ -1,6 +1,7 @@
 //! The command line, run as a user runs it. One binary, so that it is linked once.
 
 mod archive;
+mod books;
 mod check;
 mod chessbase;
 mod collection;

@@ -11,7 +11,7 @@ use super::{
 #[cfg(feature = "chessbase")]
 use crate::formats::chessbase;
 use crate::formats::{
-    csv, epd,
+    book, csv, epd,
     input::{Rank, Storage, Stream, extensions},
     json, parquet, pgn, wxf,
 };
@@ -47,6 +47,7 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["wxf"], content: Text, rank: Games, recognises: wxf::read::recognises, open: wxf::read::open },
         InputFormat { names: &["epd", "fen"], content: Text, rank: Exports, recognises: epd::read::recognises, open: epd::read::open },
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
+        InputFormat { names: &["book"], content: Text, rank: Exports, recognises: book::read::recognises, open: book::read::open },
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
         #[cfg(feature = "chessbase")]
         InputFormat { names: &["cbh"], content: Binary, rank: Rank::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },

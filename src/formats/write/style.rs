@@ -104,6 +104,13 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         }
         if let Some(spelling) = &mut styled.spelling {
             spelling.notation = style.notation;
+            if style.notation == Notation::Descriptive {
+                spelling.king_sides = game.king_sides();
+                // The same text would replay from the usual position too, as the game's mirror image.
+                if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
+                    styled.changes.extend([(Known::SetUp, Some("1".into())), (Known::Fen, Some(start.fen().into()))]);
+                }
+            }
         }
         if let Some(opening) = game.opening {
             styled.changes.extend([

@@ -165,7 +165,7 @@ codes! {
     /// The game was read in a way that its record does not declare.
     ///
     /// It fails as the ruleset usually reads records, and fits another starting position, another language's
-    /// letters, another rank numbering, or castling from any file.
+    /// letters, another rank numbering, castling from any file, or descriptive notation.
     Warning GuessedReading = "guessed-reading",
     /// The game is not UTF-8, so its encoding was guessed.
     ///

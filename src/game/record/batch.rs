@@ -37,6 +37,8 @@ pub(crate) struct Batch {
     /// The first entry whose encoding was guessed.
     first_guess: Option<(usize, &'static Encoding)>,
     spare: Option<Vec<u8>>,
+    /// What its format has to tell the user about the file.
+    pub remark: Option<String>,
 }
 
 impl Batch {
@@ -50,7 +52,7 @@ impl Batch {
         source.rewind();
         self.entries.clear();
         self.lexer.parts.clear();
-        (self.extent, self.first_guess) = Default::default();
+        (self.extent, self.first_guess, self.remark) = Default::default();
         // One huge game must not set the memory for the rest of the run.
         if buffer.capacity() > LONGEST_GAME / 8 {
             (self.lexer.parts, self.source, self.entries) = Default::default();

@@ -42,6 +42,8 @@ pub(crate) struct Builder<'b> {
     at: usize,
     /// Whether the tags are over.
     has_movetext: bool,
+    /// The move number that waits for its move.
+    number: u16,
     /// The token of the current line's last move.
     last_move: Option<usize>,
     /// For each open variation, its token and that of the move which it replaces.
@@ -60,8 +62,8 @@ impl<'b> Builder<'b> {
         let (start, bytes) = (source.text.len(), source.raw.get_or_insert_default());
         bytes.extend_from_slice(raw);
         let entry = Entry { raw: bytes.len() - raw.len()..bytes.len(), ..Entry::game(start, &lexer.parts) };
-        let (at, has_movetext, last_move, open, refusal) = Default::default();
-        Builder { source, lexer, entries, entry, built, written, at, has_movetext, last_move, open, refusal }
+        let (at, has_movetext, number, last_move, open, refusal) = Default::default();
+        Builder { source, lexer, entries, entry, built, written, at, has_movetext, number, last_move, open, refusal }
     }
 
     /// Says where what follows came from: a byte offset in the record's text, or in a binary format a column, from 0.
@@ -167,6 +169,22 @@ impl<'b> Builder<'b> {
         self.last_move = Some(first).filter(|_| is_sound);
         self.anchor(Span::new(start, end), word);
         if is_sound { self } else { self.refuse(format!("`{}` is not one move", excerpt(word))) }
+    }
+
+    /// Writes a move number, which the next move carries.
+    pub fn number(&mut self, number: u16, is_black: bool) -> &mut Self {
+        self.start_movetext();
+        self.source.text.extend([itoa::Buffer::new().format(number), if is_black { "... " } else { ". " }]);
+        self.number = number;
+        self
+    }
+
+    /// A word that stands where a move should. What would start a comment or a variation is left out.
+    pub fn unreadable(&mut self, word: &str) -> &mut Self {
+        let word = word.replace(['{', '}', '(', ')', ';', '[', '%'], "");
+        self.last_move = Some(self.lexer.parts.tokens.len());
+        let span = self.spell(TokenKind::Unreadable, [&word, "", ""], ' ');
+        self.anchor(span, &word)
     }
 
     pub fn nag(&mut self, nag: u8) -> &mut Self {
@@ -298,7 +316,8 @@ impl<'b> Builder<'b> {
     }
 
     fn token(&mut self, kind: TokenKind, span: Span) {
-        self.lexer.parts.tokens.push(Token { kind, span, number: 0, branches: false });
+        let number = mem::take(&mut self.number);
+        self.lexer.parts.tokens.push(Token { kind, span, number, branches: false });
     }
 
     #[inline(always)]

@@ -132,7 +132,8 @@ pub(crate) fn starts_moves(text: &[u8]) -> bool {
 }
 
 /// Whether a game without tags starts here: `1.` and a move, or a move that no prose follows.
-pub(super) fn starts_bare_game(text: &[u8], mut at: usize) -> bool {
+pub(super) fn starts_bare_game(text: &[u8], start: usize) -> bool {
+    let mut at = start;
     let mut words = std::iter::from_fn(|| {
         text.get(at).filter(|next| !b"{}();[".contains(next))?;
         let (length, word) = grammar::word(&text[at..]);
@@ -142,21 +143,44 @@ pub(super) fn starts_bare_game(text: &[u8], mut at: usize) -> bool {
     let is_move = |word| matches!(word, Word::Token(TokenKind::Move(san)) if san != San::Null);
     match words.next() {
         // The first move may be the one with a typo.
-        Some(Word::Number(1)) => match words.next() {
+        Some(Word::Number(1) | Word::Bracketed(1)) => match words.find(|&word| word != Word::Dots) {
             Some(Word::Token(TokenKind::Unreadable)) => {
                 words.next().is_some_and(is_move)
                     && words.next().is_some_and(|word| word != Word::Token(TokenKind::Unreadable))
             }
-            Some(Word::Dots) => words.next().is_some_and(is_move),
+            Some(Word::Token(TokenKind::Move(San::Descriptive(_)))) => ends_without_prose(text, start),
             first => first.is_some_and(is_move),
         },
         // Figures alone, such as `12.5`, are far likelier a score than a soldier's move.
         Some(Word::Token(TokenKind::Move(San::Relative(relative)))) if relative.letter == NO_LETTER => false,
+        Some(Word::Token(TokenKind::Move(San::Descriptive(_)))) => false,
         Some(first) => {
             is_move(first) && !matches!(words.next(), Some(Word::Token(TokenKind::Unreadable) | Word::Stray))
         }
         None => false,
     }
+}
+
+/// Whether the moves from `start` come to their end before any prose. Those of a book do not, and it has its own reader.
+fn ends_without_prose(text: &[u8], start: usize) -> bool {
+    const FURTHEST: usize = 400;
+    let (mut at, mut was_unreadable) = (start, false);
+    for _ in 0..FURTHEST {
+        let (after_comments, _) = skip_comments(text, at);
+        let rest = &text[after_comments..];
+        if rest.is_empty() || grammar::tag_start(rest).is_some() {
+            return true;
+        }
+        let (length, word) = grammar::word(rest);
+        at = skip_space(text, after_comments + length);
+        match word {
+            // Stars in a row end a section.
+            Word::Marker(_) => return text.get(at) != Some(&b'*'),
+            Word::Token(TokenKind::Unreadable) if was_unreadable => return false,
+            _ => was_unreadable = word == Word::Token(TokenKind::Unreadable),
+        }
+    }
+    true
 }
 
 /// The name and the bytes of each tag that a text starts with.

@@ -24,7 +24,7 @@ pub(crate) enum TokenKind {
     /// A word that stands where a move should.
     Unreadable,
     Nag(u8),
-    /// Its span takes in its braces or its semicolon. A draw offer, `(=)`, is one too.
+    /// Its span takes in its braces or its semicolon. `(=)` and `resigns` are comments too.
     Comment,
     /// A `(`, with the number of tokens inside. They follow it, and the `)` is not kept.
     Variation(u32),

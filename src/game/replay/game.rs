@@ -2,17 +2,22 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use super::{reading::Reading, resolver::fen_of};
+use super::{reading::Reading, resolver::fen_of, search};
 use crate::{
     game::{
         diagnostic::{Code, Diagnostic},
-        record::{Record, TokenKind},
+        record::{Record, Token, TokenKind},
     },
     rules::{
         board::{Color, Outcome},
         engine::{Claim, Ending, EndingRule, Finish, Move, Stalemate},
         notation::san::San,
-        play::{Board, Spelling, board::AnyPosition, resolve::MoveReader},
+        play::{
+            Board, Spelling,
+            board::AnyPosition,
+            descriptive::{Describer, FILES, KingSides},
+            resolve::MoveReader,
+        },
         ruleset::{Alphabet, Ruleset, at_any_width},
     },
 };
@@ -166,6 +171,31 @@ impl<'a> Game<'a> {
         })
     }
 
+    /// The legal moves that a token could name on a board, wherever its pieces came from.
+    pub(crate) fn meanings(&self, board: &Board<'_>, token: &Token, sides: KingSides) -> Vec<Move> {
+        match (search::written(&self.record, token), token.kind) {
+            (Some(written), _) if board.ruleset().geometry().files == FILES => {
+                let letters = self.reading.letters(board.ruleset());
+                let meanings = at_any_width!(AnyPosition, &board.position, position => {
+                    (!position.is_closed()).then(|| Describer { position, sides, lineage: None }.meanings(&letters, written))
+                });
+                meanings.into_iter().flatten().map(|meaning| meaning.mv).collect()
+            }
+            (_, TokenKind::Move(san)) => Vec::from_iter(self.resolve(board, san)),
+            _ => Vec::new(),
+        }
+    }
+
+    /// Whether any of its moves is in descriptive notation.
+    pub(crate) fn has_descriptive_moves(&self) -> bool {
+        self.record.tokens.iter().any(|token| matches!(token.kind, TokenKind::Move(San::Descriptive(_))))
+    }
+
+    /// The half of the board in which each king starts.
+    pub(crate) fn king_sides(&self) -> KingSides {
+        self.ruleset().map_or_else(KingSides::default, |ruleset| self.reading.king_sides(ruleset, &self.record))
+    }
+
     /// Whether the record is known to spell every move just as [`Self::own_spelling`] would.
     /// The replay warns of any other spelling, unless the ruleset leaves the writer a choice.
     pub(crate) fn is_canonical(&self) -> bool {
@@ -184,7 +214,11 @@ impl<'a> Game<'a> {
             && self.reading.language.is_none()
             && self.is_valid()
             && !respelled.into_iter().any(|code| self.has(code))
-            && self.record.tokens.iter().all(|token| token.kind != TokenKind::Move(San::Null))
+            && self
+                .record
+                .tokens
+                .iter()
+                .all(|token| !matches!(token.kind, TokenKind::Move(San::Null | San::Descriptive(_))))
     }
 
     /// SAN in the letters and rank numbers that the record itself uses.

@@ -11,6 +11,7 @@ mod reading;
 mod replayer;
 mod resolver;
 mod results;
+mod search;
 mod tags;
 
 pub(crate) use comparison::{Comparer, Comparison, ComparisonCounts, Dispute, ResultCount};
@@ -19,4 +20,4 @@ pub use game::Game;
 pub(crate) use game::Opening;
 pub use owned::OwnedGame;
 pub(crate) use replayer::Replayer;
-pub(crate) use resolver::{InputLetters, RulesetResolver};
+pub(crate) use resolver::{InputLetters, InputNotation, RulesetResolver};

@@ -2,12 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::resolver::InputLetters;
+use super::resolver::{InputLetters, InputNotation, fen_of};
 use crate::{
     game::record::{Known, Record, TokenKind},
     rules::{
+        board::{Color, SquareSet},
         notation::language::{LANGUAGES, Language},
-        ruleset::{Letters, Ruleset},
+        play::{Board, board::AnyPosition, descriptive::KingSides},
+        ruleset::{Letters, Ruleset, at_any_width},
     },
 };
 
@@ -24,16 +26,17 @@ pub(crate) struct Reading {
     pub free_castling: bool,
     /// Whether the pawn's letter means a promoted pawn.
     pub promoted_as_pawn: bool,
+    pub notation: InputNotation,
 }
 
 impl Reading {
     #[inline]
-    pub(super) fn usual(letters: InputLetters) -> Reading {
+    pub(super) fn usual(letters: InputLetters, notation: InputNotation) -> Reading {
         let language = match letters {
             InputLetters::Fixed(language) if !language.is_english() => Some(language),
             _ => None,
         };
-        Reading { start: 0, language, first_rank: 1, free_castling: false, promoted_as_pawn: false }
+        Reading { start: 0, language, first_rank: 1, free_castling: false, promoted_as_pawn: false, notation }
     }
 
     /// What each letter of the moves means.
@@ -44,6 +47,21 @@ impl Reading {
             (None, &[promoted]) if self.promoted_as_pawn => Cow::Owned(ruleset.names.letters.with_promoted(promoted)),
             (None, _) => Cow::Borrowed(&ruleset.names.letters),
         }
+    }
+
+    /// The half of the board in which each king starts: in the game's FEN, if that has all the pieces, or else in
+    /// the ruleset's starting position.
+    pub(super) fn king_sides(self, ruleset: &Ruleset, record: &Record<'_>) -> KingSides {
+        let own = Board::start(ruleset, self.start);
+        let given = fen_of(record).and_then(|(fen, _)| Board::from_fen(ruleset, &fen).ok());
+        let size =
+            |board: &Board<'_>| at_any_width!(AnyPosition, &board.position, position => position.occupied().count());
+        let start = given.filter(|given| given.move_number() == 1 && size(given) == size(&own)).unwrap_or(own);
+        let king = ruleset.laws().king.unwrap_or(ruleset.names.letters.kind(b'K'));
+        let is_left = |square| ruleset.geometry().file(square) < ruleset.geometry().files / 2;
+        KingSides(Color::BOTH.map(|color| {
+            at_any_width!(AnyPosition, &start.position, position => position.pieces(color, king).only().is_some_and(is_left))
+        }))
     }
 
     /// Whether the moves have letters that other programs would read otherwise.

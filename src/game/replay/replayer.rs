@@ -7,7 +7,7 @@ use super::{
     diagnostics::{Detail, Diagnostics},
     line::LineReplay,
     reading::Reading,
-    resolver::{Declaration, NoRulesetError, fen_of},
+    resolver::{Declaration, InputNotation, NoRulesetError, fen_of},
     results, tags,
 };
 use crate::{
@@ -124,7 +124,7 @@ impl Buffers {
         let is_readable = record.fatal_error().is_none();
         match &bench {
             Ok(bench) if is_readable => {
-                let mut under = (bench.ruleset, Reading::usual(bench.resolver.letters));
+                let mut under = (bench.ruleset, Reading::usual(bench.resolver.letters, bench.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
                 if !progress.complete {
                     progress = self.try_other_readings(&record, bench, &mut under, progress, &mut end);
@@ -161,7 +161,8 @@ impl Buffers {
             ruleset: played
                 .map(|(ruleset, _)| ruleset)
                 .or(bench.ok().filter(|_| !report.has(Code::BadRecord)).map(|bench| bench.ruleset)),
-            reading: played.map_or(Reading::usual(InputLetters::Guessed), |(_, reading)| reading),
+            reading: played
+                .map_or(Reading::usual(InputLetters::Guessed, InputNotation::Guessed), |(_, reading)| reading),
             moves: &self.moves,
             diagnostics: &self.report.diagnostics,
             plies: progress.plies,
@@ -205,7 +206,7 @@ impl Buffers {
         let reader = MoveReader { ruleset, letters: &letters, first_rank: reading.first_rank };
         at_any_width!(AnyPosition, &mut board.position, position => {
             let first_ply = position.ply();
-            let mut walker = LineReplay { record, reader, moves: &mut self.moves, report: &mut self.report, first_ply, language: reading.language, depth: 0, asked: None };
+            let mut walker = LineReplay { record, reader, moves: &mut self.moves, report: &mut self.report, first_ply, reading, depth: 0, asked: None, old_notation: None };
             let complete = walker.line(record.main_line(), position);
             Progress { plies: position.ply() - first_ply, complete, lost_castling, finish: walker.finish(position) }
         })
@@ -308,7 +309,9 @@ impl Candidate<'_> {
         let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
         let letters = self.resolver.letters;
         let (mut buffers, mut best, mut to_beat) = (Buffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
-        for reading in Reading::usual(letters).others(self.ruleset, record, letters, may_shuffle) {
+        for reading in
+            Reading::usual(letters, self.resolver.notation).others(self.ruleset, record, letters, may_shuffle)
+        {
             let progress = buffers.attempt(record, self.ruleset, reading, &mut None);
             if progress.complete {
                 return Some(reading);

@@ -35,6 +35,7 @@ pub(crate) struct RulesetResolver {
     /// For games that declare nothing.
     pub default_rules: Option<Arc<Ruleset>>,
     pub letters: InputLetters,
+    pub notation: InputNotation,
     from_headers: Mutex<IndexMap<Headers, Compiled>>,
     every: OnceLock<Vec<Arc<Ruleset>>>,
     small: OnceLock<Vec<Arc<Ruleset>>>,
@@ -47,6 +48,16 @@ pub(crate) enum InputLetters {
     #[default]
     Guessed,
     Fixed(&'static Language),
+}
+
+/// The notation in which moves are read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
+#[strum(serialize_all = "kebab-case")]
+pub(crate) enum InputNotation {
+    #[default]
+    Guessed,
+    Algebraic,
+    Descriptive,
 }
 
 /// The FEN tag, unless it is empty.
@@ -123,6 +134,7 @@ impl RulesetResolver {
             rules,
             default_rules,
             letters,
+            notation: InputNotation::Guessed,
             from_headers: Mutex::default(),
             every: OnceLock::new(),
             small: OnceLock::new(),

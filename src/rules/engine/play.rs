@@ -149,7 +149,7 @@ impl<B: SquareSet> Position<'_, B> {
     }
 
     /// The square of the piece that a step takes, if it takes one.
-    pub(super) fn victim(&self, mv: Move) -> Square {
+    pub fn victim(&self, mv: Move) -> Square {
         if mv.action == Action::EnPassant { self.state.passer } else { mv.to }
     }
 

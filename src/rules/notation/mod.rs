@@ -2,6 +2,7 @@
 //! Never knows whether a move is legal.
 
 pub(crate) mod betza;
+pub(crate) mod descriptive;
 #[cfg(test)]
 pub(crate) mod ebnf;
 pub(crate) mod fen;
@@ -11,7 +12,13 @@ pub(crate) mod relative;
 pub(crate) mod result;
 pub(crate) mod san;
 
-use nom::{IResult, Parser, branch::alt, bytes::complete::tag, character::complete::satisfy, combinator::value};
+use nom::{
+    IResult, Parser,
+    branch::alt,
+    bytes::complete::{tag, take_while_m_n},
+    character::complete::satisfy,
+    combinator::{opt, value},
+};
 
 /// What a parser returns. Failure says nothing: whoever asked knows better what to say.
 pub(crate) type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
@@ -25,6 +32,13 @@ fn one_of_table<'a, T: Copy>(table: &[(&str, T)], input: &'a [u8]) -> Parsed<'a,
 
 fn digit(input: &[u8]) -> Parsed<'_, u8> {
     satisfy(|digit| digit.is_ascii_digit()).map(|digit| digit as u8 - b'0').parse(input)
+}
+
+/// What may stand within one move: a space, or the end of a line and the next one's indent.
+pub(crate) fn gap(input: &[u8]) -> Parsed<'_, ()> {
+    let blanks = || take_while_m_n(0, 80, |byte| byte == b' ' || byte == b'\t');
+    let line_break = (opt(tag(" ")), alt((tag("\r\n"), tag("\n"), tag("\r"))), blanks());
+    alt((value((), line_break), value((), alt((tag(" "), tag("\u{A0}")))))).parse(input)
 }
 
 /// A hyphen, or what a word processor makes of one. True if it is not the plain hyphen.

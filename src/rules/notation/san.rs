@@ -13,7 +13,7 @@ use nom::{
     sequence::{delimited, preceded, terminated},
 };
 
-use super::{Parsed, dash, digit, glyph, one_of_table, relative, relative::Relative, result, word_end};
+use super::{Parsed, dash, digit, gap, glyph, one_of_table, relative, relative::Relative, result, word_end};
 use crate::rules::board::{ANY_LINE, Wing};
 
 /// Stands for a letter that is not written.
@@ -25,9 +25,19 @@ pub(crate) const UNSAID: u8 = ANY_LINE;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum San {
     Step(Step),
-    Drop { letter: u8, file: u8, rank: u8, marks: Marks },
-    Castle { wing: Wing, marks: Marks },
+    Drop {
+        letter: u8,
+        file: u8,
+        rank: u8,
+        marks: Marks,
+    },
+    Castle {
+        wing: Wing,
+        marks: Marks,
+    },
     Relative(Relative),
+    /// Only its marks, since the rest would not fit. Its text is read again when it is replayed.
+    Descriptive(Marks),
     Null,
 }
 
@@ -88,9 +98,22 @@ impl BitOr for Marks {
 impl San {
     pub fn marks(self) -> Marks {
         match self {
-            San::Step(Step { marks, .. }) | San::Drop { marks, .. } | San::Castle { marks, .. } => marks,
+            San::Step(Step { marks, .. })
+            | San::Drop { marks, .. }
+            | San::Castle { marks, .. }
+            | San::Descriptive(marks) => marks,
             San::Relative(_) | San::Null => Marks::NONE,
         }
+    }
+
+    /// The same move with the mark that a word after it spells out, if it can carry one and has none.
+    pub fn with_check_word(mut self, said: Marks) -> Option<San> {
+        let (San::Step(Step { marks, .. }) | San::Drop { marks, .. } | San::Castle { marks, .. }) = &mut self else {
+            return None;
+        };
+        let is_unmarked = !marks.has(Marks::CHECK | Marks::MATE);
+        *marks = *marks | said | Marks::UNUSUAL;
+        is_unmarked.then_some(self)
     }
 
     /// The piece letters that the move uses.
@@ -98,7 +121,7 @@ impl San {
         let letters = match self {
             San::Step(step) => [step.letter, step.promotion],
             San::Drop { letter, .. } => [letter, NO_LETTER],
-            San::Castle { .. } | San::Relative(_) | San::Null => [NO_LETTER; 2],
+            San::Castle { .. } | San::Relative(_) | San::Descriptive(_) | San::Null => [NO_LETTER; 2],
         };
         letters.into_iter().filter(|&letter| letter != NO_LETTER)
     }
@@ -169,6 +192,7 @@ fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
         ("К", b'N'),
     ];
     match input {
+        [b'K', b't', rest @ ..] => Ok((rest, (b'N', Marks::LOOSE))),
         [letter @ b'A'..=b'Z', rest @ ..] => Ok((rest, (*letter, Marks::NONE))),
         [0x80..=0xFF, ..] => terminated(|input| one_of_table(FOREIGN, input), opt(tag("\u{FE0E}")))
             .map(|letter| (letter, Marks::LOOSE))
@@ -194,7 +218,7 @@ fn file(input: &[u8]) -> Parsed<'_, u8> {
 }
 
 /// In `Rf10-1` the rank is 1 and the rest a result.
-fn rank(input: &[u8]) -> Parsed<'_, u8> {
+pub(super) fn rank(input: &[u8]) -> Parsed<'_, u8> {
     alt((preceded((tag("1"), not(result::glued)), digit).map(|units| 10 + units), digit)).parse(input)
 }
 
@@ -217,7 +241,7 @@ fn promotion(input: &[u8], coordinates: bool) -> Parsed<'_, (u8, Marks)> {
         preceded(tag("/"), bare()),
         delimited(tag("("), bare(), tag(")")),
         bare(),
-        map_opt(preceded(not(en_passant), small_letter), |letter| coordinates.then_some(letter)),
+        map_opt(preceded((not(en_passant), not(check_word)), small_letter), |letter| coordinates.then_some(letter)),
     ));
     alt((preceded(tag("="), letter), loose.map(|letter| (letter, Marks::LOOSE)))).parse(input)
 }
@@ -227,7 +251,24 @@ pub(crate) fn en_passant(input: &[u8]) -> Parsed<'_, ()> {
     value((), alt((tag("e.p."), tag("e.p"), tag("e. p."), tag("ep."), terminated(tag("ep"), word_end)))).parse(input)
 }
 
-fn suffix(input: &[u8]) -> Parsed<'_, Marks> {
+/// `ch`, `dis. ch.`, `(check)` or `mate`.
+pub(crate) fn check_word(input: &[u8]) -> Parsed<'_, Marks> {
+    const KINDS: &[(&str, ())] =
+        &[("discovered", ()), ("disc.", ()), ("disc ", ()), ("dis", ()), ("double", ()), ("dble", ()), ("dbl", ())];
+    const WORDS: &[(&str, Marks)] = &[
+        ("checkmate", Marks::MATE),
+        ("check", Marks::CHECK),
+        ("ch", Marks::CHECK),
+        ("mate", Marks::MATE),
+        ("Mate", Marks::MATE),
+    ];
+    let stop = || opt((tag("."), not(tag("."))));
+    let kind = || opt((|input| one_of_table(KINDS, input), stop(), opt(gap)));
+    let word = || delimited(kind(), |input| one_of_table(WORDS, input), (word_end, stop()));
+    alt((word(), delimited(tag("("), word(), tag(")")))).map(|marks| marks | Marks::LOOSE).parse(input)
+}
+
+pub(super) fn suffix(input: &[u8]) -> Parsed<'_, Marks> {
     let loose = |marks| marks | Marks::LOOSE;
     let older = || alt((value(Marks::LOOSE, en_passant), success(Marks::NONE)));
     let capture = alt((value(loose(Marks::CAPTURE), tag(":")), success(Marks::NONE)));
@@ -237,6 +278,7 @@ fn suffix(input: &[u8]) -> Parsed<'_, Marks> {
         value(Marks::CHECK, plus()),
         value(Marks::MATE, tag("#")),
         value(loose(Marks::MATE), tag("‡")),
+        check_word,
         success(Marks::NONE),
     ));
     (capture, older(), check, older()).map(|(a, b, c, d)| a | b | c | d).parse(input)
@@ -250,7 +292,8 @@ fn castle(input: &[u8]) -> Parsed<'_, San> {
     // Zeros are no move number, but may be the start of a time.
     let zeros = delimited(tag("00"), opt(tag("0")), not(one_of("0123456789.:")));
     let joined = alt((preceded(tag("OO"), opt(tag("O"))), zeros)).map(|third| (third.is_some(), true));
-    let (input, ((long, loose), marks)) = (alt((dashed, joined)), suffix).parse(input)?;
+    let spaced = preceded(tag("O - O"), opt(tag(" - O"))).map(|third| (third.is_some(), true));
+    let (input, ((long, loose), marks)) = (alt((dashed, joined, spaced)), suffix).parse(input)?;
     let wing = if long { Wing::Long } else { Wing::Short };
     Ok((input, San::Castle { wing, marks: marks | Marks::LOOSE.when(loose) }))
 }

@@ -7,12 +7,14 @@ use fastrand::Rng;
 
 use super::{
     Board, Notation, Spelling,
+    descriptive::{Describer, FILES, KingSides},
     resolve::{MoveReader, ResolveError},
 };
 use crate::rules::{
     board::{Color, Square, SquareSet, Wing},
     engine::{Action, Ending, Kind, Move, Position, Setup, reference::Reference},
     notation::{
+        descriptive::descriptive,
         san,
         san::{Marks, San},
         whole,
@@ -140,6 +142,26 @@ impl Trial<'_> {
             "{text} is sloppy: {context}"
         );
         self.hot_path_agrees(position, san, Ok(mv), context);
+        if self.random.u8(..8) == 0 {
+            self.reads_back_described(position, mv, context);
+        }
+    }
+
+    fn reads_back_described<B: SquareSet>(&mut self, position: &Position<'_, B>, mv: Move, context: &str) {
+        let mut spelling = Spelling::new(self.ruleset, self.ruleset.names.own_alphabet(), 1);
+        (spelling.notation, spelling.king_sides) =
+            (Notation::Descriptive, KingSides([self.random.bool(), self.random.bool()]));
+        if position.laws().geometry.files != FILES || mv.action == Action::Castle {
+            return;
+        }
+        let mut text = String::new();
+        spelling.push_move(&mut text, position, mv);
+        text.extend(position.after(mv).in_check().then_some('+'));
+        let written = whole(descriptive, &text).unwrap_or_else(|| panic!("{text} does not parse: {context}"));
+        let describer = Describer { position, sides: spelling.king_sides, lineage: None };
+        let meanings = describer.meanings(&self.ruleset.names.letters, written);
+        let plain: Vec<_> = meanings.iter().filter(|meaning| meaning.strain == 0).map(|meaning| meaning.mv).collect();
+        assert_eq!(plain, [mv], "{text}: {context}");
     }
 
     /// A random step, legal or not, means what a search of the twin's moves says that it means.

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use super::{Spelling, diagram::diagram, spell};
+use super::{Spelling, descriptive::Describer, diagram::diagram, spell};
 use crate::rules::{
     board::{Color, Diagram, Square, SquareSet},
     engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
@@ -162,6 +162,14 @@ impl<'r> Board<'r> {
         let mut text = String::new();
         self.clone().write_and_play(&mut text, mv, spelling);
         text
+    }
+
+    /// The ways to write a move in descriptive notation, without its check mark.
+    pub fn descriptions(&self, mv: Move, spelling: &Spelling) -> Vec<String> {
+        let spellings = with!(&self.position, position => {
+            Describer { position, sides: spelling.king_sides, lineage: None }.spellings(mv, |kind| spelling.letter(kind) as u8)
+        });
+        spellings.iter().map(ToString::to_string).collect()
     }
 
     /// Appends a move as engines write it.

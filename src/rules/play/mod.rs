@@ -1,8 +1,10 @@
 //! Reads, plays and writes moves under a ruleset, on a board of any size.
 
 pub(crate) mod board;
+pub(crate) mod descriptive;
 mod detached;
 pub(crate) mod diagram;
+pub(crate) mod lineage;
 mod moves;
 mod position;
 pub(crate) mod resolve;

@@ -112,7 +112,7 @@ impl MoveReader<'_> {
                 position.drop(self.letters.kind(letter), to).into_iter().for_each(offer);
             }
             San::Relative(relative) if self.ruleset.spec.notation.relative => self.relatives(position, relative, offer),
-            San::Relative(_) => return Err(ResolveError::Unreadable),
+            San::Relative(_) | San::Descriptive(_) => return Err(ResolveError::Unreadable),
             San::Null => {
                 (!position.in_check() && position.finish().is_none()).then_some(Move::NULL).into_iter().for_each(offer)
             }
@@ -228,7 +228,7 @@ impl MoveReader<'_> {
     /// Whether a legal move's text, its marks aside, strays from the game's own notations.
     pub fn is_sloppy<B: SquareSet>(&self, position: &Position<'_, B>, san: San, mv: Move) -> bool {
         let notation = &self.ruleset.spec.notation;
-        let San::Step(step) = san else { return san.marks().has(Marks::LOOSE) };
+        let San::Step(step) = san else { return san.marks().has(Marks::LOOSE) || matches!(san, San::Descriptive(_)) };
         if step.is_coordinates() && notation.relative {
             return false;
         }

@@ -1,5 +1,6 @@
 //! Writes a legal move.
 
+use super::descriptive::{Describer, FILES, KingSides};
 use crate::rules::{
     board::{Square, SquareSet, Wing},
     engine::{Action, Ending, Kind, MAX_KINDS, Move, Position},
@@ -20,6 +21,8 @@ pub(crate) enum Notation {
     Uci,
     /// ♘f3
     Figurine,
+    /// N-KB3, on a board of eight files
+    Descriptive,
 }
 
 /// All that decides how a game's moves are written.
@@ -31,6 +34,8 @@ pub(crate) struct Spelling {
     /// What engines call each piece.
     engine_letters: [u8; MAX_KINDS],
     pub first_rank: u8,
+    /// Only descriptive notation needs them.
+    pub king_sides: KingSides,
     pawn_letter: bool,
 }
 
@@ -47,7 +52,14 @@ impl Spelling {
         ruleset.laws().kinds().for_each(|kind| letters[kind.ordinal()] = alphabet.letter(kind));
         // The programs that count ranks from 0 give pawns no letter.
         let pawn_letter = ruleset.spec.notation.pawn_letter && first_rank == 1;
-        Spelling { notation: Notation::San, letters, engine_letters: letters, first_rank, pawn_letter }
+        Spelling {
+            notation: Notation::San,
+            letters,
+            engine_letters: letters,
+            first_rank,
+            king_sides: KingSides::default(),
+            pawn_letter,
+        }
     }
 
     /// With a language's letters, unless one of them already means another piece.
@@ -82,6 +94,7 @@ impl Spelling {
         let whole = Disambiguation { file: true, rank: true };
         match mv.action {
             _ if self.notation == Notation::Uci => self.push_uci(out, position, mv),
+            _ if self.notation == Notation::Descriptive && self.push_descriptive(out, position, mv) => {}
             Action::Null => out.push_str("--"),
             Action::Castle => out.push_str(if position.wing_of(mv) == Wing::Short { "O-O" } else { "O-O-O" }),
             Action::Drop => {
@@ -111,6 +124,15 @@ impl Spelling {
                 }
             }
         }
+    }
+
+    /// False, with nothing appended, for a move that is written as in SAN.
+    #[cold]
+    fn push_descriptive<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) -> bool {
+        let describer = Describer { position, sides: self.king_sides, lineage: None };
+        let fits = position.laws().geometry.files == FILES;
+        let written = fits.then(|| describer.describe(mv, |kind| self.letter(kind) as u8)).flatten();
+        written.map(|written| out.push_str(&written.to_string())).is_some()
     }
 
     /// Appends a move as engines write it, with ranks from 1. Any position of its game will do.

@@ -154,7 +154,7 @@ mod tests {
         const TAGS: &str = "[Event \"a\"]|[Site \"\"]|[WhiteRatingDiff \"+5\"]|[LongerThanAnyMemo \"x\"]|[site \"a\\\"b\"]|\
             [White \"a name that is longer than one block,\tor even two blocks of bytes\"]|[Black  \"b\"]|[Red\"c\"]|\
             [Round \"1]|[White \"a\"]|[Black \"b\"]|[Date \"?\" ]|[Zü \"é\"]|[\"x\"]|[a b \"c\"]";
-        const WORDS: &str = "1.|1...|01.|2.|12.|12...|12..|345.|1000.|7|e4|Nf3+|exd8=Q#|Qa1xb2+|O-O|0-0|--|---|(=)|c2=5|27.6|e4?!|Nc3)|exd6e.|p.|\
+        const WORDS: &str = "1.|1...|01.|2.|12.|12...|12..|345.|1000.|7|e4|Nf3+|exd8=Q#|Qa1xb2+|O-O|0-0|--|---|(=)|c2=5|27.6|P|PxP|P-K4|Kt|x|K|ch|(ch)|1)|resigns|O|Ktf3|e4?!|Nc3)|exd6e.|p.|\
             e.p.|$14|!|+-|N|(|)|{a}|{ [%clk 0:05:00] }|{ [%clk 0:04:59] }|{ [%clk {:04:59] }|{ [%clk }:04:59] }|\
             {a comment that is longer than one block}|00|c8.5|1/2-0|{|}|;|%|[|1-0|1|-|0|Kf11|O-O-O|-0|-1|1/2-1/2|1/2|*|**|♘f3|\u{A0}|?x";
         const GAPS: [&str; 10] = [" ", " ", " ", " ", " ", "", "  ", "\n", "\r\n", "\n\n"];

@@ -1,10 +1,13 @@
 //! What the lexer remembers of the words that it has met.
 
-use crate::game::record::{
-    Known, TokenKind,
-    grammar::{self, Word},
-    memo::Memo,
-    simd::{self, Short},
+use crate::{
+    game::record::{
+        Known, TokenKind,
+        grammar::{self, Word},
+        memo::Memo,
+        simd::{self, Short},
+    },
+    rules::notation::san::San,
 };
 
 /// The grammar's answers for words of up to 7 bytes, and for tag names of up to 15.
@@ -46,6 +49,7 @@ fn sure_start(word: Short) -> Option<(u8, Word)> {
     let bytes = &word.bytes.to_le_bytes()[..word.length];
     let (length, start) = grammar::word(bytes);
     let is_sure = match start {
+        Word::Token(TokenKind::Move(San::Descriptive(_))) => false,
         Word::Token(TokenKind::Move(_)) => !bytes.starts_with(b"---"),
         Word::Token(TokenKind::Nag(_)) => !bytes[0].is_ascii_alphabetic(),
         Word::Marker(marker) => marker.standard,

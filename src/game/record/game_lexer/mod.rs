@@ -2,6 +2,7 @@
 
 mod fast_path;
 mod memos;
+mod old_words;
 mod tags;
 mod variations;
 
@@ -120,6 +121,7 @@ impl<'a> GameLexer<'a> {
             b';' => self.line_comment(),
             // The mark of a draw offer, which no glyph stands for.
             b'(' if self.text[at..].starts_with(b"(=)") => self.push(TokenKind::Comment, at + 3),
+            b'(' if self.text[at..].starts_with(b"(ch") => self.bracketed_check(),
             b'(' => self.open_variation(),
             b')' => self.close_variation(),
             b'}' => self.stray(at + 1, "this `}` closes no comment"),
@@ -139,7 +141,7 @@ impl<'a> GameLexer<'a> {
                 self.stray(end, "this is neither a move nor a mark");
             }
             Word::Token(kind) => self.push(kind, end),
-            Word::Number(1) if self.open.is_empty() && self.starts_afresh(end) => {
+            Word::Number(1) | Word::Bracketed(1) if self.open.is_empty() && self.starts_afresh(end) => {
                 return false;
             }
             Word::Number(_) if self.text[end - 1].is_ascii_digit() && !self.may_move_after(end) => {
@@ -150,6 +152,9 @@ impl<'a> GameLexer<'a> {
                 }
             }
             Word::Number(number) => (self.number, self.at) = (number, end),
+            Word::Bracketed(number) => self.bracketed_number(number, end),
+            Word::Check(marks) => self.check_word(marks, end),
+            Word::Resigns => self.resignation(end),
             Word::Marker(marker) => return self.marker(marker, end),
             Word::Dots => self.at = end,
             Word::EnPassant => {

@@ -3,7 +3,7 @@
 use nom::{
     Offset, Parser,
     branch::alt,
-    bytes::complete::{is_not, tag, take, take_while, take_while1},
+    bytes::complete::{is_not, tag, tag_no_case, take, take_while, take_while1},
     character::complete::{digit1, one_of},
     combinator::{not, opt, peek, recognize, value},
     multi::{many0_count, many1_count},
@@ -16,7 +16,15 @@ use super::{
 };
 use crate::{
     game::diagnostic::Span,
-    rules::notation::{Parsed, glyph, result, result::Marker, san},
+    rules::notation::{
+        Parsed,
+        descriptive::descriptive,
+        glyph, result,
+        result::Marker,
+        san,
+        san::{Marks, San},
+        word_end,
+    },
 };
 
 /// A word of movetext.
@@ -25,7 +33,13 @@ pub(super) enum Word {
     Token(TokenKind),
     /// The low 16 bits of a move number.
     Number(u16),
+    /// One that is written `12)`.
+    Bracketed(u16),
     Marker(Marker),
+    /// `ch` or `mate` apart from its move.
+    Check(Marks),
+    /// `resigns`, perhaps with who does.
+    Resigns,
     /// The dots of `1. ... e5`.
     Dots,
     /// `e.p.` apart from its move.
@@ -60,10 +74,14 @@ pub(super) fn word(input: &[u8]) -> (usize, Word) {
         result::marker.map(Word::Marker),
         san::san.map(|san| Word::Token(TokenKind::Move(san))),
         number.map(Word::Number),
+        terminated(digits, tag(")")).map(Word::Bracketed),
+        descriptive.map(|read| Word::Token(TokenKind::Move(San::Descriptive(read.marks)))),
         glyph::nag.map(|nag| Word::Token(TokenKind::Nag(nag))),
         value(Word::UnknownGlyph, (tag("$"), digit1)),
         value(Word::Dots, many1_count(dot)),
         value(Word::EnPassant, san::en_passant),
+        san::check_word.map(Word::Check),
+        value(Word::Resigns, resigns),
     ));
     let unknown = recognize(many1_count(preceded(not(alt((space, value((), one_of("{}();["))))), take(1usize)))).map(
         |word: &[u8]| {
@@ -93,7 +111,7 @@ pub(super) fn is_movetext(mut text: &[u8]) -> bool {
         }
         let (length, word) = word(text);
         match word {
-            Word::Token(TokenKind::Move(san::San::Null | san::San::Relative(_))) if moves == 0 => return false,
+            Word::Token(TokenKind::Move(San::Null | San::Relative(_))) if moves == 0 => return false,
             Word::Token(TokenKind::Move(_)) => moves += 1,
             Word::Number(_) | Word::Dots => is_numbered |= moves == 0,
             Word::Token(TokenKind::Unreadable) if !text[..length].iter().any(u8::is_ascii_digit) => return false,
@@ -112,11 +130,18 @@ fn dot(input: &[u8]) -> Parsed<'_, &[u8]> {
 fn number(input: &[u8]) -> Parsed<'_, u16> {
     let bare =
         alt((peek(space), value((), peek(san::san)), value((), peek(one_of("{(["))), value((), nom::combinator::eof)));
-    terminated(digit1, alt((value((), many1_count(dot)), bare)))
-        .map(|digits: &[u8]| {
-            digits.iter().fold(0u16, |number, digit| number.wrapping_mul(10).wrapping_add((digit - b'0').into()))
-        })
-        .parse(input)
+    terminated(digits, alt((value((), many1_count(dot)), bare))).parse(input)
+}
+
+fn digits(input: &[u8]) -> Parsed<'_, u16> {
+    let append = |number: u16, digit: &u8| number.wrapping_mul(10).wrapping_add((digit - b'0').into());
+    digit1.map(|digits: &[u8]| digits.iter().fold(0, append)).parse(input)
+}
+
+fn resigns(input: &[u8]) -> Parsed<'_, ()> {
+    let side = alt((tag_no_case("white "), tag_no_case("black ")));
+    let word = alt((tag_no_case("resigns"), tag_no_case("resigned")));
+    value((), (opt(tag("and ")), opt(side), word, word_end, opt(tag(".")))).parse(input)
 }
 
 fn quote(input: &[u8]) -> Parsed<'_, &[u8]> {

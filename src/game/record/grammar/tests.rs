@@ -11,7 +11,7 @@ const TEXT: &str = include_str!("../../../../grammar/pgn.ebnf");
 
 /// The rules that make one tag, token or result.
 const PARTS: &[&str] =
-    &["tag", "comment", "variation", "glyph", "result", "step", "castling", "drop", "null", "relative"];
+    &["tag", "comment", "variation", "glyph", "result", "step", "castling", "drop", "null", "relative", "descriptive"];
 
 fn grammar() -> Grammar<'static> {
     let characters = ["a", "b", "c", "e", "Z", "1", "0", " ", "é", "%", ";", "(", ")", "[", "]", "{", "}", "\"", "\\"];
@@ -46,6 +46,7 @@ fn lexed(text: &str) -> Vec<&'static str> {
             TokenKind::Move(San::Drop { .. }) => "drop",
             TokenKind::Move(San::Null) => "null",
             TokenKind::Move(San::Relative(_)) => "relative",
+            TokenKind::Move(San::Descriptive(_)) => "descriptive",
             TokenKind::Unreadable => "unreadable",
         }));
         found.extend(record.marker().map(|_| "result"));
@@ -63,7 +64,9 @@ fn every_sentence_is_lexed_as_it_was_made() {
         let rules = sentence.rules.iter().map(|&rule| if rule == "dashes" { "null" } else { rule });
         let made = Vec::from_iter(rules.filter(|rule| *rule == "game" || PARTS.contains(rule)));
         let found = lexed(&sentence.text);
-        misread.extend((found != made).then(|| format!("{:?}\n  made {made:?}\n  read {found:?}", sentence.text)));
+        let same = made.iter().zip(&found).take_while(|(made, found)| made == found).count();
+        let [made, found] = [&made, &found].map(|parts| &parts[same.saturating_sub(2)..parts.len().min(same + 3)]);
+        misread.extend((found != made).then(|| format!("made {made:?}, read {found:?}, in {:?}", sentence.text)));
         used.extend(sentence.rules);
     }
     misread.sort_by_key(String::len);

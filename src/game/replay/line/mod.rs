@@ -1,6 +1,9 @@
 //! Walks a record's tree of moves under one reading.
 
-use super::{diagnostics::Diagnostics, explain::Explainer};
+mod old_notation;
+
+pub(super) use self::old_notation::OldNotation;
+use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading};
 use crate::{
     game::{
         diagnostic::Code,
@@ -9,10 +12,7 @@ use crate::{
     rules::{
         board::SquareSet,
         engine::{Ending, Finish, Move, Position},
-        notation::{
-            language::Language,
-            san::{Marks, San},
-        },
+        notation::san::{Marks, San},
         play::resolve::{MoveReader, ResolveError},
     },
     words::excerpt,
@@ -21,7 +21,7 @@ use crate::{
 pub(super) struct LineReplay<'a> {
     pub record: &'a Record<'a>,
     pub reader: MoveReader<'a>,
-    pub language: Option<&'static Language>,
+    pub reading: Reading,
     /// The move that each token makes, for those that make one.
     pub moves: &'a mut [Option<Move>],
     pub report: &'a mut Diagnostics,
@@ -31,6 +31,8 @@ pub(super) struct LineReplay<'a> {
     pub depth: usize,
     /// What the board forced after the ply of the main line at which that was last asked.
     pub asked: Option<(u32, Option<Finish>)>,
+    /// Made when a move first needs it.
+    pub old_notation: Option<Box<OldNotation>>,
 }
 
 impl LineReplay<'_> {
@@ -62,8 +64,11 @@ impl LineReplay<'_> {
             if token.branches {
                 before = Some(position.clone());
             }
-            let played =
-                if position.is_closed() { Err(ResolveError::Illegal) } else { self.any_move(position, index, san) };
+            let played = if position.is_closed() {
+                Err(ResolveError::Illegal)
+            } else {
+                self.any_move(position, index, san, &rest)
+            };
             if let Err(miss) = played {
                 return self.fault(position, token, Some(san), miss);
             }
@@ -132,14 +137,15 @@ impl LineReplay<'_> {
         position: &mut Position<'_, B>,
         index: usize,
         san: San,
+        rest: &Line<'_>,
     ) -> Result<(), ResolveError> {
         let (token, marks) = (&self.record.tokens[index], san.marks());
-        let mv = self.reader.resolve(position, san)?;
+        let mv = self.reader.resolve(position, san).or_else(|miss| self.by_context(position, index, *rest, miss))?;
         self.moves[index] = Some(mv);
         // Coordinates and relative moves carry no marks, so they lack none.
         let is_marked = match san {
             San::Step(step) => !step.is_coordinates() || marks.has(Marks::CAPTURE | Marks::CHECK | Marks::MATE),
-            San::Castle { .. } | San::Drop { .. } => true,
+            San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => true,
             San::Relative(_) | San::Null => false,
         };
         let captures = position.captured(mv).is_some();
@@ -153,7 +159,10 @@ impl LineReplay<'_> {
             self.warn(Code::WrongCaptureMark, position, token, mv, |written, right| {
                 format!("{written} {verb}, so it is written {right}")
             });
-        } else if !self.report.has(Code::SloppyNotation) && self.reader.is_sloppy(position, san, mv) {
+        } else if !self.report.has(Code::SloppyNotation)
+            && !self.is_descriptive()
+            && self.reader.is_sloppy(position, san, mv)
+        {
             self.warn(Code::SloppyNotation, position, token, mv, |written, right| {
                 format!("the standard writes {written} as {right}")
             });
@@ -194,6 +203,8 @@ impl LineReplay<'_> {
             {
                 return;
             }
+            // Books call a mate a check, or leave it to the result.
+            () if is_mate && self.is_descriptive() => return,
             () if is_mate => "is checkmate, which is marked #",
             () if position.in_check() && is_marked_check => return,
             () if position.in_check() && marks.has(Marks::MATE) => "is check but not mate",
@@ -232,10 +243,14 @@ impl LineReplay<'_> {
             ResolveError::Ambiguous => Code::AmbiguousMove,
             ResolveError::Unreadable => Code::UnreadableMove,
         };
-        let (record, reader, language) = (self.record, self.reader, self.language);
+        let (record, reader, language) = (self.record, self.reader, self.reading.language);
+        let described = self.described(token).filter(|_| finish.is_none() && miss != ResolveError::Unreadable);
         let ply = position.ply() - self.first_ply + 1;
         self.report.add_with(code, token.span, Some(ply), |diagnostic| {
             let explainer = Explainer::new(position, reader, record).in_language(language);
+            if let Some((written, sides)) = described {
+                return explainer.explain_descriptive(diagnostic, record.slice(token.span), (written, sides), miss);
+            }
             explainer.explain(diagnostic, record.slice(token.span), san, miss, finish);
             let cause = match san.filter(|_| code == Code::IllegalMove) {
                 Some(san) if ply == 1 && record.known(Known::Fen).is_some() => explainer.wrong_turn(san),

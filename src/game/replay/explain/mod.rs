@@ -1,5 +1,7 @@
 //! Works out why a move fails, in the ruleset's own terms. Nothing here needs to be quick.
 
+mod descriptive;
+
 use super::{game::own_alphabet, results};
 use crate::{
     game::{diagnostic::Diagnostic, record::Record},
@@ -11,7 +13,9 @@ use crate::{
             san::{NO_LETTER, San, Step, UNSAID},
         },
         play::{
-            Spelling, diagram,
+            Spelling,
+            descriptive::FILES,
+            diagram,
             resolve::{MoveReader, Query, ResolveError},
             spell,
         },
@@ -84,6 +88,12 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
             }
             (Some(San::Step(_) | San::Drop { .. }), ResolveError::Unreadable, _) if target.is_none() => {
                 format!("{written} names a square that the board lacks")
+            }
+            (Some(San::Descriptive(_)), ResolveError::Unreadable, _) if ruleset.geometry().files != FILES => {
+                format!("{written} is descriptive notation, which needs a board of {FILES} files")
+            }
+            (Some(San::Descriptive(_)), ResolveError::Unreadable, _) => {
+                format!("{written} is descriptive notation, and the game is read as algebraic")
             }
             (None, ..) | (_, ResolveError::Unreadable, _) => format!("`{written}` is not a move"),
             (Some(san), ResolveError::Ambiguous, _) => {
@@ -165,6 +175,7 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
                 Some(kind) => format!("no {} of {us}'s can move so", self.kind(kind)),
                 None => self.no_letter(relative.letter),
             },
+            San::Descriptive(_) => "it names no legal move".into(),
             San::Null => format!("{us} cannot pass while in check"),
         }
     }
@@ -341,8 +352,6 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
 fn what_else(word: &str) -> Option<String> {
     if word.bytes().all(|byte| byte.is_ascii_digit()) {
         Some("numeric notation is not read".into())
-    } else if word.contains(['-', 'x']) && word.bytes().all(|byte| b"KQRBNPt12345678-x+".contains(&byte)) {
-        Some("descriptive notation is not read".into())
     } else {
         word.chars().all(char::is_alphabetic).then(|| format!("if this is a remark, put it in braces: {{{word}}}"))
     }

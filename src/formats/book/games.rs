@@ -1,0 +1,138 @@
+//! Joins the runs that continue each other, by their move numbers.
+
+use std::{cmp::Reverse, ops::Range};
+
+use super::{
+    runs::{Ply, Run, Setting},
+    words::Ending,
+};
+use crate::rules::notation::san::Marks;
+
+/// How many runs of analysis may stand between two of play.
+const FURTHEST: usize = 200;
+/// How many plies a run within a sentence needs in order to start a game.
+const SHORTEST_INLINE: usize = 6;
+
+/// Runs that follow on from each other. Any others between them are analysis.
+pub(super) struct Sequence<'r> {
+    pub runs: Vec<&'r Run>,
+    /// Whether it starts with White's first move.
+    pub is_whole: bool,
+}
+
+impl<'r> Sequence<'r> {
+    pub fn span(&self) -> Range<usize> {
+        self.runs[0].span.start..self.runs[self.runs.len() - 1].span.end
+    }
+
+    pub fn plies(&self) -> impl DoubleEndedIterator<Item = &'r Ply> + use<'_, 'r> {
+        self.runs.iter().flat_map(|run| &run.plies)
+    }
+
+    pub fn ending(&self) -> Option<Ending> {
+        let mates = || self.plies().next_back().filter(|last| last.marks.has(Marks::MATE)).map(|_| Ending::MoverLoses);
+        self.runs.last()?.ending.or_else(mates)
+    }
+}
+
+/// The games of a text, and the pieces of play that start in the middle of one, in order.
+pub(super) fn sequences(runs: &mut [Run]) -> Vec<Sequence<'_>> {
+    runs.iter_mut().for_each(Run::read_down_columns);
+    let (mut sequences, mut rest) = (Vec::new(), &*runs);
+    while let Some((first, after)) = rest.split_first() {
+        rest = after;
+        let is_whole = first.opens_game();
+        let Some(start) = first.first_ply().filter(|_| is_whole || first.setting == Setting::Displayed) else {
+            continue;
+        };
+        let (mut sequence, mut due) = (Sequence { runs: vec![first], is_whole }, start + first.plies.len());
+        while sequence.runs[sequence.runs.len() - 1].ending.is_none()
+            && let Some(index) = continuation(&sequence, due, rest)
+        {
+            sequence.runs.push(&rest[index]);
+            (due, rest) = (due + rest[index].plies.len(), &rest[index + 1..]);
+        }
+        sequences.push(sequence);
+    }
+    sequences
+}
+
+/// The run that goes on with the ply `due`: of several, the one that is set most like play.
+fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[Run]) -> Option<usize> {
+    let (first, last) = (sequence.runs[0], sequence.runs[sequence.runs.len() - 1]);
+    let least = if last.setting == Setting::Displayed && first.setting == Setting::Displayed {
+        Setting::Leading
+    } else {
+        Setting::Inline
+    };
+    let near = rest.iter().enumerate().take(FURTHEST).filter(|(_, run)| run.setting >= least);
+    let near = near.take_while(|(_, run)| !run.opens_game());
+    let is_play = |run: &Run| run.setting == Setting::Displayed || run.is_dotted == first.is_dotted;
+    let ranked = near.clone().filter(|(_, run)| is_play(run) && run.may_start_at(due)).max_by_key(|&(index, run)| {
+        (
+            run.first_ply().is_some(),
+            run.setting,
+            run.is_dotted == first.is_dotted,
+            run.first_ply() == Some(due),
+            Reverse(index),
+        )
+    });
+    // A misprinted number or a lost row must show as a fault, and not end the game in silence.
+    let displayed = near.filter(|(_, run)| run.setting == Setting::Displayed && run.is_dotted == first.is_dotted);
+    let stumbling = || {
+        let mut displayed = displayed.clone();
+        let (index, run) = displayed.next()?;
+        let skips_little = run.first_ply().is_some_and(|start| (due..=due + 4).contains(&start));
+        (skips_little || displayed.next().is_some_and(|(_, next)| next.first_ply() == Some(due + run.plies.len())))
+            .then_some(index)
+    };
+    // What has no number can only come straight after the last run of play.
+    let is_next = |&(index, run): &(usize, &Run)| {
+        run.first_ply().is_some() || displayed.clone().next().is_some_and(|(next, _)| next == index)
+    };
+    ranked.filter(is_next).map(|(index, _)| index).or_else(stumbling)
+}
+
+impl Run {
+    /// The ply, from 0, that its first number names.
+    fn first_ply(&self) -> Option<usize> {
+        let number = self.plies.first()?.number?;
+        Some(2 * (usize::from(number.value) - 1) + usize::from(number.is_black))
+    }
+
+    fn opens_game(&self) -> bool {
+        self.first_ply() == Some(0) && (self.setting > Setting::Inline || self.plies.len() >= SHORTEST_INLINE)
+    }
+
+    fn may_start_at(&self, due: usize) -> bool {
+        let Some(first) = self.plies.first() else { return true };
+        let Some(number) = first.number else { return due % 2 == 1 };
+        let numbers = self.plies.iter().enumerate().filter_map(|(index, ply)| Some((index, ply.number?.value)));
+        let next = numbers.take(3).find(|&(_, value)| value != number.value);
+        // Black's move may have its number and no dots, and one number may be misprinted.
+        let is_borne_out = match next {
+            Some((index, value)) => 2 * (usize::from(value) - 1) == due + index,
+            None => self.plies.len() == 1 && due / 2 + 1 == usize::from(number.value),
+        };
+        self.first_ply() == Some(due) || (is_borne_out && self.setting == Setting::Displayed)
+    }
+
+    /// Puts the moves in order, if the game is set in blocks side by side.
+    fn read_down_columns(&mut self) {
+        let mut numbers: Vec<_> = self.plies.iter().filter_map(|ply| Some(ply.number?.value)).collect();
+        numbers.dedup();
+        if numbers.is_sorted() {
+            return;
+        }
+        numbers.sort_unstable();
+        if numbers.array_windows().all(|[one, next]| one + 1 == *next) {
+            let mut row = 0;
+            let mut rows = Vec::from_iter(self.plies.drain(..).map(|ply| {
+                row = ply.number.map_or(row, |number| number.value);
+                (row, ply)
+            }));
+            rows.sort_by_key(|&(row, _)| row);
+            self.plies.extend(rows.into_iter().map(|(_, ply)| ply));
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! The lines above a game: who played it, where and when.
+
+use std::ops::Range;
+
+use super::prose;
+use crate::game::date::Date;
+
+/// How far above the first move a heading is looked for, in lines that are not blank.
+const FURTHEST: usize = 24;
+/// A longer line is prose.
+const LONGEST_LINE: usize = 200;
+
+const OPENING_WORDS: &[&str] =
+    &["gambit", "defence", "defense", "opening", "attack", "lopez", "piano", "game", "variation"];
+
+#[derive(Debug, Default)]
+pub(super) struct Heading {
+    /// Where it lies in the text before the game.
+    pub span: Range<usize>,
+    /// White and Black.
+    pub players: [Option<String>; 2],
+    pub event: Option<String>,
+    pub date: Option<Date>,
+    pub opening: Option<String>,
+    /// Whether pieces are taken off the board before play.
+    pub gives_odds: bool,
+}
+
+impl Heading {
+    /// The heading in the text before a game. Prose may stand between it and the moves.
+    pub fn of(text: &str) -> Heading {
+        let lines =
+            prose::lines(text).rev().filter(|(_, line)| !prose::comment(line).is_empty() || prose::is_rule(line));
+        let mut lines: Vec<_> = lines.take(FURTHEST).collect();
+        lines.reverse();
+        // A bracket that is left open carries a line on to the next.
+        lines.dedup_by(|(at, next), (start, line)| {
+            let goes_on = line.matches('(').count() > line.matches(')').count() && line.len() < LONGEST_LINE;
+            *line = if goes_on { &text[*start..*at + next.len()] } else { line };
+            goes_on
+        });
+        let read = |&(_, line): &(usize, &str)| Heading::default().read(line);
+        let kinds: Vec<_> = lines.iter().map(read).collect();
+        // A rule may underline a heading, but one that prose follows has ended a section.
+        let section =
+            (1..lines.len()).rfind(|&at| prose::is_rule(lines[at - 1].1) && kinds[at] == Line::Prose).unwrap_or(0);
+        let key = (section..lines.len()).rfind(|&at| matches!(kinds[at], Line::Title | Line::Players));
+        let Some(key) = key.or(lines.len().checked_sub(1).filter(|&last| kinds[last] == Line::Detail)) else {
+            return Heading { span: text.len()..text.len(), ..Heading::default() };
+        };
+        let above = (0..key).rev().take(5).take_while(|&at| kinds[at] != Line::Prose && kinds[at + 1] != Line::Title);
+        let first = above.filter(|&at| kinds[at] != Line::Rule).last().unwrap_or(key);
+        let last = (key..lines.len()).take(6).take_while(|&at| kinds[at] != Line::Prose).last().unwrap_or(key);
+        let mut heading = Heading { span: lines[first].0..lines[last].0 + lines[last].1.len(), ..Heading::default() };
+        lines[first..=last].iter().for_each(|(_, line)| _ = heading.read(line));
+        heading
+    }
+
+    /// Takes what a line says.
+    fn read(&mut self, line: &str) -> Line {
+        let text = line.replace('_', "").replace('\r', "").replace('\n', " ");
+        let (text, lower) = (text.trim(), text.trim().to_ascii_lowercase());
+        if prose::is_rule(text) {
+            return Line::Rule;
+        } else if text.len() > LONGEST_LINE {
+            return Line::Prose;
+        } else if ["remove white", "remove black"].iter().any(|words| lower.trim_start_matches('(').starts_with(words))
+        {
+            self.gives_odds = true;
+            return Line::Detail;
+        }
+        if let Some(rest) = after_title(text) {
+            if !self.players(rest) {
+                rest.split(['(', ')']).for_each(|part| _ = self.detail(part));
+            }
+            return Line::Title;
+        }
+        let is_sides = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).eq(["white", "black"]);
+        match () {
+            () if is_sides => Line::Detail,
+            () if self.players(text) => Line::Players,
+            () if self.detail(text) => Line::Detail,
+            () => Line::Prose,
+        }
+    }
+
+    /// Takes the players, if a line names them.
+    fn players(&mut self, line: &str) -> bool {
+        let lower = line.to_ascii_lowercase();
+        let label = |side| {
+            let is_label =
+                |&(at, _): &(usize, _)| lower[at + 5..].trim_start().starts_with([':', '.', ',', '-', '—', '(', '–']);
+            lower.match_indices(side).find(is_label).map(|(at, _)| at)
+        };
+        let labels = [label("white"), label("black")];
+        let has_colons = labels.iter().all(|at| at.is_some_and(|at| lower[at + 5..].starts_with(':')));
+        if let Some(first) = labels.into_iter().flatten().min().filter(|&first| first == 0 || has_colons) {
+            line[..first].split(['(', ')']).for_each(|part| _ = self.detail(part));
+            let name = |at: usize| {
+                let end = labels.into_iter().flatten().find(|&other| other > at).unwrap_or(line.len());
+                Some(trimmed(&line[at + 5..end])).filter(|name| is_name(name))
+            };
+            let names = labels.map(|at| at.and_then(name));
+            self.players
+                .iter_mut()
+                .zip(names)
+                .for_each(|(player, name)| *player = name.map(String::from).or(player.take()));
+            return names != [None; 2];
+        }
+        let (before, pair, separators): (_, _, &[&str]) = match lower.find("between ") {
+            Some(at) => (&line[..at], &line[at + "between ".len()..], &[" and ", " AND ", " & "]),
+            None => (
+                "",
+                line,
+                &[
+                    " v. ",
+                    " vs. ",
+                    " v ",
+                    " vs ",
+                    " V. ",
+                    " VS. ",
+                    " versus ",
+                    " against ",
+                    "—",
+                    "--",
+                    "–",
+                    " - ",
+                    "   ",
+                    "\t",
+                ],
+            ),
+        };
+        let mut splits = separators.iter().filter_map(|separator| pair.split_once(separator));
+        let found = splits.find_map(|(one, rest)| {
+            let is_second = one.contains("(Black)");
+            let [one, rest] = [one, rest].map(|text| text.replace("(White)", "").replace("(Black)", ""));
+            let rest = rest.trim().trim_start_matches('(');
+            // `Smith, J.` is one name, and `Smith, London, 1851` a name and an occasion.
+            let ends = [", ", " (", " at ", " in ", "; "].map(|end| rest.find(end).filter(|_| year(rest).is_some()));
+            let (other, occasion) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
+            let mut names = [&*one, other].map(|name| trimmed(name).to_owned());
+            names.rotate_left(is_second.into());
+            names.iter().all(|name| is_name(name) && !names_opening(name)).then(|| (names, occasion.to_owned()))
+        });
+        let Some((names, occasion)) = found else { return false };
+        // Columns and labels say who had White, and a sentence may not.
+        if before.is_empty() || self.players == [None, None] {
+            self.players = names.map(Some);
+        }
+        [before, &occasion].into_iter().for_each(|occasion| _ = self.detail(occasion));
+        true
+    }
+
+    /// Takes an opening or an occasion, if a line is one.
+    fn detail(&mut self, line: &str) -> bool {
+        let text = trimmed(line);
+        let text = ["Played", "played", "From", "at ", "in ", "on ", "the "]
+            .iter()
+            .fold(text, |text, word| text.strip_prefix(word).unwrap_or(text).trim_start());
+        let Some(year) = year(text) else {
+            let is_opening = names_opening(text) && is_name(text);
+            self.opening = is_opening.then(|| text.into()).or(self.opening.take());
+            return is_opening;
+        };
+        let words = text.match_indices([' ', ',']).map(|(at, _)| at + 1);
+        let dated = [0]
+            .into_iter()
+            .chain(words)
+            .find_map(|at| Some((at, Date::parse(&text[at..]).ok().filter(|date| date.year.is_some())?)));
+        let (end, date) = dated.unwrap_or((text.len(), Date { year: Some(year), ..Date::default() }));
+        let event = trimmed(&text[..end]);
+        let event =
+            [" in", " on", " of"].iter().fold(event, |event, word| trimmed(event.strip_suffix(word).unwrap_or(event)));
+        let small_words = event.split(' ').filter(|word| word.len() > 3 && word.starts_with(char::is_lowercase));
+        if small_words.count() > 2 || trimmed(line).starts_with(char::is_lowercase) {
+            return false;
+        }
+        (self.date, self.event) =
+            (Some(date), Some(event.to_owned()).filter(|event| !event.is_empty()).or(self.event.take()));
+        true
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Line {
+    /// `Game 5`, perhaps with more.
+    Title,
+    Players,
+    Detail,
+    Rule,
+    Prose,
+}
+
+/// What follows `GAME 12.`, `Game XII:` or `No. 12`.
+fn after_title(line: &str) -> Option<&str> {
+    let (word, rest) = line.split_once(' ')?;
+    let rest = rest.trim_start();
+    let rest = rest.strip_prefix("No.").or(rest.strip_prefix("NO.")).unwrap_or(rest).trim_start();
+    let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "IVXLC".contains(c));
+    let is_numbered = after.len() < rest.len() && !after.starts_with(char::is_alphabetic);
+    let is_title = ["Game", "GAME", "Example", "EXAMPLE", "No.", "NO."].contains(&word)
+        && !after.trim_start().starts_with(char::is_lowercase);
+    (is_numbered && is_title).then(|| after.trim_start_matches(['.', ':', '-', '—', ' ']))
+}
+
+/// Without the punctuation around it. The full stop of an initial stays.
+fn trimmed(text: &str) -> &str {
+    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
+    let bare = text.trim_end_matches(|c: char| !c.is_alphanumeric());
+    let is_initial =
+        bare.rsplit([' ', '.']).next().is_some_and(|word| word.len() == 1) && text[bare.len()..].starts_with('.');
+    let closes = bare.contains('(') && text[bare.len()..].starts_with(')');
+    &text[..bare.len() + usize::from(is_initial || closes)]
+}
+
+/// Whether a text is a few words with capitals, as names are.
+fn is_name(text: &str) -> bool {
+    const PARTICLES: &[&str] = &["de", "la", "le", "du", "van", "von", "der", "den", "of", "the", "and", "&", "ibn"];
+    let is_part = |word: &str| {
+        word.split(['-', '\'', '(']).any(|part| part.starts_with(char::is_uppercase)) || PARTICLES.contains(&word)
+    };
+    let mut words = text.split_whitespace();
+    text.contains(char::is_uppercase)
+        && !text.contains(|c: char| c.is_ascii_digit())
+        && words.clone().count() <= 8
+        && words.all(is_part)
+}
+
+fn names_opening(text: &str) -> bool {
+    text.split(|c: char| !c.is_alphabetic())
+        .any(|word| OPENING_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
+}
+
+fn year(text: &str) -> Option<u16> {
+    let figures = text.split(|c: char| !c.is_ascii_digit()).filter(|figures| figures.len() == 4);
+    figures.filter_map(|figures| figures.parse().ok()).find(|year| (1000..2200).contains(year))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headings_as_books_set_them() {
+        for (text, expected) in [
+            (
+                "GAME 3. RUY LOPEZ\n\n(Anytown, 1911)\n\nWhite: A. Ash. Black: Dr. B. Birch.",
+                "A. Ash|Dr. B. Birch|Anytown|1911.??.??|RUY LOPEZ",
+            ),
+            (
+                "Game IV.--Ash v. de la Birch, Anytown, 3 May 1851\n\nA short game, and a pretty one.",
+                "Ash|de la Birch|Anytown|1851.05.03|",
+            ),
+            (
+                "No. 7.\nPlayed at Anytown in 1858, between Mr. Ash and Mr. Birch.\nEvans Gambit.",
+                "Mr. Ash|Mr. Birch|Anytown|1858.??.??|Evans Gambit",
+            ),
+            ("  WHITE.          BLACK.\n  (Mr. Ash.)      (Mr. Birch.)", "Mr. Ash|Mr. Birch|||"),
+            ("Birch (Black) vs Ash (White)\nClub Match, 1920", "Ash|Birch|Club Match|1920.??.??|"),
+            (
+                "EXAMPLE 5.--From the Anytown Open of 1913. (French\nDefence.) White: Ash. Black: Birch.",
+                "Ash|Birch|Anytown Open|1913.??.??|French Defence",
+            ),
+            ("White: Ash, A.\nBlack: Birch, B.", "Ash, A.|Birch, B.|||"),
+            ("White, to be sure, has the better game against any defence.", "||||"),
+        ] {
+            let Heading { players: [white, black], event, date, opening, .. } =
+                Heading::of(&format!("The last game ends here.\n\n{text}\n\n"));
+            let read = [white, black, event, date.map(|date| date.to_string()), opening].map(Option::unwrap_or_default);
+            assert_eq!(read.join("|"), expected, "{text}");
+        }
+    }
+}

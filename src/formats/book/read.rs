@@ -1,0 +1,236 @@
+//! Builds a record for each game of a book.
+
+use std::{io, sync::Arc};
+
+use super::{
+    games::{Sequence, sequences},
+    heading::Heading,
+    prose,
+    runs::{Ply, runs},
+    words::{self, Ending, Spelling},
+};
+use crate::{
+    formats::{
+        input::Stream,
+        read::{
+            chunker::{self, Text, TextFormat, Window},
+            piece::{Pieces, invalid},
+        },
+    },
+    game::{
+        diagnostic::Code,
+        record::{Batch, Builder, Decoded, LONGEST_GAME, split::Cut},
+        replay::{Detail, Replayer},
+    },
+    rules::{
+        board::{Color, Outcome},
+        play::Board,
+        ruleset::{Ruleset, Rulesets},
+    },
+    words::{count, list},
+};
+
+/// How many of its first plies are tried, to tell a game from play that starts at a diagram.
+const PLIES_TRIED: usize = 40;
+/// How many of those must stand, if no heading names the players.
+const PLIES_NEEDED: usize = 6;
+const LINES_SHOWN: usize = 5;
+
+/// Any text may be a book, so only `--from` says that one is.
+pub(crate) fn recognises(_: &[u8]) -> bool {
+    false
+}
+
+pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+    Ok(chunker::pieces(Book, stream.bytes, size))
+}
+
+struct Book;
+
+impl TextFormat for Book {
+    const LONGEST: usize = LONGEST_GAME;
+
+    /// Only what follows a game shows where it ends, so a book is read whole.
+    fn cut(&self, _: &Window<'_>) -> Cut {
+        Cut::Later
+    }
+
+    fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
+        batch.build(&Decoded::new(b"")).refuse("the book is longer than 16 MiB; read it in parts").finish();
+        batch.pass_over(&bytes);
+    }
+
+    fn resume(&self, _: &[u8]) -> Option<usize> {
+        None
+    }
+
+    fn load(&self, Text { bytes, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+        let whole = Decoded::new(&bytes);
+        whole.guess.into_iter().for_each(|encoding| batch.note_guess(encoding));
+        let text = whole.text.trim_start_matches('\u{FEFF}');
+        let mut runs = runs(text.as_bytes());
+        let sequences = sequences(&mut runs);
+        let ends = [0].into_iter().chain(sequences.iter().map(|sequence| sequence.span().end));
+        let headings: Vec<_> = sequences
+            .iter()
+            .zip(ends)
+            .map(|(sequence, end)| (end, Heading::of(&text[end..sequence.span().start])))
+            .collect();
+        let starts = headings.iter().skip(1).map(|(from, heading)| from + heading.span.start).chain([text.len()]);
+        let (mut probe, mut passed, mut done) = (Probe::new(), PassedOver::default(), 0);
+        for ((sequence, (from, heading)), next) in sequences.iter().zip(&headings).zip(starts) {
+            let moves = sequence.span();
+            if !sequence.is_whole || heading.gives_odds || !probe.is_game(text, sequence, heading) {
+                passed.fragments.push(moves.start);
+                continue;
+            }
+            let (start, end) =
+                (from + heading.span.start, moves.end + prose::closing_remarks(&text[moves.end..next]).len());
+            passed.text(&text[done..start], batch);
+            let written = Decoded::new(&text.as_bytes()[start..end]);
+            let introduction = &text[from + heading.span.end..moves.start];
+            let game = BookGame { text, start, sequence, heading, introduction, closing: &text[moves.end..end] };
+            game.build(&mut batch.build(&written));
+            done = end;
+        }
+        passed.text(&text[done..], batch);
+        if passed.lines > 0 && batch.records().next().is_none() {
+            return Err(invalid(format!("no game was found in this book; {}", passed.report(text))));
+        }
+        batch.remark = (passed.lines > 0).then(|| passed.report(text));
+        Ok(())
+    }
+}
+
+struct BookGame<'b> {
+    text: &'b str,
+    /// Where its record starts in the text.
+    start: usize,
+    sequence: &'b Sequence<'b>,
+    heading: &'b Heading,
+    introduction: &'b str,
+    closing: &'b str,
+}
+
+impl BookGame<'_> {
+    fn build(&self, record: &mut Builder<'_>) {
+        let (Heading { players: [white, black], event, date, opening, .. }, outcome) = (self.heading, self.outcome());
+        let said = |value: &Option<String>| value.clone().unwrap_or("?".into());
+        record.tag("Event", &said(event)).tag("Site", "?").tag("Date", &date.unwrap_or_default().to_string());
+        record
+            .tag("Round", "?")
+            .tag("White", &said(white))
+            .tag("Black", &said(black))
+            .tag("Result", Outcome::marker(outcome));
+        opening.iter().for_each(|opening| _ = record.tag("Opening", opening));
+        let remark = |record: &mut Builder<'_>, text: &str| {
+            let words = prose::comment(text);
+            if !words.is_empty() {
+                record.comment(&words);
+            }
+        };
+        remark(record, self.introduction);
+        let mut end = self.sequence.span().start;
+        for run in &self.sequence.runs {
+            remark(record, &self.text[end..run.span.start]);
+            for ply in &run.plies {
+                push_ply(record.at(ply.span.start - self.start), self.text, ply);
+                ply.remarks.iter().for_each(|span| remark(record, &self.text[span.clone()]));
+            }
+            end = run.span.end;
+        }
+        remark(record, self.closing);
+        record.at((end - self.start).saturating_sub(1)).result(outcome).finish();
+    }
+
+    /// By the words that end the moves, or else by a resignation in the paragraph after them.
+    fn outcome(&self) -> Option<Outcome> {
+        let told = || {
+            let paragraph = prose::lines(self.closing.trim_start()).take_while(|(_, line)| !line.is_empty());
+            let paragraph = Vec::from_iter(paragraph.map(|(_, line)| line.trim())).join(" ");
+            let sides = ["White resign", "Black resign"].into_iter().flat_map(|words| paragraph.find(words));
+            sides.filter_map(|at| words::ending(&paragraph.as_bytes()[at..]).ok()).map(|(_, ending)| ending).next()
+        };
+        Some(match self.sequence.ending().or_else(told)? {
+            Ending::Result(outcome) => outcome,
+            Ending::MoverLoses => Outcome::win(!Color::BOTH[self.sequence.plies().count() % 2]),
+        })
+    }
+}
+
+fn push_ply(record: &mut Builder<'_>, text: &str, ply: &Ply) {
+    if let Some(number) = ply.number {
+        record.number(number.value, number.is_black);
+    }
+    let words = Vec::from_iter(text[ply.span.clone()].split_whitespace());
+    match ply.spelling {
+        Spelling::Algebraic => record.mv(&words.concat()),
+        Spelling::Descriptive => record.mv(&words.join(" ")),
+        Spelling::Misprint => record.unreadable(&words.concat()),
+    };
+    ply.glyphs.iter().for_each(|&glyph| _ = record.nag(glyph));
+}
+
+/// Tries a sequence's first moves from the starting position.
+struct Probe {
+    /// The built-in rulesets whose armies stand as in chess.
+    rulesets: Vec<Arc<Ruleset>>,
+    replayer: Replayer,
+    batch: Batch,
+}
+
+impl Probe {
+    fn new() -> Probe {
+        let usual = Rulesets::usual();
+        let occupied = |ruleset: &Ruleset| {
+            let board = Board::start(ruleset, 0);
+            Vec::from_iter(board.diagram(&board.own_spelling()).cells.iter().map(Option::is_some))
+        };
+        let mut rulesets = Rulesets::new().all_within(usual.geometry().area());
+        rulesets.retain(|ruleset| occupied(ruleset) == occupied(&usual));
+        Probe { rulesets, replayer: Replayer::new(Arc::default()), batch: Batch::default() }
+    }
+
+    fn is_game(&mut self, text: &str, sequence: &Sequence<'_>, heading: &Heading) -> bool {
+        self.batch.recycle();
+        let mut record = self.batch.build_binary();
+        sequence.plies().take(PLIES_TRIED).for_each(|ply| push_ply(&mut record, text, ply));
+        record.finish();
+        let Some(record) = self.batch.records().next() else { return false };
+        let (length, is_headed) = (sequence.plies().take(PLIES_NEEDED).count(), heading.players != [None, None]);
+        let needed = if is_headed { 1 } else { length.max(2) };
+        self.rulesets.iter().any(|ruleset| {
+            let game = self.replayer.replay_under(record, ruleset, Detail::Codes);
+            // A move is ambiguous only if the rest replays.
+            game.plies() as usize >= needed || (game.has(Code::AmbiguousMove) && (is_headed || length == PLIES_NEEDED))
+        })
+    }
+}
+
+/// What belongs to no game.
+#[derive(Default)]
+struct PassedOver {
+    /// Where each piece of play starts.
+    fragments: Vec<usize>,
+    lines: usize,
+}
+
+impl PassedOver {
+    fn text(&mut self, text: &str, batch: &mut Batch) {
+        self.lines += prose::lines(text).filter(|(_, line)| !line.is_empty()).count();
+        batch.pass_over(text.as_bytes());
+    }
+
+    fn report(&self, text: &str) -> String {
+        let line = |&at: &usize| prose::lines(&text[..at]).count().to_string();
+        let more =
+            self.fragments.len().checked_sub(LINES_SHOWN).filter(|&more| more > 0).map(|more| format!("{more} more"));
+        let lines = list(self.fragments.iter().take(LINES_SHOWN).map(line).chain(more), "and");
+        let fragments = match self.fragments.len() as u64 {
+            0 => String::new(),
+            1 => format!(", with 1 piece of play that does not start from the opening position (line {lines})"),
+            many => format!(", with {many} pieces of play that do not start from the opening position (lines {lines})"),
+        };
+        format!("passed over {} outside any game{fragments}", count(self.lines as u64, "line"))
+    }
+}

@@ -1,0 +1,99 @@
+//! Moves that a position alone does not settle: descriptive ones, and those that name a promoted pawn.
+
+use super::LineReplay;
+use crate::{
+    game::{
+        diagnostic::Code,
+        record::{Line, Token, TokenKind},
+        replay::{
+            resolver::InputNotation,
+            search::{Search, written},
+        },
+    },
+    rules::{
+        board::SquareSet,
+        engine::{Move, Position},
+        notation::{descriptive::Descriptive, san::San},
+        play::{
+            descriptive::{FILES, KingSides},
+            resolve::ResolveError,
+        },
+    },
+};
+
+pub(in crate::game::replay) struct OldNotation {
+    search: Search,
+    /// Whether the game is in descriptive notation. An algebraic one may still have `KxR` and `Castles`.
+    is_descriptive: bool,
+}
+
+impl LineReplay<'_> {
+    /// The move of the token at `index`, where the position alone gave `miss`.
+    #[cold]
+    pub(super) fn by_context<B: SquareSet>(
+        &mut self,
+        position: &Position<'_, B>,
+        index: usize,
+        rest: Line<'_>,
+        miss: ResolveError,
+    ) -> Result<Move, ResolveError> {
+        let (record, reader, token) = (self.record, self.reader, &self.record.tokens[index]);
+        if let TokenKind::Move(san @ San::Step(step)) = token.kind
+            && (miss, self.reading.promoted_as_pawn) == (ResolveError::Ambiguous, true)
+        {
+            let names_pawn = position.laws().pawn == Some(reader.ruleset.names.letters.kind(step.letter));
+            let (old, moves) = self.old_notation(index);
+            let (lineage, mut found) = (old.search.lineage(record, moves, position, index).ok_or(miss)?, Vec::new());
+            reader.each_match(position, san, |mv| {
+                found.extend((lineage.is_promoted(mv.from) == names_pawn).then_some(mv))
+            })?;
+            return if let [only] = found[..] { Ok(only) } else { Err(miss) };
+        }
+        let written = written(record, token).filter(|_| position.laws().geometry.files == FILES).ok_or(miss)?;
+        let (old, moves) = self.old_notation(index);
+        if !old.is_descriptive && !written.is_also_algebraic() {
+            return Err(miss);
+        }
+        if moves[index].is_none() {
+            let lineage = old.search.lineage(record, moves, position, index).ok_or(ResolveError::Ambiguous)?;
+            for (index, mv) in old.search.read((record, reader), (position, lineage), (index, rest))? {
+                moves[index] = Some(mv);
+            }
+        }
+        moves[index].ok_or(miss)
+    }
+
+    pub(super) fn is_descriptive(&self) -> bool {
+        self.old_notation.as_ref().is_some_and(|old| old.is_descriptive)
+    }
+
+    /// A token's descriptive move, with what it takes to understand that.
+    pub(super) fn described(&self, token: &Token) -> Option<(Descriptive, KingSides)> {
+        written(self.record, token).zip(self.old_notation.as_ref().map(|old| old.search.sides))
+    }
+
+    /// Decides the game's notation at the first token that asks, and warns if that is a guess.
+    fn old_notation(&mut self, index: usize) -> (&mut OldNotation, &mut [Option<Move>]) {
+        let (record, reading, report) = (self.record, self.reading, &mut *self.report);
+        let old = self.old_notation.get_or_insert_with(|| {
+            // One descriptive move among algebraic ones is a typo.
+            let vote = |token: &Token| match token.kind {
+                TokenKind::Move(San::Step(_)) => -1,
+                _ => written(record, token).map_or(0, |written| isize::from(!written.is_also_algebraic())),
+            };
+            let is_guessed =
+                reading.notation == InputNotation::Guessed && record.tokens.iter().map(vote).sum::<isize>() > 0;
+            if is_guessed {
+                report.add(Code::GuessedReading, record.tokens[index].span, || {
+                    "this move is not algebraic, so the game was read in descriptive notation".into()
+                });
+            }
+            let search = Search::new(record, reading.king_sides(self.reader.ruleset, record));
+            Box::new(OldNotation {
+                search,
+                is_descriptive: is_guessed || reading.notation == InputNotation::Descriptive,
+            })
+        });
+        (old, self.moves)
+    }
+}

@@ -1,0 +1,190 @@
+//! Finds the one way to read a line whose moves may each mean several.
+//!
+//! All readings go forward together, ply by ply. Those that fail drop out, and those that meet are joined.
+
+use crate::{
+    game::record::{Line, Record, Token, TokenKind},
+    rules::{
+        board::SquareSet,
+        engine::{Move, Position},
+        notation::{
+            descriptive::{Descriptive, descriptive},
+            san::San,
+            whole,
+        },
+        play::{
+            descriptive::{Describer, KingSides, Meaning},
+            lineage::Lineage,
+            resolve::{MoveReader, ResolveError},
+        },
+    },
+};
+
+/// The most readings that are followed at once.
+const MOST_READINGS: usize = 256;
+/// The work that a game may cause beyond following one reading: so much, and so much for each token.
+const BUDGET: (usize, usize) = (100_000, 32);
+
+/// What the searches of one game share.
+pub(super) struct Search {
+    pub sides: KingSides,
+    budget: usize,
+}
+
+/// One way to read the moves so far.
+struct Reading<'t, B: SquareSet> {
+    position: Position<'t, B>,
+    lineage: Lineage,
+    strain: u32,
+    /// Its last move's place in the trail.
+    last: usize,
+    /// The first ply at which a reading that is as good, and has since met this one, differed.
+    rival_from: Option<usize>,
+}
+
+/// Every move of every reading, each with the place of the one before it. The first stands for the start.
+struct Trail(Vec<(Move, usize)>);
+
+/// The descriptive move that a token holds.
+pub(super) fn written(record: &Record<'_>, token: &Token) -> Option<Descriptive> {
+    matches!(token.kind, TokenKind::Move(San::Descriptive(_))).then(|| whole(descriptive, record.slice(token.span)))?
+}
+
+impl Search {
+    pub fn new(record: &Record<'_>, sides: KingSides) -> Search {
+        Search { sides, budget: BUDGET.0 + BUDGET.1 * record.tokens.len() }
+    }
+
+    /// Where the pieces came from, by the moves that lead to a token. None if the budget is spent.
+    pub fn lineage<B: SquareSet>(
+        &mut self,
+        record: &Record<'_>,
+        moves: &[Option<Move>],
+        position: &Position<'_, B>,
+        token: usize,
+    ) -> Option<Lineage> {
+        let (mut lineage, mut line, mut last) = (Lineage::new(), record.main_line(), None);
+        while let Some((index, next)) = line.next_token().filter(|&(index, _)| index < token) {
+            self.budget = self.budget.checked_sub(1)?;
+            match (next.kind, moves[index]) {
+                // The move before a variation is not played in it.
+                (TokenKind::Variation(length), _) if token <= index + length as usize => {
+                    (line, last) = (line.variation(index, length), None);
+                }
+                (_, Some(mv)) => last.replace(mv).into_iter().for_each(|mv| lineage.play(position, mv)),
+                _ => {}
+            }
+        }
+        last.into_iter().for_each(|mv| lineage.play(position, mv));
+        Some(lineage)
+    }
+
+    /// Reads on from the token `first`, which `rest` follows. Gives each token's move, as far as the line is
+    /// clear, and says why it ends there if that is at once.
+    ///
+    /// The reading that gets furthest wins, and of several the one that strains the text least.
+    pub fn read<B: SquareSet>(
+        &mut self,
+        (record, reader): (&Record<'_>, MoveReader<'_>),
+        (position, lineage): (&Position<'_, B>, Lineage),
+        (first, rest): (usize, Line<'_>),
+    ) -> Result<Vec<(usize, Move)>, ResolveError> {
+        let indices = || [first].into_iter().chain(rest.moves().map(|(index, _)| index));
+        let mut readings = vec![Reading { position: position.clone(), lineage, strain: 0, last: 0, rival_from: None }];
+        let (mut trail, mut plies, mut end) = (Trail(vec![(Move::NULL, 0)]), 0, End::Line);
+        for token in indices().map(|index| &record.tokens[index]) {
+            let (sides, written) = (self.sides, written(record, token));
+            let meanings = |Reading { position, lineage, .. }: &Reading<'_, B>| match (written, token.kind) {
+                _ if position.is_closed() => Vec::new(),
+                (Some(written), _) => {
+                    Describer { position, sides, lineage: Some(lineage) }.meanings(reader.letters, written)
+                }
+                (None, TokenKind::Move(san)) => {
+                    Vec::from_iter(reader.resolve(position, san).map(|mv| Meaning { mv, strain: 0 }))
+                }
+                _ => Vec::new(),
+            };
+            let next = self.step(&readings, &mut trail, plies, meanings);
+            if next.is_empty() {
+                end = End::Fault;
+                break;
+            }
+            (readings, plies) = (next, plies + 1);
+            if readings.len() > MOST_READINGS || (readings.len() > 1 && self.budget == 0) {
+                end = End::Bound;
+                break;
+            }
+        }
+        readings.sort_by_key(|reading| reading.strain);
+        let best = &readings[0];
+        let rivals = readings[1..].iter().filter(|other| end == End::Bound || other.strain == best.strain);
+        let doubts = rivals.map(|other| trail.fork(best.last, other.last, plies)).chain(best.rival_from);
+        // A fault is reported where every reading has failed, whichever of them led there.
+        let clear = doubts.min().filter(|_| end != End::Fault).unwrap_or(plies);
+        match clear {
+            0 if plies == 0 => Err(ResolveError::Illegal),
+            0 => Err(ResolveError::Ambiguous),
+            _ => Ok(indices().zip(trail.moves(best.last)).take(clear).collect()),
+        }
+    }
+
+    /// The readings after one more ply.
+    fn step<'t, B: SquareSet>(
+        &mut self,
+        readings: &[Reading<'t, B>],
+        trail: &mut Trail,
+        plies: usize,
+        meanings: impl Fn(&Reading<'t, B>) -> Vec<Meaning>,
+    ) -> Vec<Reading<'t, B>> {
+        let mut next: Vec<Reading<'t, B>> = Vec::new();
+        for (reading, Meaning { mv, strain }) in
+            readings.iter().flat_map(|reading| meanings(reading).into_iter().map(move |meaning| (reading, meaning)))
+        {
+            trail.0.push((mv, reading.last));
+            let mut new = Reading {
+                position: reading.position.after(mv),
+                lineage: reading.lineage.clone(),
+                strain: reading.strain + strain,
+                last: trail.0.len() - 1,
+                rival_from: reading.rival_from,
+            };
+            new.lineage.play(&reading.position, mv);
+            match next.iter_mut().find(|old| old.position.repeats(&new.position) && old.lineage == new.lineage) {
+                Some(old) if old.strain == new.strain => {
+                    let fork = trail.fork(old.last, new.last, plies + 1);
+                    self.budget = self.budget.saturating_sub(plies - fork);
+                    old.rival_from = [old.rival_from, new.rival_from, Some(fork)].into_iter().flatten().min();
+                }
+                Some(old) if old.strain > new.strain => *old = new,
+                Some(_) => {}
+                None => next.push(new),
+            }
+        }
+        self.budget = self.budget.saturating_sub(readings.len() - 1);
+        next
+    }
+}
+
+/// Why a search stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum End {
+    Line,
+    Fault,
+    Bound,
+}
+
+impl Trail {
+    /// The moves of a reading, from the first.
+    fn moves(&self, last: usize) -> impl Iterator<Item = Move> {
+        let places = std::iter::successors(Some(last), |&place| Some(self.0[place].1)).take_while(|&place| place != 0);
+        Vec::from_iter(places.map(|place| self.0[place].0)).into_iter().rev()
+    }
+
+    /// How many plies two readings of the same length have in common.
+    fn fork(&self, mut one: usize, mut other: usize, mut plies: usize) -> usize {
+        while one != other {
+            (one, other, plies) = (self.0[one].1, self.0[other].1, plies - 1);
+        }
+        plies
+    }
+}

@@ -1,0 +1,212 @@
+//! Descriptive notation on a board: which moves a text could mean, and the shortest text that means only one.
+
+use super::lineage::Lineage;
+use crate::rules::{
+    board::{Color, Square, SquareSet},
+    engine::{Action, Kind, Move, Position},
+    notation::{
+        descriptive,
+        descriptive::{CENTRE, Descriptive, Files, Named, Place, Side},
+        san::{Marks, NO_LETTER},
+    },
+    ruleset::Letters,
+};
+
+/// How many files a board must have for the notation to name them all.
+pub(crate) const FILES: u8 = 2 * (CENTRE + 1);
+
+/// For each side, whether its king's half of the board is files a to d.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct KingSides(pub [bool; 2]);
+
+impl KingSides {
+    /// The file of a square, as a player names it.
+    fn files(self, color: Color, file: u8) -> Files {
+        let is_left = file <= CENTRE;
+        let side = if is_left == self.0[color.index()] { Side::King } else { Side::Queen };
+        Files { side: Some(side), depth: Some(if is_left { file } else { FILES - 1 - file }) }
+    }
+
+    fn place<B: SquareSet>(self, position: &Position<'_, B>, color: Color, square: Square) -> Place {
+        let geometry = position.laws().geometry;
+        Place {
+            files: self.files(color, geometry.file(square)),
+            rank: Some(geometry.rank(geometry.seen_by(color, square)) + 1),
+        }
+    }
+}
+
+/// A legal move that a text could mean.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meaning {
+    pub mv: Move,
+    /// How many of its names and marks have to be stretched for that.
+    pub strain: u32,
+}
+
+/// Gives descriptive moves their meaning in one position.
+pub(crate) struct Describer<'a, 't, B: SquareSet> {
+    pub position: &'a Position<'t, B>,
+    pub sides: KingSides,
+    /// None if it is not known where the pieces started.
+    pub lineage: Option<&'a Lineage>,
+}
+
+impl<B: SquareSet> Describer<'_, '_, B> {
+    /// The legal moves that a text could mean.
+    pub fn meanings(&self, letters: &Letters, written: Descriptive) -> Vec<Meaning> {
+        let mut meanings = self.candidates(|letter| letters.kind(letter), written);
+        meanings.retain(|meaning| self.position.is_legal(meaning.mv));
+        for meaning in &mut meanings {
+            let next = self.position.after(meaning.mv);
+            let is_true = if written.marks.has(Marks::MATE) {
+                next.finish().is_some()
+            } else {
+                written.marks.has(Marks::CHECK) == next.in_check()
+            };
+            meaning.strain += u32::from(!is_true);
+        }
+        meanings
+    }
+
+    /// The same whether or not they are legal, and whatever its marks say.
+    pub fn candidates(&self, kind_of: impl Fn(u8) -> Kind, written: Descriptive) -> Vec<Meaning> {
+        let (position, us) = (self.position, self.position.turn());
+        let squares = |to| position.laws().geometry.squares().filter(move |&square| self.is_at(us, square, to));
+        let kind = |piece: Named| {
+            if piece.letter == b'P' {
+                kind_of(b'P').some().unwrap_or(kind_of(NO_LETTER))
+            } else {
+                kind_of(piece.letter)
+            }
+        };
+        let (piece, victim, targets): (_, _, Vec<_>) = match written.action {
+            descriptive::Action::Step { piece, to } => (piece, None, squares(to).collect()),
+            descriptive::Action::Capture { piece, victim } => {
+                let targets = position.pieces(!us, kind(victim)).squares();
+                (piece, Some(victim), targets.chain(position.en_passant()).collect())
+            }
+            descriptive::Action::Drop { letter, to } => {
+                let drops = squares(to).filter_map(|to| position.drop(kind_of(letter), to));
+                return drops.map(|mv| Meaning { mv, strain: 0 }).collect();
+            }
+            descriptive::Action::Castle(side) => {
+                let castles = position.castles().filter(|mv| self.is_in(us, mv.to, Files { side, depth: None }));
+                return castles.map(|mv| Meaning { mv, strain: 0 }).collect();
+            }
+        };
+        let mut found = Vec::new();
+        for mv in targets.into_iter().flat_map(|to| position.candidates(kind(piece), to, B::ALL)) {
+            let taken = match (victim, position.captured(mv)) {
+                (None, captured) => Some(u32::from(captured.is_some())),
+                (Some(victim), captured) if captured == Some(kind(victim)) => {
+                    // A pawn that is taken in passing may be placed where it stands, or where it is taken.
+                    [position.victim(mv), mv.to]
+                        .into_iter()
+                        .find_map(|square| self.strain(victim, !us, position.victim(mv), square))
+                }
+                _ => None,
+            };
+            let Some(strain) = self.strain(piece, us, mv.from, mv.from).zip(taken).map(|(own, taken)| own + taken)
+            else {
+                continue;
+            };
+            let (choices, chosen) = (position.promotions(mv.kind, mv.to), kind_of(written.promotion));
+            let choices = choices.iter().copied().filter(|&choice| written.promotion == NO_LETTER || choice == chosen);
+            let stays = written.promotion == NO_LETTER && position.promotions(mv.kind, mv.to).is_empty();
+            found.extend(
+                choices
+                    .chain(stays.then_some(Kind::NONE))
+                    .map(|promotion| Meaning { mv: Move { promotion, ..mv }, strain }),
+            );
+        }
+        found
+    }
+
+    /// None if a name cannot mean the piece on a square, which is said to be `at` one.
+    ///
+    /// A pawn is named for the file that it is on, and another piece for the side that it came from.
+    /// Failing that, it is the other way round.
+    fn strain(&self, named: Named, owner: Color, square: Square, at: Square) -> Option<u32> {
+        let (position, geometry) = (self.position, self.position.laws().geometry);
+        if !self.is_at(position.turn(), at, named.place) || named.file.is_some_and(|file| file != geometry.file(square))
+        {
+            return None;
+        }
+        let stands = self.is_in(owner, square, named.home);
+        let came = self.lineage.map(|lineage| self.is_in(owner, lineage.origin(square), named.home));
+        let kind = position.kind_at(square);
+        if named.home == Files::default() || position.laws().pawn == Some(kind) {
+            return if stands { Some(0) } else { (came == Some(true)).then_some(1) };
+        }
+        let towards = |square| {
+            let Files { side, depth } = self.sides.files(owner, geometry.file(square));
+            depth.map(|depth| if side == named.home.side { FILES - depth } else { depth })
+        };
+        let fellows = position.pieces(owner, kind);
+        let is_nearest =
+            if fellows.several() { fellows.squares().all(|other| towards(other) <= towards(square)) } else { stands };
+        match came {
+            Some(true) => Some(0),
+            Some(false) => is_nearest.then_some(1),
+            None => Some(u32::from(!is_nearest)),
+        }
+    }
+
+    fn is_in(&self, color: Color, square: Square, files: Files) -> bool {
+        let actual = self.sides.files(color, self.position.laws().geometry.file(square));
+        (files.side.is_none() || files.side == actual.side) && (files.depth.is_none() || files.depth == actual.depth)
+    }
+
+    fn is_at(&self, color: Color, square: Square, place: Place) -> bool {
+        self.is_in(color, square, place.files)
+            && (place.rank.is_none() || place.rank == self.sides.place(self.position, color, square).rank)
+    }
+
+    /// The shortest text that means a step or a drop and no other move, even without its check mark.
+    pub fn describe(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Option<Descriptive> {
+        let kind_of = |wanted| self.position.laws().kinds().find(|&kind| letter(kind) == wanted).unwrap_or(Kind::NONE);
+        let is_rival = |other: &Meaning| other.mv != mv && other.strain == 0 && self.position.is_legal(other.mv);
+        self.spellings(mv, &letter).into_iter().find(|&written| !self.candidates(kind_of, written).iter().any(is_rival))
+    }
+
+    /// The ways to write a step or a drop that do not hang on where a piece came from, the shortest first.
+    pub fn spellings(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Vec<Descriptive> {
+        let (position, us) = (self.position, self.position.turn());
+        let places = |square| {
+            let whole = self.sides.place(position, us, square);
+            let side = whole.files.side.filter(|_| whole.files.depth == Some(CENTRE));
+            [Place { files: Files { side, ..whole.files }, ..whole }, whole]
+        };
+        let names = |owner: Color, kind, square| {
+            let (bare, [short, whole]) = (Named { letter: letter(kind), ..Named::default() }, places(square));
+            let file = self.sides.place(position, owner, square).files;
+            let homes = [Files { side: file.side.filter(|_| file.depth == Some(CENTRE)), ..file }, file];
+            let homes = homes.into_iter().filter(move |_| position.laws().pawn == Some(kind) && bare.letter == b'P');
+            let places =
+                [Place { files: Files::default(), ..whole }, short, whole].map(|place| Named { place, ..bare });
+            [bare].into_iter().chain(homes.map(move |home| Named { home, ..bare })).chain(places)
+        };
+        let movers = names(us, mv.kind, mv.from);
+        let actions: Vec<_> = match (mv.action, position.captured(mv)) {
+            (Action::Castle | Action::Null, _) => Vec::new(),
+            (Action::Drop, _) => {
+                places(mv.to).map(|to| descriptive::Action::Drop { letter: letter(mv.kind), to }).into()
+            }
+            (_, None) => {
+                movers.flat_map(|piece| places(mv.to).map(|to| descriptive::Action::Step { piece, to })).collect()
+            }
+            (_, Some(taken)) => {
+                let victims = || names(!us, taken, position.victim(mv));
+                movers
+                    .flat_map(|piece| victims().map(move |victim| descriptive::Action::Capture { piece, victim }))
+                    .collect()
+            }
+        };
+        let promotion = mv.promotion.some().map_or(NO_LETTER, &letter);
+        let mut spellings =
+            Vec::from_iter(actions.into_iter().map(|action| Descriptive { action, promotion, marks: Marks::NONE }));
+        spellings.sort_by_cached_key(|written| written.to_string().len());
+        spellings
+    }
+}

@@ -1,0 +1,126 @@
+//! Descriptive notation, old algebraic, and `--from book`.
+
+use std::fs;
+
+use insta::assert_snapshot;
+use serde_json::Value;
+
+use crate::support::{Scratch, adli, fixture, piped};
+
+/// A game's moves as SAN, and then the codes of its diagnostics.
+fn read(flags: &[&str], pgn: &str) -> String {
+    let game = piped(&[&["convert", "--to", "jsonl"], flags].concat(), pgn).objects().remove(0);
+    let each = |list: &str, field: &str| {
+        Vec::from_iter(game[list].as_array().unwrap().iter().map(|item| item[field].as_str().unwrap())).join(" ")
+    };
+    format!("{} [{}]", each("moves", "san"), each("diagnostics", "code"))
+}
+
+#[test]
+fn a_move_that_could_be_two_is_settled_or_reported() {
+    let rooks = "[FEN \"6k1/8/8/8/8/8/4K3/R6R w - - 0 1\"]";
+    for (pgn, expected) in [
+        ("1. P-K4 P-Q4 2. B-Kt5 ch *", "e4 d5 Bb5+ []"),
+        // Only the lack of `ch` tells the bishops apart.
+        ("1. P-K4 P-Q4 2. P-Q4 P-KR3 3. B-Kt5 *", "e4 d5 d4 h6 Bg5 []"),
+        ("1. Kt-B3 P-K4 2. KtxP *", "Nf3 e5 Nxe5 []"),
+        ("1. Kt-B3 P-K4 2. Kt-Q5 *", "Nc3 e5 Nd5 []"),
+        ("1. P-K4 P-K4 2. Kt-B3 P-Q3 *", "e4 e5 [ambiguous-move]"),
+        // The two readings meet again, and are still two.
+        ("1. Kt-B3 P-K4 2. Kt-Kt sq P-Q4 *", " [ambiguous-move]"),
+        ("1. Kt-B3 P-K4 2. KtxP P-K5 *", "Nf3 e5 Nxe5 [illegal-move]"),
+        ("1. P-K4 (1. Kt-B3 P-K4 2. KtxP) P-K4 (1... P-K5) *", "e4 e5 [illegal-move]"),
+        // The rooks change sides, and keep their names.
+        (
+            &format!("{rooks} 1. R-KR7 K-KB1 2. QR-KR1 K-K1 3. KR-QR7 K-KB1 4. QR-KR7 *"),
+            "Rh7 Kf8 Rah1 Ke8 Ra7 Kf8 Rhh7 []",
+        ),
+        ("[Variant \"shatranj\"] 1. P-K3 P-Q3 2. B-KR3 F-KB3 *", "d3 e6 Ea3 [illegal-move]"),
+        ("[Variant \"xiangqi\"] 1. P-K4 *", " [unreadable-move]"),
+    ] {
+        assert_eq!(read(&["--from-notation", "descriptive"], pgn), expected, "{pgn}");
+    }
+}
+
+#[test]
+fn the_guess_hides_no_typo() {
+    assert_eq!(read(&[], "1. P-K4 P-K4 *"), "e4 e5 [guessed-reading]");
+    assert_eq!(read(&[], "1. e4 e5 2. B-B4 Nc6 *"), "e4 e5 [unreadable-move]");
+    assert_eq!(read(&["--from-notation", "algebraic"], "1. P-K4 *"), " [unreadable-move]");
+}
+
+#[test]
+fn the_search_for_readings_is_bounded() {
+    let fen = "[FEN \"1nn1knn1/1nn2nn1/8/8/8/8/1NN2NN1/1NN1KNN1 w - - 0 1\"]";
+    let moves = "Kt-R3 Kt-R3 Kt-B4 Kt-B4 Kt-Q3 Kt-Q3 Kt-K3 Kt-K3 ".repeat(2000);
+    assert_eq!(read(&["--from-notation", "descriptive"], &format!("{fen} {moves} *")), " [ambiguous-move]");
+}
+
+#[test]
+fn old_algebraic_is_read_and_respelled() {
+    let old = "1) e4 e5 2) Ktf3 d6 3) Bb5 ch Bd7 4) BxB (ch) QxB 5) Castles resigns 1-0\n";
+    assert_eq!(read(&[], old), "e4 e5 Nf3 d6 Bb5+ Bd7 Bxd7+ Qxd7 O-O [sloppy-notation]");
+    let fixed = piped(&["fix"], old).ok();
+    assert!(fixed.ends_with("1. e4 e5 2. Nf3 d6 3. Bb5+ Bd7 4. Bxd7+ Qxd7 5. O-O {resigns} 1-0\n"), "{fixed}");
+}
+
+#[test]
+fn a_promoted_pawn_is_told_from_the_piece_that_it_became() {
+    let start = "[Variant \"makruk\"] [FEN \"7k/8/4M3/2P5/8/8/8/K7 w - - 0 1\"] 1. c6=P Kh7";
+    assert_eq!(read(&[], &format!("{start} 2. Pd7 *")), "c6=M Kh7 Mcd7 [guessed-reading sloppy-notation]");
+    assert_eq!(read(&[], &format!("{start} 2. Qd7 *")), "c6=Q Kh7 Qed7 [guessed-reading sloppy-notation]");
+}
+
+#[test]
+fn every_game_on_eight_files_reads_back() {
+    let plies = |games: Vec<Value>| {
+        Vec::from_iter(
+            games.iter().map(|game| (game["valid"].clone(), game["plies"].clone(), game["final_fen"].clone())),
+        )
+    };
+    for name in
+        ["chess", "chess960", "crazyhouse", "antichess", "horde", "makruk", "shatranj-qb", "indian-9c", "capablanca"]
+    {
+        let file = format!("fixtures/games/{name}.pgn");
+        let written = adli(&["convert", "--notation", "descriptive", &file]).ok();
+        assert_eq!(written.contains("P-"), name != "capablanca", "{name}");
+        let again = piped(&["check", "--format", "jsonl", "--from-notation", "descriptive"], written).objects();
+        assert_eq!(plies(again), plies(adli(&["check", "--format", "jsonl", &file]).objects()), "{name}");
+    }
+}
+
+#[test]
+fn books_as_they_are_set() {
+    for name in ["columns", "running"] {
+        assert_snapshot!(
+            name,
+            adli(&["convert", "--from", "book", &format!("fixtures/books/{name}.txt")]).transcript()
+        );
+    }
+}
+
+#[test]
+fn a_book_reads_alike_however_it_is_saved() {
+    let scratch = Scratch::new();
+    for name in ["columns", "running"] {
+        let text = fs::read_to_string(fixture(&format!("books/{name}.txt"))).unwrap();
+        let games = |text: String| scratch.write("saved.book", text).adli(&["convert", "saved.book"]).stdout;
+        for saved in [
+            text.replace('\n', "\r\n"),
+            text.replace('\n', "\r"),
+            text.replace('\n', "  \n"),
+            format!("\u{FEFF}{text}"),
+        ] {
+            assert_eq!(games(saved), games(text.clone()), "{name}");
+        }
+    }
+}
+
+#[test]
+fn a_book_is_not_taken_for_pgn_nor_prose_for_a_book() {
+    for run in
+        [adli(&["convert", "fixtures/books/columns.txt"]), piped(&["convert", "--from", "book"], "Only prose.\n")]
+    {
+        assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains("book"), "{run:?}");
+    }
+}
