@@ -71,15 +71,21 @@ impl Crate {
 
     /// The file that defines what a path names. None for a module itself.
     fn definer(&self, from: &[String], path: &[String]) -> Option<Module> {
-        let (first, rest) = path.split_first()?;
-        let child = [from, &path[..1]].concat();
-        match (first.as_str(), self.0.get(from)?.imports.get(first)) {
-            ("crate", _) => self.definer(&[], rest),
-            ("self", _) => self.definer(from, rest),
-            ("super", _) => self.definer(from.split_last()?.1, rest),
-            _ if self.0.contains_key(&child) => self.definer(&child, rest),
-            (_, Some(import)) if import[0] != *first => self.definer(from, &[import, rest].concat()),
-            _ => Some(from.to_vec()),
+        let (mut from, mut path) = (from.to_vec(), path.to_vec());
+        // A function may share its name with the crate that it comes from, so each import is followed once.
+        let mut followed = BTreeSet::new();
+        loop {
+            let first = path.first()?.clone();
+            path.remove(0);
+            let child = [&from[..], std::slice::from_ref(&first)].concat();
+            match (first.as_str(), self.0.get(&from)?.imports.get(&first)) {
+                ("crate", _) => from.clear(),
+                ("self", _) => {}
+                ("super", _) => drop(from.pop()),
+                (_, import) if self.0.contains_key(&child) && (import.is_none() || !path.is_empty()) => from = child,
+                (_, Some(import)) if followed.insert(child.clone()) => path = [&import[..], &path].concat(),
+                _ => return Some(from),
+            }
         }
     }
 
@@ -111,4 +117,25 @@ fn modules_use_only_those_above_them() {
     }
     assert!(graph.values().flatten().count() > graph.len(), "the imports were not found");
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let graph = Crate::read().graph();
+    let mut circles = BTreeSet::new();
+    for start in graph.keys() {
+        // Breadth first, so that the shortest circle is the one shown.
+        let (mut paths, mut seen) = (std::collections::VecDeque::from([vec![start]]), BTreeSet::new());
+        while let Some(path) = paths.pop_front() {
+            let next = &graph[*path.last().unwrap()];
+            if next.contains(start) {
+                circles.insert(path.iter().map(|module| module.join("/")).collect::<BTreeSet<_>>());
+                break;
+            }
+            paths.extend(
+                next.iter().filter(|&module| seen.insert(module)).map(|module| [&path[..], &[module]].concat()),
+            );
+        }
+    }
+    assert!(circles.is_empty(), "{}", circles.iter().map(|circle| format!("{circle:?}\n")).collect::<String>());
 }

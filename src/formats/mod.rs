@@ -30,6 +30,12 @@ fn refuse_newer(format: u32) -> std::io::Result<()> {
 }
 
 /// A format in which games are written.
+///
+/// ```
+/// let header = adli::Exporter::new(adli::Format::Csv, Vec::new())?.finish()?;
+/// assert!(header.starts_with(b"file,game,ruleset,"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {

@@ -9,6 +9,15 @@ use super::{Container, Encoder, Plan};
 use crate::{formats::Format, game::replay::Game};
 
 /// Writes games in a [`Format`]. Tables are the games table, with its usual columns.
+///
+/// ```
+/// let mut reader = adli::Reader::new("1.e2-e4 e5 *".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// let mut exporter = adli::Exporter::new(adli::Format::Pgn, Vec::new())?;
+/// exporter.write(&game)?;
+/// assert!(exporter.finish()?.ends_with(b"1. e4 e5 *\n\n"));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 pub struct Exporter<W: Write + Send> {
     encoder: Encoder,
     container: Container<W>,

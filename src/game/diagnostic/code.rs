@@ -7,6 +7,10 @@ use super::Severity;
 macro_rules! codes {
     ($($(#[doc = $page:literal])+ $severity:ident $variant:ident = $name:literal,)+) => {
         /// A kind of fault. Its name never changes.
+        ///
+        /// ```
+        /// assert_eq!(adli::Code::IllegalMove.to_string(), "illegal-move");
+        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum Code {

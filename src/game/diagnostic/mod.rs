@@ -31,6 +31,14 @@ impl Span {
 }
 
 /// One fault in a game.
+///
+/// ```
+/// let mut reader = adli::Reader::new("1. e4 e5 2. Ke3 *".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// let error = &game.diagnostics()[0];
+/// assert_eq!((error.code, error.line, error.column, error.ply), (adli::Code::IllegalMove, 1, 13, Some(3)));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Diagnostic {

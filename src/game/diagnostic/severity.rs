@@ -1,6 +1,10 @@
 //! Errors and warnings.
 
 /// How much a fault matters.
+///
+/// ```
+/// assert_eq!(adli::Code::SloppyNotation.severity(), adli::Severity::Warning);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Severity {

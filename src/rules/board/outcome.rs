@@ -5,6 +5,13 @@ use std::fmt;
 use super::Color;
 
 /// The result of a finished game.
+///
+/// ```
+/// let mut reader = adli::Reader::new("1. e4 1/2-1/2".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// assert_eq!((game.result(), game.outcome()), (Some(adli::Outcome::Draw), None));
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Outcome {

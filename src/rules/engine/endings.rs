@@ -6,6 +6,12 @@ use super::{Baring, ClaimRule, EndingRule, Move, NoMen, Position, Stalemate};
 use crate::rules::board::{Color, Outcome, SquareSet};
 
 /// Why a game is over on the board.
+///
+/// ```
+/// let position = adli::Position::default().after("f3")?.after("e5")?.after("g4")?.after("Qh4")?;
+/// assert_eq!(position.ending(), Some(adli::Ending::Checkmate));
+/// # Ok::<(), adli::PositionError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ending {
@@ -65,6 +71,13 @@ impl fmt::Display for Ending {
 }
 
 /// A ground on which a draw may be claimed. Games may go on past it.
+///
+/// ```
+/// let mut reader = adli::Reader::new("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *".as_bytes());
+/// let game = reader.next_game()?.unwrap();
+/// assert_eq!(game.claims(), [adli::Claim::Repetition]);
+/// # Ok::<(), std::io::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Claim {

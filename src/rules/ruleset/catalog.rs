@@ -81,6 +81,13 @@ impl Builtin {
 }
 
 /// The rulesets that a game's Variant tag can name: those built in, and any that you add.
+///
+/// ```
+/// let mut rulesets = adli::Rulesets::new();
+/// let mine = rulesets.load_text("name = 'mine'\nextends = 'chess'\n[pieces.knight]\nmoves = 'NC'")?;
+/// assert_eq!(adli::Position::new(mine).legal_moves().len(), 24);
+/// # Ok::<(), adli::RulesError>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Rulesets {
     /// A later one hides an earlier one, or a built-in, of the same name.

@@ -5,6 +5,11 @@ use std::{io, path::PathBuf};
 use crate::words::{did_you_mean, list, nearest};
 
 /// Why a ruleset cannot be found or loaded.
+///
+/// ```
+/// let error = adli::Rulesets::new().get("shatrang").unwrap_err();
+/// assert!(error.to_string().contains("did you mean `shatranj`?"));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {

@@ -22,6 +22,12 @@ use super::{
 };
 
 /// The rules of one game, checked and ready to replay.
+///
+/// ```
+/// let xiangqi = adli::Rulesets::new().get("Chinese chess")?;
+/// assert_eq!((xiangqi.name(), xiangqi.files(), xiangqi.ranks()), ("xiangqi", 9, 10));
+/// # Ok::<(), adli::RulesError>(())
+/// ```
 #[derive(Debug)]
 pub struct Ruleset {
     /// With all that it inherits filled in.

@@ -1,33 +1,33 @@
 //! Races adli against its peers, in turns, in one run. `docs/performance.md` has the method.
 
+mod input;
+mod measure;
+
 use std::{
-    env,
-    error::Error,
-    fs,
-    io::Write,
+    env, fs,
     path::{Path, PathBuf},
-    process::{Command, Stdio},
-    time::Instant,
+    process::Command,
 };
 
 use clap::{Parser, ValueEnum};
-use wait4::Wait4;
 
-type Result<T> = std::result::Result<T, Box<dyn Error>>;
+use self::{
+    input::{ADLI, Input},
+    measure::{Result, Runner, in_turns, output, report, report_times, works},
+};
 
-const ADLI: &str = env!("CARGO_BIN_EXE_adli");
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PYTHON_CHESS: &str = "import sys, chess.pgn\nf = open(sys.argv[1], errors='replace')\nwhile g := chess.pgn.read_game(f):\n    if sys.argv[2:]: print(g, end='\\n\\n')";
 
 #[derive(Parser)]
 struct Options {
-    /// Each input is PGN files parted by commas. They are joined, and repeated up to the size
+    /// Each input is PGN files separated by commas. They are joined, and repeated up to the size
     #[arg(default_value = "fixtures/games/chess.pgn")]
     inputs: Vec<String>,
     /// The size of each input, in MB
     #[arg(long, default_value_t = 100)]
     size: u64,
-    /// How many turns each program gets. Its best counts
+    /// How many turns each program gets. Its median counts
     #[arg(long, default_value_t = 5)]
     rounds: usize,
     /// Which races to run
@@ -36,6 +36,12 @@ struct Options {
     /// A folder with a file of games for each ruleset, named after it
     #[arg(long, default_value = "fixtures/games")]
     rulesets: PathBuf,
+    /// An earlier build of adli, to join the race of `check`
+    #[arg(long)]
+    released: Option<String>,
+    /// A ChessBase database, to be converted
+    #[arg(long)]
+    database: Option<PathBuf>,
     /// Cargo passes this
     #[arg(long, hide = true)]
     bench: bool,
@@ -47,6 +53,10 @@ enum Race {
     Check,
     /// Each export and `stats`, and pgn-extract and python-chess where they are installed
     Jobs,
+    /// Searches of each kind
+    Search,
+    /// `check` on the same games in each format
+    Formats,
     /// Two threads against two runs side by side, on one file, on many small ones and on compressed ones
     Threads,
     /// One small game, from start to exit
@@ -55,103 +65,10 @@ enum Race {
     Scale,
     /// Each ruleset
     Rulesets,
-}
-
-/// A file of games.
-struct Input {
-    path: String,
-    megabytes: f64,
-}
-
-/// Commands that start together, and the megabytes that they get through between them.
-struct Runner {
-    name: String,
-    commands: Vec<Vec<String>>,
-    megabytes: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Cost {
-    cpu: f64,
-    wall: f64,
-    memory: f64,
-}
-
-impl Input {
-    fn repeated(folder: &Path, text: &[u8], megabytes: u64) -> Result<Input> {
-        let times = (megabytes as f64 * 1e6 / text.len() as f64).round().max(1.0) as usize;
-        let (mut file, path) = tempfile::Builder::new().suffix(".pgn").tempfile_in(folder)?.keep()?;
-        (0..times).try_for_each(|_| file.write_all(text))?;
-        Ok(Input { path: path.to_string_lossy().into(), megabytes: (times * text.len()) as f64 / 1e6 })
-    }
-
-    /// `FILE` among the words stands for the input.
-    fn runner(&self, name: &str, words: &[&str]) -> Runner {
-        let command = words.iter().map(|&word| if word == "FILE" { &self.path } else { word }.into()).collect();
-        Runner { name: name.into(), commands: vec![command], megabytes: self.megabytes }
-    }
-
-    fn adli(&self, arguments: &str) -> Runner {
-        self.runner(
-            &format!("adli {arguments}"),
-            &[ADLI].into_iter().chain(arguments.split(' ')).chain(["FILE"]).collect::<Vec<_>>(),
-        )
-    }
-}
-
-impl Runner {
-    fn run(&self) -> Result<Cost> {
-        let start = Instant::now();
-        let spawn = |words: &Vec<String>| {
-            Command::new(&words[0]).args(&words[1..]).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
-        };
-        let mut cost = Cost { cpu: 0.0, wall: 0.0, memory: 0.0 };
-        for child in self.commands.iter().map(spawn).collect::<std::io::Result<Vec<_>>>()? {
-            let ended = child.wait4()?;
-            if !matches!(ended.status.code(), Some(0 | 1)) {
-                return Err(format!("{} failed: {}", self.name, ended.status).into());
-            }
-            cost.cpu += (ended.rusage.utime + ended.rusage.stime).as_secs_f64();
-            cost.memory = cost.memory.max(ended.rusage.maxrss as f64 / 1e6);
-        }
-        Ok(Cost { wall: start.elapsed().as_secs_f64(), ..cost })
-    }
-}
-
-/// Each runner's least times and most memory.
-fn in_turns(runners: &[Runner], rounds: usize) -> Result<Vec<Cost>> {
-    let mut best = vec![Cost { cpu: f64::MAX, wall: f64::MAX, memory: 0.0 }; runners.len()];
-    for _ in 0..rounds {
-        for (runner, best) in runners.iter().zip(&mut best) {
-            let cost = runner.run()?;
-            *best = Cost {
-                cpu: best.cpu.min(cost.cpu),
-                wall: best.wall.min(cost.wall),
-                memory: best.memory.max(cost.memory),
-            };
-        }
-    }
-    Ok(best)
-}
-
-/// Prints each runner's speed by `time`, and as a multiple of the first's.
-fn report(title: &str, runners: &[Runner], rounds: usize, time: fn(Cost) -> f64) -> Result<()> {
-    println!("\n| {title} | seconds | MB/s | speed | peak MB |\n|---|--:|--:|--:|--:|");
-    let costs = in_turns(runners, rounds)?;
-    let base = runners[0].megabytes / time(costs[0]);
-    for (runner, &cost) in runners.iter().zip(&costs) {
-        let speed = runner.megabytes / time(cost);
-        println!("| {} | {:.3} | {speed:.1} | {:.3} | {:.0} |", runner.name, time(cost), speed / base, cost.memory);
-    }
-    Ok(())
-}
-
-fn works(words: &[&str]) -> bool {
-    Command::new(words[0]).args(&words[1..]).output().is_ok_and(|output| output.status.success())
-}
-
-fn output(words: &[&str]) -> Result<Vec<u8>> {
-    Ok(Command::new(words[0]).args(&words[1..]).output()?.stdout)
+    /// Dilaram's mate and al-Suli's diamond
+    Problems,
+    /// `names`, `--fuzzy` and ratings, on millions of generated games
+    Archive,
 }
 
 /// The peer is GPL, so it is a crate of its own that adli never links.
@@ -165,8 +82,31 @@ fn build_peer() -> Result<String> {
     if built.success() { Ok(format!("{target}/release/peer")) } else { Err("the peer did not build".into()) }
 }
 
-const JOBS: [&str; 6] =
-    ["check", "stats", "convert --to csv", "convert --to pgn", "convert --to jsonl", "convert --to parquet"];
+const JOBS: [&str; 10] = [
+    "check",
+    "stats",
+    "stats --report accuracy",
+    "stats --report clocks",
+    "convert --to csv",
+    "convert --to pgn",
+    "convert --to jsonl",
+    "convert --to parquet",
+    "convert --table moves --to csv",
+    "convert --table moves --to parquet",
+];
+
+/// On pieces and squares; then with attacks, pins and pawn structure.
+const SEARCHES: [&str; 9] = [
+    r#"pieces("K", "g1") and pieces("B", "g2") and pieces("k", "g8") and pieces("b", "g7")"#,
+    r#"either(pieces("R", "7") >= 2)"#,
+    r#"either(material("KRPPPPvKRPPP") and not pieces("Pp", "a1-d8"))"#,
+    r#"either(sequence(to & pieces("B", "h7") and check, piece == "king" and captured == "bishop"))"#,
+    r#"either(lasts(30, pieces("B") == 2 and not pieces("N") and pieces("b") == 1 and pieces("n") == 1))"#,
+    r#"either(piece == "knight" and color == "white" and attacks(to) & pieces("kq") == 2)"#,
+    r#"either(attackers(pieces("k")) & white_pieces == 2)"#,
+    r#"either(passed & pieces("P", "6 7") >= 2)"#,
+    "pinned >= 3",
+];
 
 fn race(options: &Options, name: &str, text: &[u8], peer: &str, folder: &Path) -> Result<()> {
     let input = Input::repeated(folder, text, options.size)?;
@@ -174,7 +114,29 @@ fn race(options: &Options, name: &str, text: &[u8], peer: &str, folder: &Path) -
     println!("\n## {name}: {:.0} MB", input.megabytes);
     for race in &options.races {
         match race {
-            Race::Check => report("CPU time", &[peer(), input.adli("check -j 1")], options.rounds, |cost| cost.cpu)?,
+            Race::Check => {
+                let released = options
+                    .released
+                    .iter()
+                    .map(|adli| input.runner("the earlier build", &[adli, "check", "-j", "1", "FILE"]));
+                let runners: Vec<_> = [peer(), input.adli("check -j 1")].into_iter().chain(released).collect();
+                report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
+            }
+            Race::Search => {
+                let searches = SEARCHES.map(|search| input.adli(&format!("find -j 1 --format csv '{search}")));
+                report("CPU time", &Vec::from_iter([peer()].into_iter().chain(searches)), options.rounds, |cost| {
+                    cost.cpu
+                })?;
+            }
+            Race::Formats => {
+                let check = |format| {
+                    let export = Input { path: format!("{}.{format}", input.path), ..input };
+                    output(&[ADLI, "convert", &input.path, "-o", &export.path])?;
+                    Ok(Runner { name: format!("from {format}"), ..export.adli("check -j 1") })
+                };
+                let runners = [Ok(input.adli("check -j 1"))].into_iter().chain(["csv", "parquet", "jsonl"].map(check));
+                report("CPU time", &runners.collect::<Result<Vec<_>>>()?, options.rounds, |cost| cost.cpu)?;
+            }
             Race::Jobs => {
                 let mut runners =
                     Vec::from_iter([peer()].into_iter().chain(JOBS.map(|job| input.adli(&format!("{job} -j 1")))));
@@ -201,7 +163,7 @@ fn race(options: &Options, name: &str, text: &[u8], peer: &str, folder: &Path) -
                     report("CPU time", &[input.adli(&job), tenfold], options.rounds, |cost| cost.cpu)?;
                 }
             }
-            Race::Rulesets | Race::Small => {}
+            Race::Rulesets | Race::Small | Race::Problems | Race::Archive => {}
         }
     }
     Ok(())
@@ -241,6 +203,10 @@ fn race_threads(options: &Options, input: &Input, text: &[u8], folder: &Path) ->
         let unpack = packed.runner("zstd -t", &["zstd", "-t", "FILE"]);
         let check = packed.runner("adli check, zstd input", &[ADLI, "check", "FILE"]);
         report("one zstd file, wall time", &[input.adli("check -j 1"), unpack, check])?;
+    }
+    let framed = Input { path: format!("{}.frames.zst", input.path), ..*input };
+    if works(&["pzstd", "--quiet", &input.path, "-o", &framed.path]) {
+        report("one pzstd file, wall time", &threads(&framed))?;
     }
     Ok(())
 }
@@ -284,14 +250,41 @@ fn race_rulesets(options: &Options, peer: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Each job takes many seconds, so each gets one turn.
+fn race_archive(folder: &Path) -> Result<()> {
+    let mut runners = Vec::new();
+    for games in [100_000, 1_000_000] {
+        let input = Input::archive(folder, games, games / 10 * 3 / 2, true)?;
+        let jobs = ["names", "convert --dedupe --fuzzy"];
+        runners.extend(jobs.map(|job| Runner { name: format!("{job}, {games} games"), ..input.adli(job) }));
+    }
+    let pool = Input::archive(folder, 2_000_000, 100_000, false)?;
+    runners.push(Runner { name: "ratings, 2000000 games".into(), ..pool.adli("stats --report ratings --format csv") });
+    report_times("Job, on all cores", &runners, 1)
+}
+
+fn race_database(options: &Options, database: &Path, folder: &Path) -> Result<()> {
+    let pgn = Input::repeated(folder, &output(&[ADLI, "convert", &database.to_string_lossy()])?, 0)?;
+    let database = Input { path: database.to_string_lossy().into(), ..pgn };
+    let runners = [("its PGN", pgn), ("the database", database)];
+    let runners = runners.map(|(name, input)| Runner { name: name.into(), ..input.adli("convert -j 1") });
+    report("To PGN, CPU time", &runners, 5 * options.rounds, |cost| cost.cpu)
+}
+
 fn main() -> Result<()> {
+    if let [_, flag, words @ ..] = &env::args().collect::<Vec<_>>()[..]
+        && flag == measure::LAUNCH
+    {
+        return measure::launch(words);
+    }
     let options = Options::parse();
     // `cargo test --all-targets` runs this too, and wants no race.
     if !options.bench {
         return Ok(());
     }
     let peer = build_peer()?;
-    let needs_inputs = options.races.iter().any(|race| !matches!(race, Race::Rulesets | Race::Small));
+    let needs_inputs =
+        options.races.iter().any(|race| !matches!(race, Race::Rulesets | Race::Small | Race::Problems | Race::Archive));
     for names in options.inputs.iter().filter(|_| needs_inputs) {
         let files = names.split(',').map(|name| fs::read(name).map_err(|error| format!("{name}: {error}")));
         let text = files.map(|file| Ok([file?, b"\n\n".into()].concat())).collect::<Result<Vec<_>>>()?.concat();
@@ -303,5 +296,21 @@ fn main() -> Result<()> {
     if options.races.contains(&Race::Rulesets) {
         race_rulesets(&options, &peer, tempfile::tempdir()?.path())?;
     }
-    Ok(())
+    if options.races.contains(&Race::Problems) {
+        let solve = |name| {
+            Ok(Runner {
+                name: String::from(name),
+                ..Input::of_file(&Path::new(ROOT).join("fixtures/problems").join(name))?.adli("solve -j 1")
+            })
+        };
+        report_times(
+            "Problem",
+            &["dilaram.pgn", "diamond.pgn"].into_iter().map(solve).collect::<Result<Vec<_>>>()?,
+            options.rounds,
+        )?;
+    }
+    if options.races.contains(&Race::Archive) {
+        race_archive(tempfile::tempdir()?.path())?;
+    }
+    options.database.iter().try_for_each(|database| race_database(&options, database, tempfile::tempdir()?.path()))
 }

@@ -1,0 +1,98 @@
+//! The files that programs race on.
+
+use std::{
+    fs::File,
+    io::{BufWriter, Write},
+    path::Path,
+};
+
+use adli::Position;
+use fastrand::Rng;
+
+use crate::measure::{Result, Runner};
+
+pub const ADLI: &str = env!("CARGO_BIN_EXE_adli");
+
+/// A file of games.
+pub struct Input {
+    pub path: String,
+    pub megabytes: f64,
+}
+
+impl Input {
+    pub fn repeated(folder: &Path, text: &[u8], megabytes: u64) -> Result<Input> {
+        let times = (megabytes as f64 * 1e6 / text.len() as f64).round().max(1.0) as usize;
+        let (mut file, path) = tempfile::Builder::new().suffix(".pgn").tempfile_in(folder)?.keep()?;
+        (0..times).try_for_each(|_| file.write_all(text))?;
+        Ok(Input { path: path.to_string_lossy().into(), megabytes: (times * text.len()) as f64 / 1e6 })
+    }
+
+    /// `FILE` among the words stands for the input.
+    pub fn runner(&self, name: &str, words: &[&str]) -> Runner {
+        let command = words.iter().map(|&word| if word == "FILE" { &self.path } else { word }.into()).collect();
+        Runner { name: name.into(), commands: vec![command], megabytes: self.megabytes }
+    }
+
+    /// The last argument may have spaces, if it starts with a `'`.
+    pub fn adli(&self, arguments: &str) -> Runner {
+        let (plain, quoted) = arguments.split_once(" '").map_or((arguments, None), |(plain, last)| (plain, Some(last)));
+        let words = [ADLI].into_iter().chain(plain.split(' ')).chain(quoted).chain(["FILE"]);
+        self.runner(&format!("adli {}", arguments.replace(" '", " ")), &words.collect::<Vec<_>>())
+    }
+
+    pub fn of_file(path: &Path) -> Result<Input> {
+        Ok(Input { path: path.to_string_lossy().into(), megabytes: path.metadata()?.len() as f64 / 1e6 })
+    }
+
+    /// Random games among people of known strength. Each person has two spellings. With `copies`,
+    /// every tenth game is an earlier one under the other spellings.
+    pub fn archive(folder: &Path, games: usize, people: usize, copies: bool) -> Result<Input> {
+        let mut random = Rng::with_seed(1);
+        let surnames: Vec<_> = (0..people / 2).map(|_| word(&mut random, 4)).collect();
+        let person = |_| {
+            // As in life, a few surnames are very common.
+            let (surname, given) =
+                (&surnames[(surnames.len() as f64 * random.f64().powi(3)) as usize], word(&mut random, 3));
+            ([format!("{surname}, {given}"), format!("{surname},{}", &given[..1])], 600.0 * random.f64())
+        };
+        let people: Vec<_> = (0..people).map(person).collect();
+        let openings =
+            (0..games / 100).map(|_| play(&Position::default(), 40, &mut random)).collect::<Result<Vec<_>>>()?;
+        let path = folder.join(format!("archive-{games}-{copies}.pgn"));
+        let mut file = BufWriter::new(File::create(&path)?);
+        for number in 0..games {
+            let is_copy = copies && number % 10 == 9;
+            let mut random = Rng::with_seed(if is_copy { number / 20 * 10 } else { number } as u64);
+            let [(white, white_elo), (black, black_elo)] = [(); 2].map(|()| &people[random.usize(..people.len())]);
+            let (moves, position) = &openings[random.usize(..openings.len())];
+            let (ending, year) = (play(position, 2, &mut random)?.0, random.u32(2000..2020));
+            let is_won = random.f64() < 1.0 / (1.0 + 10f64.powf((black_elo - white_elo) / 400.0));
+            let (white, black, result) =
+                (&white[usize::from(is_copy)], &black[usize::from(is_copy)], if is_won { "1-0" } else { "0-1" });
+            write!(
+                file,
+                "[Event \"Open {year}\"]\n[Date \"{year}.??.??\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\n"
+            )?;
+            write!(file, "{moves}{ending}{result}\n\n")?;
+        }
+        file.flush()?;
+        Input::of_file(&path)
+    }
+}
+
+fn word(random: &mut Rng, syllables: usize) -> String {
+    let letters = [&b"bdfgklmnprstvz"[..], b"aeiou"].into_iter().cycle().take(2 * syllables);
+    let word: String = letters.map(|choices| char::from(choices[random.usize(..choices.len())])).collect();
+    word[..1].to_uppercase() + &word[1..]
+}
+
+/// Random moves, and the position after them.
+fn play(start: &Position, plies: usize, random: &mut Rng) -> Result<(String, Position)> {
+    let (mut text, mut position) = (String::new(), start.clone());
+    for _ in 0..plies {
+        let Some(mv) = random.choice(position.legal_moves()) else { break };
+        text += &(position.san(mv)? + " ");
+        position.play(mv)?;
+    }
+    Ok((text, position))
+}
