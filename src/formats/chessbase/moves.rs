@@ -164,7 +164,7 @@ impl<'p> Player<'p> {
         }
         played.filter(|mv| mv.from == from).ok_or(MoveError::Unplayable)?;
         self.lists.set(us, kind, number, to);
-        let (text, start) = (&mut self.tree.text, self.tree.text.len());
+        let (start, text) = (self.tree.text.len(), &mut self.tree.text);
         let mut push = |byte: u8| text.push(char::from(byte & 0x7F));
         if !is_pawn || captures {
             push(if is_pawn { b'a' + from.0 % 8 } else { letter });
