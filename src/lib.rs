@@ -22,6 +22,7 @@
 //! | Walk a game's moves, comments and variations | [`Cursor`] |
 //! | Play moves, under chess or any other rules | [`Position`], with rules from [`Rulesets`] |
 //! | Choose games, or find moments in them | [`Filter`], [`Search`] |
+//! | Get games, moves or hits as typed columns | [`Table`], with [`Scan::for_each_batch`] |
 //! | Write games | [`Exporter`] |
 //!
 //! A broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
@@ -35,6 +36,7 @@
 //! | `cli` | The `adli` command |
 //! | `parquet` | Parquet, in and out |
 //! | `compression` | zstd, gzip, bzip2, xz and zip |
+//! | `chessbase` | ChessBase's databases, as input |
 
 // The lower floors hold much that only the command calls.
 #![cfg_attr(not(all(feature = "cli", feature = "parquet", feature = "compression")), allow(dead_code, unused_imports))]
@@ -61,7 +63,11 @@ mod solve;
 mod stats;
 mod words;
 
-pub use formats::{Format, write::Exporter};
+pub use formats::{
+    Format,
+    table::{Column, TableBatch, Texts, Values},
+    write::Exporter,
+};
 pub use game::{
     cursor::Cursor,
     diagnostic::{Code, Diagnostic, Severity},
@@ -74,4 +80,4 @@ pub use rules::{
     play::{Move, Piece, Position, PositionError, Square},
     ruleset::{RulesError, Ruleset, Rulesets},
 };
-pub use scan::{Reader, Scan};
+pub use scan::{Reader, Scan, Table};

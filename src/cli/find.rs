@@ -23,15 +23,13 @@ use crate::{
         table::{Columns, TableKind},
         write::{Container, Encoder, Plan},
     },
-    game::replay::{Detail, Game},
+    game::replay::Game,
     query::{Finder, Ply, Reach},
     render::hits::{self, Card, MOST_DIAGRAMS},
     rules::ruleset::Rulesets,
     scan::{Games, Product},
     words::{count, thousands},
 };
-
-const USUAL_COLUMNS: &str = "file,game,ply,white,black,san,fen";
 
 /// Find the moments at which something is true of the board
 #[derive(Args)]
@@ -178,7 +176,8 @@ impl Find {
         if form == Form::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
-        let columns = Columns::chosen(TableKind::Moves, self.columns.as_deref().unwrap_or(USUAL_COLUMNS));
+        let columns =
+            self.columns.as_deref().map_or(Ok(Columns::of_hits()), |names| Columns::chosen(TableKind::Moves, names));
         let columns = columns.map_err(|error| format!("--columns: {error}"))?;
         Ok(format.map(|format| Plan {
             columns,
@@ -206,16 +205,13 @@ impl Found {
     /// `search` adds one game's hits.
     fn among(mut games: Games<'_>, finder: &Finder, mut search: impl FnMut(&Game<'_>, &mut Found)) -> Found {
         let mut found = Found::default();
-        let trusts_tags = games.keeps_tags();
-        for record in games.chunk.batch.records().filter(|record| !(trusts_tags && finder.rules_out(record))) {
-            games.take_if(record, Detail::Codes, |game| {
-                let before = found.hits;
-                search(game, &mut found);
-                found.games += u64::from(found.hits > before);
-                found.cut_short += u64::from(!game.is_whole);
-                found.hits > before
-            });
-        }
+        games.search(finder, |game| {
+            let before = found.hits;
+            search(game, &mut found);
+            found.games += u64::from(found.hits > before);
+            found.cut_short += u64::from(!game.is_whole);
+            found.hits > before
+        });
         found
     }
 

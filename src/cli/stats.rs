@@ -16,7 +16,7 @@ use super::{
 };
 use crate::{
     formats::{
-        input::{Input, Listing},
+        input::{Input, Listing, Rank, extensions},
         output::{Output, is_same_place},
     },
     game::replay::Detail,
@@ -125,7 +125,7 @@ impl Stats {
             if let Some(folder) = self.merge.iter().find(|path| path.is_dir()) {
                 return Err(format!("{}: --merge takes files from --save, not folders", folder.display()).into());
             }
-            session.scan.inputs = Listing::of(&self.merge).inputs;
+            session.scan.inputs = Listing::of(&self.merge, rank_saved).inputs;
         }
         let (path, form) = (file_named(self.output.as_deref()), self.form()?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
@@ -256,9 +256,9 @@ impl Stats {
         for input in inputs {
             let mut add = || -> Result<(), Failure> {
                 let mut streams = input.open(Arc::default())?;
-                while let Some(mut stream) = streams.next(None)? {
+                while let Some(stream) = streams.next(rank_saved)? {
                     let mut bytes = Vec::new();
-                    stream.text.read_to_end(&mut bytes)?;
+                    stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;
                     let saved = Saved::read(&bytes)?;
                     sum.get_or_insert_with(|| {
                         Statistics::new(self.asked(saved.question()), Source::default(), self.max_rows)
@@ -309,4 +309,9 @@ fn text_width(file: Option<&Path>) -> usize {
     let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
     given.or_else(measured).filter(|&width| width > 0 && file.is_none()).unwrap_or(USUAL)
+}
+
+/// Which members of an archive may be saved statistics.
+fn rank_saved(name: &str) -> Option<Rank> {
+    extensions(name).0.filter(|format| format == "json").map(|_| Rank::Exports)
 }

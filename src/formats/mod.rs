@@ -1,4 +1,4 @@
-//! PGN, JSON, CSV, Parquet and EPD: out, and back in. Knows no thread.
+//! Bytes in and out: a folder for each format, and what they share.
 
 pub(crate) mod book;
 #[cfg(feature = "chessbase")]

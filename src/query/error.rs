@@ -26,7 +26,8 @@ impl fmt::Display for ArgumentError {
     }
 }
 
-/// Why a text is no [`Filter`](crate::Filter) or [`Search`](crate::Search). It shows the text with a caret under the fault.
+/// Why a text is no [`Filter`](crate::Filter) or [`Search`](crate::Search), or names no column.
+/// It shows the text with a caret under the fault.
 ///
 /// ```
 /// let error = "plys > 40".parse::<adli::Filter>().unwrap_err();
@@ -34,4 +35,4 @@ impl fmt::Display for ArgumentError {
 /// ```
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct FilterError(pub(super) ArgumentError);
+pub struct FilterError(pub(crate) ArgumentError);

@@ -66,7 +66,7 @@ impl Scan {
     /// A scan of files and folders. `-`, or no path at all, is standard input.
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Scan {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
-        let Listing { inputs, left_out } = Listing::ranked(&paths, read::rank);
+        let Listing { inputs, left_out } = Listing::of(&paths, read::rank);
         let (options, selection, progress) = Default::default();
         Scan { inputs, left_out, options, threads: None, selection, progress }
     }
@@ -153,9 +153,18 @@ impl Scan {
             });
             Run { value, games: count }
         };
+        self.for_each_product(work, |run| take(run.value))
+    }
+
+    /// For the library: the first input that fails ends the scan.
+    pub(crate) fn for_each_product<T: Product>(
+        &self,
+        work: impl Fn(Games<'_>) -> T + Sync,
+        mut take: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) -> io::Result<()> {
         let ending = self.run(
-            || work,
-            |Delivery { product, file, failure, .. }| match take(product.value) {
+            || &work,
+            |Delivery { product, file, failure, .. }| match take(product) {
                 ControlFlow::Break(()) => Err(None),
                 ControlFlow::Continue(()) => failure.map_or(Ok(()), |(error, _)| Err(Some(named(&file, &error)))),
             },

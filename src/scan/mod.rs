@@ -5,10 +5,12 @@ mod files;
 mod reader;
 mod schedule;
 mod selection;
+mod table;
 mod tags;
 
 pub(crate) use driver::{Delivery, Product};
 pub use files::Scan;
 pub use reader::Reader;
 pub(crate) use selection::{Games, Sample, Selection};
+pub use table::Table;
 pub(crate) use tags::{Aliases, NameField, RowOutcome, TagEdits, TagTable};

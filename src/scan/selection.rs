@@ -16,7 +16,7 @@ use crate::{
         record::{OwnedRecord, Record},
         replay::{Detail, Game, Replayer, RulesetResolver},
     },
-    query::{Filter, Openings, Player},
+    query::{Filter, Finder, Openings, Player},
     rules::board::Color,
 };
 
@@ -167,7 +167,7 @@ impl<'a> Games<'a> {
 
     /// The same, with one more test, which only games that pass all others meet. Only a game that passes it counts towards a limit.
     #[inline]
-    pub fn take_if<'g>(
+    fn take_if<'g>(
         &'g mut self,
         record: Record<'g>,
         detail: Detail,
@@ -198,6 +198,15 @@ impl<'a> Games<'a> {
         let side = selection.take(record, Detail::Codes, replayer, counters, is_wanted)?.side;
         *edited = edits.apply(record, &original);
         Some(selection.replay(edited.as_ref().map_or(record, OwnedRecord::borrow), detail, side, replayer))
+    }
+
+    /// Has `search` look through each game that may have a hit, and say whether it has. Only those that have count towards a limit.
+    #[inline]
+    pub fn search(&mut self, finder: &Finder, mut search: impl FnMut(&Game<'_>) -> bool) {
+        let trusts_tags = self.keeps_tags();
+        for record in self.chunk.batch.records().filter(|record| !(trusts_tags && finder.rules_out(record))) {
+            self.take_if(record, Detail::Codes, &mut search);
+        }
     }
 
     /// Visits each game that is [taken](Self::take).

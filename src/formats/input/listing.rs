@@ -22,13 +22,8 @@ pub(crate) struct Listing {
 }
 
 impl Listing {
-    /// The same, for files that are not games.
-    pub fn of(paths: &[PathBuf]) -> Listing {
-        Listing::ranked(paths, |_| None)
-    }
-
     /// No path, or `-`, is standard input, which can be read only once. A folder is its game files.
-    pub fn ranked(paths: &[PathBuf], rank: Ranking) -> Listing {
+    pub fn of(paths: &[PathBuf], rank: Ranking) -> Listing {
         let stdin = || Input { name: "-".into(), path: None };
         let mut listing = Listing::default();
         listing.inputs.extend(paths.is_empty().then(stdin));

@@ -11,10 +11,6 @@ use super::{
 /// The name and the bytes of each file in an archive.
 type Members = Box<dyn Iterator<Item = (String, Bytes<'static>)> + Send>;
 
-pub(crate) struct Text<'a> {
-    pub text: Bytes<'a>,
-}
-
 pub(crate) struct Streams<'a> {
     input: Arc<str>,
     /// The name of the input, or of the member that was opened last.
@@ -37,16 +33,8 @@ impl<'a> Streams<'a> {
         self.unopened.is_none() && self.members.as_mut().is_none_or(|members| members.peek().is_none())
     }
 
-    /// The next text that is saved statistics.
-    pub fn next(&mut self, encoding: Option<&'static encoding_rs::Encoding>) -> io::Result<Option<Text<'a>>> {
-        let rank = |name: &str| {
-            super::names::extensions(name).0.filter(|format| format == "json").map(|_| super::names::Rank::Exports)
-        };
-        self.next_ranked(rank)?.map(|stream| Ok(Text { text: stream.into_text(encoding)?.bytes })).transpose()
-    }
-
     /// The next stream, decompressed. `rank` chooses among the members of an archive.
-    pub fn next_ranked(&mut self, rank: Ranking) -> io::Result<Option<Stream<'a>>> {
+    pub fn next(&mut self, rank: Ranking) -> io::Result<Option<Stream<'a>>> {
         if let Some(bytes) = self.unopened.take() {
             let stream = Stream::open(self.input.clone(), bytes, Packing::Plain, self.path.take())?;
             if !stream.is_zip() {

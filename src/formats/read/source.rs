@@ -104,7 +104,7 @@ impl<'a> Source<'a> {
     }
 
     fn open(&mut self) -> io::Result<Option<File<'a>>> {
-        let Some(stream) = self.streams.next_ranked(rank)? else { return Ok(None) };
+        let Some(stream) = self.streams.next(rank)? else { return Ok(None) };
         let (format, stream) = InputFormat::of(stream, self.options.format, self.options.encoding)?;
         Ok(Some(File { format, storage: stream.storage, pieces: (format.open)(stream, self.options.chunk_size)? }))
     }

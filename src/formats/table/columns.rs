@@ -51,6 +51,11 @@ impl Columns {
         Columns::new(kind, columns)
     }
 
+    /// Those that the hits of a search usually have.
+    pub fn of_hits() -> Columns {
+        Columns::chosen(TableKind::Moves, "file,game,ply,white,black,san,fen").expect("these are columns")
+    }
+
     /// From names separated by commas. The moves table may have any field of its games too.
     pub fn chosen(kind: TableKind, names: &str) -> Result<Columns, ArgumentError> {
         let ply_names: Vec<_> = PlyField::names().filter(|_| kind == TableKind::Moves).collect();

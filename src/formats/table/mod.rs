@@ -1,5 +1,6 @@
 //! The games table and the moves table, whichever format holds them.
 
+mod batch;
 pub(crate) mod columns;
 pub(crate) mod layout;
 pub(crate) mod packed;
@@ -8,5 +9,6 @@ mod sink;
 mod tags_cell;
 mod write;
 
+pub use batch::{Column, TableBatch, Texts, Values};
 pub(crate) use columns::{Columns, TableKind};
 pub(crate) use sink::RowSink;
