@@ -167,7 +167,7 @@ impl<'a> Games<'a> {
 
     /// The same, with one more test, which only games that pass all others meet. Only a game that passes it counts towards a limit.
     #[inline]
-    fn take_if<'g>(
+    pub fn take_if<'g>(
         &'g mut self,
         record: Record<'g>,
         detail: Detail,
