@@ -118,7 +118,7 @@ impl Convert {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let mut session = Session::new(&self.input, terminal)?;
         let operations = &self.collection.operations()?;
-        let plan = Arc::new(self.plan(session.resolver(), operations)?);
+        let plan = Arc::new(Plan { jobs: session.scan.jobs.clone(), ..self.plan(session.resolver(), operations)? });
         self.tags.install(&mut session)?;
         session.name_openings(&self.style.openings)?;
         let (path, inputs) =

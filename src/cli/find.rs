@@ -116,7 +116,7 @@ impl Find {
         finder.unknown_names(&session.resolver().rulesets).into_iter().for_each(|unknown| terminal.warn(unknown));
         let form =
             options::form(self.format, path)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
-        let plan = self.plan(form, path)?.map(Arc::new);
+        let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: session.scan.jobs.clone(), ..plan }));
         let output = Output::open(path, &session.files_read([]))?;
         let output = if form == Form::Text && path.is_none() { Output::report() } else { output };
         let mut container = match &plan {

@@ -15,6 +15,7 @@ use super::{
     status::{Failure, Status},
 };
 use crate::{
+    formats::jobs::Jobs,
     formats::{
         input::{Input, Listing, Rank, extensions},
         output::{Output, is_same_place},
@@ -255,7 +256,7 @@ impl Stats {
         let mut sum = None;
         for input in inputs {
             let mut add = || -> Result<(), Failure> {
-                let mut streams = input.open(Arc::default())?;
+                let mut streams = input.open(Arc::default(), Jobs::default())?;
                 while let Some(stream) = streams.next(rank_saved)? {
                     let mut bytes = Vec::new();
                     stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;

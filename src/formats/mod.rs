@@ -6,6 +6,7 @@ pub(crate) mod chessbase;
 pub(crate) mod csv;
 pub(crate) mod epd;
 pub(crate) mod input;
+pub(crate) mod jobs;
 pub(crate) mod json;
 pub(crate) mod output;
 pub(crate) mod parquet;

@@ -229,8 +229,9 @@ impl<'p> Ply<'p> {
         self.is_check() && self.cursor.peek().is_none() && is_mated()
     }
 
+    #[inline]
     fn annotation(&self, token: usize) -> Annotation {
-        self.plies.annotations.get_or_init(|| Annotations::of(self.plies.game)).get(token)
+        self.plies.annotations.get_or_init(|| Annotations::of(self.plies.game)).get_at(self.cursor.ply(), token)
     }
 
     /// A field that was among the [`Needs`]. `text` is a buffer.

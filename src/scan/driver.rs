@@ -2,7 +2,7 @@
 //!
 //! There is no reader thread and no writer thread. A worker reads its own next chunk, so the bytes
 //! are in its core's cache, and decompression overlaps with the other workers' replays. Whoever
-//! finishes the chunk that is due runs the sink.
+//! finishes the chunk that is due runs the sink. Between chunks, workers do the [`Jobs`] that reading and the sink leave them.
 
 use std::{
     io, mem,
@@ -15,6 +15,7 @@ use super::schedule::{Schedule, Ticket};
 use crate::{
     formats::{
         input::{Input, Storage},
+        jobs::Jobs,
         read::{self, Chunk, Source},
     },
     game::record::{Batch, LONGEST_GAME, Origin},
@@ -75,18 +76,27 @@ pub(super) struct Driver<'a, T> {
     threads: usize,
     /// Counts the bytes that have been read from the inputs.
     progress: Arc<AtomicU64>,
+    jobs: Jobs,
     /// Whether an input that has text but no game is a failure.
     requires_games: bool,
     schedule: Schedule<'a, Delivery<T>>,
 }
 
 impl<'a, T: Product> Driver<'a, T> {
-    pub fn new(inputs: &'a [Input], options: read::Options, threads: usize, progress: Arc<AtomicU64>) -> Driver<'a, T> {
+    pub fn new(
+        inputs: &'a [Input],
+        options: read::Options,
+        threads: usize,
+        progress: Arc<AtomicU64>,
+        jobs: Jobs,
+    ) -> Driver<'a, T> {
+        jobs.set_helpers(threads - 1);
         Driver {
             inputs,
             options,
             threads,
             progress,
+            jobs,
             requires_games: true,
             schedule: Schedule::new(inputs.len(), threads),
         }
@@ -97,7 +107,7 @@ impl<'a, T: Product> Driver<'a, T> {
         Driver {
             requires_games: false,
             schedule: Schedule::of_source(source),
-            ..Driver::new(&[], read::Options::default(), 1, Arc::default())
+            ..Driver::new(&[], read::Options::default(), 1, Arc::default(), Jobs::default())
         }
     }
 
@@ -124,6 +134,7 @@ impl<'a, T: Product> Driver<'a, T> {
             while let Some(task) = self.load(&mut batch, &deliver) {
                 let product = worker(task.chunk(&batch));
                 self.hand_in(task, product, &mut batch, &deliver);
+                self.jobs.help();
             }
         };
         thread::scope(|scope| {
@@ -177,7 +188,9 @@ impl<'a, T: Product> Driver<'a, T> {
     fn read(&self, ticket: Ticket, source: Option<Source<'a>>, buffer: Vec<u8>) -> (Option<Chunk>, Option<Source<'a>>) {
         let open = || {
             let input = &self.inputs[ticket.input];
-            let streams = input.open(self.progress.clone()).map_err(|error| Chunk::failed(input.name.clone(), error));
+            let streams = input
+                .open(self.progress.clone(), self.jobs.clone())
+                .map_err(|error| Chunk::failed(input.name.clone(), error));
             streams.map(|streams| Source::new(streams, self.options)).map_err(Box::new)
         };
         match source.map_or_else(open, Ok) {

@@ -16,6 +16,7 @@ use super::{
 use crate::{
     formats::{
         input::{Input, Listing},
+        jobs::Jobs,
         output::named,
         read,
     },
@@ -47,6 +48,8 @@ pub struct Scan {
     pub(crate) selection: Selection,
     /// Counts the bytes that have been read from the inputs.
     pub(crate) progress: Arc<AtomicU64>,
+    /// What its threads do between chunks.
+    pub(crate) jobs: Jobs,
 }
 
 /// What a library user's closure has made of one chunk.
@@ -67,8 +70,8 @@ impl Scan {
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Scan {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         let Listing { inputs, left_out } = Listing::of(&paths, read::rank);
-        let (options, selection, progress) = Default::default();
-        Scan { inputs, left_out, options, threads: None, selection, progress }
+        let (options, selection, progress, jobs) = Default::default();
+        Scan { inputs, left_out, options, threads: None, selection, progress, jobs }
     }
 
     /// Takes only the games that pass. One that its tags rule out is not replayed.
@@ -190,7 +193,7 @@ impl Scan {
                 worker(Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] })
             }
         };
-        let driver = Driver::new(&self.inputs, self.options, threads, self.progress.clone());
+        let driver = Driver::new(&self.inputs, self.options, threads, self.progress.clone(), self.jobs.clone());
         let ending = driver.run(make_worker, |mut delivery| {
             let is_full = selection.is_full(counters);
             // What lies beyond the limit was never asked for, damaged or not.

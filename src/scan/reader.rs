@@ -10,6 +10,7 @@ use super::{
     selection::{Counters, Selection},
 };
 use crate::{
+    formats::jobs::Jobs,
     formats::{
         input::Streams,
         read::{Options, Source},
@@ -53,7 +54,8 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn with_options(input: impl Read + Send + 'a, options: Options) -> Reader<'a> {
-        let driver = Driver::of_source(Source::new(Streams::new("-".into(), Box::new(input), None), options));
+        let driver =
+            Driver::of_source(Source::new(Streams::new("-".into(), Box::new(input), None, Jobs::default()), options));
         let (batch, selection, counters) = Default::default();
         Reader { driver, task: None, batch, next: (0, 0), selection, counters, replayer: None }
     }

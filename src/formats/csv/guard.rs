@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 /// Whether the text, after any guards that it already has, would be run.
 #[inline]
-fn is_formula(text: &str) -> bool {
+pub(super) fn is_formula(text: &str) -> bool {
     let text = text.trim_start_matches('\'');
     let is_number =
         || text[1..].parse::<f64>().is_ok() && text[1..].starts_with(|c: char| c.is_ascii_digit() || c == '.');

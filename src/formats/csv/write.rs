@@ -1,23 +1,28 @@
 //! Cells as CSV.
+//!
+//! Cells are laid down with commas between. A row in which one of them needs quotes is taken back
+//! and given to the `csv` crate, which is too slow to have every row of the moves table.
 
-use std::{cell::Cell, io, mem};
+use std::{cell::Cell, io, io::Write, iter, mem};
 
 use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
 use memchr::memchr2_iter;
 
-use super::guard::guarded;
-use crate::{formats::table::RowSink, query::Value};
+use super::guard::{guarded, is_formula};
+use crate::{formats::table::RowSink, game::record::simd::count_any, query::Value};
 
 const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in length";
 
 /// Writes rows. It holds nothing between them, so rows from many threads can be joined.
 pub(crate) struct CsvRows {
     writer: Writer<Lent>,
-    row: ByteRecord,
+    record: ByteRecord,
+    /// Where each cell of the row ends in the caller's buffer.
+    ends: Vec<usize>,
     is_raw: bool,
 }
 
-/// The caller's buffer, while rows are written to it. It is in a cell since a `csv::Writer` shares its writer only immutably.
+/// The caller's buffer, while a row is written to it. It is in a cell since a `csv::Writer` shares its writer only immutably.
 #[derive(Default)]
 struct Lent(Cell<Vec<u8>>);
 
@@ -36,70 +41,105 @@ impl CsvRows {
     pub fn new(is_raw: bool) -> CsvRows {
         CsvRows {
             writer: WriterBuilder::new().flexible(true).from_writer(Lent::default()),
-            row: ByteRecord::new(),
+            record: ByteRecord::new(),
+            ends: Vec::new(),
             is_raw,
         }
     }
 
-    /// The rows are in `out` once the sink is dropped.
     pub fn to<'s>(&'s mut self, out: &'s mut Vec<u8>) -> impl RowSink {
-        self.writer.get_ref().0.set(mem::take(out));
-        Rows { csv: self, out, hides_formula: false }
+        Rows { csv: self, row_start: out.len(), out }
     }
 }
 
 struct Rows<'s> {
     csv: &'s mut CsvRows,
     out: &'s mut Vec<u8>,
-    /// Whether a spreadsheet that splits on `;` or tabs would find a formula within a cell of this row.
-    hides_formula: bool,
+    row_start: usize,
 }
 
 impl Rows<'_> {
-    /// The writer quotes by a rule for all its cells, so this row needs one of its own.
-    #[cold]
-    fn write_quoted(&mut self) {
-        self.csv.writer.flush().expect(INFALLIBLE);
-        let lent = &self.csv.writer.get_ref().0;
-        let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(lent.take());
-        writer.write_byte_record(&self.csv.row).expect(INFALLIBLE);
-        lent.set(writer.into_inner().expect(INFALLIBLE));
+    /// Writes the row again, with the quotes that it needs.
+    fn quote(&mut self) {
+        let CsvRows { writer, record, ends, is_raw } = &mut *self.csv;
+        let starts = iter::once(self.row_start).chain(ends.iter().map(|end| end + 1));
+        record.clear();
+        record.extend(starts.zip(&*ends).map(|(start, &end)| &self.out[start..end]));
+        self.out.truncate(self.row_start);
+        if !*is_raw && record.iter().any(hides_formula) {
+            // A writer quotes by one rule for all its cells, so this row needs a writer of its own.
+            let mut writer = WriterBuilder::new().quote_style(QuoteStyle::Always).from_writer(&mut *self.out);
+            writer.write_byte_record(record).expect(INFALLIBLE);
+        } else {
+            writer.get_ref().0.set(mem::take(self.out));
+            writer.write_byte_record(record).expect(INFALLIBLE);
+            writer.flush().expect(INFALLIBLE);
+            *self.out = writer.get_ref().0.take();
+        }
     }
+
+    #[inline]
+    fn integer(&mut self, number: i64) {
+        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    }
+}
+
+/// Whether a spreadsheet that splits on `;` or tabs would find a formula within a cell.
+fn hides_formula(cell: &[u8]) -> bool {
+    let mut parts = memchr2_iter(b';', b'\t', cell).map(|at| &cell[at + 1..cell.len().min(at + 33)]);
+    parts.any(|part| part.utf8_chunks().next().is_some_and(|chunk| is_formula(chunk.valid())))
 }
 
 impl RowSink for Rows<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, value: &Value<'_>) {
-        let row = &mut self.csv.row;
         match value {
-            Value::Null => row.push_field(b""),
-            Value::Text(text) if self.csv.is_raw => row.push_field(text.as_bytes()),
-            Value::Text(text) => {
-                let is_guarded = |part: &str| guarded(part).len() > part.len();
-                let mut parts = memchr2_iter(b';', b'\t', text.as_bytes()).map(|at| &text[at + 1..]);
-                self.hides_formula |= parts.any(|part| is_guarded(&part[..part.floor_char_boundary(32)]));
-                row.push_field(guarded(text).as_bytes());
+            Value::Null => {}
+            Value::Text(text) if self.csv.is_raw || text.as_bytes().first().is_none_or(u8::is_ascii_alphanumeric) => {
+                self.out.extend_from_slice(text.as_bytes());
             }
-            Value::Integer(number) => row.push_field(itoa::Buffer::new().format(*number).as_bytes()),
-            Value::Boolean(boolean) => row.push_field(if *boolean { b"true" } else { b"false" }),
-            Value::Real(number) if *number == *number as i32 as f64 => self.cell(&Value::Integer(*number as i64)),
-            Value::Real(_) => row.push_field(value.to_string().as_bytes()),
+            Value::Text(text) => self.out.extend_from_slice(guarded(text).as_bytes()),
+            Value::Integer(number) => self.integer(*number),
+            Value::Boolean(true) => self.out.extend(b"true"),
+            Value::Boolean(false) => self.out.extend(b"false"),
+            Value::Real(number) if *number == f64::from(*number as i32) => self.integer(*number as i64),
+            Value::Real(_) => write!(self.out, "{value}").expect(INFALLIBLE),
         }
+        self.csv.ends.push(self.out.len());
+        self.out.push(b',');
     }
 
+    #[inline]
     fn end_row(&mut self) {
-        if mem::take(&mut self.hides_formula) {
-            self.write_quoted();
-        } else {
-            self.csv.writer.write_byte_record(&self.csv.row).expect(INFALLIBLE);
+        // One empty cell needs quotes too, or it would be a blank line.
+        match &mut self.out[self.row_start..] {
+            row @ [_, .., _] if count_any(row, *b",\"\r\n;\t") == self.csv.ends.len() => row[row.len() - 1] = b'\n',
+            _ => self.quote(),
         }
-        self.csv.row.clear();
+        self.csv.ends.clear();
+        self.row_start = self.out.len();
     }
 }
 
-impl Drop for Rows<'_> {
-    fn drop(&mut self) {
-        self.csv.writer.flush().expect(INFALLIBLE);
-        *self.out = self.csv.writer.get_ref().0.take();
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rows_are_as_the_csv_crate_writes_them() {
+        let (mut random, mut ours, mut rows) = (fastrand::Rng::with_seed(1), Vec::new(), CsvRows::new(true));
+        let mut theirs = WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        for _ in 0..2000 {
+            let mut cell = || -> String {
+                (0..random.usize(..12))
+                    .filter_map(|_| ",\"\r\n;\té ".chars().chain(['a'; 99]).nth(random.usize(..99)))
+                    .collect()
+            };
+            let cells = [cell(), cell(), cell(), cell(), cell()];
+            let cells = &cells[random.usize(..5)..];
+            rows.to(&mut ours).row(cells.iter().map(|cell| cell.as_str().into()));
+            theirs.write_record(cells).unwrap();
+        }
+        assert_eq!(String::from_utf8(ours), String::from_utf8(theirs.into_inner().unwrap()));
     }
 }

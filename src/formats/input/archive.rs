@@ -14,7 +14,8 @@ use std::{
 use zip::{ZipReadOptions, read::Config, result::ZipResult, unstable::read::ZipIterable};
 
 use super::{
-    compression::{Bytes, decoders::damaged},
+    bytes::Bytes,
+    decoders::damaged,
     names::{Rank, Ranking},
 };
 

@@ -11,7 +11,8 @@ use std::{
     },
 };
 
-use super::{companions::main_file, compression::Bytes, streams::Streams};
+use super::{bytes::Bytes, companions::main_file, streams::Streams};
+use crate::formats::jobs::Jobs;
 
 /// A file to be read, or standard input.
 #[derive(Clone, Debug)]
@@ -45,12 +46,12 @@ impl Input {
     }
 
     /// Its streams. `progress` counts the bytes read, before they are decompressed.
-    pub fn open(&self, progress: Arc<AtomicU64>) -> io::Result<Streams<'static>> {
+    pub fn open(&self, progress: Arc<AtomicU64>, jobs: Jobs) -> io::Result<Streams<'static>> {
         let (bytes, seekable): (Bytes<'static>, _) = match &self.path {
             Some(path) => (Box::new(File::open(path)?), Some(path.clone())),
             None => (Box::new(io::stdin()), None),
         };
-        Ok(Streams::new(self.name.clone(), Box::new(Counted { bytes, progress }), seekable))
+        Ok(Streams::new(self.name.clone(), Box::new(Counted { bytes, progress }), seekable, jobs))
     }
 }
 

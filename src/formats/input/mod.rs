@@ -2,17 +2,23 @@
 
 #[cfg(feature = "compression")]
 mod archive;
+mod bytes;
 mod companions;
 mod compression;
+#[cfg(feature = "compression")]
+mod decoders;
 mod file;
+#[cfg(feature = "compression")]
+mod frames;
 mod listing;
 mod names;
 mod stream;
 mod streams;
 
+pub(crate) use bytes::Bytes;
 #[cfg(feature = "chessbase")]
 pub(crate) use companions::companion;
-pub(crate) use compression::{Bytes, Compression, Packing};
+pub(crate) use compression::{Compression, Packing};
 pub(crate) use file::Input;
 pub(crate) use listing::Listing;
 pub(crate) use names::{Rank, extensions};

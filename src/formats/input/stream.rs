@@ -1,19 +1,20 @@
 //! Tells by its first bytes how a stream is stored, and unwraps it down to text.
 
-use std::{
-    io,
-    io::{Cursor, Read},
-    path::PathBuf,
-    sync::Arc,
-};
+use std::{io, path::PathBuf, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::compression::{Bytes, Compression, Packing};
+#[cfg(not(feature = "compression"))]
+use super::compression::decoder;
+#[cfg(feature = "compression")]
+use super::decoders::decoder;
+use super::{
+    bytes::{Bytes, peek},
+    compression::{Compression, Packing},
+};
+use crate::formats::jobs::Jobs;
 
-/// How much of a stream is looked at to tell what it is.
-const HEAD: usize = 4096;
 /// A file that unpacks to itself must not be unpacked for ever.
 const MOST_LAYERS: usize = 4;
 
@@ -75,6 +76,7 @@ impl<'a> Stream<'a> {
         mut bytes: Bytes<'a>,
         mut packing: Packing,
         path: Option<PathBuf>,
+        jobs: &Jobs,
     ) -> io::Result<Self> {
         for _ in 0..MOST_LAYERS {
             let (head, whole) = peek(bytes)?;
@@ -83,7 +85,7 @@ impl<'a> Stream<'a> {
                 return Ok(Stream { name, head, bytes: whole, storage: Storage { packing, encoding: None }, path });
             };
             packing = if packing == Packing::Plain { Packing::Compressed(format) } else { Packing::Nested };
-            bytes = format.decoder(whole)?;
+            bytes = decoder(format, whole, jobs)?;
         }
         Err(io::Error::new(io::ErrorKind::InvalidData, "it is compressed too many times over"))
     }
@@ -120,26 +122,6 @@ impl<'a> Stream<'a> {
         let mut spool = tempfile::tempfile()?;
         io::copy(&mut self.bytes, &mut spool)?;
         Ok(spool)
-    }
-}
-
-/// A copy of a stream's head, and the whole stream. An error after the first byte waits its turn.
-fn peek(mut bytes: Bytes<'_>) -> io::Result<(Vec<u8>, Bytes<'_>)> {
-    let mut head = Vec::with_capacity(HEAD);
-    let rest: Bytes<'_> = match bytes.by_ref().take(HEAD as u64).read_to_end(&mut head) {
-        Ok(HEAD) => bytes,
-        Ok(_) => Box::new(io::empty()),
-        Err(error) if head.is_empty() => return Err(error),
-        Err(error) => Box::new(Broken(Some(error))),
-    };
-    Ok((head.clone(), Box::new(Cursor::new(head).chain(rest))))
-}
-
-struct Broken(Option<io::Error>);
-
-impl Read for Broken {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0.take().map_or(Ok(0), Err)
     }
 }
 

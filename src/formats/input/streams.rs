@@ -2,11 +2,8 @@
 
 use std::{io, iter::Peekable, path::PathBuf, sync::Arc};
 
-use super::{
-    compression::{Bytes, Packing},
-    names::Ranking,
-    stream::Stream,
-};
+use super::{bytes::Bytes, compression::Packing, names::Ranking, stream::Stream};
+use crate::formats::jobs::Jobs;
 
 /// The name and the bytes of each file in an archive.
 type Members = Box<dyn Iterator<Item = (String, Bytes<'static>)> + Send>;
@@ -21,11 +18,12 @@ pub(crate) struct Streams<'a> {
     /// Where the input can be opened again, to be read out of order.
     path: Option<PathBuf>,
     members: Option<Peekable<Members>>,
+    jobs: Jobs,
 }
 
 impl<'a> Streams<'a> {
-    pub fn new(name: Arc<str>, bytes: Bytes<'a>, path: Option<PathBuf>) -> Streams<'a> {
-        Streams { input: name.clone(), name, left_out: Vec::new(), unopened: Some(bytes), path, members: None }
+    pub fn new(name: Arc<str>, bytes: Bytes<'a>, path: Option<PathBuf>, jobs: Jobs) -> Streams<'a> {
+        Streams { input: name.clone(), name, left_out: Vec::new(), unopened: Some(bytes), path, members: None, jobs }
     }
 
     /// Whether it has no more streams. Ask only when the last has been read or dropped.
@@ -36,7 +34,7 @@ impl<'a> Streams<'a> {
     /// The next stream, decompressed. `rank` chooses among the members of an archive.
     pub fn next(&mut self, rank: Ranking) -> io::Result<Option<Stream<'a>>> {
         if let Some(bytes) = self.unopened.take() {
-            let stream = Stream::open(self.input.clone(), bytes, Packing::Plain, self.path.take())?;
+            let stream = Stream::open(self.input.clone(), bytes, Packing::Plain, self.path.take(), &self.jobs)?;
             if !stream.is_zip() {
                 return Ok(Some(stream));
             }
@@ -46,7 +44,7 @@ impl<'a> Streams<'a> {
         }
         let Some((member, bytes)) = self.members.as_mut().and_then(Iterator::next) else { return Ok(None) };
         self.name = if member.is_empty() { self.input.clone() } else { format!("{}/{member}", self.input).into() };
-        Stream::open(self.name.clone(), bytes, Packing::Nested, None).map(Some)
+        Stream::open(self.name.clone(), bytes, Packing::Nested, None, &self.jobs).map(Some)
     }
 }
 

@@ -2,6 +2,8 @@
 
 #[cfg(feature = "parquet")]
 mod cells;
+#[cfg(feature = "parquet")]
+mod encode;
 pub(crate) mod read;
 #[cfg(feature = "parquet")]
 mod row_groups;

@@ -1,45 +1,42 @@
 //! Cells as typed, zstd-compressed Parquet.
 
-use std::{io, io::Write, iter, mem, sync::Arc};
+use std::{collections::VecDeque, io, io::Write, mem, sync::Arc};
 
 use parquet::{
     basic::{Compression, LogicalType, Repetition, Type as Physical, ZstdLevel},
-    data_type::{BoolType, ByteArray, ByteArrayType, DataType, DoubleType, Int64Type},
     errors::ParquetError,
     file::{
         metadata::KeyValue,
         properties::{EnabledStatistics, WriterProperties},
-        writer::{SerializedColumnWriter, SerializedFileWriter},
+        writer::SerializedFileWriter,
     },
     schema::types::Type as Schema,
 };
 
+use super::encode::{self, Chunk};
 use crate::{
-    formats::{PARQUET_FORMAT_KEY, RECORD_FORMAT, table::columns::Columns},
+    formats::{
+        PARQUET_FORMAT_KEY, RECORD_FORMAT,
+        jobs::{Job, Jobs},
+        table::{columns::Columns, packed::take_sized},
+    },
     query::Type,
 };
 
-/// How many packed bytes make a row group. Its columns take up to a few times as much memory.
-const GROUP_BYTES: usize = 24 << 20;
+/// How many packed bytes make a row group. Each thread may hold one.
+const GROUP_BYTES: usize = 16 << 20;
 
 pub(crate) struct ParquetFile<W: Write + Send> {
     writer: SerializedFileWriter<W>,
-    columns: Vec<Buffered>,
-    bytes: usize,
-}
-
-/// One column of the row group that is being gathered.
-struct Buffered {
-    value_type: Type,
-    /// For each row, 1 if it has a value.
-    levels: Vec<i16>,
-    values: Vec<u8>,
-    /// Where each text ends among the values.
-    ends: Vec<usize>,
+    /// The packed rows of the next group.
+    rows: Vec<u8>,
+    /// The groups that are yet to be written, in order.
+    groups: VecDeque<Job<Result<Vec<Chunk>, ParquetError>>>,
+    jobs: Jobs,
 }
 
 impl<W: Write + Send> ParquetFile<W> {
-    pub fn new(writer: W, columns: &Columns) -> io::Result<ParquetFile<W>> {
+    pub fn new(writer: W, columns: &Columns, jobs: Jobs) -> io::Result<ParquetFile<W>> {
         let field = |(name, value_type): (std::borrow::Cow<'_, str>, _)| {
             let (physical, logical) = match value_type {
                 Type::List => return list_of_text(&name),
@@ -72,84 +69,51 @@ impl<W: Write + Send> ParquetFile<W> {
         );
         let writer =
             SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties.build())).map_err(cause)?;
-        let columns = columns.schema().map(|(_, value_type)| Buffered {
-            value_type,
-            levels: Vec::new(),
-            values: Vec::new(),
-            ends: Vec::new(),
-        });
-        Ok(ParquetFile { writer, columns: columns.collect(), bytes: 0 })
+        Ok(ParquetFile { writer, rows: Vec::new(), groups: VecDeque::new(), jobs })
     }
 
     /// Groups end by the rows' own sizes, so the file is the same however the rows arrive.
     pub fn add(&mut self, mut rows: &[u8]) -> io::Result<()> {
-        while !rows.is_empty() {
-            let before = rows.len();
-            self.columns
-                .iter_mut()
-                .try_for_each(|column| column.take(&mut rows))
-                .ok_or_else(|| io::Error::other("a packed row is cut short"))?;
-            self.bytes += before - rows.len();
-            if self.bytes >= GROUP_BYTES {
-                self.write_group().map_err(cause)?;
+        while self.rows.len() + rows.len() >= GROUP_BYTES {
+            let mut rest = rows;
+            while self.rows.len() + rows.len() - rest.len() < GROUP_BYTES {
+                take_sized(&mut rest).ok_or_else(|| io::Error::other("a packed row is cut short"))?;
             }
+            self.rows.extend_from_slice(&rows[..rows.len() - rest.len()]);
+            self.end_group();
+            self.write_groups(self.jobs.helpers() + 1)?;
+            rows = rest;
         }
-        Ok(())
-    }
-
-    fn write_group(&mut self) -> Result<(), ParquetError> {
-        let mut group = self.writer.next_row_group()?;
-        for column in &mut self.columns {
-            let Some(mut writer) = group.next_column()? else { break };
-            column.write(&mut writer)?;
-            writer.close()?;
-        }
-        self.bytes = 0;
-        group.close().map(drop)
+        self.rows.extend_from_slice(rows);
+        self.write_groups(usize::MAX)
     }
 
     pub fn finish(mut self) -> io::Result<W> {
-        if self.bytes > 0 {
-            self.write_group().map_err(cause)?;
+        if !self.rows.is_empty() {
+            self.end_group();
         }
+        self.write_groups(1)?;
         self.writer.into_inner().map_err(cause)
     }
-}
 
-impl Buffered {
-    #[inline]
-    fn take(&mut self, rows: &mut &[u8]) -> Option<()> {
-        let level = *rows.split_off_first()?;
-        self.levels.push(level.into());
-        let length = match self.value_type {
-            _ if level == 0 => return Some(()),
-            Type::Boolean => 1,
-            Type::Integer | Type::Real => 8,
-            Type::Text | Type::List => u32::from_le_bytes(*rows.split_off(..4)?.first_chunk()?) as usize,
-        };
-        self.values.extend_from_slice(rows.split_off(..length)?);
-        self.ends.extend(matches!(self.value_type, Type::Text | Type::List).then_some(self.values.len()));
-        Some(())
+    fn end_group(&mut self) {
+        let (rows, schema, properties) =
+            (mem::take(&mut self.rows).into(), self.writer.schema_descr().clone(), self.writer.properties().clone());
+        self.groups.push_back(self.jobs.add(move || encode::row_group(&rows, &schema, &properties)));
     }
 
-    fn write(&mut self, writer: &mut SerializedColumnWriter<'_>) -> Result<(), ParquetError> {
-        let (values, levels, ends) =
-            (mem::take(&mut self.values), mem::take(&mut self.levels), mem::take(&mut self.ends));
-        let eights = || values.as_chunks().0.iter().copied();
-        match self.value_type {
-            Type::Boolean => write_values::<BoolType>(writer, &levels, values.iter().map(|&byte| byte == 1)),
-            Type::Integer => write_values::<Int64Type>(writer, &levels, eights().map(i64::from_le_bytes)),
-            Type::Real => write_values::<DoubleType>(writer, &levels, eights().map(f64::from_le_bytes)),
-            Type::Text | Type::List => {
-                let (all, starts) = (ByteArray::from(values), [0].into_iter().chain(ends.iter().copied()));
-                let texts = starts.zip(&ends).map(|(start, end)| all.slice(start, end - start));
-                if self.value_type == Type::List {
-                    write_lists(writer, &levels, texts)
-                } else {
-                    write_values::<ByteArrayType>(writer, &levels, texts)
-                }
+    /// Writes the groups that are ready, and waits for others until fewer than `most` are left.
+    fn write_groups(&mut self, most: usize) -> io::Result<()> {
+        while let (waiting, groups) = (self.groups.len(), &mut self.groups)
+            && let Some(job) = groups.pop_front_if(|job| job.is_done() || waiting >= most)
+        {
+            let mut group = self.writer.next_row_group().map_err(cause)?;
+            for (pages, closed) in job.wait(&self.jobs).map_err(cause)? {
+                group.append_column(&pages, closed).map_err(cause)?;
             }
+            group.close().map_err(cause)?;
         }
+        Ok(())
     }
 }
 
@@ -164,39 +128,6 @@ fn list_of_text(name: &str) -> Result<Arc<Schema>, ParquetError> {
         .with_logical_type(Some(LogicalType::List))
         .with_repetition(Repetition::OPTIONAL);
     list.with_fields(vec![Arc::new(items.build()?)]).build().map(Arc::new)
-}
-
-/// Writes each text as the list of its words, of which it has at least one.
-fn write_lists(
-    writer: &mut SerializedColumnWriter<'_>,
-    levels: &[i16],
-    mut texts: impl Iterator<Item = ByteArray>,
-) -> Result<(), ParquetError> {
-    levels.chunks(64).try_for_each(|levels| {
-        let (mut items, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
-        for &level in levels {
-            let before = items.len();
-            if let Some(text) = (level == 1).then(|| texts.next()).flatten() {
-                let words = text.data().split(|&byte| byte == b' ');
-                items.extend(words.map(|word| text.slice(nom::Offset::offset(text.data(), word), word.len())));
-            }
-            let entries = (items.len() - before).max(1);
-            definitions.extend(iter::repeat_n(2 * level, entries));
-            repetitions.extend((0..entries).map(|entry| i16::from(entry > 0)));
-        }
-        writer.typed::<ByteArrayType>().write_batch(&items, Some(&definitions), Some(&repetitions)).map(drop)
-    })
-}
-
-fn write_values<T: DataType>(
-    writer: &mut SerializedColumnWriter<'_>,
-    levels: &[i16],
-    mut values: impl Iterator<Item = T::T>,
-) -> Result<(), ParquetError> {
-    levels.chunks(1024).try_for_each(|levels| {
-        let values: Vec<_> = values.by_ref().take(levels.iter().filter(|&&level| level == 1).count()).collect();
-        writer.typed::<T>().write_batch(&values, Some(levels), None).map(drop)
-    })
 }
 
 /// Keeps the kind of an I/O error, by which a closed pipe is known.

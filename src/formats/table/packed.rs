@@ -1,28 +1,69 @@
 //! Typed rows as bytes, for a format that stores columns.
 //!
 //! Workers hand in bytes for every format, so that rows can be sorted, split and spooled alike.
+//! A row is its length and its cells. A cell is 0 for null; or 1, a length if it is text, and its bytes.
 
 use super::RowSink;
 use crate::query::Value;
 
-/// Packs each cell as 0 for null; or as 1, a length if it is text, and its bytes.
-pub(crate) struct PackedRows<'s>(pub &'s mut Vec<u8>);
+const LENGTH: usize = size_of::<u32>();
+
+/// Appends rows to a buffer.
+pub(crate) struct PackedRows<'s> {
+    out: &'s mut Vec<u8>,
+    row_start: usize,
+}
+
+impl PackedRows<'_> {
+    pub fn new(out: &mut Vec<u8>) -> PackedRows<'_> {
+        let row_start = out.len();
+        out.extend([0; LENGTH]);
+        PackedRows { out, row_start }
+    }
+}
 
 impl RowSink for PackedRows<'_> {
-    #[inline]
+    #[inline(always)]
     fn cell(&mut self, value: &Value<'_>) {
-        self.0.push((*value != Value::Null).into());
+        self.out.push((!matches!(value, Value::Null)).into());
         match value {
             Value::Null => {}
-            Value::Boolean(boolean) => self.0.push((*boolean).into()),
-            Value::Integer(integer) => self.0.extend(integer.to_le_bytes()),
-            Value::Real(real) => self.0.extend(real.to_le_bytes()),
+            Value::Boolean(boolean) => self.out.push((*boolean).into()),
+            Value::Integer(integer) => self.out.extend(integer.to_le_bytes()),
+            Value::Real(real) => self.out.extend(real.to_le_bytes()),
             Value::Text(text) => {
-                self.0.extend((text.len() as u32).to_le_bytes());
-                self.0.extend_from_slice(text.as_bytes());
+                self.out.extend((text.len() as u32).to_le_bytes());
+                self.out.extend_from_slice(text.as_bytes());
             }
         }
     }
 
-    fn end_row(&mut self) {}
+    #[inline]
+    fn end_row(&mut self) {
+        let (length, cells) = self.out[self.row_start..].split_at_mut(LENGTH);
+        length.copy_from_slice(&(cells.len() as u32).to_le_bytes());
+        self.row_start = self.out.len();
+        self.out.extend([0; LENGTH]);
+    }
+}
+
+/// Takes back the length of the row that never came.
+impl Drop for PackedRows<'_> {
+    fn drop(&mut self) {
+        self.out.truncate(self.row_start);
+    }
+}
+
+/// Takes a row's cells, or a text, from the front of packed bytes.
+#[cfg(feature = "parquet")]
+#[inline]
+pub(crate) fn take_sized<'p>(packed: &mut &'p [u8]) -> Option<&'p [u8]> {
+    let length = u32::from_le_bytes(take(packed)?);
+    packed.split_off(..length as usize)
+}
+
+#[cfg(feature = "parquet")]
+#[inline]
+pub(crate) fn take<const N: usize>(packed: &mut &[u8]) -> Option<[u8; N]> {
+    packed.split_off(..N)?.first_chunk().copied()
 }

@@ -28,7 +28,8 @@ impl<W: Write + Send> Container<W> {
         }
         if plan.format == Format::Parquet {
             #[cfg(feature = "parquet")]
-            return ParquetFile::new(writer, &plan.columns).map(|file| Container(Kind::Parquet(Box::new(file))));
+            return ParquetFile::new(writer, &plan.columns, plan.jobs.clone())
+                .map(|file| Container(Kind::Parquet(Box::new(file))));
             #[cfg(not(feature = "parquet"))]
             return Err(io::Error::new(io::ErrorKind::Unsupported, "this build of adli lacks the `parquet` feature"));
         }

@@ -66,7 +66,7 @@ impl Encoder {
         match (plan.format, finder) {
             _ if let Some(presentation) = &plan.presentation => presentation.encode(styled, out),
             (Format::Csv, _) => return columns.rows(styled, finder, text, &mut csv.to(out)),
-            (Format::Parquet, _) => return columns.rows(styled, finder, text, &mut PackedRows(out)),
+            (Format::Parquet, _) => return columns.rows(styled, finder, text, &mut PackedRows::new(out)),
             (Format::Json | Format::Jsonl, _) if plan.is_table => {
                 return columns.rows(styled, finder, text, &mut json.to(out));
             }

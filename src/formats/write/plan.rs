@@ -4,6 +4,7 @@ use super::{Presentation, Style};
 use crate::{
     formats::{
         Format,
+        jobs::Jobs,
         table::{Columns, TableKind},
     },
     game::replay::Detail,
@@ -21,6 +22,8 @@ pub(crate) struct Plan {
     pub columns: Columns,
     /// Leaves formulas in CSV unguarded.
     pub raw_csv: bool,
+    /// Those of the scan whose threads are to share the encoding of the file.
+    pub jobs: Jobs,
 }
 
 impl Plan {
@@ -33,6 +36,7 @@ impl Plan {
             style: Style::default(),
             columns,
             raw_csv: false,
+            jobs: Jobs::default(),
         }
     }
 

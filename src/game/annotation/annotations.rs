@@ -115,6 +115,15 @@ impl Annotations {
         find(main_line).or_else(|| find(variations)).unwrap_or_default()
     }
 
+    /// The same, with no search if the move is the main line's at that ply.
+    #[inline]
+    pub fn get_at(&self, ply: u32, token: usize) -> Annotation {
+        match self.main_line().get((ply as usize).wrapping_sub(1)) {
+            Some(mv) if mv.token == token => mv.annotation,
+            _ => self.get(token),
+        }
+    }
+
     pub fn main_line(&self) -> &[AnnotatedMove] {
         &self.moves[..self.plies]
     }

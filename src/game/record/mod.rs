@@ -13,7 +13,7 @@ mod lexer;
 mod limits;
 mod memo;
 mod place;
-mod simd;
+pub(crate) mod simd;
 mod source;
 mod space;
 pub(crate) mod split;

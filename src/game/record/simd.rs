@@ -74,6 +74,16 @@ pub(crate) fn has_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> bool {
     text.as_chunks().0.iter().fold(hits(last), |all, chunk| all | hits(chunk)) != 0
 }
 
+/// How many bytes of a text are among `wanted`.
+#[inline(always)]
+pub(crate) fn count_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> usize {
+    let Some(last) = text.last_chunk() else { return text.iter().filter(|byte| wanted.contains(byte)).count() };
+    let (blocks, rest) = text.as_chunks();
+    // The last block overlaps those before it.
+    let in_rest = Block::of(last).find(wanted).unbounded_shr((BLOCK - rest.len()) as u32).count_ones();
+    blocks.iter().fold(in_rest, |count, block| count + Block::of(block).find(wanted).count_ones()) as usize
+}
+
 const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
 
 /// As [`str::trim`], which decodes characters to look for wider spaces. That is slow, and seldom needed.
@@ -104,6 +114,8 @@ mod tests {
             assert_eq!(until_space(word), space.map(|length| Short { bytes: word % (1 << (8 * length)), length }));
             let short = &text[..random.usize(..BLOCK)];
             assert_eq!(has_any(short, *b"{}"), short.iter().any(|byte| *byte < b' ' || b"{}".contains(byte)));
+            let long = &text.repeat(3)[..random.usize(..=3 * BLOCK)];
+            assert_eq!(count_any(long, *b"{}"), long.iter().filter(|byte| b"{}".contains(byte)).count());
             let braces = (0..BLOCK).filter(|&at| b"{}".contains(&text[at])).map(|at| 1 << at).sum::<u32>();
             assert_eq!(Block::of(&text).find(*b"{}"), braces);
             let late = (0..BLOCK).filter(|&at| matches!(text[at], b'{'..=0x7F)).map(|at| 1 << at);

@@ -94,6 +94,12 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.state.unmoved.has(square)
     }
 
+    /// The pieces that are pawns again when they are taken.
+    #[inline]
+    pub fn promoted(&self) -> B {
+        self.state.promoted & self.occupied()
+    }
+
     pub fn is_promoted(&self, square: Square) -> bool {
         self.state.promoted.has(square)
     }

@@ -1,9 +1,11 @@
 //! FEN in a ruleset's letters: text to position and back.
 
+use std::hint::select_unpredictable;
+
 use super::Names;
 use crate::{
     rules::{
-        board::{Color, Square, SquareSet, Wing},
+        board::{Color, MAX_SQUARES, Square, SquareSet, Wing},
         engine::{Impossible, Piece, Position, Setup, Tables},
         notation,
         notation::fen::{Checks, Fen},
@@ -178,29 +180,7 @@ fn grant_castling<B: SquareSet>(position: &mut Position<'_, B>, right: char) -> 
 pub(crate) fn write_epd<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
     let (laws, geometry) = (position.laws(), position.laws().geometry);
     let letter = |piece: Piece| piece.color.case(names.own_alphabet().letter(piece.kind));
-    let mut number = itoa::Buffer::new();
-    for rank in (0..geometry.ranks).rev() {
-        let (first, mut next) = (rank * geometry.files, rank * geometry.files);
-        let mut gap = |out: &mut String, squares: u8| match squares {
-            0 => {}
-            1..10 => out.push(char::from(b'0' + squares)),
-            _ => out.push_str(number.format(squares)),
-        };
-        for square in (position.occupied() & position.tables().ranks[usize::from(rank)]).squares() {
-            gap(out, square.0 - next);
-            if let Some(piece) = position.piece_at(square) {
-                out.push(letter(piece));
-            }
-            if position.is_promoted(square) {
-                out.push('~');
-            }
-            next = square.0 + 1;
-        }
-        gap(out, first + geometry.files - next);
-        if rank > 0 {
-            out.push('/');
-        }
-    }
+    write_board(out, position, names);
     if laws.drops {
         out.push('[');
         for piece in Color::BOTH.into_iter().flat_map(|color| laws.kinds().map(move |kind| Piece { color, kind })) {
@@ -218,6 +198,42 @@ pub(crate) fn write_epd<B: SquareSet>(out: &mut String, position: &Position<'_, 
     if let Some(limit) = laws.check_limit {
         let [white, black] = Color::BOTH.map(|color| limit.saturating_sub(position.checks_given(color)));
         out.push_str(&format!(" {white}+{black}"));
+    }
+}
+
+/// Every row of the moves table has one, and its gaps cannot be predicted, so no branch depends on a square.
+#[inline]
+fn write_board<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
+    /// Set in the letter of a promoted piece.
+    const PROMOTED: u8 = 0x80;
+    let (geometry, alphabet) = (position.laws().geometry, names.own_alphabet());
+    let mut letters = [0; MAX_SQUARES];
+    for color in Color::BOTH {
+        for square in position.side(color).squares() {
+            letters[usize::from(square.0) % MAX_SQUARES] = color.case(alphabet.letter(position.kind_at(square))) as u8;
+        }
+    }
+    position.promoted().squares().for_each(|square| letters[usize::from(square.0)] |= PROMOTED);
+
+    // A gap is one byte, however wide. Each further square of it overwrites that byte.
+    let (mut text, mut length) = ([b'/'; 256], 0u8);
+    for rank in letters[..geometry.area()].rchunks_exact(geometry.files.into()) {
+        let mut gap = 0;
+        for &letter in rank {
+            gap = select_unpredictable(letter == 0, gap + 1, 0);
+            length += u8::from(gap < 2);
+            text[usize::from(length - 1)] = select_unpredictable(letter == 0, b'0' + gap, letter);
+        }
+        length += 1;
+    }
+    let text = &text[..usize::from(length - 1)];
+    match str::from_utf8(text) {
+        Ok(text) if geometry.files < 10 && position.promoted() == B::EMPTY => out.push_str(text),
+        _ => text.iter().for_each(|&byte| match byte {
+            PROMOTED.. => out.extend([char::from(byte - PROMOTED), '~']),
+            b':'..b'A' => out.extend(['1', char::from(byte - 10)]),
+            _ => out.push(byte.into()),
+        }),
     }
 }
 
