@@ -1,4 +1,4 @@
-//! The command line: one small file for each verb. Knows no rule and no format.
+//! The command line: one small file for each verb.
 
 mod check;
 mod collection;
