@@ -6,13 +6,15 @@ use std::{
     fmt::{Debug, Display},
     hash::Hash,
     io,
+    ops::ControlFlow,
     path::PathBuf,
     sync::Arc,
 };
 
 use adli::{
-    Claim, Code, Diagnostic, Ending, Exporter, Filter, FilterError, Format, Game, Outcome, Reader, RulesError, Ruleset,
-    Rulesets, Severity,
+    Claim, Code, Color, Column, Cursor, Diagnostic, Ending, Exporter, Filter, FilterError, Format, Game, Move, Outcome,
+    OwnedGame, Piece, Position, PositionError, Reader, RulesError, Ruleset, Rulesets, Scan, Search, Severity, Square,
+    Table, TableBatch, Texts, Values,
 };
 
 /// Each variant's name in code, and the name that reports give it.
@@ -103,4 +105,90 @@ fn signatures<'a>(game: Game<'a>, diagnostic: Diagnostic) {
     ];
     let _ = [error::<FilterError>, error::<RulesError>, shared::<Filter>, shared::<Ruleset>, data::<Diagnostic>];
     let _ = [catalog::<Rulesets>, sent::<Reader<'a>>, sent::<Exporter<Vec<u8>>>];
+}
+
+#[expect(dead_code)]
+fn positions(position: Position, ruleset: &Ruleset, error: PositionError) {
+    type Tried<T> = Result<T, PositionError>;
+    let _: fn(Arc<Ruleset>) -> Position = Position::new;
+    let _: fn(Arc<Ruleset>, &str) -> Tried<Position> = Position::from_fen;
+    let _: fn(&Position, &str) -> Tried<Move> = Position::parse_move;
+    let _: fn(&Position, &str) -> Tried<Position> = Position::after;
+    let _: [fn(&Position, Move) -> Tried<String>; 2] = [Position::san, Position::uci];
+    let _: fn(&mut Position, Move) -> Tried<()> = Position::play;
+    let _: fn(&Position, Square) -> Option<Piece> = Position::piece_at;
+    let _: (&Arc<Ruleset>, Color, bool) = (position.ruleset(), position.turn(), position.is_check());
+    let _: ([u32; 2], String) = ([position.move_number(), position.halfmoves()], position.fen());
+    let _: (Option<Outcome>, Option<Ending>) = (position.outcome(), position.ending());
+    let _: (Option<(Square, Piece)>, Option<(Piece, u8)>) = (position.pieces().next(), position.pockets().next());
+    let _: Vec<Move> = position.legal_moves();
+    let _: (Option<&str>, [u8; 2]) = (ruleset.piece_names().next(), [ruleset.files(), ruleset.ranks()]);
+    let _: bool = matches!(error, PositionError::IllegalMove(_));
+
+    let _: [fn(Move) -> Option<Square>; 2] = [Move::from, Move::to];
+    let _: [fn(Move) -> Option<Piece>; 3] = [Move::piece, Move::captured, Move::promotion];
+    let _: [fn(Move) -> bool; 2] = [Move::is_castling, Move::is_en_passant];
+    let _: fn(Piece) -> (Color, char, usize) = |piece| (piece.color(), piece.letter(), piece.kind());
+    let _: fn(&str) -> Option<Square> = Square::named;
+    let Square { file, rank, .. } = const { Square::new(0, 0) };
+    let _: ([u8; 2], [Color; 2]) = ([file, rank], [Color::White, !Color::Black]);
+
+    fn value<T: Copy + Debug + Eq + Hash + Send + Sync>() {}
+    fn owned<T: Clone + Debug + Default + Display + Eq + Hash + Send + Sync + 'static>() {}
+    fn error_type<T: Error + Send + Sync + 'static>() {}
+    let _ = [
+        value::<Move>,
+        value::<Piece>,
+        value::<Square>,
+        value::<Color>,
+        owned::<Position>,
+        error_type::<PositionError>,
+    ];
+}
+
+#[expect(dead_code)]
+fn cursors<'a>(game: &'a Game<'a>, mut cursor: Cursor<'a>, search: Search) {
+    let _: (&'a str, Option<Cursor<'a>>, OwnedGame) = (game.file(), game.cursor(), game.into());
+    let _: fn(Game<'a>) -> OwnedGame = Game::into_owned;
+    let _: fn(&OwnedGame) -> Game<'_> = OwnedGame::game;
+    let _: (bool, u32, Position) = (cursor.forward(), cursor.ply(), cursor.position());
+    let _: (Option<Move>, Option<String>) = (cursor.next_move(), cursor.next_san());
+    let _: (Option<&'a str>, Option<u8>) = (cursor.comments().next(), cursor.nags().next());
+    let _: [Option<Cursor<'a>>; 3] = [cursor.variations().next(), search.first(game), search.all(game).next()];
+    let _: fn(&str) -> Result<Search, FilterError> = str::parse;
+
+    fn owned<T: Clone + Debug + Send + Sync + 'static>() {}
+    let _ = (owned::<OwnedGame>, cursor.clone());
+}
+
+#[expect(dead_code)]
+fn scans(scan: Scan, table: Table, batch: TableBatch, column: Column) {
+    let _: fn([PathBuf; 1]) -> Scan = Scan::new;
+    let _: fn(Scan, Filter) -> Scan = Scan::filter;
+    let _: fn(Scan, f64, u64) -> Scan = Scan::sample;
+    let _: fn(Scan, u64) -> Scan = Scan::limit;
+    let _: fn(Scan, usize) -> Scan = Scan::threads;
+    let _: fn(Scan, Rulesets) -> Scan = Scan::rulesets;
+    let _: [fn(Scan, Arc<Ruleset>) -> Scan; 2] = [Scan::rules, Scan::default_rules];
+    let _: io::Result<u8> = scan.fold(|| 0, |_: &mut u8, _: &Game<'_>| {}, |_: &mut u8, _: u8| {});
+    let _: io::Result<()> = scan.for_each_run(|| 0, |_: &mut u8, _: &Game<'_>| {}, |_: u8| ControlFlow::Break(()));
+    let _: io::Result<()> = scan.for_each_batch(&table, |_: TableBatch| ControlFlow::Break(()));
+
+    let _: [fn() -> Table; 2] = [Table::games, Table::moves];
+    let _: fn(Search) -> Table = Table::hits;
+    let _: [fn(Table, bool) -> Table; 2] = [Table::all_hits, Table::variations];
+    let _: fn(Table, Vec<String>) -> Result<Table, FilterError> = Table::columns;
+    let _: fn(&Table) -> TableBatch = Table::empty_batch;
+    let _: (usize, Vec<Column>, [u64; 2]) =
+        (batch.rows, batch.columns, [batch.invalid_games, batch.unreadable_records]);
+    let _: (String, Vec<bool>) = (column.name, column.is_present);
+    let texts = |texts: Texts| drop::<(usize, String, Vec<usize>)>((texts.iter().count(), texts.joined, texts.offsets));
+    match column.values {
+        Values::Boolean(values) => drop::<Vec<bool>>(values),
+        Values::Integer(values) => drop::<Vec<i64>>(values),
+        Values::Real(values) => drop::<Vec<f64>>(values),
+        Values::Text(values) => texts(values),
+        Values::List { items, offsets, .. } => drop::<(Texts, Vec<usize>)>((items, offsets)),
+        _ => {}
+    }
 }
