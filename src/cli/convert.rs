@@ -214,12 +214,12 @@ impl Convert {
         let kind = table.unwrap_or_default();
         let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
         Ok(Plan {
-            format,
             presentation: is_page.then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
             is_table,
             raw_csv: *raw_csv,
             style: self.style.style(resolver)?,
+            ..Plan::new(format)
         })
     }
 }
