@@ -16,6 +16,8 @@ struct File {
     imports: BTreeMap<String, Vec<String>>,
     /// Every path that the file's own code needs. What it only passes on with `pub use` is not among them.
     needs: Vec<Vec<String>>,
+    /// The modules that it declares for tests alone. They may use anything.
+    tests: Vec<String>,
 }
 
 impl File {
@@ -42,7 +44,11 @@ impl Visit<'_> for File {
     }
 
     fn visit_item_mod(&mut self, item: &syn::ItemMod) {
-        if item.ident != "tests" {
+        let is_test =
+            |attribute: &syn::Attribute| attribute.parse_args::<syn::Ident>().is_ok_and(|word| word == "test");
+        if item.attrs.iter().any(is_test) {
+            self.tests.push(item.ident.to_string());
+        } else {
             visit::visit_item_mod(self, item);
         }
     }
@@ -94,7 +100,12 @@ impl Crate {
         let needed = |module: &Module, file: &File| {
             file.needs.iter().filter_map(|path| self.definer(module, path)).filter(|other| other != module).collect()
         };
-        self.0.iter().map(|(module, file)| (module.clone(), needed(module, file))).collect()
+        let is_test = |module: &Module| {
+            let (name, parent) = module.split_last()?;
+            self.0.get(parent).map(|parent| parent.tests.contains(name))
+        };
+        let product = self.0.iter().filter(|(module, _)| is_test(module) != Some(true));
+        product.map(|(module, file)| (module.clone(), needed(module, file))).collect()
     }
 }
 

@@ -33,7 +33,7 @@ fn sample() -> Database {
         Game { flags: 0x80, ..Game::of(OPEN_GAME) },
         Game { flags: 0x02, ..Game::of("") },
         // The second rook becomes the first when that is taken, and a new knight is the first of its kind.
-        Game { setup: setup("Ke1 Ra1 Rh1 Pb7 Pe5 kg7 ra5 pd7", 0), ..Game::of("9 39 b7b8n a6a1 46 112 114 )") },
+        Game { setup: setup("Ke1 Ra1 Rh1 Pb7 Pe5 kg7 ra5 pd7", 0), ..Game::of("9 39 b7b8n a6a1 48 112 118 1 101 )") },
         Game { mode: 10, setup: chess960, ..Game::of("g1g1 c8c8 )") },
         Game { mode: 5, ..Game::of("e2e4( e7e5) d2d4)") },
         Game { setup: setup("Pa2", 0), ..Game::of(")") },

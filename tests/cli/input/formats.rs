@@ -107,7 +107,7 @@ fn parquet_from_other_programs() {
         ("gzip", "white,plies", "Ash,3"),
         ("lz4", "white,plies", "Ash,3"),
         ("list-moves", "white,plies", "Ash,3"),
-        ("float-round", "round", "3"),
+        ("float-round", "white,round", "Ash,3\nBirch,"),
         ("nanoseconds", "tag.Date", "2024.03.05"),
         ("pandas-index", "white,tag.__index_level_0__", "Birch,\nAsh,\nYew,"),
         ("typed-times", "tag.UTCDate,tag.UTCTime", "2024.03.05,23:01:03"),

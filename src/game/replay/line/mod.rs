@@ -2,8 +2,7 @@
 
 mod old_notation;
 
-pub(super) use self::old_notation::OldNotation;
-use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading};
+use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading, search::Search};
 use crate::{
     game::{
         diagnostic::Code,
@@ -33,6 +32,12 @@ pub(super) struct LineReplay<'a> {
     pub asked: Option<(u32, Option<Finish>)>,
     /// Made when a move first needs it.
     pub old_notation: Option<Box<OldNotation>>,
+}
+
+pub(super) struct OldNotation {
+    search: Search,
+    /// Whether the game is in descriptive notation. An algebraic one may still have `KxR` and `Castles`.
+    is_descriptive: bool,
 }
 
 impl LineReplay<'_> {

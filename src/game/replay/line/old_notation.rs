@@ -1,6 +1,6 @@
 //! Moves that a position alone does not settle: descriptive ones, and those that name a promoted pawn.
 
-use super::LineReplay;
+use super::{LineReplay, OldNotation};
 use crate::{
     game::{
         diagnostic::Code,
@@ -20,12 +20,6 @@ use crate::{
         },
     },
 };
-
-pub(in crate::game::replay) struct OldNotation {
-    search: Search,
-    /// Whether the game is in descriptive notation. An algebraic one may still have `KxR` and `Castles`.
-    is_descriptive: bool,
-}
 
 impl LineReplay<'_> {
     /// The move of the token at `index`, where the position alone gave `miss`.
