@@ -1,5 +1,7 @@
 //! A program that names every released item of the library, with its type. It may be added to, and never changed.
 
+#![expect(clippy::type_complexity, reason = "each type is spelled out, as that is what is pinned")]
+
 use std::{
     borrow::Cow,
     error::Error,

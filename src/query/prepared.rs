@@ -24,8 +24,10 @@ pub(super) struct Prepared {
     pub test: Test,
     mentions: Mentions,
     /// Filled from the front. Threads read them without a lock.
-    programs: Box<[OnceLock<(Arc<Ruleset>, Program)>]>,
+    programs: Box<[OnceLock<Compiled>]>,
 }
+
+type Compiled = (Arc<Ruleset>, Program);
 
 impl Prepared {
     pub fn new(text: &str, scope: Scope) -> Result<Prepared, FilterError> {

@@ -58,7 +58,7 @@ impl Heading {
 
     /// Takes what a line says.
     fn read(&mut self, line: &str) -> Line {
-        let text = line.replace('_', "").replace('\r', "").replace('\n', " ");
+        let text = line.replace(['_', '\r'], "").replace('\n', " ");
         let (text, lower) = (text.trim(), text.trim().to_ascii_lowercase());
         if prose::is_rule(text) {
             return Line::Rule;

@@ -54,7 +54,6 @@ pub(crate) struct Comparison {
 type Joined = Result<Arc<Ruleset>, (Code, String)>;
 
 /// One thread's means to compare.
-
 pub(crate) struct Comparer<'r> {
     rulesets: &'r [Arc<Ruleset>],
     /// Keeps only the rulesets under which every move is legal until the game is over; or if there

@@ -151,11 +151,9 @@ fn sampled(laplacian: &Laplacian, is_settled: &mut bool) -> Vec<f64> {
         let mut noise = vec![[0.0; LANES]; degrees.len()];
         for (index, ([one, other], weight)) in (0u64..).zip(laplacian.edges()) {
             let (signs, size) = (xxh3_64_with_seed(&index.to_le_bytes(), batch), weight.sqrt());
-            for lane in 0..LANES {
-                let push = size * (((signs >> lane) & 1) as f64 * 2.0 - 1.0);
-                noise[one][lane] += push;
-                noise[other][lane] -= push;
-            }
+            let push: [f64; LANES] = std::array::from_fn(|lane| size * (((signs >> lane) & 1) as f64 * 2.0 - 1.0));
+            noise[one] = std::array::from_fn(|lane| noise[one][lane] + push[lane]);
+            noise[other] = std::array::from_fn(|lane| noise[other][lane] - push[lane]);
         }
         let (draws, is_solved) = laplacian.solve(noise.clone(), |_| 1e-3);
         *is_settled &= is_solved;
