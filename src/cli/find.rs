@@ -25,10 +25,13 @@ use crate::{
     },
     game::replay::Game,
     query::{Finder, Ply, Reach},
-    render::hits::{self, Card, MOST_DIAGRAMS},
+    render::{
+        hits,
+        sheet::{Card, MOST_DIAGRAMS},
+    },
     rules::ruleset::Rulesets,
     scan::{Games, Product},
-    words::{count, thousands},
+    words::count,
 };
 
 /// Find the moments at which something is true of the board
@@ -139,7 +142,7 @@ impl Find {
                             let command = (!this.board).then(|| this.show_command(ply, is_variation));
                             found.bytes.extend(hits::text(ply, is_variation, command.as_deref(), ink).bytes());
                         } else if found.cards.len() < room.load(Ordering::Relaxed) {
-                            found.cards.push(Card::of(ply, is_variation));
+                            found.cards.push(hits::card(ply, is_variation));
                         }
                     }),
                 })
@@ -156,10 +159,12 @@ impl Find {
         summary.require_whole(path)?;
         let mut output = container.finish()?;
         if form == Form::Html {
-            output.write_all(hits::sheet(&self.expression, &total.cards, total.hits)?.as_bytes())?;
+            let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
+            output.write_all(sheet.page()?.as_bytes())?;
+            sheet.overflow().into_iter().for_each(|warning| terminal.warn(warning));
         }
         output.finish()?;
-        total.sum_up(form, terminal);
+        total.sum_up(terminal);
         Ok(summary.status)
     }
 
@@ -221,14 +226,8 @@ impl Found {
         self.cards.extend(later.cards.into_iter().take(MOST_DIAGRAMS - self.cards.len()));
     }
 
-    fn sum_up(&self, form: Form, terminal: Terminal) {
+    fn sum_up(&self, terminal: Terminal) {
         terminal.note(format!("{} in {}", count(self.hits, "hit"), count(self.games, "game")));
-        if form == Form::Html && self.hits > MOST_DIAGRAMS as u64 {
-            terminal.warn(format!(
-                "a sheet holds {} diagrams, so only the first are on it",
-                thousands(MOST_DIAGRAMS as u64)
-            ));
-        }
         if self.cut_short > 0 {
             let games = count(self.cut_short, "invalid game");
             terminal.warn(format!("{games} could be searched only up to the first fault; `adli check` says why"));

@@ -164,7 +164,7 @@ pub(super) fn rulesets(known: &Rulesets, names: &[String]) -> Result<(Vec<Arc<Ru
 /// Which games to read, and how.
 #[derive(Args, Clone)]
 pub(super) struct InputOptions {
-    /// PGN, JSON, CSV or Parquet files, compressed or not, or folders of PGN [default: standard input]
+    /// Files of PGN, ChessBase, JSON, CSV, Parquet or EPD, compressed or not, or folders [default: standard input]
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// Take only the games that pass, as in 'white_elo >= 2500 and ending == "checkmate"'
@@ -242,9 +242,14 @@ impl<F: ReportForm> ReportOptions<F> {
         file_named(self.output.as_deref())
     }
 
-    /// The format for programs. None for text.
+    /// None if neither `--format` nor `-o` names one.
+    pub fn form(&self) -> Result<Option<F>, Failure> {
+        form(self.format, self.path())
+    }
+
+    /// The format for programs. None for a form that people read.
     pub fn data_format(&self) -> Result<Option<Format>, Failure> {
-        Ok(form(self.format, self.path())?.and_then(F::for_programs))
+        Ok(self.form()?.and_then(F::for_programs))
     }
 
     /// A run that failed before its first game must not replace an earlier report.

@@ -8,13 +8,13 @@ use std::{
     time::Instant,
 };
 
-use clap::{Args, builder::NonEmptyStringValueParser, value_parser};
+use clap::{Args, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
 use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
     notices::PATIENCE,
-    options::{self, InputOptions, ReportOptions, Terminal},
+    options::{self, InputOptions, ReportForm, ReportOptions, Terminal},
     session::Session,
     status::{Failure, Status},
 };
@@ -28,7 +28,12 @@ use crate::{
         record::{Batch, Known, Origin, Record},
         replay::{Detail, Game, Replayer},
     },
-    render::{diagnostic, solution, text::Ink},
+    render::{
+        diagnostic,
+        sheet::{Card, MOST_DIAGRAMS},
+        solution,
+        text::Ink,
+    },
     scan::{Games, Product},
     solve::{Aim, Entry, Limits, Progress, Solution, Solver, Stipulation, Verdict, solve_all},
     words::thousands,
@@ -42,6 +47,7 @@ const BATCH: usize = 1 << 16;
 #[command(after_help = "\
 Examples:
   adli solve problems.pgn
+  adli solve problems.pgn -o problems.html
   adli solve mates.epd --format jsonl
   adli solve --fen '1r4k1/8/5PP1/8/K1n3NR/7E/1r6/7R w' --under shatranj --in 6 --mate
   adli solve --fen '8/8/8/3k4/8/1KF5/8/f7 w' --under shatranj --under indian-9c
@@ -68,9 +74,31 @@ pub(super) struct Solve {
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', conflicts_with = "rules", help_heading = "Rules")]
     under: Vec<String>,
     #[command(flatten)]
-    report: ReportOptions,
+    report: ReportOptions<Form>,
     #[command(flatten)]
     input: InputOptions,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Form {
+    Text,
+    Json,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Csv,
+    #[value(alias = "htm")]
+    Html,
+}
+
+impl ReportForm for Form {
+    fn for_programs(self) -> Option<Format> {
+        match self {
+            Form::Text | Form::Html => None,
+            Form::Json => Some(Format::Json),
+            Form::Jsonl => Some(Format::Jsonl),
+            Form::Csv => Some(Format::Csv),
+        }
+    }
 }
 
 impl Product for Vec<Entry> {
@@ -84,7 +112,9 @@ struct Run {
     solver: Solver,
     threads: usize,
     terminal: Terminal,
-    format: Option<Format>,
+    form: Form,
+    /// For a sheet, which is written last.
+    cards: Vec<Card>,
     ink: Ink,
     container: Container<Output>,
     /// How many problems came to each verdict, or failing that to each result.
@@ -97,7 +127,7 @@ impl Solve {
         let session = Session::new(&self.input, terminal)?;
         let (rulesets, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
         let asked = Stipulation { aim: if self.mate { Aim::Mate } else { Aim::Win }, moves: self.moves };
-        let entry = |game: &Game<'_>| Entry::new(game, diagnostic::title(game), asked);
+        let entry = |game: &Game<'_>| Entry::new(game, diagnostic::name(game), asked);
         let entries = |replayer: &mut Replayer, record: Record<'_>, own: Entry| -> Vec<Entry> {
             let under = rulesets.iter().map(|ruleset| entry(&replayer.replay_under(record, ruleset, Detail::Words)));
             if rulesets.is_empty() { vec![own] } else { under.collect() }
@@ -146,7 +176,8 @@ impl Solve {
             solver: Solver { limits, finds_defences: format.is_none() },
             threads: self.input.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
             terminal,
-            format,
+            form: self.report.form()?.unwrap_or(Form::Text),
+            cards: Vec::new(),
             ink: terminal.ink_for(self.report.path()),
             container: match format {
                 Some(format) => Container::text(format, solution::COLUMNS.iter(), output)?,
@@ -193,15 +224,21 @@ impl Run {
         if !asks_nothing && solution.and_then(|solution| solution.verdict) != Some(Verdict::Sound) {
             self.status = self.status.max(Status::Faults);
         }
-        match self.format {
+        match self.form.for_programs() {
             Some(format) => solution::encode(report, entry, solution, format),
-            None => report.extend(solution::text(entry, solution, self.ink).bytes()),
+            None if self.form == Form::Text => report.extend(solution::text(entry, solution, self.ink).bytes()),
+            None => self.cards.extend((self.cards.len() < MOST_DIAGRAMS).then(|| solution::card(entry, solution))),
         }
     }
 
     fn finish(self, may_count: bool) -> Result<Status, Failure> {
-        let mut output = self.container.finish()?;
-        if self.format.is_none() && may_count && self.counts.values().sum::<u64>() != 1 {
+        let (mut output, problems) = (self.container.finish()?, self.counts.values().sum::<u64>());
+        if self.form == Form::Html {
+            let sheet = solution::sheet(&self.cards, problems);
+            output.write_all(sheet.page()?.as_bytes())?;
+            sheet.overflow().into_iter().for_each(|warning| self.terminal.warn(warning));
+            self.terminal.note(solution::summary(&self.counts).trim_end());
+        } else if self.form == Form::Text && may_count && problems != 1 {
             output.write_all(solution::summary(&self.counts).as_bytes())?;
         }
         output.finish()?;

@@ -50,12 +50,16 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
 
 /// "game 2, Anderssen v Kieseritzky".
 pub(crate) fn title(game: &Game<'_>) -> String {
-    let name = |field: Field| field.of(game).text().map(|name| excerpt(name).into_owned());
-    let players = match (name(Field::White), name(Field::Black)) {
-        (None, None) => name(Field::Event),
+    format!("game {}{}", game.number(), name(game).map_or_else(String::new, |name| format!(", {name}")))
+}
+
+/// A game's players, or else its event.
+pub(crate) fn name(game: &Game<'_>) -> Option<String> {
+    let text = |field: Field| field.of(game).text().map(|text| excerpt(text).into_owned());
+    match (text(Field::White), text(Field::Black)) {
+        (None, None) => text(Field::Event),
         (white, black) => Some(format!("{} v {}", white.as_deref().unwrap_or("?"), black.as_deref().unwrap_or("?"))),
-    };
-    format!("game {}{}", game.number(), players.map_or_else(String::new, |players| format!(", {players}")))
+    }
 }
 
 /// The line around a span, cut short and made safe, and where in it the span lies.

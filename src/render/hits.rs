@@ -2,21 +2,18 @@
 
 use std::fmt::Write;
 
-use minijinja::{Environment, context, value::Serde};
-use serde::Serialize;
-
 use super::{
-    board, svg,
+    board,
+    sheet::{Card, Sheet},
+    svg,
     text::{BOLD, Ink, indented, safe},
 };
 use crate::{
     query::{Field, Needs, Ply, PlyField},
     rules::board::{Color, Diagram, Outcome},
-    words::{count, excerpt, thousands},
+    words::excerpt,
 };
 
-/// How many diagrams a sheet holds. Each takes about 10 kB.
-pub(crate) const MOST_DIAGRAMS: usize = 1000;
 /// How many plies a sheet gives after each diagram.
 const CONTINUATION: usize = 10;
 
@@ -64,37 +61,19 @@ pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, ink
         )
 }
 
-/// One diagram of a sheet.
-#[derive(Serialize)]
-pub(crate) struct Card {
-    svg: String,
-    turn: String,
-    players: String,
-    event: String,
-    moment: String,
-    continuation: String,
-}
-
-impl Card {
-    /// The side to move is at the bottom.
-    pub fn of(ply: &Ply<'_>, is_variation: bool) -> Card {
-        let (diagram, turn, [players, event]) = (diagram(ply), ply.board().turn(), occasion(ply));
-        let side = diagram.style.side(turn);
-        Card {
-            svg: svg::seen_by(turn, &diagram, &[]),
-            turn: ply
-                .board()
-                .finish()
-                .map_or(format!("{side} to move"), |finish| format!("{}, {}", finish.ending, finish.outcome)),
-            players: safe(&players).into(),
-            event: safe(&event).into(),
-            moment: moment(ply) + if is_variation { " (variation)" } else { "" },
-            continuation: continuation(ply, is_variation),
-        }
-    }
-
-    pub fn size(&self) -> usize {
-        self.svg.len()
+/// A hit on a sheet, with the side to move at the bottom.
+pub(crate) fn card(ply: &Ply<'_>, is_variation: bool) -> Card {
+    let (diagram, turn, [players, event]) = (diagram(ply), ply.board().turn(), occasion(ply));
+    let (side, moment) = (diagram.style.side(turn), moment(ply) + if is_variation { " (variation)" } else { "" });
+    Card {
+        task: ply
+            .board()
+            .finish()
+            .map_or(format!("{side} to move"), |finish| format!("Game over: {}, {}", finish.ending, finish.outcome)),
+        svg: svg::seen_by(turn, &diagram, &[]),
+        name: safe(&players).into(),
+        details: if event.is_empty() { moment } else { format!("{}, {moment}", safe(&event)) },
+        answer: Some(continuation(ply, is_variation)).into_iter().filter(|moves| !moves.is_empty()).collect(),
     }
 }
 
@@ -110,17 +89,7 @@ fn continuation(ply: &Ply<'_>, is_variation: bool) -> String {
     words.join(" ")
 }
 
-/// One self-contained page. `hits` counts those that did not fit too.
-pub(crate) fn sheet(expression: &str, cards: &[Card], hits: u64) -> Result<String, minijinja::Error> {
-    let summary = match cards.len() as u64 {
-        shown if shown < hits => format!("The first {} of {}", thousands(shown), count(hits, "position")),
-        _ => count(hits, "position"),
-    };
-    // The extension is what turns escaping on.
-    let mut environment = Environment::new();
-    environment.add_template("sheet.html", include_str!("sheet.html"))?;
-    let page = environment
-        .get_template("sheet.html")?
-        .render(context! { expression => &*safe(expression), summary, cards => Serde(cards) })?;
-    Ok(page + "\n")
+/// `hits` counts those that did not fit too.
+pub(crate) fn sheet<'a>(expression: &'a str, cards: &'a [Card], hits: u64) -> Sheet<'a> {
+    Sheet { nouns: ["position", "Continuation"], expression, cards, total: hits }
 }

@@ -9,6 +9,7 @@ pub(crate) mod hits;
 pub(crate) mod html;
 pub(crate) mod report;
 pub(crate) mod rules;
+pub(crate) mod sheet;
 pub(crate) mod solution;
 pub(crate) mod summary;
 pub(crate) mod svg;

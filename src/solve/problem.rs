@@ -55,19 +55,20 @@ pub(crate) struct Entry {
     pub line: u64,
     /// EPD's name for the position.
     pub id: Option<String>,
-    pub title: String,
+    /// The players, or else the event.
+    pub name: Option<String>,
     pub ruleset: Option<String>,
     pub problem: Result<Problem, String>,
 }
 
 impl Entry {
-    pub fn new(game: &Game<'_>, title: String, asked: Stipulation) -> Entry {
+    pub fn new(game: &Game<'_>, name: Option<String>, asked: Stipulation) -> Entry {
         Entry {
             file: game.file().into(),
             game: game.number(),
             line: game.line(),
             id: game.tag("id").map(Into::into),
-            title,
+            name,
             ruleset: game.ruleset().map(|ruleset| ruleset.name().into()),
             problem: Problem::new(game, asked),
         }

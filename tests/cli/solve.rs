@@ -102,3 +102,20 @@ fn a_record_that_is_no_problem_costs_only_itself() {
     let runs = [piped(&["solve"], records), adli(&["solve", "--fen", "8/8 w"])];
     assert_snapshot!(runs.map(|run| run.transcript()).concat());
 }
+
+#[test]
+fn the_sheet_has_each_problem_with_its_verdict_and_solution() {
+    let records =
+        "[Event \"<script>\"]\n[FEN \"k7/8/1K6/8/8/8/8/7R w\"]\n[Stipulation \"#1\"]\n\n*\n\n[FEN \"8/8 w\"]\n\n*";
+    let run = piped(&["solve", "--format", "html"], records);
+    assert_eq!((run.code, run.stderr.as_str()), (1, "2 problems: 1 sound, 1 not solved\n"));
+    assert_eq!((run.stdout.matches("<svg").count(), run.stdout.matches("<script").count()), (1, 0));
+    for text in [
+        "<h2>1. White to mate in 1</h2>",
+        "&lt;script&gt;<br><small>chess, sound</small>",
+        "<summary>Solution</summary><p>Rh8# mates in 1.</p><p>1.Rh8# (1-0 checkmate)</p>",
+        "<h2>2. Not solved</h2>",
+    ] {
+        assert!(run.stdout.contains(text), "{text}");
+    }
+}

@@ -1,4 +1,4 @@
-//! What both forms say alike: lines of play, and why there is no answer.
+//! What all forms say alike: lines of play, and why there is no answer.
 
 use crate::{
     rules::{board::Color, engine::Move, play::Board},

@@ -1,8 +1,11 @@
 //! A problem's solution, for people and for programs.
 
+mod card;
 mod data;
 mod line;
+mod prose;
 mod text;
 
+pub(crate) use card::{card, sheet};
 pub(crate) use data::{COLUMNS, encode};
 pub(crate) use text::{summary, text};
