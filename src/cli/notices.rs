@@ -20,17 +20,20 @@ use super::{
     status::{ScanSummary, Status},
 };
 use crate::{
+    collection::names::SimilarNames,
     formats::input::{Input, Storage},
     game::{
         diagnostic::Code,
         record::{Batch, Item, Origin, Place},
     },
     render::text::safe,
-    words::{count, excerpt, thousands},
+    words::{count, excerpt, list, thousands},
 };
 
 /// How many runs of stray text are quoted before the rest are only counted.
 const STRAYS_SHOWN: usize = 5;
+/// How many names like that of `--player` are quoted.
+const NAMES_SHOWN: usize = 3;
 /// A run that is over sooner shows no progress.
 pub(super) const PATIENCE: Duration = Duration::from_millis(700);
 
@@ -50,6 +53,7 @@ pub(super) struct Findings {
     /// Where the encoding first needs a word.
     encoding: Option<(Place, EncodingIssue)>,
     remark: Option<String>,
+    similar: SimilarNames,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +66,7 @@ enum EncodingIssue {
 }
 
 impl Findings {
-    pub fn of(batch: &Batch, storage: Storage) -> Findings {
+    pub fn of(batch: &Batch, storage: Storage, similar: SimilarNames) -> Findings {
         let (mut strays, mut change) = ((Vec::new(), 0), None);
         for item in batch.has_strays().then(|| batch.items()).into_iter().flatten() {
             if let Item::Stray { text, place, .. } = item {
@@ -80,7 +84,7 @@ impl Findings {
         };
         let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
         let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remark: batch.remark.clone() }
+        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remark: batch.remark.clone(), similar }
     }
 }
 
@@ -115,6 +119,7 @@ pub(super) struct Notices<'a> {
     warns_of_guesses: bool,
     /// The last file whose encoding was spoken of, and whether as an error.
     last_encoding: Option<(Arc<str>, bool)>,
+    similar: SimilarNames,
     reading: ScanSummary,
 }
 
@@ -136,6 +141,7 @@ impl<'a> Notices<'a> {
             warns_of_strays,
             warns_of_guesses,
             last_encoding: None,
+            similar: SimilarNames::default(),
             reading: ScanSummary { status: Status::Done, strays: 0 },
         }
     }
@@ -167,7 +173,9 @@ impl<'a> Notices<'a> {
         }
     }
 
-    pub fn findings(&mut self, file: &Arc<str>, Findings { strays: (strays, count), encoding, remark }: Findings) {
+    pub fn findings(&mut self, file: &Arc<str>, findings: Findings) {
+        let Findings { strays: (strays, count), encoding, remark, similar } = findings;
+        self.similar.add(similar);
         remark.into_iter().for_each(|remark| self.say(|| self.terminal.note(format!("{}: {remark}", safe(file)))));
         encoding.into_iter().for_each(|(place, issue)| self.encoding(file, place, issue));
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.reading.strays as usize) } else { 0 };
@@ -232,6 +240,14 @@ impl<'a> Notices<'a> {
         if let Some(more @ 1..) = self.reading.strays.checked_sub(STRAYS_SHOWN as u64).filter(|_| self.warns_of_strays)
         {
             self.terminal.warn(format!("text outside any game stands in {} more places", thousands(more)));
+        }
+        let names = self.similar.ranked();
+        if !names.is_empty() {
+            let quoted =
+                |(name, games): &(String, u64)| format!("`{}` ({})", safe(&excerpt(name)), count(*games, "game"));
+            let more = (names.len() > NAMES_SHOWN).then(|| "others".into());
+            let names = list(names.iter().take(NAMES_SHOWN).map(quoted).chain(more), "and");
+            self.terminal.warn(format!("--player left out {names}; `adli names` and --aliases join spellings"));
         }
         self.reading
     }

@@ -12,6 +12,7 @@ use super::{
     status::{Failure, ScanSummary},
 };
 use crate::{
+    collection::names::Sought,
     formats::{
         input::Input,
         output::{is_pipe_closed, refuse_input_as_stdout},
@@ -32,6 +33,8 @@ pub(super) struct Session {
     pub warns_of_strays: bool,
     /// Whether to warn of a guessed encoding, which the verb does not report itself.
     pub warns_of_guesses: bool,
+    /// The name after `--player`.
+    sought: Option<Sought>,
 }
 
 impl Session {
@@ -57,6 +60,7 @@ impl Session {
             other_files: options.aliases.iter().cloned().collect(),
             warns_of_strays: true,
             warns_of_guesses: true,
+            sought: options.player.as_deref().filter(|_| !terminal.quiet).map(Sought::named),
         })
     }
 
@@ -100,7 +104,11 @@ impl Session {
         );
         let make_worker = || {
             let mut worker = make_worker();
-            move |games: Games<'_>| (Findings::of(games.chunk.batch, games.chunk.storage), worker(games))
+            move |games: Games<'_>| {
+                let (batch, aliases) = (games.chunk.batch, self.scan.selection.aliases.as_ref());
+                let similar = self.sought.as_ref().map(|sought| sought.missed(batch.records(), aliases));
+                (Findings::of(batch, games.chunk.storage, similar.unwrap_or_default()), worker(games))
+            }
         };
         let ending =
             self.scan.run(make_worker, |Delivery { product: (findings, product), file, failure, left_out, .. }| {

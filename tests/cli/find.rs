@@ -200,6 +200,21 @@ fn a_player_brings_a_side_an_opponent_and_a_score() {
 }
 
 #[test]
+fn a_player_is_told_of_other_spellings() {
+    let (scratch, names) = (Scratch::new(), ["Ash, Alice", "Ash,A", "Ash,A", "Alice Ash", "Ash, Bob", "Ashby, A"]);
+    scratch.write("g.pgn", names.map(|name| format!("[Black \"{name}\"]\n\n1. e4 *\n\n")).concat());
+    scratch.write("aliases.csv", "from,to\n\"Ash,A\",\"Ash, Alice\"\n");
+    let left_out = |options: &[&str]| {
+        let said = scratch.adli(&[&["convert", "g.pgn", "--player"], options].concat()).stderr;
+        said.trim_start_matches("warning: --player left out ").split(';').next().unwrap().to_owned()
+    };
+    assert_eq!(left_out(&["Ash, Alice"]), "`Ash,A` (2 games) and `Alice Ash` (1 game)");
+    assert_eq!(left_out(&["Ash, Alice", "--aliases", "aliases.csv"]), "`Alice Ash` (1 game)");
+    assert_eq!(left_out(&["ash"]), "`Ash,A` (2 games), `Alice Ash` (1 game), `Ash, Alice` (1 game) and others");
+    assert_eq!(left_out(&["Ash, Bob"]), "");
+}
+
+#[test]
 fn tags_and_tables_as_others_write_them() {
     let scratch = Scratch::new();
     let game = "[WhiteElo \"1500?\"]\n[White \"x;=1+1\"]\n[Variation \"Najdorf\"]\n\n1. e4\ne5 *";

@@ -2,7 +2,9 @@
 
 mod census;
 mod players;
+mod similar;
 mod suggestion;
 
 pub(crate) use census::Census;
+pub(crate) use similar::{SimilarNames, Sought};
 pub(crate) use suggestion::{SUGGESTION_COLUMNS, suggestions};

@@ -1,0 +1,78 @@
+//! Finds the names that a search for one player may have been meant to take too.
+
+use std::collections::BTreeMap;
+
+use crate::{
+    collection::{normalize::letters, person::Reading},
+    game::record::Record,
+    query::{Field, Player},
+    scan::Aliases,
+};
+
+/// How many different names are counted.
+const MOST_NAMES: usize = 100;
+
+/// A name as the user typed it.
+pub(crate) struct Sought {
+    player: Player,
+    /// Each with the [`letters`] of its surname.
+    readings: Vec<(Reading, String)>,
+}
+
+/// Names that have the surname sought and no other given name, with their games.
+#[derive(Default)]
+pub(crate) struct SimilarNames(BTreeMap<String, u64>);
+
+impl Sought {
+    pub fn named(name: &str) -> Sought {
+        let readings = Reading::all(name).into_iter().map(|reading| {
+            let surname = letters(&reading.surname);
+            (reading, surname)
+        });
+        Sought { player: Player::named(name), readings: readings.collect() }
+    }
+
+    /// The similar names in the records that are not the player's, even after the aliases.
+    pub fn missed<'r>(&self, records: impl Iterator<Item = Record<'r>>, aliases: Option<&Aliases>) -> SimilarNames {
+        let mut similar = SimilarNames::default();
+        for record in records.filter(|record| self.player.side(record).is_none()) {
+            let names = [Field::White, Field::Black].map(|field| field.of_record(&record));
+            for name in names.iter().flatten().filter_map(|name| name.text()).filter(|name| self.resembles(name)) {
+                let aliased = aliases.and_then(|aliases| aliases.apply(record));
+                if aliased.is_none_or(|aliased| self.player.side(&aliased.borrow()).is_none()) {
+                    similar.count(name.into(), 1);
+                }
+            }
+        }
+        similar
+    }
+
+    fn resembles(&self, name: &str) -> bool {
+        let spelled = letters(name);
+        // Taking a name apart is slow, and nearly every name fails this first test.
+        self.readings.iter().filter(|(_, surname)| spelled.contains(surname)).any(|(own, _)| {
+            let fits =
+                |other: &Reading| own.surname == other.surname && (own.may_shorten(other) || other.may_shorten(own));
+            Reading::all(name).iter().any(fits)
+        })
+    }
+}
+
+impl SimilarNames {
+    fn count(&mut self, name: String, games: u64) {
+        if self.0.len() < MOST_NAMES || self.0.contains_key(&name) {
+            *self.0.entry(name).or_default() += games;
+        }
+    }
+
+    pub fn add(&mut self, later: SimilarNames) {
+        later.0.into_iter().for_each(|(name, games)| self.count(name, games));
+    }
+
+    /// The commonest first.
+    pub fn ranked(self) -> Vec<(String, u64)> {
+        let mut names = Vec::from_iter(self.0);
+        names.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
+        names
+    }
+}
