@@ -112,7 +112,9 @@ impl Accuracy {
         }
         let players = self.players.ranked(|play| play.losses.centipawns.count()).into_iter();
         let rows = players.map(|(name, play)| [name.into()].into_iter().chain(play.cells()).collect());
-        report.table("players", "By player", view.table([("player", "Player")].into_iter().chain(COLUMNS), rows));
+        // People get few enough players to reach the tables below.
+        let (most, columns) = (view.rows(20, 20, usize::MAX), [("player", "Player")].into_iter().chain(COLUMNS));
+        report.table("players", "By player", view.table_of(most, columns, rows));
         report.table("phases", "By phase", breakdown(("phase", "Phase"), iter::zip(PHASES, &self.phases), view));
         let bands = iter::zip(TIME_BANDS.map(|(_, name)| name), &self.time_left).rev();
         report.table("time_left", "By time left", breakdown(("time_left", "Time left"), bands, view));

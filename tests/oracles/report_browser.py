@@ -16,6 +16,11 @@ from playwright.sync_api import Browser, Page, sync_playwright
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
 QUESTIONS = {report: ["--report", report] for report in REPORTS} | {"player": ["--player", "Player, A"]}
+# Pages that only a file of one event gives.
+EVENTS = {
+    "swiss": ["--report", "crosstable", str(FIXTURES / "stats" / "open.pgn")],
+    "sprt": ["--report", "match", "--sprt", "0,5", str(FIXTURES / "stats" / "match.pgn")],
+}
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 CUES_ARE_RIGHT = """() => [...document.querySelectorAll(".scroll")].every(
     frame => frame.scrollWidth > frame.clientWidth + 1 === frame.previousElementSibling.checkVisibility())"""
@@ -25,8 +30,11 @@ MARKUP = "<img src=x onerror=console.error(2)>"
 def sorts(page: Page) -> bool:
     """Whether three clicks on a column of numbers give falling order, rising order, and the first order."""
     table = page.locator("table.sortable").first
-    title = table.locator("th.number").first
-    cells = table.locator(f"tbody td:nth-child({title.evaluate('title => title.cellIndex') + 1})[data-number]")
+    # The first such column whose values differ.
+    for title in table.locator("th.number").all():
+        cells = table.locator(f"tbody td:nth-child({title.evaluate('title => title.cellIndex') + 1})[data-number]")
+        if len(set(cells.all_inner_texts())) > 1:
+            break
     orders = []
     for _ in range(4):
         orders.append(cells.evaluate_all("cells => cells.map(cell => Number(cell.dataset.number))"))
@@ -59,6 +67,8 @@ def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         if not page.evaluate(CUES_ARE_RIGHT):
             faults.append(f"at {width} pixels, a cue to scroll is missing or needless")
+        if width > 1000 and file.stem.startswith("real") and page.locator(".cue:visible").count():
+            faults.append("an event's crosstable does not fit a desktop")
     if ".pgn" not in page.inner_text(".source"):
         faults.append("it does not name its files")
     if is_markup:
@@ -76,7 +86,10 @@ def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
 
 def main() -> None:
     games = [*(FIXTURES / "stats" / f"{name}.pgn" for name in ("club", "match", "blitz")), FIXTURES / "historic.pgn"]
+    events = dict(EVENTS)
     if len(sys.argv) > 2:
+        for name in ("otb-tatasteel22", "otb-scarborough-2001"):
+            events[f"real-{name}"] = ["--report", "crosstable", str(Path(sys.argv[2], "bulk", f"{name}.pgn"))]
         games += [Path(sys.argv[2], "bulk", name) for name in ("twic1599.pgn", "lichess-db-1000k.pgn")]
     chromium = shutil.which("chromium") or shutil.which("chromium-browser") or sys.exit("chromium is not on PATH")
     faults = []
@@ -90,9 +103,13 @@ def main() -> None:
             question = ["--player", MARKUP] if name == "player" else [*question, "--by", "white"]
             subprocess.run([*command, *question, FIXTURES / "stats" / "markup.pgn"], check=True)
             faults += [f"{name} of markup: {fault}" for fault in faults_of(browser, file, is_markup=True)]
+        for name, question in events.items():
+            file = Path(scratch, f"{name}.html")
+            subprocess.run([sys.argv[1], "stats", "--quiet", "-o", file, *question], check=True)
+            faults += [f"{name}: {fault}" for fault in faults_of(browser, file, is_markup=False)]
     if faults:
         sys.exit("\n".join(faults))
-    print(f"{2 * len(QUESTIONS)} pages open cleanly")
+    print(f"{2 * len(QUESTIONS) + len(events)} pages open cleanly")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ use crate::{
 };
 
 const HISTOGRAM_BARS: u32 = 12;
+/// A table with more columns, such as a crosstable, is set in smaller type.
+const ROOMY_COLUMNS: usize = 14;
 
 pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
     let mut environment = Environment::new();
@@ -68,6 +70,7 @@ enum Body {
         /// The column that stays in sight when the others scroll.
         names: Option<usize>,
         is_tree: bool,
+        is_dense: bool,
         legend: Option<&'static str>,
     },
     Pictures(Vec<Picture>),
@@ -159,7 +162,8 @@ fn body(section: &Section) -> Body {
         Section::Pictures(pictures) => {
             let pictures = pictures.iter().map(|picture| Picture {
                 svg: minijinja::Value::from_safe_string(svg::diagram(&picture.diagram)),
-                title: words(&picture.title),
+                // No line may break between a move and its number.
+                title: words(&picture.title).replace(". ", ".\u{A0}"),
                 caption: words(&picture.caption),
             });
             Body::Pictures(pictures.collect())
@@ -209,6 +213,7 @@ fn table(table: &Table) -> Body {
         columns: columns.iter().enumerate().map(column).collect(),
         names,
         is_tree: table.is_tree,
+        is_dense: columns.len() > ROOMY_COLUMNS,
         legend: table.legend,
     }
 }
