@@ -16,5 +16,6 @@ mod rules;
 mod show;
 mod solve;
 mod stats;
+mod stored;
 mod support;
 mod viewer;

@@ -287,15 +287,17 @@ fn a_stored_file_still_opens() {
     let stored = adli(&["stats", "--format", "json", "--merge", "fixtures/stored/stats-1.json"]).ok();
     assert_eq!(stored, adli(&["stats", CLUB, "--by", "year", "--format", "json"]).ok());
     for (name, arguments) in [
-        ("accuracy", &[BLITZ, "--report", "accuracy"]),
+        ("accuracy", &[BLITZ, "--report", "accuracy"][..]),
         ("clocks", &[BLITZ, "--report", "clocks"]),
         ("ratings", &[MATCH, "--report", "ratings"]),
         ("crosstable", &[OPEN, "--report", "crosstable"]),
+        ("players", &[OPEN, "--report", "players"]),
+        ("root", &[CLUB, "--report", "openings", "--root", "1. e4"]),
         ("match", &[MATCH, "--report", "match"]),
         ("player", &[CLUB, "--player", "Player, A"]),
     ] {
         let stored = adli(&["stats", "--format", "json", "--merge", &format!("fixtures/stored/stats-1-{name}.json")]);
-        assert_eq!(stored.ok(), adli(&[&["stats", "--format", "json"], &arguments[..]].concat()).ok(), "{name}");
+        assert_eq!(stored.ok(), adli(&[&["stats", "--format", "json"], arguments].concat()).ok(), "{name}");
     }
 }
 

@@ -1,0 +1,57 @@
+//! Files that releases wrote, in `fixtures/stored`. They are never made again: every later release must open them.
+//!
+//! The first exports are opened in `convert.rs`, and saved statistics in `stats.rs`.
+
+use std::fs;
+
+use crate::support::{adli, fixture};
+
+const GAMES: &str = "fixtures/stored/games.pgn";
+const ORDERED: &str = "fixtures/stored/ordered.pgn";
+
+fn csv(file: &str, options: &[&str]) -> String {
+    adli(&[&["convert", "--quiet", "--to", "csv", file], options].concat()).ok()
+}
+
+#[test]
+fn tables_keep_the_order_of_tags() {
+    let original = fs::read_to_string(fixture("stored/ordered.pgn")).unwrap();
+    for extension in ["csv", "parquet", "jsonl"] {
+        assert_eq!(adli(&["convert", &format!("fixtures/stored/ordered-1.{extension}")]).ok(), original, "{extension}");
+    }
+}
+
+#[test]
+fn descriptive_moves_are_the_same_moves() {
+    let moves = |file| csv(file, &["--where", "valid", "--table", "moves", "--columns", "event,uci,nags,comment"]);
+    assert_eq!(moves("fixtures/stored/games-1-descriptive.pgn"), moves(GAMES));
+}
+
+#[test]
+fn epd_gives_each_position_and_its_move() {
+    let read = csv("fixtures/stored/games-1.epd", &["--limit", "4", "--columns", "final_fen,tag.sm"]);
+    let played = csv(GAMES, &["--limit", "1", "--table", "moves", "--columns", "fen_before,san"]);
+    assert_eq!(read.replace("final_fen,tag.sm", "fen_before,san"), played);
+}
+
+#[test]
+fn an_edited_sheet_of_tags_applies() {
+    let edited = csv(ORDERED, &["--apply-tags", "fixtures/stored/tags-1.csv", "--columns", "black,date,tag.Board"]);
+    assert_eq!(edited, "black,date,tag.Board\n\"Birch, Bella\",2024.03.05,4\n");
+}
+
+#[test]
+fn suggested_aliases_apply() {
+    let options = ["--aliases", "fixtures/stored/aliases-1.csv", "--player", "Ash, Alice", "--columns", "side"];
+    assert_eq!(csv("fixtures/archive/people.pgn", &options).lines().skip(1).count(), 5);
+}
+
+#[test]
+fn rulesets_with_the_later_keys_play_and_look_the_same() {
+    for name in ["xiangqi", "makruk", "wildcastle"] {
+        let file = &format!("fixtures/stored/ruleset-1-{name}.toml");
+        assert_eq!(adli(&["rules", "diff", name, file, "--format", "jsonl"]).ok(), "", "{name}");
+        let picture = |rules| adli(&["show", "--moves", "", "--format", "svg", "--rules", rules]).ok();
+        assert_eq!(picture(file.as_str()), picture(name), "{name}");
+    }
+}
