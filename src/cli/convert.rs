@@ -42,6 +42,8 @@ Examples:
   adli convert games.pgn --table moves --columns game,ply,san,clock_seconds -o moves.csv
   adli convert games.csv --where 'year >= 2020' --strip clocks -o recent.pgn
   adli convert games.pgn --limit 100 -o games.html
+  adli convert --from book book.txt -o book.html
+  adli convert old.pgn new.cbh --dedupe --fuzzy --merge-notes -o all.pgn
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
 pub(super) struct Convert {
     /// Write to a file, in the format and compression that its extension says

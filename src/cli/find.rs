@@ -42,7 +42,8 @@ use crate::{
   adli find 'either(pieces("R", "7") >= 2)' games.pgn
   adli find 'mate and piece == "knight"' games.pgn --board
   adli find 'promotion and promotion != "queen"' games.pgn --all --format csv
-  adli find 'judgement == "blunder" and clock_seconds < 10' games.pgn --limit 12 -o puzzles.html
+  adli find 'sequence(not mate, mate)' games.pgn --limit 12 -o mate-in-one.html
+  adli find 'sequence(judgement == "blunder", eval_loss_cp < 20)' games.pgn -o punish.html
 
 Sets:   squares("d4 e 7 a1-c3 light"), pieces("Rq"), pieces("P", "d"), white_pieces, black_pieces, empty,
         from, to, attacks(S), attackers(S), around(S), isolated, doubled, passed, pinned; & | without

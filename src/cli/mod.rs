@@ -38,10 +38,11 @@ Examples:
   adli convert games.pgn.zst -o games.parquet
   adli find 'mate and piece == \"knight\"' games.pgn
   adli stats games.pgn --by year
+  adli solve problems.pgn
   adli rules show shatranj
 
-Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game, or a record went unwritten;
-2 the run itself failed."
+Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game, a record went unwritten, or a \
+problem is not sound; 2 the run itself failed."
 )]
 struct Cli {
     #[command(subcommand)]

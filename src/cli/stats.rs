@@ -64,7 +64,7 @@ pub(super) struct Stats {
     /// The crosstable's tie-breaks, in order [default: direct,buchholz,sonneborn-berger,wins]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = options::choice::<Tiebreak>(), help_heading = "Report")]
     tiebreaks: Vec<Tiebreak>,
-    /// Fix a player's rating, and move the player's group with it; one for each group
+    /// Fix a player's rating, and move the player's group with it; several in a group fix their mean
     #[arg(long, value_name = "NAME=RATING", help_heading = "Report")]
     anchor: Vec<Anchor>,
     /// Test a match between two hypotheses in normalised Elo, as in 0,5

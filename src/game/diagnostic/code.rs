@@ -109,7 +109,7 @@ codes! {
     /// VariantMen takes LETTER:BETZA pairs, and VariantRules takes KEY=VALUE pairs, both separated
     /// by semicolons.
     Error BadRules = "bad-rules",
-    /// A JSON record or a CSV row does not describe a game.
+    /// A record does not describe a game that adli can read.
     ///
     /// Only that record is lost; the next one is read.
     Error BadRecord = "bad-record",
