@@ -159,7 +159,7 @@ impl<'p> Player<'p> {
         let taken = self.position.kind_at(to);
         let (captures, among) = (taken != Kind::NONE, if is_pawn { u64::of(from) } else { u64::ALL });
         let (fast, mut played) = (FastStep { kind, target: u64::of(to), among, captures, has_rival: false }, None);
-        if !self.position.play_fast::<false>(fast, &mut played) && !self.position.play_fast::<true>(fast, &mut played) {
+        if !self.position.play_plain(fast, &mut played) && !self.position.play_searched(fast, &mut played) {
             return self.step(from, to, None).map(|mv| self.play(mv));
         }
         played.filter(|mv| mv.from == from).ok_or(MoveError::Unplayable)?;

@@ -56,6 +56,11 @@ impl MovePattern {
         self.files.abs() <= 1 && self.ranks.abs() <= 1
     }
 
+    /// Whether it repeats a leap, as a nightrider does. Its landings are not its [`Self::crossings`].
+    pub fn is_leaping_ride(self) -> bool {
+        self.range > 1 && !self.is_unit()
+    }
+
     /// The offsets that a lame leap crosses: straight first, then diagonally.
     pub fn crossings(files: i8, ranks: i8) -> impl Iterator<Item = (i8, i8)> {
         let length = files.abs().max(ranks.abs());

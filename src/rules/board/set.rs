@@ -76,6 +76,12 @@ pub(crate) trait SquareSet:
         hint::select_unpredictable(condition, self, Self::EMPTY)
     }
 
+    /// Those of its squares that pass a test.
+    #[inline(always)]
+    fn those(self, mut test: impl FnMut(Square) -> bool) -> Self {
+        self.squares().fold(Self::EMPTY, |found, square| found | Self::of(square).when(test(square)))
+    }
+
     #[inline(always)]
     fn squares(mut self) -> impl Iterator<Item = Square> {
         iter::from_fn(move || {

@@ -24,26 +24,38 @@ impl<B: SquareSet> Position<'_, B> {
             return self.arriving_mixed(mixed, pieces, to, aim, occupied);
         }
         let hurdles = occupied & piece.stopped_by;
-        pieces.squares().fold(B::EMPTY, |able, from| able | B::of(from).when((self.crossed(from, to) & hurdles).none()))
+        pieces.those(|from| (self.crossed(from, to) & hurdles).none())
     }
 
     #[inline(never)]
     fn arriving_mixed(&self, mixed: &Mixed<B>, pieces: B, to: Square, aim: Aim, occupied: B) -> B {
-        let walks = |from| {
-            let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
-            let distance = (file.wrapping_sub(from_file).cast_signed(), rank.wrapping_sub(from_rank).cast_signed());
-            let serves = |way: MovePattern, origins: B| way.serves(aim != Aim::MOVE) && origins.has(from);
-            mixed
-                .walks
-                .iter()
-                .any(|&(way, origins)| serves(way, origins) && self.walks(way, from, to, distance, occupied))
-        };
-        let slides = |from| mixed.slides.get(aim, to).has(from) && (self.crossed(from, to) & occupied).none();
-        let leapers = pieces & mixed.leaps.get(aim, to);
-        (pieces ^ leapers)
-            .squares()
-            .filter(|&from| slides(from) || walks(from))
-            .fold(leapers, |set, from| set | B::of(from))
+        pieces.those(|from| self.arrives_mixed(mixed, from, to, aim, occupied))
+    }
+
+    /// Whether a piece on `from`, that would reach `to` on an empty board, does so when the pieces in the way are `occupied`.
+    #[inline(always)]
+    pub(super) fn arrives(&self, piece: &Movement<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
+        match &piece.mixed {
+            None => (self.crossed(from, to) & occupied & piece.stopped_by).none(),
+            Some(mixed) => self.arrives_mixed(mixed, from, to, aim, occupied),
+        }
+    }
+
+    #[inline]
+    fn arrives_mixed(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
+        let hurdles = self.crossed(from, to) & occupied;
+        let origins = mixed.leaps.get(aim, to)
+            | mixed.slides.get(aim, to).when(hurdles.none())
+            | mixed.hops.get(aim, to).when(hurdles.any() & !hurdles.several());
+        origins.has(from) || (!mixed.walks.is_empty() && self.any_walk(mixed, from, to, aim, occupied))
+    }
+
+    #[inline(never)]
+    fn any_walk(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
+        let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
+        let distance = (file.wrapping_sub(from_file).cast_signed(), rank.wrapping_sub(from_rank).cast_signed());
+        let serves = |way: MovePattern, origins: B| way.serves(aim != Aim::MOVE) && origins.has(from);
+        mixed.walks.iter().any(|&(way, origins)| serves(way, origins) && self.walks(way, from, to, distance, occupied))
     }
 
     /// Whether one way leads from `from` to `to`, which lies `files` and `ranks` away.
@@ -80,6 +92,20 @@ impl<B: SquareSet> Position<'_, B> {
         self.tables.piece(self.turn(), self.kind_at(from)).targets.get(Aim::of(capture), from)
     }
 
+    /// False only if the mover surely has no capture.
+    #[inline(never)]
+    pub(super) fn may_capture(&self) -> bool {
+        let (us, occupied) = (self.turn(), self.occupied());
+        let piece = |from| self.tables.piece(us, self.kind_at(from));
+        let in_range = |from| piece(from).targets.get(Aim::CAPTURE, from) & self.side(!us);
+        let captures =
+            |from| in_range(from).squares().any(|to| self.arrives(piece(from), from, to, Aim::CAPTURE, occupied));
+        let passers = |to| self.tables.piece(us, self.tables.pawn).origins.get(Aim::CAPTURE, to) & self.side(us);
+        let may_take_in_passing = self.state.passed.squares().any(|to| passers(to).any());
+        // Sifting first takes no branch, and leaves few.
+        may_take_in_passing || self.side(us).those(|from| in_range(from).any()).squares().any(captures)
+    }
+
     /// The pieces of `color` that would check a king on `square` on an empty board.
     #[inline(always)]
     pub(super) fn aiming_at(&self, color: Color, square: Square) -> B {
@@ -91,20 +117,16 @@ impl<B: SquareSet> Position<'_, B> {
         aiming & self.side(color)
     }
 
-    /// Whether the piece of `color` on `from`, that aims at a king on `king`, checks it.
-    #[inline]
-    fn checks(&self, color: Color, from: Square, king: Square, occupied: B) -> bool {
-        let piece = self.tables.piece(color, self.kind_at(from));
-        match &piece.mixed {
-            None => (self.crossed(from, king) & occupied & piece.stopped_by).none(),
-            Some(mixed) => self.arriving_mixed(mixed, B::of(from), king, Aim::CHECK, occupied).any(),
+    /// Those of `suspects`, pieces of `color` that aim at a king on `king`, who do check it.
+    #[inline(always)]
+    fn checking(&self, color: Color, mut suspects: B, king: Square, occupied: B) -> B {
+        if self.laws().explosions {
+            // A king cannot capture, and is safe beside the other: any blast would take both.
+            let other = self.pieces(color, self.tables.king);
+            suspects &= (!other).when((self.tables.paths.neighbours(king) & other).none());
         }
-    }
-
-    /// Those of `suspects`, pieces of `color` that aim at `king`, who do check it.
-    #[inline]
-    fn checking(&self, color: Color, suspects: B, king: Square, occupied: B) -> B {
-        suspects.squares().fold(B::EMPTY, |set, from| set | B::of(from).when(self.checks(color, from, king, occupied)))
+        suspects
+            .those(|from| self.arrives(self.tables.piece(color, self.kind_at(from)), from, king, Aim::CHECK, occupied))
     }
 
     /// Whether any of them does.
@@ -116,17 +138,6 @@ impl<B: SquareSet> Position<'_, B> {
     /// The pieces, other than those `gone`, who would check a king of `color` on `square`.
     pub(super) fn checkers_of(&self, color: Color, square: Square, occupied: B, gone: B) -> B {
         let suspects = self.aiming_at(!color, square) & !gone & self.state.guarded[color.index()];
-        self.among_checkers(color, suspects, square, occupied)
-    }
-
-    /// The same, of the `suspects` who aim at that square.
-    #[inline]
-    fn among_checkers(&self, color: Color, mut suspects: B, square: Square, occupied: B) -> B {
-        if self.laws().explosions {
-            // A king cannot capture, and is safe beside the other: any blast would take both.
-            let king = self.pieces(!color, self.tables.king);
-            suspects &= (!king).when((self.tables.paths.neighbours(square) & king).none());
-        }
         self.checking(!color, suspects, square, occupied)
     }
 
@@ -145,9 +156,12 @@ impl<B: SquareSet> Position<'_, B> {
             self.state.guarded[color.index()] = guarded;
             self.state.aiming[(!color).index()] = self.aiming_at(!color, square) & guarded;
         }
-        let us = self.turn();
-        self.state.in_check = self
-            .among_checkers(us, self.state.aiming[(!us).index()], self.state.kings[us.index()], self.occupied())
-            .any();
+        self.refresh_check();
+    }
+
+    pub(super) fn refresh_check(&mut self) {
+        let (us, state) = (self.turn(), &self.state);
+        self.state.in_check =
+            self.any_checks(!us, state.aiming[(!us).index()], state.kings[us.index()], self.occupied());
     }
 }

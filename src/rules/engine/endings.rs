@@ -120,19 +120,29 @@ impl<B: SquareSet> Position<'_, B> {
     /// Whether [`Self::is_closed`] is ever true under these laws.
     #[inline]
     pub fn can_close(&self) -> bool {
-        self.tables.ends_suddenly || self.laws().baring != Baring::None
+        self.tables.can_close
     }
 
     /// Whether the rules forbid any further move, though pieces could still make one.
     #[inline(always)]
     pub fn is_closed(&self) -> bool {
-        let tables = self.tables;
-        let someone_alone = || !self.side(self.turn()).several() || !self.side(!self.turn()).several();
-        (tables.ends_suddenly || (tables.laws.baring != Baring::None && someone_alone())) && self.is_closed_in_full()
+        self.can_close() && self.may_be_closed() && self.is_closed_in_full()
+    }
+
+    /// True of every closed position, and of few others.
+    #[inline(always)]
+    fn may_be_closed(&self) -> bool {
+        let (tables, laws, kings) = (self.tables, self.laws(), self.state.by_kind[self.tables.king.slot()]);
+        let one_side_lacks = |pieces: B| self.state.by_color.iter().any(|&side| (side & pieces).none());
+        (laws.baring != Baring::None && one_side_lacks(!kings))
+            || (laws.no_men != NoMen::None && one_side_lacks(B::ALL))
+            || (tables.can_lose_king && one_side_lacks(kings))
+            || (kings & tables.goal).any()
+            || self.check_limit().is_some()
     }
 
     #[inline(never)]
-    fn is_closed_in_full(&self) -> bool {
+    pub(super) fn is_closed_in_full(&self) -> bool {
         let laws = self.laws();
         // A bared king may reply once even when it is hopeless, since real programs write that.
         let may_reply = laws.baring == Baring::WinsUnlessAnswered && !self.is_bare(!self.turn());

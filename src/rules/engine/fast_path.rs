@@ -1,13 +1,11 @@
-//! The hot path: finds, judges and plays an ordinary step, or castling, in one go.
+//! The hot path: finds, judges and plays an ordinary step, a drop or castling, in one go.
 //!
-//! It takes nearly every move of a real game, and leaves any doubt to the general path.
+//! It takes nearly every move of a real game, and leaves any doubt to the general path. Each function notes
+//! the move in `played` and gives true, or else changes nothing.
 
 use std::hint;
 
-use super::{
-    Action, Kind, Move, Piece, Position,
-    movement::{Aim, Movement},
-};
+use super::{Action, Kind, Move, Piece, Position, movement::Aim};
 use crate::rules::board::{Color, Square, SquareSet, Wing};
 
 /// A step as SAN gives it.
@@ -24,67 +22,92 @@ pub(crate) struct FastStep<B> {
 }
 
 impl<B: SquareSet> Position<'_, B> {
-    /// Plays the step if it is plainly legal and just as it is described, and notes it in `played`.
-    /// Otherwise nothing changes.
+    /// Plays a step that is just as it is described and needs no search: under plain laws, four in five.
     ///
-    /// Without `SEARCH` it passes over the one move in five that needs a search: a king's, one that
-    /// several pieces might make, and one that may uncover a check. With no call before it plays, it keeps to registers.
+    /// It passes over a king's move, one that several pieces might make, and one that may uncover a check.
+    /// With no call before it plays, it keeps to registers.
     #[inline(always)]
-    pub fn play_fast<const SEARCH: bool>(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
-        if !SEARCH && step.kind == self.tables.king {
+    pub fn play_plain(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
+        if step.kind == self.tables.king || step.has_rival {
             return false;
         }
         // The sides take turns, so this branch is foreseen, and each copy knows its own offsets.
         match self.turn() {
-            Color::White => self.play_plain_as::<SEARCH>(Color::White, step, played),
-            Color::Black => self.play_plain_as::<SEARCH>(Color::Black, step, played),
+            Color::White => self.play_plain_as(Color::White, step, played),
+            Color::Black => self.play_plain_as(Color::Black, step, played),
         }
     }
 
     #[inline(always)]
-    fn play_plain_as<const SEARCH: bool>(&mut self, us: Color, step: FastStep<B>, played: &mut Option<Move>) -> bool {
-        let FastStep { kind, target, among, captures, has_rival } = step;
-        let (tables, occupied) = (self.tables, self.occupied());
-        let piece = tables.piece(us, kind);
-        let open = hint::select_unpredictable(captures, self.side(!us), !occupied);
-        if target.none() || (target & open & piece.fast_on).none() {
+    fn play_plain_as(&mut self, us: Color, step: FastStep<B>, played: &mut Option<Move>) -> bool {
+        let FastStep { kind, target, among, captures, .. } = step;
+        let (piece, occupied) = (self.tables.piece(us, kind), self.occupied());
+        if (target & self.open_to(us, captures) & piece.plain_on).none() {
             return false;
         }
         let to = target.lowest();
-        let pieces = self.pieces(us, kind) & piece.origins.get(Aim::of(captures), to);
-        let mut origin = pieces & among;
-        if origin.several() || has_rival {
-            origin = if SEARCH { self.one_of_several(piece, pieces, to, among, has_rival) } else { B::EMPTY };
-        }
-        if origin.none() {
+        let origin = self.pieces(us, kind) & piece.origins.get(Aim::of(captures), to) & among;
+        if origin.several() || origin.none() {
             return false;
         }
         let from = origin.lowest();
         // Whether the way is clear feeds only this branch, so the next move need not wait for it.
-        let crossed = tables.paths.crossed(from, to);
-        if (crossed & occupied & piece.stopped_by).any() {
+        let crossed = self.crossed(from, to);
+        if (crossed & occupied & piece.stopped_by).any() || (self.pinners(us, from) & !target).any() {
             return false;
-        }
-        let after = (occupied ^ origin) | target;
-        if SEARCH && kind == tables.king {
-            let aiming = self.aiming_at(!us, to) & self.state.guarded[us.index()] & !target;
-            if aiming.any() && self.any_checks(!us, aiming, to, after) {
-                return false;
-            }
-            self.state.kings[us.index()] = to;
-            self.state.aiming[(!us).index()] = aiming;
-        } else {
-            let (king, suspects) = self.pinners(us, from);
-            if (suspects & !target).any() && (!SEARCH || self.any_checks(!us, suspects & !target, king, after)) {
-                return false;
-            }
         }
         *played = Some(Move::new(Action::Step, kind, from, to));
         self.shift(Piece { color: us, kind }, piece, (from, origin), (to, target), crossed, B::EMPTY);
         true
     }
 
-    /// Castles, if that is plainly legal, and notes it in `played`. Otherwise nothing changes.
+    /// Plays any legal step that is just as it is described, under any laws, unless it may promote or take in passing.
+    #[inline(always)]
+    pub fn play_searched(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
+        let FastStep { kind, target, among, captures, has_rival } = step;
+        let (us, aim) = (self.turn(), Aim::of(captures));
+        let piece = self.tables.piece(us, kind);
+        let special = piece.promotes_on | self.state.passed.when(kind == self.tables.pawn);
+        if (target & self.open_to(us, captures) & !special).none() {
+            return false;
+        }
+        let to = target.lowest();
+        let in_range = self.pieces(us, kind) & piece.origins.get(aim, to);
+        let mut origin = in_range & among;
+        if origin.several() || has_rival {
+            origin = self.one_of_several(step, in_range);
+        }
+        let from = origin.lowest();
+        if origin.none() || !self.arrives(piece, from, to, aim, self.occupied()) || !self.is_legal_step(kind, from, to)
+        {
+            return false;
+        }
+        *played = Some(Move::new(Action::Step, kind, from, to));
+        self.step(kind, from, to);
+        true
+    }
+
+    /// The only one of the pieces `in_range` that a step can mean, or none. Its move may yet be illegal.
+    #[inline(always)]
+    fn one_of_several(&self, step: FastStep<B>, in_range: B) -> B {
+        let FastStep { kind, target, among, captures, has_rival } = step;
+        let (piece, to) = (self.tables.piece(self.turn(), kind), target.lowest());
+        let able = self.arriving(piece, in_range, to, Aim::of(captures), self.occupied());
+        // A rival who is pinned is none.
+        let is_rival = |from| self.is_legal(Move::new(Action::Step, kind, from, to));
+        (able & among).when(!(able & among).several() && (!has_rival || (able & !among).squares().any(is_rival)))
+    }
+
+    /// Drops a piece, if that is legal.
+    #[inline(never)]
+    pub fn play_drop(&mut self, kind: Kind, to: Square, played: &mut Option<Move>) -> bool {
+        let Some(mv) = self.drop(kind, to).filter(|&mv| self.is_legal(mv)) else { return false };
+        self.play(mv);
+        *played = Some(mv);
+        true
+    }
+
+    /// Castles, if that is plainly legal.
     #[inline(never)]
     pub fn play_castling(&mut self, wing: Wing, played: &mut Option<Move>) -> bool {
         let (us, tables) = (self.turn(), self.tables);
@@ -96,7 +119,7 @@ impl<B: SquareSet> Position<'_, B> {
         let is_apart = mv.from != king_to && origin != target && ((origin | target) & king_ends).none();
         let opens = self.state.aiming[us.index()] & tables.paths.behind(mv.from, other_king);
         let aims = tables.piece(us, mv.kind).origins.get(Aim::CHECK, other_king) & king_ends;
-        if piece.fast_on.none() || mv.kind != tables.king || !is_apart || (opens | aims).any() {
+        if piece.plain_on.none() || mv.kind != tables.king || !is_apart || (opens | aims).any() {
             return false;
         }
         let aiming = self.aiming_at(!us, king_to) & self.state.guarded[us.index()];
@@ -119,20 +142,17 @@ impl<B: SquareSet> Position<'_, B> {
         true
     }
 
-    /// The one piece that is meant, or none if that is in doubt.
-    #[inline]
-    fn one_of_several(&self, piece: &Movement<B>, pieces: B, to: Square, among: B, has_rival: bool) -> B {
-        let able = self.arriving(piece, pieces, to, Aim::of(self.occupied().has(to)), self.occupied());
-        // A rival who is pinned is none.
-        let is_rival = || (able & !among).only().is_some_and(|rival| self.pinners(self.turn(), rival).1.none());
-        (able & among).when(!(able & among).several() && (!has_rival || is_rival()))
+    /// The squares on which a capture, or a move that is none, may end.
+    #[inline(always)]
+    fn open_to(&self, us: Color, captures: bool) -> B {
+        hint::select_unpredictable(captures, self.side(!us), !self.occupied())
     }
 
-    /// The mover's king, and the pieces that might check it once a piece has left `from`.
+    /// Under plain laws, the pieces that might check the mover's king once a piece has left `from`.
     #[inline(always)]
-    pub(super) fn pinners(&self, us: Color, from: Square) -> (Square, B) {
+    pub(super) fn pinners(&self, us: Color, from: Square) -> B {
         let state = &self.state;
-        let king = state.kings[us.index()];
-        (king, state.aiming[(!us).index()] & (self.tables.paths.behind(from, king) | B::ALL.when(state.in_check)))
+        let behind = self.tables.paths.behind(from, state.kings[us.index()]);
+        state.aiming[(!us).index()] & (behind | B::ALL.when(state.in_check))
     }
 }

@@ -27,7 +27,7 @@ impl<B: SquareSet> Position<'_, B> {
             if piece.mixed.is_none() && piece.stopped_by.none() {
                 return attacked | in_range;
             }
-            attacked | those(in_range, |to| self.reaches(color, from, to, Aim::CAPTURE, occupied))
+            attacked | in_range.those(|to| self.reaches(color, from, to, Aim::CAPTURE, occupied))
         })
     }
 
@@ -37,7 +37,7 @@ impl<B: SquareSet> Position<'_, B> {
         for color in Color::BOTH.into_iter().filter(|&color| (self.side(color) & among).any()) {
             for to in targets.squares() {
                 let suspects = self.aiming_at(color, to) & among & !found;
-                found |= those(suspects, |from| self.reaches(color, from, to, Aim::CAPTURE, occupied));
+                found |= suspects.those(|from| self.reaches(color, from, to, Aim::CAPTURE, occupied));
             }
         }
         found
@@ -53,7 +53,7 @@ impl<B: SquareSet> Position<'_, B> {
                 let attacks = |occupied| self.reaches(!color, from, king, Aim::CHECK, occupied);
                 let in_the_way = shields & (self.crossed(from, king) | self.tables.always_suspect);
                 if in_the_way.any() && !attacks(occupied) {
-                    pinned |= those(in_the_way, |shield| attacks(occupied ^ B::of(shield)));
+                    pinned |= in_the_way.those(|shield| attacks(occupied ^ B::of(shield)));
                 }
             }
         }
@@ -85,7 +85,7 @@ impl<B: SquareSet> Position<'_, B> {
                     }
                 }
             };
-            found | those(own & among, has_feature)
+            found | (own & among).those(has_feature)
         })
     }
 
@@ -94,9 +94,4 @@ impl<B: SquareSet> Position<'_, B> {
     fn reaches(&self, color: Color, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         self.arriving(self.tables.piece(color, self.kind_at(from)), B::of(from), to, aim, occupied).any()
     }
-}
-
-#[inline(always)]
-fn those<B: SquareSet>(squares: B, mut test: impl FnMut(Square) -> bool) -> B {
-    squares.squares().fold(B::EMPTY, |found, square| found | B::of(square).when(test(square)))
 }

@@ -152,6 +152,27 @@ impl Laws {
         &self.pieces[kind.ordinal()]
     }
 
+    /// Whether any piece moves in such a way.
+    pub(super) fn has_pattern(&self, is_such: impl Fn(MovePattern) -> bool) -> bool {
+        self.pieces.iter().flat_map(|piece| &piece.patterns).any(|&(pattern, _)| is_such(pattern))
+    }
+
+    /// Whether legality needs more than a look at the mover's king.
+    pub(super) fn has_constraints(&self) -> bool {
+        self.explosions || self.forced_capture || !self.giving_check
+    }
+
+    /// Whether a move does more than shift and take a piece.
+    pub(super) fn has_effects(&self) -> bool {
+        self.explosions || self.drops || self.check_limit.is_some()
+    }
+
+    /// Whether they have neither, and a piece that stands still gives check only when a line opens.
+    pub(super) fn are_plain(&self) -> bool {
+        let checks_oddly = |pattern: MovePattern| pattern.passage.is_hop() || pattern.is_leaping_ride();
+        !self.has_constraints() && !self.has_effects() && !self.has_pattern(checks_oddly)
+    }
+
     /// Whether a rule can end any game under these laws.
     pub fn has(&self, rule: EndingRule) -> bool {
         match rule {

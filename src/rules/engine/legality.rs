@@ -25,28 +25,60 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Whether a step that is not special is legal, given that the piece can make it.
     #[inline(always)]
-    fn is_legal_step(&self, kind: Kind, from: Square, to: Square) -> bool {
-        if self.tables.constrained {
+    pub(super) fn is_legal_step(&self, kind: Kind, from: Square, to: Square) -> bool {
+        let (us, tables, state) = (self.turn(), self.tables, &self.state);
+        if tables.has_constraints && self.may_break_constraint(kind, from, to) {
             return self.why_illegal(Move::new(Action::Step, kind, from, to)).is_none();
         }
-        let (us, state) = (self.turn(), &self.state);
-        let (king, suspects) = if kind == self.tables.king {
+        let (king, suspects) = if kind == tables.king {
             (to, self.aiming_at(!us, to) & state.guarded[us.index()])
         } else {
-            let (king, pinners) = self.pinners(us, from);
-            (king, pinners | (state.aiming[(!us).index()] & self.tables.always_suspect))
+            (state.kings[us.index()], self.may_expose(from, to))
         };
         let suspects = suspects & !B::of(to);
         suspects.none() || !self.any_checks(!us, suspects, king, (self.occupied() ^ B::of(from)) | B::of(to))
     }
 
+    /// The pieces that might check the mover's king after another piece's step, or its drop.
+    #[inline(always)]
+    fn may_expose(&self, from: Square, to: Square) -> B {
+        let (us, state) = (self.turn(), &self.state);
+        let disturbed = self.tables.disturbed(from, to, state.kings[us.index()]);
+        state.aiming[(!us).index()] & (disturbed | B::ALL.when(state.in_check))
+    }
+
+    /// False only for a step that nothing but a check on the mover's king could forbid.
+    #[inline(always)]
+    fn may_break_constraint(&self, kind: Kind, from: Square, to: Square) -> bool {
+        let (laws, captures) = (self.laws(), self.occupied().has(to));
+        (laws.explosions && captures)
+            || (laws.forced_capture && !captures && self.may_capture())
+            || (!laws.giving_check && self.may_give_check(kind, from, to))
+    }
+
+    /// False only for a step, without promotion or blast, that surely gives none.
+    #[inline(always)]
+    fn may_give_check(&self, kind: Kind, from: Square, to: Square) -> bool {
+        let (us, tables) = (self.turn(), self.tables);
+        let (piece, king) = (tables.piece(us, kind), self.state.kings[(!us).index()]);
+        let occupied = (self.occupied() ^ B::of(from)) | B::of(to);
+        let uncovered = self.state.aiming[us.index()] & tables.disturbed(from, to, king);
+        // A king that leaves the other's side ends a truce.
+        (self.laws().explosions && kind == tables.king)
+            || (uncovered.any() && self.any_checks(us, uncovered, king, occupied))
+            || (piece.origins.get(Aim::CHECK, king).has(to) && self.arrives(piece, to, king, Aim::CHECK, occupied))
+    }
+
     /// Whether a move from [`Self::candidates`], [`Self::drop`] or [`Self::castle`] is legal.
     #[inline]
     pub fn is_legal(&self, mv: Move) -> bool {
-        if mv.action == Action::Step && !self.tables.constrained {
-            return self.is_legal_step(mv.kind, mv.from, mv.to);
+        match mv.action {
+            Action::Step if mv.promotion == Kind::NONE || !self.tables.has_constraints => {
+                self.is_legal_step(mv.kind, mv.from, mv.to)
+            }
+            Action::Drop if !self.tables.has_constraints && self.may_expose(mv.to, mv.to).none() => true,
+            _ => self.why_illegal(mv).is_none(),
         }
-        self.why_illegal(mv).is_none()
     }
 
     /// Whether a move, which may come from any position or ruleset, is among the legal ones.
@@ -99,17 +131,7 @@ impl<B: SquareSet> Position<'_, B> {
         if let Some(checker) = self.checkers_of(us, king, occupied, gone).squares().next() {
             return Some(IllegalMoveError::Exposed(checker));
         }
-        (!laws.giving_check && self.may_give_check(mv) && self.after(mv).in_check())
-            .then_some(IllegalMoveError::GivesCheck)
-    }
-
-    /// False only for a move that surely gives none, which spares playing it to see.
-    fn may_give_check(&self, mv: Move) -> bool {
-        let (us, tables) = (self.turn(), self.tables);
-        let king = self.state.kings[(!us).index()];
-        let opened = self.state.aiming[us.index()] & (tables.paths.behind(mv.from, king) | tables.always_suspect);
-        let is_simple = mv.action == Action::Step && mv.promotion == Kind::NONE && !tables.has_effects;
-        !is_simple || opened.any() || tables.piece(us, mv.kind).origins.get(Aim::CHECK, king).has(mv.to)
+        (!laws.giving_check && self.after(mv).in_check()).then_some(IllegalMoveError::GivesCheck)
     }
 
     /// Whether the mover's king has a legal move to one of these squares.
@@ -146,6 +168,7 @@ impl<B: SquareSet> Position<'_, B> {
     }
 
     /// The drop, legal or not, if the piece is in hand and may stand there.
+    #[inline]
     pub fn drop(&self, kind: Kind, to: Square) -> Option<Move> {
         self.drop_squares(kind).has(to).then(|| Move::new(Action::Drop, kind, to, to))
     }
@@ -157,7 +180,7 @@ impl<B: SquareSet> Position<'_, B> {
     /// The squares on which a piece other than the king might answer a check. All, if there is none.
     fn answers(&self) -> B {
         let (us, tables) = (self.turn(), self.tables);
-        if !self.in_check() || tables.constrained || tables.always_suspect.any() {
+        if !self.in_check() || tables.has_constraints || (tables.screened | tables.always_suspect).any() {
             return B::ALL;
         }
         let checker = self.checkers(us).lowest();
@@ -225,8 +248,8 @@ impl<B: SquareSet> Position<'_, B> {
         // A step to the next square crosses nothing, and most positions have one that uncovers nothing.
         let can_edge = |from| {
             let piece = tables.piece(us, self.kind_at(from));
-            let free = piece.targets.get(Aim::MOVE, from) & tables.paths.neighbours(from) & piece.fast_on;
-            (free & !self.occupied()).any() & self.pinners(us, from).1.none()
+            let free = piece.targets.get(Aim::MOVE, from) & tables.paths.neighbours(from) & piece.plain_on;
+            (free & !self.occupied()).any() & self.pinners(us, from).none()
         };
         let pieces = self.side(us) & !self.pieces(us, tables.king);
         (!self.in_check() && pieces.squares().any(can_edge)) || self.any_move(|_| true)

@@ -48,8 +48,8 @@ pub(super) struct Movement<B: SquareSet> {
     pub targets: Reach<B>,
     /// All squares if pieces in its path stop it, and none if it leaps.
     pub stopped_by: B,
-    /// The squares to which the hot path may take it.
-    pub fast_on: B,
+    /// The squares on which its move is plain: the piece shifts, and only a line that it opens can forbid that.
+    pub plain_on: B,
     pub promotes_on: B,
     /// The squares on which it can be taken in passing.
     pub passes: B,
@@ -65,7 +65,9 @@ pub(super) struct Movement<B: SquareSet> {
 pub(super) struct Mixed<B: SquareSet> {
     pub leaps: Reach<B>,
     pub slides: Reach<B>,
-    /// Hops, leaping rides and first moves, each with the squares from which it may be taken.
+    /// Along a line, over exactly one piece.
+    pub hops: Reach<B>,
+    /// Other hops, leaping rides and first moves, each with the squares from which it may be taken.
     pub walks: Vec<(MovePattern, B)>,
 }
 
@@ -76,7 +78,7 @@ impl<B: SquareSet> Movement<B> {
             origins: Reach::none(),
             targets: Reach::none(),
             stopped_by: B::EMPTY,
-            fast_on: B::EMPTY,
+            plain_on: B::EMPTY,
             promotes_on: B::EMPTY,
             passes: B::EMPTY,
             drops_on: B::EMPTY,
@@ -88,7 +90,8 @@ impl<B: SquareSet> Movement<B> {
     pub fn new(laws: &Laws, Piece { color, kind }: Piece) -> Movement<B> {
         let mut movement = Movement::none();
         let (geometry, is_pawn) = (laws.geometry, laws.pawn == Some(kind));
-        let mut mixed = Box::new(Mixed { leaps: Reach::none(), slides: Reach::none(), walks: Vec::new() });
+        let mut mixed =
+            Box::new(Mixed { leaps: Reach::none(), slides: Reach::none(), hops: Reach::none(), walks: Vec::new() });
         movement.drops_on = geometry.zone(color, laws.piece(kind).confined_to);
         for &(way, zone) in &laws.piece(kind).patterns {
             // A pawn cannot come home again, so its zone alone tells whether it has moved.
@@ -102,9 +105,10 @@ impl<B: SquareSet> Movement<B> {
                 mixed.slides.add(Aim::CHECK, to, file);
             }
         }
-        let [leaps, slides] = [&mixed.leaps, &mixed.slides].map(|reach| reach.0 != Reach::<B>::none().0);
+        let [leaps, slides, hops] =
+            [&mixed.leaps, &mixed.slides, &mixed.hops].map(|reach| reach.0 != Reach::<B>::none().0);
         movement.stopped_by = B::ALL.when(slides);
-        movement.mixed = ((leaps && slides) || !mixed.walks.is_empty()).then_some(mixed);
+        movement.mixed = ((leaps && slides) || hops || !mixed.walks.is_empty()).then_some(mixed);
         if is_pawn {
             let rank = |rank| geometry.zone::<B>(color, geometry.on_rank(rank));
             let promotes = !laws.promotion.is_empty();
@@ -114,21 +118,25 @@ impl<B: SquareSet> Movement<B> {
             movement.passes = (!rank(1)).when(laws.en_passant);
             movement.drops_on &= !(movement.promotes_on | rank(0));
         }
-        // The hot path takes for granted that a pawn's move that names no file keeps to one, and takes nothing in passing.
+        // A pawn's plain move that names no file keeps to one, and takes nothing in passing.
         let is_odd =
             |way: &MovePattern| if way.files == 0 { way.serves(true) && laws.en_passant } else { way.serves(false) };
         let strays = is_pawn && laws.piece(kind).patterns.iter().any(|(way, _)| is_odd(way));
-        movement.fast_on = (!movement.promotes_on).when(movement.mixed.is_none() && !strays);
+        movement.plain_on = (!movement.promotes_on).when(laws.are_plain() && movement.mixed.is_none() && !strays);
         movement
     }
 
     /// `drops_on` must already hold the squares that it is confined to.
     fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, way: MovePattern, origins: B) {
-        let is_walked = way.first_move || way.passage.is_hop() || (way.range > 1 && !way.is_unit());
-        mixed.walks.extend(is_walked.then_some((way, origins)));
-        // A single step crosses nothing, so it may count as a slide.
-        let mut class = (!is_walked)
-            .then(|| if way.is_unit() || way.passage == Passage::Lame { &mut mixed.slides } else { &mut mixed.leaps });
+        let mut class = match way.passage {
+            _ if way.first_move || way.is_leaping_ride() => None,
+            Passage::Screened if way.is_unit() => Some(&mut mixed.hops),
+            Passage::Screened | Passage::Hop => None,
+            Passage::Open if !way.is_unit() => Some(&mut mixed.leaps),
+            // A single step crosses nothing, so it may count as a slide.
+            Passage::Open | Passage::Lame => Some(&mut mixed.slides),
+        };
+        mixed.walks.extend(class.is_none().then_some((way, origins)));
         let has_room: B = geometry.with_room_for(way.files, way.ranks);
         let step = |&at: &Square| has_room.has(at).then(|| geometry.shifted(at, way.files, way.ranks));
         for aim in [false, true].into_iter().filter(|&capture| way.serves(capture)).map(Aim::of) {

@@ -11,10 +11,10 @@ use crate::rules::board::{Square, SquareSet};
 impl<B: SquareSet> Position<'_, B> {
     #[inline]
     pub fn play(&mut self, mv: Move) {
-        if mv.action == Action::Step && mv.promotion == Kind::NONE {
-            self.step(mv.kind, mv.from, mv.to);
-        } else {
-            self.play_in_full(mv);
+        match mv.action {
+            Action::Step if mv.promotion == Kind::NONE => self.step(mv.kind, mv.from, mv.to),
+            Action::Drop if mv.kind != self.tables.king => self.place(mv.kind, mv.to),
+            _ => self.play_in_full(mv),
         }
     }
 
@@ -26,14 +26,20 @@ impl<B: SquareSet> Position<'_, B> {
     }
 
     /// Plays a step without promotion.
-    #[inline]
-    fn step(&mut self, kind: Kind, from: Square, to: Square) {
-        let (tables, us) = (self.tables, self.turn());
-        if tables.has_effects && (self.kind_at(to) != Kind::NONE || tables.constrained || self.is_promoted(from)) {
-            return self.play_in_full(Move::new(Action::Step, kind, from, to));
+    #[inline(always)]
+    pub(super) fn step(&mut self, kind: Kind, from: Square, to: Square) {
+        let (tables, laws, us) = (self.tables, self.laws(), self.turn());
+        if tables.has_effects {
+            if laws.explosions && self.occupied().has(to) {
+                return self.play_in_full(Move::new(Action::Step, kind, from, to));
+            }
+            if laws.drops {
+                self.pocket(to);
+                let promoted = &mut self.state.promoted;
+                *promoted = (*promoted & !(B::of(from) | B::of(to))) | B::of(to).when(promoted.has(from));
+            }
         }
-        let piece = tables.piece(us, kind);
-        let doubtful = tables.always_suspect | B::of(to).when(piece.mixed.is_some());
+        let (piece, doubtful) = (tables.piece(us, kind), self.doubtful(kind, from, to));
         self.shift(
             Piece { color: us, kind },
             piece,
@@ -46,12 +52,43 @@ impl<B: SquareSet> Position<'_, B> {
             self.state.kings[us.index()] = to;
             self.state.aiming[(!us).index()] = self.aiming_at(!us, to) & self.state.guarded[us.index()];
         }
+        if tables.has_effects {
+            // There is no check while the kings touch.
+            if laws.explosions && (kind == tables.king || self.in_check()) {
+                self.refresh_check();
+            }
+            self.count_check();
+        }
+    }
+
+    /// Drops a piece other than a king.
+    fn place(&mut self, kind: Kind, to: Square) {
+        let us = self.turn();
+        let (piece, doubtful) = (self.tables.piece(us, kind), self.doubtful(kind, to, to));
+        self.state.pockets[us.index()][kind.slot()] -= 1;
+        self.shift(Piece { color: us, kind }, piece, (to, B::EMPTY), (to, B::of(to)), B::EMPTY, doubtful);
         self.count_check();
+    }
+
+    /// The squares from which a piece might give check after a move, in a way that [`Self::shift`] does not see.
+    #[inline(always)]
+    fn doubtful(&self, kind: Kind, from: Square, to: Square) -> B {
+        let (tables, us) = (self.tables, self.turn());
+        let is_mixed = tables.piece(us, kind).mixed.is_some();
+        tables.disturbed(from, to, self.state.kings[(!us).index()]) | B::of(to).when(is_mixed)
+    }
+
+    /// Puts any piece on `victim` in the mover's hand, as a pawn if it was one once.
+    #[inline(always)]
+    fn pocket(&mut self, victim: Square) {
+        let kind = if self.is_promoted(victim) { self.tables.pawn } else { self.kind_at(victim) };
+        let held = &mut self.state.pockets[self.state.turn.index()][kind.slot()];
+        *held = held.saturating_add((kind != Kind::NONE).into());
     }
 
     /// Moves a piece, takes what stands there, and finds whether that gives check, with hardly a
     /// branch. The pieces on `doubtful` are tested for check in full. The caller sees to a king's move,
-    /// and gives each square as a set too, since it has both.
+    /// and gives each square as a set too, since it has both. A drop's origin is the empty set.
     #[inline(always)]
     pub(super) fn shift(
         &mut self,
@@ -67,8 +104,8 @@ impl<B: SquareSet> Position<'_, B> {
 
         // Each value is used up as early as it can be, since registers are few.
         (state.passed, state.passer) = (crossed & piece.passes, to);
-        let captured = mem::replace(&mut state.kinds[to], kind);
         state.kinds[from] = Kind::NONE;
+        let captured = mem::replace(&mut state.kinds[to], kind);
         state.by_kind[captured.slot()] &= !target;
         state.by_kind[kind.slot()] ^= origin | target;
         state.halfmoves =
@@ -103,10 +140,8 @@ impl<B: SquareSet> Position<'_, B> {
         match mv.action {
             Action::Step | Action::EnPassant => {
                 let victim = self.victim(mv);
-                if let Some(kind) = captured.filter(|_| laws.drops) {
-                    let kind = if self.is_promoted(victim) { self.tables.pawn } else { kind };
-                    let held = &mut self.state.pockets[color.index()][kind.slot()];
-                    *held = held.saturating_add(1);
+                if laws.drops {
+                    self.pocket(victim);
                 }
                 let blast = self.blast(mv);
                 let promoted = laws.drops && (mv.promotion != Kind::NONE || self.is_promoted(mv.from));

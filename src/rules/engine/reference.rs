@@ -26,6 +26,17 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn is_identical(&self, other: &Self) -> bool {
         self.state == other.state
     }
+
+    /// Whether a legal move leaves the state that is found by working all out afresh, and closes the game alike.
+    pub fn plays_as_in_full(&self, mv: Move) -> bool {
+        let (mut next, mut afresh) = (self.after(mv), self.clone());
+        afresh.play_in_full(mv);
+        // The square of a king that was taken means nothing.
+        for color in Color::BOTH.into_iter().filter(|&color| afresh.king(color).is_none()) {
+            next.state.kings[color.index()] = afresh.state.kings[color.index()];
+        }
+        next.is_identical(&afresh) && next.is_closed() == afresh.is_closed_in_full()
+    }
 }
 
 impl<'l> Reference<'l> {

@@ -9,7 +9,7 @@ use super::{
     piece::KIND_SLOTS,
     state::State,
 };
-use crate::rules::board::{ANY_LINE, Color, Geometry, Square, SquareSet};
+use crate::rules::board::{ANY_LINE, Color, Geometry, MovePattern, Square, SquareSet};
 
 /// How many kinds one [`Threats`] serves.
 pub(super) const GROUP: usize = 8;
@@ -38,20 +38,22 @@ pub(crate) struct Tables<B: SquareSet> {
     pub(super) mirrored: B,
     /// By the king's square: where it lands with a partner on its right, and on its left.
     pub(super) castled: B::BySquare<[Square; 2]>,
-    /// All squares where a move can give or expose a check other than by opening a line.
+    /// All squares if a piece hops, so that a move onto a line can give check. Otherwise none.
+    pub(super) screened: B,
+    /// All squares if a piece repeats a leap, since [`Paths`] does not know where it lands. Otherwise none.
     pub(super) always_suspect: B,
-    /// Whether legality needs more than a look at the mover's king.
-    pub(super) constrained: bool,
-    /// Whether a move does more than shift and take a piece.
+    // What the laws say of themselves, kept for the hot path.
+    pub(super) has_constraints: bool,
     pub(super) has_effects: bool,
-    /// Whether a game can be over while moves remain, other than by baring.
-    pub(super) ends_suddenly: bool,
+    pub(super) can_lose_king: bool,
+    /// Whether a game can be over while moves remain.
+    pub(super) can_close: bool,
 }
 
 impl<B: SquareSet> Tables<B> {
     pub fn new(laws: Laws) -> Tables<B> {
         let geometry = laws.geometry;
-        let mut pieces = Color::BOTH
+        let pieces = Color::BOTH
             .map(|color| Vec::from_iter(laws.kinds().map(|kind| Movement::new(&laws, Piece { color, kind }))));
         let lines = |part: fn(Geometry, Square) -> u8| {
             let mut lines = [B::EMPTY; 256];
@@ -59,15 +61,8 @@ impl<B: SquareSet> Tables<B> {
             lines[usize::from(ANY_LINE)] = B::ALL;
             lines
         };
-        let has_walks = pieces.iter().flatten().any(|piece| !piece.walks().is_empty());
-        let constrained = laws.explosions || laws.forced_capture || !laws.giving_check;
-        let has_effects = laws.explosions || laws.drops || laws.check_limit.is_some();
-        // So the hot path needs no test for any of these.
-        pieces
-            .iter_mut()
-            .flatten()
-            .for_each(|piece| piece.fast_on &= B::ALL.when(!has_walks && !constrained && !has_effects));
-        let sudden = [EndingRule::KingLost, EndingRule::NoMen, EndingRule::Goal, EndingRule::CheckLimit];
+        let closing =
+            [EndingRule::KingLost, EndingRule::NoMen, EndingRule::Goal, EndingRule::CheckLimit, EndingRule::Baring];
         let none = Arc::new(Movement::none());
         let pieces: [[_; KIND_SLOTS]; 2] = pieces.map(|pieces| {
             let mut slots = iter::once(none.clone()).chain(pieces.into_iter().map(Arc::new));
@@ -99,10 +94,12 @@ impl<B: SquareSet> Tables<B> {
             king: laws.king.unwrap_or(Kind::NONE),
             pawn: laws.pawn.unwrap_or(Kind::NONE),
             goal: laws.goal.map_or(B::EMPTY, |goal| geometry.zone(Color::White, goal.squares)),
-            always_suspect: B::ALL.when(has_walks),
-            constrained,
-            has_effects,
-            ends_suddenly: sudden.into_iter().any(|rule| laws.has(rule)),
+            screened: B::ALL.when(laws.has_pattern(|pattern| pattern.passage.is_hop())),
+            always_suspect: B::ALL.when(laws.has_pattern(MovePattern::is_leaping_ride)),
+            has_constraints: laws.has_constraints(),
+            has_effects: laws.has_effects(),
+            can_lose_king: laws.has(EndingRule::KingLost),
+            can_close: closing.into_iter().any(|rule| laws.has(rule)),
             pieces,
             laws,
         }
@@ -111,6 +108,12 @@ impl<B: SquareSet> Tables<B> {
     #[inline(always)]
     pub(super) fn piece(&self, color: Color, kind: Kind) -> &Movement<B> {
         &self.pieces[color.index()][kind.slot()]
+    }
+
+    /// The origins whose way to `king` a step may open, by leaving it or by becoming a screen on it.
+    #[inline(always)]
+    pub(super) fn disturbed(&self, from: Square, to: Square, king: Square) -> B {
+        self.paths.behind(from, king) | (self.paths.behind(to, king) & self.screened) | self.always_suspect
     }
 
     /// A square's file and rank, without the division that [`Geometry`] needs.

@@ -25,9 +25,16 @@ use crate::rules::{
 struct Trial<'a> {
     ruleset: &'a Ruleset,
     random: Rng,
+    /// How many legal moves were written in SAN, and how many of those the hot path took.
+    written: usize,
+    taken: usize,
 }
 
 impl Trial<'_> {
+    fn new(ruleset: &Ruleset, seed: u64) -> Trial<'_> {
+        Trial { ruleset, random: Rng::with_seed(seed), written: 0, taken: 0 }
+    }
+
     fn reader(&self) -> MoveReader<'_> {
         MoveReader { ruleset: self.ruleset, letters: &self.ruleset.names.letters, first_rank: 1 }
     }
@@ -59,9 +66,13 @@ impl Trial<'_> {
                 Some(&text),
                 "FEN: {context}"
             );
-            moves.iter().for_each(|&mv| self.reads_back(&position, mv, &context));
+            for &mv in &moves {
+                assert!(position.plays_as_in_full(mv), "state after {mv:?}: {context}");
+                self.reads_back(&position, mv, &context);
+            }
             self.castling_agrees(&position, &context);
             (0..24).for_each(|_| self.any_text(&position, &expected, &context));
+            (0..8).for_each(|_| self.any_drop(&position, &expected, &context));
 
             // Rare moves and captures first, or random games would seldom have them.
             let rare = moves
@@ -141,7 +152,10 @@ impl Trial<'_> {
             spelling.notation != Notation::San || !self.reader().is_sloppy(position, san, mv),
             "{text} is sloppy: {context}"
         );
-        self.hot_path_agrees(position, san, Ok(mv), context);
+        let is_taken = self.hot_path_agrees(position, san, Ok(mv), context);
+        if spelling.notation == Notation::San {
+            (self.written, self.taken) = (self.written + 1, self.taken + usize::from(is_taken));
+        }
         if self.random.u8(..8) == 0 {
             self.reads_back_described(position, mv, context);
         }
@@ -174,14 +188,14 @@ impl Trial<'_> {
             .choice(in_range)
             .filter(|_| random.u8(..4) > 0)
             .unwrap_or(Square(random.u8(..geometry.files * geometry.ranks)));
-        let (is_pawn, names_file, captures) =
-            (position.laws().pawn == Some(kind), random.u8(..3) == 0, position.occupied().has(to));
+        let is_lettered = position.laws().pawn != Some(kind) || random.u8(..3) == 0;
+        let (names_file, captures) = (random.u8(..3) == 0, position.occupied().has(to) != (random.u8(..8) == 0));
         let letter = char::from(self.ruleset.names.own_alphabet().letter(kind));
         let parts =
-            [(!is_pawn).then_some(letter), names_file.then(|| geometry.file_letter(from)), captures.then_some('x')];
+            [is_lettered.then_some(letter), names_file.then(|| geometry.file_letter(from)), captures.then_some('x')];
         let text = parts.into_iter().flatten().collect::<String>() + &geometry.name(to);
         let file =
-            if names_file { Some(geometry.file(from)) } else { (is_pawn && !captures).then(|| geometry.file(to)) };
+            if names_file { Some(geometry.file(from)) } else { (!is_lettered && !captures).then(|| geometry.file(to)) };
         let is_meant = |mv: &&Move| {
             matches!(mv.action, Action::Step | Action::EnPassant)
                 && (mv.kind, mv.to) == (kind, to)
@@ -197,19 +211,31 @@ impl Trial<'_> {
         self.hot_path_agrees(position, san, expected, context);
     }
 
-    /// The hot path may pass a move on, but what it takes must be right and need no warning.
+    /// The same, of a random drop.
+    fn any_drop<B: SquareSet>(&mut self, position: &Position<'_, B>, legal: &[Move], context: &str) {
+        let (laws, random) = (position.laws(), &mut self.random);
+        let kind = Kind::nth(random.usize(..laws.pieces.len()));
+        let to = Square(random.u8(..laws.geometry.files * laws.geometry.ranks));
+        let text = format!("{}@{}", char::from(self.ruleset.names.own_alphabet().letter(kind)), laws.geometry.name(to));
+        let mv = Move::new(Action::Drop, kind, to, to);
+        let expected = if legal.contains(&mv) { Ok(mv) } else { Err(ResolveError::Illegal) };
+        let san = whole(san::san, &text).unwrap_or_else(|| panic!("{text} does not parse"));
+        assert_eq!(self.reader().resolve(position, san), expected, "{text}: {context}");
+        assert_eq!(self.hot_path_agrees(position, san, expected, context), expected.is_ok(), "{text}: {context}");
+    }
+
+    /// The hot path may pass a move on, but what it takes must be right and need no warning. True if it takes it.
     fn hot_path_agrees<B: SquareSet>(
         &self,
         position: &Position<'_, B>,
         san: San,
         expected: Result<Move, ResolveError>,
         context: &str,
-    ) {
+    ) -> bool {
         let (mut played, mut taken) = (position.clone(), None);
         let is_taken = match san {
             San::Step(step) => self.reader().play_fast(&mut played, &step, &mut taken),
-            San::Castle { wing, .. } => played.play_castling(wing, &mut taken),
-            _ => false,
+            _ => self.reader().play_other(&mut played, san, &mut taken),
         };
         assert_eq!(is_taken, taken.is_some());
         assert!(taken.is_some() || played.is_identical(position), "hot path left a trace, {san:?}: {context}");
@@ -217,15 +243,19 @@ impl Trial<'_> {
             assert!(played.is_identical(&position.after(mv)), "hot path left another state, {san:?}: {context}");
             assert_eq!(Ok(mv), expected, "hot path, {san:?}: {context}");
             assert!(!self.reader().is_sloppy(position, san, mv), "hot path took sloppy {san:?}: {context}");
+            let is_marked_right = san.marks().has(Marks::CAPTURE) == position.captured(mv).is_some();
+            assert!(is_marked_right, "hot path took the wrong mark of {san:?}: {context}");
         }
+        is_taken
     }
 }
 
-fn try_out(ruleset: &Ruleset, seed: u64, games: usize, plies: usize) {
-    let mut trial = Trial { ruleset, random: Rng::with_seed(seed) };
+fn try_out(ruleset: &Ruleset, seed: u64, games: usize, plies: usize) -> Trial<'_> {
+    let mut trial = Trial::new(ruleset, seed);
     for game in 0..games {
         at_any_width!(Engine, &ruleset.engine, tables => trial.play_out(tables.start(game % tables.start_count()), plies));
     }
+    trial
 }
 
 /// Random pieces on a random board, with random mechanisms. None if the combination is refused.
@@ -284,12 +314,38 @@ fn random_rulesets(seed: u64) -> impl Iterator<Item = Arc<Ruleset>> {
 
 #[test]
 fn every_builtin_agrees_with_the_twin() {
-    Rulesets::new().all().iter().for_each(|ruleset| try_out(ruleset, 1, 3, 120));
+    for ruleset in Rulesets::new().all() {
+        let Trial { written, taken, .. } = try_out(&ruleset, 1, 3, 120);
+        assert!(5 * taken > 4 * written, "the hot path took {taken} of {written} moves in {}", ruleset.name());
+    }
+}
+
+#[test]
+fn mechanisms_agree_with_the_twin_in_pairs() {
+    const RULES: [&str; 7] = [
+        "drops = true",
+        "explosions = true",
+        "check-limit = 9",
+        "forced-capture = true",
+        "giving-check = false",
+        "facing-kings = false",
+        "king-safety = false",
+    ];
+    // The kings start close, so that they touch and face each other, among hoppers and lame leapers.
+    const CROWDED: &str = "start = ['r1n2b/p2kpp/6/6/PPK2P/B2N1R w - - 0 1']\nnotation.pawn-letter = true";
+    const HOPPERS: &str = "pieces.rook.moves = 'mRcpR'\npieces.knight.moves = 'nN'\npieces.bishop.moves = 'BN'";
+    let pairs = (0..RULES.len()).flat_map(|one| (0..one).map(move |other| [RULES[one], RULES[other]].join("\n")));
+    let heirs = pairs.chain(RULES.map(String::from)).flat_map(|rules| {
+        ["", HOPPERS].map(|pieces| format!("name = 'mine'\nextends = 'chess'\n{CROWDED}\n{pieces}\n[rules]\n{rules}"))
+    });
+    let rulesets = Vec::from_iter(heirs.filter_map(|text| Rulesets::new().load_text(&text).ok()));
+    assert_eq!(rulesets.len(), 44, "all but the contradictory pairs");
+    rulesets.iter().zip(0..).for_each(|(ruleset, seed)| _ = try_out(ruleset, seed, 4, 40));
 }
 
 #[test]
 fn random_rulesets_agree_with_the_twin() {
-    assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| try_out(&ruleset, seed, 1, 50)).count(), 120);
+    assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| _ = try_out(&ruleset, seed, 1, 50)).count(), 120);
 }
 
 #[test]
@@ -307,7 +363,7 @@ fn the_hot_path_castles_as_the_general_one_does() {
     });
     let rulesets = Rulesets::new().all().into_iter().filter(|ruleset| ruleset.laws().castling.is_some());
     for (ruleset, seed) in rulesets.chain(heirs).zip(0..) {
-        let mut trial = Trial { ruleset: &ruleset, random: Rng::with_seed(seed) };
+        let mut trial = Trial::new(&ruleset, seed);
         at_any_width!(Engine, &ruleset.engine, tables => (0..3000).for_each(|round| trial.castle_among_few(&tables.start(round % tables.start_count()))));
     }
 }

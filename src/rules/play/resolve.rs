@@ -54,7 +54,7 @@ impl MoveReader<'_> {
         played: &mut Option<Move>,
     ) -> bool {
         let is_simple = !step.marks.has(Marks::UNUSUAL | Marks::HINTED);
-        if is_simple && position.play_fast::<false>(self.plain(position.tables(), step), played) {
+        if is_simple && position.play_plain(self.fast_step(position.tables(), step), played) {
             return true;
         }
         hint::cold_path();
@@ -68,11 +68,36 @@ impl MoveReader<'_> {
         step: &Step,
         played: &mut Option<Move>,
     ) -> bool {
-        !step.marks.has(Marks::UNUSUAL) && position.play_fast::<true>(self.plain(position.tables(), step), played)
+        let mut fast = self.fast_step(position.tables(), step);
+        if self.ruleset.spec.notation.pawn_letter {
+            fast.kind = self.letters.kind(step.letter);
+        }
+        // A pawn's move that names no file keeps to one.
+        let is_straight = (step.letter == NO_LETTER) & !fast.captures;
+        fast.among &= position.tables().files[usize::from(hint::select_unpredictable(is_straight, step.file, UNSAID))];
+        !step.marks.has(Marks::UNUSUAL) && position.play_searched(fast, played)
+    }
+
+    /// The hot path for the moves that are no steps.
+    #[inline(never)]
+    pub fn play_other<B: SquareSet>(
+        &self,
+        position: &mut Position<'_, B>,
+        san: San,
+        played: &mut Option<Move>,
+    ) -> bool {
+        match san {
+            _ if san.marks().has(Marks::LOOSE | Marks::CAPTURE) => false,
+            San::Castle { wing, .. } => position.play_castling(wing, played),
+            San::Drop { letter, file, rank, .. } => self
+                .square(position, file, rank)
+                .is_some_and(|to| position.play_drop(self.letters.kind(letter), to, played)),
+            _ => false,
+        }
     }
 
     #[inline(always)]
-    fn plain<B: SquareSet>(&self, tables: &Tables<B>, step: &Step) -> FastStep<B> {
+    fn fast_step<B: SquareSet>(&self, tables: &Tables<B>, step: &Step) -> FastStep<B> {
         let file = |file: u8| tables.files[usize::from(file)];
         let rank = tables.ranks[usize::from(step.rank.wrapping_sub(self.first_rank))];
         FastStep {

@@ -116,12 +116,11 @@ impl LineReplay<'_> {
             } else if token.kind == TokenKind::Comment {
                 done += 1;
                 continue;
-            } else if let TokenKind::Move(San::Castle { wing, marks }) = token.kind
-                && !marks.has(Marks::LOOSE | Marks::CAPTURE)
+            } else if let TokenKind::Move(san) = token.kind
                 && is_due(position)
-                && position.play_castling(wing, &mut slots[done])
+                && reader.play_other(position, san, &mut slots[done])
             {
-                marks
+                san.marks()
             } else {
                 break;
             };
