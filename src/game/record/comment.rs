@@ -27,8 +27,10 @@ pub(super) enum End {
 /// The end of the comment whose `{` is at `open`.
 #[inline(always)]
 pub(super) fn end(text: &[u8], open: usize) -> End {
-    if let Some(block) = Block::at(text, open + 1) {
-        let brace = open + 1 + block.find(*b"{}").trailing_zeros() as usize;
+    // A score and a clock take more than one block.
+    if let (Some(first), Some(second)) = (Block::at(text, open + 1), Block::at(text, open + 1 + BLOCK)) {
+        let [first, second] = [first, second].map(|block| u64::from(block.braces_and_the_like()));
+        let brace = open + 1 + (first | second << BLOCK).trailing_zeros() as usize;
         if text.get(brace) == Some(&b'}') {
             return End::Closed(brace + 1);
         }

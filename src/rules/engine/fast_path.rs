@@ -22,14 +22,14 @@ pub(crate) struct FastStep<B> {
 }
 
 impl<B: SquareSet> Position<'_, B> {
-    /// Plays a step that is just as it is described and needs no search: under plain laws, four in five.
+    /// Plays a step that is just as it is described, if its laws are plain and it needs no search.
     ///
-    /// It passes over a king's move, one that several pieces might make, and one that may uncover a check.
-    /// With no call before it plays, it keeps to registers.
+    /// With no loop and no call before it plays, it keeps to registers.
     #[inline(always)]
     pub fn play_plain(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
-        if step.kind == self.tables.king || step.has_rival {
-            return false;
+        if step.kind == self.tables.king {
+            hint::cold_path();
+            return !step.has_rival && self.play_plain_king(step.target, step.among, step.captures, played);
         }
         // The sides take turns, so this branch is foreseen, and each copy knows its own offsets.
         match self.turn() {
@@ -40,22 +40,72 @@ impl<B: SquareSet> Position<'_, B> {
 
     #[inline(always)]
     fn play_plain_as(&mut self, us: Color, step: FastStep<B>, played: &mut Option<Move>) -> bool {
-        let FastStep { kind, target, among, captures, .. } = step;
+        let FastStep { kind, target, among, captures, has_rival } = step;
         let (piece, occupied) = (self.tables.piece(us, kind), self.occupied());
         if (target & self.open_to(us, captures) & piece.plain_on).none() {
             return false;
         }
         let to = target.lowest();
-        let origin = self.pieces(us, kind) & piece.origins.get(Aim::of(captures), to) & among;
-        if origin.several() || origin.none() {
+        let mut origin = self.pieces(us, kind) & piece.origins.get(Aim::of(captures), to);
+        if origin.several() {
+            hint::cold_path();
+            origin = self.one_of_two(us, step, origin, occupied & piece.stopped_by);
+        } else if has_rival {
+            return false;
+        }
+        origin &= among;
+        if origin.none() {
             return false;
         }
         let from = origin.lowest();
         // Whether the way is clear feeds only this branch, so the next move need not wait for it.
         let crossed = self.crossed(from, to);
-        if (crossed & occupied & piece.stopped_by).any() || (self.pinners(us, from) & !target).any() {
+        if (crossed & occupied & piece.stopped_by).any() {
             return false;
         }
+        let pinners = self.pinners(us, from) & !target;
+        if pinners.any() {
+            hint::cold_path();
+            // Out of check, a piece that aims at the king is one that others stop.
+            let shields = self.crossed(pinners.lowest(), self.state.kings[us.index()]) & ((occupied ^ origin) | target);
+            if self.in_check() | pinners.several() | shields.none() {
+                return false;
+            }
+        }
+        *played = Some(Move::new(Action::Step, kind, from, to));
+        self.shift(Piece { color: us, kind }, piece, (from, origin), (to, target), crossed, B::EMPTY);
+        true
+    }
+
+    /// Which of two pieces `in_range` a plain step means. None if that is in doubt, or if there are more.
+    #[inline(always)]
+    fn one_of_two(&self, us: Color, step: FastStep<B>, in_range: B, hurdles: B) -> B {
+        let (to, second) = (step.target.lowest(), in_range.without_lowest());
+        let if_able = |piece: B| piece.when((self.crossed(piece.lowest(), to) & hurdles).none());
+        let able = if_able(in_range ^ second) | if_able(second);
+        let (meant, rival) = (able & step.among, able & !step.among);
+        // A rival who is pinned is none.
+        let is_rival = rival.any() & self.pinners(us, rival.lowest()).none();
+        meant.when(!second.several() & !meant.several() & (is_rival | !step.has_rival))
+    }
+
+    #[inline(never)]
+    fn play_plain_king(&mut self, target: B, among: B, captures: bool, played: &mut Option<Move>) -> bool {
+        let (us, kind, to, occupied) = (self.turn(), self.tables.king, target.lowest(), self.occupied());
+        let (piece, from) = (self.tables.piece(us, kind), self.state.kings[us.index()]);
+        if (target & self.open_to(us, captures) & piece.plain_on).none() {
+            return false;
+        }
+        let origin = self.pieces(us, kind) & piece.origins.get(Aim::of(captures), to) & among;
+        let crossed = self.crossed(from, to);
+        let aiming = self.aiming_at(!us, to) & self.state.guarded[us.index()];
+        if origin.none()
+            || (crossed & occupied & piece.stopped_by).any()
+            || (aiming.any() && self.any_checks(!us, aiming, to, occupied ^ origin))
+        {
+            return false;
+        }
+        (self.state.kings[us.index()], self.state.aiming[(!us).index()]) = (to, aiming);
         *played = Some(Move::new(Action::Step, kind, from, to));
         self.shift(Piece { color: us, kind }, piece, (from, origin), (to, target), crossed, B::EMPTY);
         true

@@ -231,10 +231,9 @@ impl<B: SquareSet> Position<'_, B> {
         for from in first.squares().chain((self.side(us) ^ first).squares()) {
             self.steps_from(from, answers | B::ALL.when(king.has(from)), &mut visit)?;
         }
-        let drops = self
-            .laws()
-            .kinds()
-            .flat_map(|kind| self.drop_squares(kind).squares().map(move |to| Move::new(Action::Drop, kind, to, to)));
+        let drops = self.laws().kinds().flat_map(|kind| {
+            (self.drop_squares(kind) & answers).squares().map(move |to| Move::new(Action::Drop, kind, to, to))
+        });
         self.castles().chain(drops).filter(|&mv| self.is_legal(mv)).try_for_each(visit)
     }
 

@@ -53,8 +53,7 @@ impl MoveReader<'_> {
         step: &Step,
         played: &mut Option<Move>,
     ) -> bool {
-        let is_simple = !step.marks.has(Marks::UNUSUAL | Marks::HINTED);
-        if is_simple && position.play_plain(self.fast_step(position.tables(), step), played) {
+        if !step.marks.has(Marks::UNUSUAL) && position.play_plain(self.fast_step(position.tables(), step), played) {
             return true;
         }
         hint::cold_path();

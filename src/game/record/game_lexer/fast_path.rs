@@ -119,7 +119,8 @@ impl GameLexer<'_> {
                 }
                 let span = Span::new(at, at + comment_length);
                 tokens.push(Token { kind: TokenKind::Comment, span, number: 0, branches: false });
-                at += comment_length + usize::from(is_alike);
+                at += comment_length;
+                at += usize::from(is_alike || text.get(at) == Some(&b' '));
             }
         }
         (self.at, self.number) = (at, number);
@@ -131,9 +132,9 @@ impl GameLexer<'_> {
 fn move_number(bytes: &[u8; 8]) -> Option<(u16, usize)> {
     let digit = |byte: u8| u16::from(byte - b'0');
     let dotted = |number, digits: usize| match bytes[digits + 1..] {
-        [b' ', ..] => Some((number, digits + 2)),
+        [b' ' | b'\n' | b'\r', ..] => Some((number, digits + 2)),
         [b'.', b'.', b' ', ..] => Some((number, digits + 4)),
-        [b'A'..=b'z' | b'\n' | b'\r', ..] => Some((number, digits + 1)),
+        [b'A'..=b'z', ..] => Some((number, digits + 1)),
         _ => None,
     };
     match *bytes {
