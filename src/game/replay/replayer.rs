@@ -31,8 +31,8 @@ static UNPLAYED: [Option<Move>; 256] = [None; 256];
 /// One thread's means to judge games. Its buffers serve game after game.
 pub(crate) struct Replayer {
     resolver: Arc<RulesetResolver>,
-    /// The last game's, which the next nearly always shares.
-    choice: Option<Choice>,
+    /// What the latest declarations came to, the newest last.
+    choices: Vec<Choice>,
     buffers: Buffers,
 }
 
@@ -70,14 +70,14 @@ struct Candidate<'a> {
 
 impl Replayer {
     pub fn new(resolver: Arc<RulesetResolver>) -> Replayer {
-        Replayer { resolver, choice: None, buffers: Buffers::new() }
+        Replayer { resolver, choices: Vec::new(), buffers: Buffers::new() }
     }
 
     /// Judges a game under the rules that it declares.
     #[inline]
     pub fn replay<'a>(&'a mut self, record: Record<'a>, detail: Detail) -> Game<'a> {
         let resolver = &*self.resolver;
-        let choice = Choice::renew(&mut self.choice, resolver, &record);
+        let choice = Choice::recall(&mut self.choices, resolver, &record);
         let bench = match &choice.ruleset {
             Ok(ruleset) => {
                 Ok(Candidate { resolver, ruleset, shuffled: resolver.rules.is_none().then_some(&choice.shuffled) })
@@ -94,11 +94,19 @@ impl Replayer {
 }
 
 impl Choice {
+    /// Enough for a file that mixes a site's variants.
+    const KEPT: usize = 16;
+
     #[inline]
-    fn renew<'c>(last: &'c mut Option<Choice>, resolver: &RulesetResolver, record: &Record<'_>) -> &'c Choice {
+    fn recall<'c>(choices: &'c mut Vec<Choice>, resolver: &RulesetResolver, record: &Record<'_>) -> &'c Choice {
         let declaration = Declaration::of(record);
-        last.take_if(|last| last.declaration != declaration);
-        last.get_or_insert_with(|| Choice {
+        if let Some(index) = choices.iter().rposition(|choice| choice.declaration == declaration) {
+            return &choices[index];
+        }
+        if choices.len() == Self::KEPT {
+            choices.remove(0);
+        }
+        choices.push_mut(Choice {
             ruleset: resolver.choose(declaration.as_ref()),
             declaration: declaration.map(Declaration::into_owned),
             shuffled: OnceCell::new(),

@@ -79,7 +79,13 @@ pub(crate) trait SquareSet:
     /// Those of its squares that pass a test.
     #[inline(always)]
     fn those(self, mut test: impl FnMut(Square) -> bool) -> Self {
-        self.squares().fold(Self::EMPTY, |found, square| found | Self::of(square).when(test(square)))
+        let (mut rest, mut found) = (self, Self::EMPTY);
+        while rest.any() {
+            let others = rest.without_lowest();
+            found |= (rest ^ others).when(test(rest.lowest()));
+            rest = others;
+        }
+        found
     }
 
     #[inline(always)]

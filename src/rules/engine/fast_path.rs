@@ -22,6 +22,12 @@ pub(crate) struct FastStep<B> {
 }
 
 impl<B: SquareSet> Position<'_, B> {
+    /// Whether [`Self::play_plain`] takes any step under these laws.
+    #[inline]
+    pub fn has_plain_laws(&self) -> bool {
+        self.tables.is_plain
+    }
+
     /// Plays a step that is just as it is described, if its laws are plain and it needs no search.
     ///
     /// With no loop and no call before it plays, it keeps to registers.
@@ -86,7 +92,9 @@ impl<B: SquareSet> Position<'_, B> {
         let (meant, rival) = (able & step.among, able & !step.among);
         // A rival who is pinned is none.
         let is_rival = rival.any() & self.pinners(us, rival.lowest()).none();
-        meant.when(!second.several() & !meant.several() & (is_rival | !step.has_rival))
+        // Two calls of `several` would be merged into a count of bits, which is slow without an instruction for it.
+        let surplus = second.without_lowest() | meant.without_lowest();
+        meant.when(surplus.none() & (is_rival | !step.has_rival))
     }
 
     #[inline(never)]

@@ -43,6 +43,7 @@ pub(crate) struct Tables<B: SquareSet> {
     /// All squares if a piece repeats a leap, since [`Paths`] does not know where it lands. Otherwise none.
     pub(super) always_suspect: B,
     // What the laws say of themselves, kept for the hot path.
+    pub(super) is_plain: bool,
     pub(super) has_constraints: bool,
     pub(super) has_effects: bool,
     pub(super) can_lose_king: bool,
@@ -96,6 +97,7 @@ impl<B: SquareSet> Tables<B> {
             goal: laws.goal.map_or(B::EMPTY, |goal| geometry.zone(Color::White, goal.squares)),
             screened: B::ALL.when(laws.has_pattern(|pattern| pattern.passage.is_hop())),
             always_suspect: B::ALL.when(laws.has_pattern(MovePattern::is_leaping_ride)),
+            is_plain: laws.are_plain(),
             has_constraints: laws.has_constraints(),
             has_effects: laws.has_effects(),
             can_lose_king: laws.has(EndingRule::KingLost),

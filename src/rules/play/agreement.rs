@@ -238,6 +238,11 @@ impl Trial<'_> {
             _ => self.reader().play_other(&mut played, san, &mut taken),
         };
         assert_eq!(is_taken, taken.is_some());
+        if let San::Step(step) = san {
+            let (mut searched, mut found) = (position.clone(), None);
+            self.reader().play_searched(&mut searched, &step, &mut found);
+            assert!(found == taken && searched.is_identical(&played), "the loops differ, {san:?}: {context}");
+        }
         assert!(taken.is_some() || played.is_identical(position), "hot path left a trace, {san:?}: {context}");
         if let Some(mv) = taken {
             assert!(played.is_identical(&position.after(mv)), "hot path left another state, {san:?}: {context}");
@@ -346,6 +351,19 @@ fn mechanisms_agree_with_the_twin_in_pairs() {
 #[test]
 fn random_rulesets_agree_with_the_twin() {
     assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| _ = try_out(&ruleset, seed, 1, 50)).count(), 120);
+}
+
+#[test]
+fn a_start_is_what_its_fen_gives() {
+    for ruleset in Rulesets::new().all().into_iter().chain(random_rulesets(4).take(60)) {
+        assert_eq!(ruleset.start_fens.len(), ruleset.start_count());
+        for (start, text) in ruleset.start_fens.iter().enumerate() {
+            at_any_width!(Engine, &ruleset.engine, tables => {
+                let read = fen::read(tables, &ruleset.names, text, false).unwrap();
+                assert!(read.dropped.is_empty() && read.position.is_identical(&tables.start(start)), "{text}");
+            });
+        }
+    }
 }
 
 #[test]

@@ -63,6 +63,10 @@ impl<'r> Board<'r> {
         ) -> (AnyPosition<'t>, Dropped) {
             (wrap(read.position), Dropped { fields: read.dropped, castling: read.lost_castling })
         }
+        // Sites give every game of a variant the FEN of its usual start.
+        if let Some(start) = ruleset.start_fens.iter().position(|fen| fen == text).filter(|_| !free_castling) {
+            return Ok((Board::start(ruleset, start), Dropped::default()));
+        }
         let (position, dropped) = match &ruleset.engine {
             Engine::Narrow(tables) => {
                 parts(fen::read(tables, &ruleset.names, text, free_castling)?, AnyPosition::Narrow)

@@ -57,11 +57,23 @@ impl MoveReader<'_> {
             return true;
         }
         hint::cold_path();
+        self.play_searched_out_of_line(position, step, played)
+    }
+
+    /// Keeps the search out of the plain loop, which needs all its registers.
+    #[inline(never)]
+    fn play_searched_out_of_line<B: SquareSet>(
+        &self,
+        position: &mut Position<'_, B>,
+        step: &Step,
+        played: &mut Option<Move>,
+    ) -> bool {
         self.play_searched(position, step, played)
     }
 
-    #[inline(never)]
-    fn play_searched<B: SquareSet>(
+    /// As [`Self::play_fast`], for laws under which no step is plain.
+    #[inline(always)]
+    pub fn play_searched<B: SquareSet>(
         &self,
         position: &mut Position<'_, B>,
         step: &Step,

@@ -1,7 +1,7 @@
 //! Checks a spec, and makes of it a ruleset that cannot be wrong.
 
 use super::{
-    Alphabet, Engine, Letters, Names, Ruleset, describe,
+    Alphabet, Engine, Letters, Names, Ruleset, at_any_width, describe,
     error::Fault,
     fen,
     spec::{Piece, Role, Spec},
@@ -32,7 +32,8 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     } else {
         Engine::Wide(tables(&spec, &names, laws)?)
     };
-    let ruleset = Ruleset { spec, family, from_headers: false, engine, names };
+    let start_fens = at_any_width!(Engine, &engine, tables => fen::starts(tables, &names));
+    let ruleset = Ruleset { spec, family, from_headers: false, engine, names, start_fens };
     if !ruleset.spec.assumed.is_empty() {
         let rows = describe::rows(&ruleset);
         let topics = || rows.iter().map(|row| row.topic.name(&ruleset));

@@ -246,6 +246,13 @@ pub(crate) fn write<B: SquareSet>(out: &mut String, position: &Position<'_, B>, 
     }
 }
 
+/// The FEN of each starting position.
+pub(super) fn starts<B: SquareSet>(tables: &Tables<B>, names: &Names) -> Vec<String> {
+    let mut fens = vec![String::new(); tables.start_count()];
+    fens.iter_mut().enumerate().for_each(|(start, fen)| write(fen, &tables.start(start), names));
+    fens
+}
+
 /// As X-FEN has it: by file only where another partner stands further out.
 fn write_castling<B: SquareSet>(out: &mut String, position: &Position<'_, B>) {
     let (start, geometry) = (out.len(), position.laws().geometry);

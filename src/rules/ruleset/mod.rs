@@ -38,6 +38,8 @@ pub struct Ruleset {
     pub(crate) from_headers: bool,
     pub(crate) engine: Engine,
     pub(crate) names: Names,
+    /// Each starting position, as FEN is written.
+    pub(crate) start_fens: Vec<String>,
 }
 
 /// Tables in the narrowest set of squares that holds the board.

@@ -46,7 +46,11 @@ impl LineReplay<'_> {
     pub fn line<B: SquareSet>(&mut self, line: Line<'_>, position: &mut Position<'_, B>) -> bool {
         let (mut before, mut misnumbered, mut rest, mut last) = (None, false, line, None);
         loop {
-            let passed = self.fast_moves(&mut rest, position);
+            let passed = if position.has_plain_laws() {
+                self.fast_moves::<B, true>(&mut rest, position)
+            } else {
+                self.fast_moves::<B, false>(&mut rest, position)
+            };
             last = passed.iter().rfind(|token| matches!(token.kind, TokenKind::Move(_))).or(last);
             let Some((index, token)) = rest.next_token() else { break };
             let san = match token.kind {
@@ -101,7 +105,11 @@ impl LineReplay<'_> {
 
     /// The hot loop: plays moves and passes comments until a token needs more. Gives those it took.
     #[inline(never)]
-    fn fast_moves<'r, B: SquareSet>(&mut self, rest: &mut Line<'r>, position: &mut Position<'_, B>) -> &'r [Token] {
+    fn fast_moves<'r, B: SquareSet, const PLAIN: bool>(
+        &mut self,
+        rest: &mut Line<'r>,
+        position: &mut Position<'_, B>,
+    ) -> &'r [Token] {
         let (reader, can_close, (start, tokens)) = (self.reader, position.can_close(), rest.flat());
         let (slots, mut done) = (&mut self.moves[start..start + tokens.len()], 0);
         while let Some(token) = tokens.get(done) {
@@ -109,7 +117,13 @@ impl LineReplay<'_> {
                 !token.branches && is_numbered_right(token, position) && !(can_close && position.is_closed())
             };
             let marks = if let TokenKind::Move(San::Step(step)) = &token.kind {
-                if !(is_due(position) && reader.play_fast(position, step, &mut slots[done])) {
+                let is_played = is_due(position)
+                    && if PLAIN {
+                        reader.play_fast(position, step, &mut slots[done])
+                    } else {
+                        reader.play_searched(position, step, &mut slots[done])
+                    };
+                if !is_played {
                     break;
                 }
                 step.marks
