@@ -23,6 +23,7 @@
 //! | Play moves, under chess or any other rules | [`Position`], with rules from [`Rulesets`] |
 //! | Choose games, or find moments in them | [`Filter`], [`Search`] |
 //! | Get games, moves or hits as typed columns | [`Table`], with [`Scan::for_each_batch`] |
+//! | Make arrays of positions, for training | [`Tensors`] |
 //! | Write games | [`Exporter`] |
 //!
 //! A broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
@@ -61,6 +62,7 @@ mod scan;
 mod solve;
 #[cfg(feature = "cli")]
 mod stats;
+mod tensors;
 mod words;
 
 pub use formats::{
@@ -81,3 +83,4 @@ pub use rules::{
     ruleset::{RulesError, Ruleset, Rulesets},
 };
 pub use scan::{Reader, Scan, Table};
+pub use tensors::{Numbers, Tensor, TensorBatch, Tensors};

@@ -20,7 +20,7 @@ mod stats;
 mod status;
 mod tags;
 
-use std::process::ExitCode;
+use std::{env, ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
@@ -70,7 +70,12 @@ enum Verb {
 
 /// Runs the command line of this process.
 pub fn main() -> ExitCode {
-    let Cli { verb, terminal } = Cli::parse();
+    ExitCode::from(run(env::args_os()))
+}
+
+/// Runs a command line, whose first word names the program, and gives its exit code. It may end the process itself.
+pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let Cli { verb, terminal } = Cli::parse_from(words);
     let status = match verb {
         Verb::Check(verb) => verb.run(terminal),
         Verb::Convert(verb) => verb.run(terminal),
@@ -90,5 +95,5 @@ pub fn main() -> ExitCode {
         terminal.error(&failure);
         Status::Failed
     });
-    ExitCode::from(status as u8)
+    status as u8
 }

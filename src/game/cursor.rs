@@ -93,6 +93,20 @@ impl<'g> Cursor<'g> {
         self.peek().map(|mv| self.board.spelled(mv, &self.board.own_spelling()))
     }
 
+    /// That move as engines write it. A null move is `0000`.
+    ///
+    /// ```
+    /// let mut reader = adli::Reader::new("1. Nf3 *".as_bytes());
+    /// let game = reader.next_game()?.unwrap();
+    /// assert_eq!(game.cursor().unwrap().next_uci().as_deref(), Some("g1f3"));
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn next_uci(&self) -> Option<String> {
+        let mut text = String::new();
+        self.board.write_uci(&mut text, self.peek()?, &self.board.own_spelling());
+        Some(text)
+    }
+
     /// The comments on the last move; or at the start of a line, those before its first move.
     pub fn comments(&self) -> impl Iterator<Item = &'g str> + use<'g> {
         let record = &self.game.record;

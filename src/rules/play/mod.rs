@@ -1,6 +1,7 @@
 //! Reads, plays and writes moves under a ruleset, on a board of any size.
 
 pub(crate) mod board;
+mod codes;
 pub(crate) mod descriptive;
 mod detached;
 pub(crate) mod diagram;
@@ -13,6 +14,7 @@ pub(crate) mod spell;
 mod square;
 
 pub(crate) use board::Board;
+pub(crate) use codes::Codes;
 pub(crate) use detached::DetachedBoard;
 pub use moves::{Move, Piece};
 pub use position::{Position, PositionError};

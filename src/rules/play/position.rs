@@ -85,7 +85,7 @@ impl Position {
     }
 
     #[inline]
-    fn board(&self) -> Board<'_> {
+    pub(crate) fn board(&self) -> Board<'_> {
         self.board.attach(&self.ruleset)
     }
 

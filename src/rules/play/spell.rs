@@ -141,25 +141,23 @@ impl Spelling {
         let square =
             |out: &mut String, square| push_square(out, position, square, Disambiguation { file: true, rank: true }, 1);
         let letter = |kind: Kind| char::from(self.engine_letters[kind.ordinal()]);
-        let mut to = mv.to;
         match mv.action {
             Action::Null => return out.push_str("0000"),
             Action::Drop => out.extend([letter(mv.kind), '@']),
-            Action::Step | Action::EnPassant => square(out, mv.from),
-            Action::Castle => {
-                square(out, mv.from);
-                // Where the king's own move would say too little, it takes its partner.
-                let (king_to, _) = position.castled_squares(mv);
-                if !position.has_free_castling() && !position.tables().could_step(mv.kind, mv.from, king_to) {
-                    to = king_to;
-                }
-            }
+            Action::Step | Action::EnPassant | Action::Castle => square(out, mv.from),
         }
-        square(out, to);
+        square(out, uci_target(position, mv));
         if let Some(kind) = mv.promotion.some() {
             out.push(letter(kind).to_ascii_lowercase());
         }
     }
+}
+
+/// The second square of a move in UCI. Where a castling king's own move would say too little, it takes its partner.
+#[inline]
+pub(super) fn uci_target<B: SquareSet>(position: &Position<'_, B>, mv: Move) -> Square {
+    let king_to = (mv.action == Action::Castle && !position.has_free_castling()).then(|| position.castled_squares(mv).0);
+    king_to.filter(|&to| !position.tables().could_step(mv.kind, mv.from, to)).unwrap_or(mv.to)
 }
 
 #[inline(always)]

@@ -167,8 +167,18 @@ impl Rulesets {
         every.filter(|ruleset| self.find(ruleset.name()).is_some_and(|found| Arc::ptr_eq(&found, ruleset))).collect()
     }
 
-    /// A ruleset as the command line gives it: a name, or else the path of a file.
-    pub(crate) fn get_or_load(&mut self, name_or_path: &str) -> Result<Arc<Ruleset>, RulesError> {
+    /// A ruleset as a user gives it: a name, or else the path of a file, which is then loaded.
+    ///
+    /// ```
+    /// let mut rulesets = adli::Rulesets::new();
+    /// assert_eq!(rulesets.get_or_load("fixtures/rules/los-alamos.toml")?.files(), 6);
+    /// assert_eq!(rulesets.get_or_load("xiangqi")?.files(), 9);
+    /// # Ok::<(), adli::RulesError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`get`](Self::get) or [`load`](Self::load).
+    pub fn get_or_load(&mut self, name_or_path: &str) -> Result<Arc<Ruleset>, RulesError> {
         match self.get(name_or_path) {
             Err(_) if is_path(name_or_path) || Path::new(name_or_path).is_file() => self.load(name_or_path),
             found => found,
@@ -176,7 +186,17 @@ impl Rulesets {
     }
 
     /// Loads files, and the `.toml` files in folders. They may extend each other in any order.
-    pub(crate) fn load_paths(&mut self, paths: &[PathBuf]) -> Result<(), RulesError> {
+    ///
+    /// ```
+    /// let mut rulesets = adli::Rulesets::new();
+    /// rulesets.load_paths(&["fixtures/rules".into()])?;
+    /// assert_eq!(rulesets.get("los-alamos")?.ranks(), 6);
+    /// # Ok::<(), adli::RulesError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As [`load`](Self::load).
+    pub fn load_paths(&mut self, paths: &[PathBuf]) -> Result<(), RulesError> {
         let mut files = Vec::new();
         for path in paths {
             let mut found = vec![path.clone()];

@@ -1,0 +1,145 @@
+//! A scan's positions, cut into batches of one size.
+
+use std::{
+    io,
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    sync::{Mutex, PoisonError},
+};
+
+use super::{TensorBatch, layout::Layout};
+use crate::{
+    game::replay::{Detail, Game},
+    scan::{Games, Product, Scan},
+};
+
+/// A batch that is larger than this grows as its rows come.
+const MOST_RESERVED: usize = 1 << 18;
+
+/// The position before each move of the main line, as arrays for training. The rows are those of the moves table.
+///
+/// ```
+/// use std::{num::NonZeroUsize, ops::ControlFlow};
+///
+/// let (tensors, mut rows) = (adli::Tensors::new(NonZeroUsize::new(8).unwrap()), Vec::new());
+/// adli::Scan::new(["fixtures/historic.pgn"]).limit(1).for_each_tensor_batch(&tensors, |batch| {
+///     rows.push(batch.rows());
+///     ControlFlow::Continue(())
+/// })?;
+/// assert_eq!(rows, [8, 3]);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Tensors {
+    batch_size: NonZeroUsize,
+    has_legal_moves: bool,
+}
+
+impl Tensors {
+    /// In batches of so many positions. Only the last may have fewer.
+    pub fn new(batch_size: NonZeroUsize) -> Tensors {
+        Tensors { batch_size, has_legal_moves: false }
+    }
+
+    /// Whether to add each position's legal moves, which cost more than all the rest.
+    pub fn legal_moves(self, has_legal_moves: bool) -> Tensors {
+        Tensors { has_legal_moves, ..self }
+    }
+}
+
+/// What one chunk comes to.
+struct Part {
+    rows: TensorBatch,
+    /// Of the first game that has a move. With none, `rows` holds what an earlier chunk left in it.
+    layout: Option<Layout>,
+    /// Of the first game that does not suit that. The rows end before it.
+    misfit: Option<Layout>,
+}
+
+impl Product for Part {
+    fn size(&self) -> usize {
+        self.layout.as_ref().map_or(0, |_| self.rows.size())
+    }
+}
+
+impl Part {
+    fn push(&mut self, game: &Game<'_>, tensors: &Tensors) {
+        let Some(ruleset) = game.ruleset.filter(|_| game.plies() > 0 && self.misfit.is_none()) else { return };
+        let layout = self.layout.get_or_insert_with(|| {
+            self.rows.restart(ruleset);
+            Layout::of(game, ruleset)
+        });
+        if layout.suits(ruleset) {
+            self.rows.push_game(game, tensors.has_legal_moves);
+        } else {
+            self.misfit = Some(Layout::of(game, ruleset));
+        }
+    }
+}
+
+/// Fills batches from parts, in order.
+struct Cutter<F> {
+    size: usize,
+    layout: Option<Layout>,
+    unfinished: Option<TensorBatch>,
+    take: F,
+}
+
+impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Cutter<F> {
+    fn add(&mut self, part: &Part) -> io::Result<ControlFlow<()>> {
+        let Some(own) = &part.layout else { return Ok(ControlFlow::Continue(())) };
+        let layout = self.layout.get_or_insert_with(|| own.clone());
+        if !layout.suits(&own.ruleset) {
+            return Err(layout.refuse(own));
+        }
+        let (mut row, mut first_move) = (0, 0);
+        while row < part.rows.rows() {
+            let mut batch = self.unfinished.take().unwrap_or_else(|| part.rows.like(self.size.min(MOST_RESERVED)));
+            let end = part.rows.rows().min(row.saturating_add(self.size - batch.rows()));
+            (first_move, row) = (batch.append(&part.rows, row..end, first_move), end);
+            if batch.rows() < self.size {
+                self.unfinished = Some(batch);
+            } else if (self.take)(batch).is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        part.misfit.as_ref().map_or(Ok(ControlFlow::Continue(())), |misfit| Err(layout.refuse(misfit)))
+    }
+}
+
+impl Scan {
+    /// Hands [`Tensors`] to `take` in the order of the input, until it has had enough. An invalid game gives
+    /// the positions before its first fault.
+    ///
+    /// # Errors
+    /// At the first input that cannot be read to its end; or, as [`InvalidInput`](io::ErrorKind::InvalidInput), at
+    /// the first game that has another board or other pieces than those before it. The rows up to there come first.
+    pub fn for_each_tensor_batch(
+        &self,
+        tensors: &Tensors,
+        take: impl FnMut(TensorBatch) -> ControlFlow<()> + Send,
+    ) -> io::Result<()> {
+        // Fresh memory would cost more in page faults than filling it does.
+        let spare = Mutex::new(Vec::new());
+        let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
+        let work = |mut games: Games<'_>| {
+            let mut part = Part { rows: spare().pop().unwrap_or_else(TensorBatch::new), layout: None, misfit: None };
+            games.each(Detail::Codes, |game| part.push(game, tensors));
+            part
+        };
+        let mut cutter = Cutter { size: tensors.batch_size.get(), layout: None, unfinished: None, take };
+        let ending = self.try_run(
+            || work,
+            |part| {
+                let flow = cutter.add(&part);
+                spare().push(part.rows);
+                flow
+            },
+        );
+        if let Some(last) = cutter.unfinished {
+            let _ = (cutter.take)(last);
+        }
+        ending
+    }
+}
