@@ -1,47 +1,75 @@
 """Runs adli over many files on Spark: a Parquet table of the games, and reports on them all.
 
-    spark-submit examples/spark_job.py ADLI OUT_DIR FILE... [--report NAME]...
+    spark-submit examples/spark_job.py WHEEL OUT_DIR FILE... [--report NAME]...
 
-Every executor must find the binary, the files and OUT_DIR at the paths given.
+Spark sends adli's wheel to each executor. They must all find the files and OUT_DIR at the paths given.
 """
 
 import argparse
+import os
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
+from pyspark import SparkFiles
 from pyspark.sql import SparkSession
 
 
-def process(adli: str, out: Path, reports: list[str], index: int, file: str) -> dict[str, Path]:
+def install(wheel: str) -> Path:
+    """Installs the wheel once for each executor, among the files that Spark removes when the job ends."""
+    target = Path(SparkFiles.getRootDirectory(), "adli-installed")
+    if not target.exists():
+        fresh = Path(tempfile.mkdtemp(dir=target.parent))
+        # The command needs none of the package's dependencies, so nothing is downloaded.
+        pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-index", "--no-deps"]
+        subprocess.run([*pip, "--target", str(fresh), SparkFiles.get(wheel)], check=True)
+        try:
+            fresh.rename(target)
+        except OSError:
+            # Another task of this executor may have come first.
+            if not target.exists():
+                raise
+    return target
+
+
+def adli(wheel: str, *words: str | Path) -> None:
+    environment = os.environ | {"PYTHONPATH": str(install(wheel))}
+    subprocess.run([sys.executable, "-m", "adli", *words], check=True, env=environment, stdout=subprocess.DEVNULL)
+
+
+def process(wheel: str, out: Path, reports: list[str], index: int, file: str) -> dict[str, Path]:
     """One task. Each output appears whole or not at all, so Spark may retry it."""
-    common = [file, "--threads", "1", "--quiet"]
-    subprocess.run([adli, "convert", *common, "-o", out / "games" / f"part-{index:06}.parquet"], check=True)
+    table = out / "games" / f"part-{index:06}.parquet"
+    adli(wheel, "convert", file, "--threads", "1", "-o", table)
+    # The table holds the whole games, so the file need not be fetched again.
     counts = {report: out / "counts" / f"{report}-{index:06}.json.zst" for report in reports}
     for report, path in counts.items():
-        command = [adli, "stats", *common, "--report", report, "--save", str(path)]
-        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        adli(wheel, "stats", table, "--threads", "1", "--quiet", "--report", report, "--save", path)
     return counts
 
 
-def run(spark: SparkSession, adli: str, out: Path, files: list[str], reports: list[str]) -> None:
+def run(spark: SparkSession, wheel: Path, out: Path, files: list[str], reports: list[str]) -> None:
     for folder in ("games", "counts"):
         (out / folder).mkdir(parents=True)
+    spark.sparkContext.addFile(str(wheel))
     tasks = spark.sparkContext.parallelize(list(enumerate(files)), len(files))
     # collect() keeps the order of the files, so the sum is that of one pass over them.
-    counts = tasks.map(lambda task: process(adli, out, reports, *task)).collect()
+    counts = tasks.map(lambda task: process(wheel.name, out, reports, *task)).collect()
     for report in reports:
         parts = [paths[report] for paths in counts]
         for form in ("json", "html"):
-            subprocess.run([adli, "stats", "-o", out / f"{report}.{form}", "--merge", *parts], check=True)
+            adli(wheel.name, "stats", "-o", out / f"{report}.{form}", "--merge", *parts)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("adli")
+    parser.add_argument("wheel", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("files", type=Path, nargs="+")
     parser.add_argument("--report", action="append", default=["summary"], help="one to make besides the summary")
     given = parser.parse_args()
     with SparkSession.builder.appName("adli").getOrCreate() as session:
-        run(session, given.adli, given.out.resolve(), [str(file.resolve()) for file in given.files], given.report)
+        files = [str(file.resolve()) for file in given.files]
+        run(session, given.wheel.resolve(), given.out.resolve(), files, given.report)
         session.read.parquet(f"{given.out}/games").groupBy("ruleset", "result").count().show()
