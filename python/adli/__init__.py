@@ -9,8 +9,8 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from adli import _adli
 from adli._adli import Batch, Diagnostic, Game, InputWarning, Move, Position, Table, __version__
-from adli._adli import Scan as _Scan
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -61,12 +61,12 @@ class Options(TypedDict, total=False):
 
 def games(paths: _Paths, *, columns: Sequence[str] | None = None, **options: Unpack[Options]) -> Table:
     """A row for each game, as an Arrow stream. `help(adli.Options)` lists the options."""
-    return _Scan(paths, **options).games(columns)
+    return _adli.games(_adli.Scan(paths, **options), columns)
 
 
 def moves(paths: _Paths, *, columns: Sequence[str] | None = None, **options: Unpack[Options]) -> Table:
     """A row for each ply of the main line, as an Arrow stream. `help(adli.Options)` lists the options."""
-    return _Scan(paths, **options).moves(columns)
+    return _adli.moves(_adli.Scan(paths, **options), columns)
 
 
 def find(
@@ -82,7 +82,7 @@ def find(
 
     `all` gives every such ply, and `variations` searches those too. `help(adli.Options)` lists the options.
     """
-    return _Scan(paths, **options).find(expression, columns, all, variations)
+    return _adli.find(_adli.Scan(paths, **options), columns, expression, all, variations)
 
 
 def tensors(
@@ -94,9 +94,9 @@ def tensors(
     and the code of the piece that a promotion or a drop makes. docs/python.md has the other arrays, and
     `help(adli.Options)` the options.
     """
-    return _Scan(paths, **options).tensors(batch_size, legal_moves)
+    return _adli.Scan(paths, **options).tensors(batch_size, legal_moves)
 
 
 def read(paths: _Paths, **options: Unpack[Options]) -> Iterator[Game]:
     """Each game, valid or not, in the order of the input. `help(adli.Options)` lists the options."""
-    return _Scan(paths, **options).read()
+    return _adli.Scan(paths, **options).read()

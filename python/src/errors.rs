@@ -12,20 +12,23 @@ use pyo3::{
 create_exception!(adli, InputWarning, PyUserWarning, "Part of the input was left out, cut short or guessed at.");
 
 pub fn warn(py: Python<'_>, message: &str) -> PyResult<()> {
-    PyErr::warn(py, &py.get_type::<InputWarning>(), &CString::new(without_nul(message))?, 1)
+    PyErr::warn(py, &py.get_type::<InputWarning>(), &CString::new(printable(message))?, 1)
 }
 
-/// A message may quote its input, and C takes a NUL for the end.
-pub fn without_nul(message: &str) -> String {
-    message.replace('\0', "\u{FFFD}")
+/// A message may quote its input. A terminal would obey control characters, and C takes a NUL for the end.
+pub fn printable(message: &str) -> String {
+    message.replace(|c: char| c.is_control() && c != '\n', "\u{FFFD}")
 }
 
 pub fn value_error(error: impl Display) -> PyErr {
-    PyValueError::new_err(error.to_string())
+    PyValueError::new_err(printable(&error.to_string()))
 }
 
 pub fn input_error(error: io::Error) -> PyErr {
-    if error.kind() == io::ErrorKind::InvalidInput { value_error(error) } else { error.into() }
+    match error.kind() {
+        io::ErrorKind::InvalidInput => value_error(error),
+        kind => io::Error::new(kind, printable(&error.to_string())).into(),
+    }
 }
 
 pub fn rules_error(error: RulesError) -> PyErr {

@@ -25,7 +25,7 @@ mod _adli {
         game::{Diagnostic, Game, Move},
         position::Position,
         scan::Scan,
-        table::{Batch, Table},
+        table::{Batch, Table, find, games, moves},
     };
 
     #[pymodule_export]

@@ -1,100 +1,126 @@
 //! A scan that runs on a thread of its own, a little ahead of the Python code that takes its items.
 
 use std::{
-    io, mem,
+    io,
     ops::ControlFlow,
     panic::{self, AssertUnwindSafe},
     process,
     sync::{
-        Mutex, PoisonError,
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicBool, Ordering},
         mpsc::{self, Receiver, RecvTimeoutError},
     },
     thread,
     time::Duration,
 };
 
-use adli::Monitor;
+use adli::Scan;
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
 use crate::errors::{input_error, warn};
 
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
-/// How many items may wait to be taken.
-const AHEAD: usize = 2;
+/// How many messages may wait to be taken.
+const AHEAD: usize = 4;
 
 pub type Take<'a, T> = &'a mut (dyn FnMut(T) -> ControlFlow<()> + Send);
-type Work<T> = Box<dyn FnOnce(&Monitor, Take<'_, T>) -> io::Result<()> + Send>;
 
-/// Dropping it stops the scan.
-pub struct Stream<T> {
-    monitor: Monitor,
-    /// Only `&mut` reaches it. The lock is for Python, which wants `Sync`.
-    state: Mutex<State<T>>,
+enum Message<T> {
+    Item(T),
+    Warning(String),
+    Failure(io::Error),
 }
 
-enum State<T> {
-    /// Nothing is read until an item is asked for.
-    Ready(Work<T>),
-    Running { items: Receiver<io::Result<T>>, process: u32 },
-    Ended,
+/// Nothing is read until an item is asked for. As with a generator, an exception is the end.
+///
+/// Only `&mut` reaches the lock. It is for Python, which wants `Sync`.
+pub struct Stream<T>(Mutex<Option<Pass<T>>>);
+
+/// Dropping it stops the scan.
+struct Pass<T> {
+    unstarted: Option<Box<dyn FnOnce() + Send>>,
+    /// The one that has the scan's thread.
+    process: u32,
+    messages: Receiver<Message<T>>,
+    /// One that was received, but needs Python.
+    held: Option<Message<T>>,
+    is_stopped: Arc<AtomicBool>,
 }
 
 impl<T: Send + 'static> Stream<T> {
-    pub fn new(work: impl FnOnce(&Monitor, Take<'_, T>) -> io::Result<()> + Send + 'static) -> Stream<T> {
-        Stream { monitor: Monitor::new(), state: Mutex::new(State::Ready(Box::new(work))) }
-    }
-
-    /// Waits without the GIL. As with a generator, an exception is the end.
-    pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
-        let state = self.state.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let mut items = match mem::replace(state, State::Ended) {
-            State::Ready(work) => start(work, self.monitor.clone())?,
-            State::Running { items, process } if process == process::id() => items,
-            State::Running { .. } => {
-                return Err(PyRuntimeError::new_err("a scan does not survive a fork; start one in each process"));
+    pub fn new(scan: Scan, work: impl FnOnce(&Scan, Take<'_, T>) -> io::Result<()> + Send + 'static) -> Stream<T> {
+        let ((sender, messages), is_stopped) = (mpsc::sync_channel(AHEAD), Arc::<AtomicBool>::default());
+        let warnings = sender.clone();
+        let scan = scan.until(is_stopped.clone()).on_warning(move |text| _ = warnings.send(Message::Warning(text.into())));
+        let run = move || {
+            let mut take = |item| sender.send(Message::Item(item)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            // A scan that has crashed must not pass for one that has ended.
+            let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&scan, &mut take)))
+                .unwrap_or_else(|_| Err(io::Error::other("adli has a bug, and could not finish this scan")));
+            if let Err(error) = ending {
+                _ = sender.send(Message::Failure(error));
             }
-            State::Ended => return Ok(None),
         };
-        let item = receive(py, &mut items, &self.monitor);
-        match item {
-            Ok(Some(_)) => *state = State::Running { items, process: process::id() },
-            _ => self.monitor.stop(),
+        let pass = Pass { unstarted: Some(Box::new(run)), process: process::id(), messages, held: None, is_stopped };
+        Stream(Mutex::new(Some(pass)))
+    }
+
+    /// Waits without the GIL.
+    pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        let Some(mut pass) = self.pass().take() else { return Ok(None) };
+        let item = pass.next(py)?;
+        *self.pass() = item.is_some().then_some(pass);
+        Ok(item)
+    }
+
+    /// Waits for the next item, with no help from Python. None if anything else comes first, which is left for `next`.
+    pub fn next_if_quiet(&mut self) -> Option<T> {
+        let pass = self.pass().as_mut()?;
+        pass.start().ok()?;
+        match pass.held.take().or_else(|| pass.messages.recv().ok())? {
+            Message::Item(item) => return Some(item),
+            other => pass.held = Some(other),
         }
-        item
+        None
+    }
+
+    fn pass(&mut self) -> &mut Option<Pass<T>> {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-fn start<T: Send + 'static>(work: Work<T>, monitor: Monitor) -> io::Result<Receiver<io::Result<T>>> {
-    let (sender, items) = mpsc::sync_channel(AHEAD);
-    thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(move || {
-        let mut take = |item| sender.send(Ok(item)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
-        // A scan that has crashed must not pass for one that has ended.
-        let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&monitor, &mut take)))
-            .unwrap_or_else(|_| Err(io::Error::other("adli has a bug, and could not finish this scan")));
-        if let Err(error) = ending {
-            sender.send(Err(error)).ok();
+impl<T: Send> Pass<T> {
+    fn start(&mut self) -> PyResult<()> {
+        if let Some(run) = self.unstarted.take() {
+            self.process = process::id();
+            self.held = thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(run).err().map(Message::Failure);
         }
-    })?;
-    Ok(items)
-}
+        if self.process != process::id() {
+            return Err(PyRuntimeError::new_err("a scan does not survive a fork; start one in each process"));
+        }
+        Ok(())
+    }
 
-fn receive<T: Send>(py: Python<'_>, items: &mut Receiver<io::Result<T>>, monitor: &Monitor) -> PyResult<Option<T>> {
-    loop {
-        let waiting = &mut *items;
-        let received = py.detach(move || waiting.recv_timeout(PATIENCE));
-        py.check_signals()?;
-        monitor.take_warnings().iter().try_for_each(|message| warn(py, message))?;
-        match received {
-            Ok(item) => return item.map(Some).map_err(input_error),
-            Err(RecvTimeoutError::Disconnected) => return Ok(None),
-            Err(RecvTimeoutError::Timeout) => {}
+    fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
+        self.start()?;
+        loop {
+            let messages = &mut self.messages;
+            let received = self.held.take().map_or_else(|| py.detach(move || messages.recv_timeout(PATIENCE)), Ok);
+            py.check_signals()?;
+            match received {
+                Ok(Message::Item(item)) => return Ok(Some(item)),
+                Ok(Message::Warning(text)) => warn(py, &text)?,
+                Ok(Message::Failure(error)) => return Err(input_error(error)),
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
         }
     }
 }
 
-impl<T> Drop for Stream<T> {
+impl<T> Drop for Pass<T> {
     fn drop(&mut self) {
-        self.monitor.stop();
+        self.is_stopped.store(true, Ordering::Relaxed);
     }
 }

@@ -5,24 +5,25 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::AtomicU64},
+    sync::{Arc, atomic::{AtomicBool, AtomicU64, Ordering}},
     thread,
 };
 
 use super::{
     driver::{Delivery, Driver, LoadedChunk, Product},
+    notices::{self, Findings, Notice, Notices},
     selection::{Counters, Games, Sample, Selection},
 };
 use crate::{
     formats::{
         input::{Input, Listing},
         jobs::Jobs,
-        output::named,
         read,
     },
     game::replay::{Detail, Game, Replayer},
     query::Filter,
     rules::ruleset::{Ruleset, Rulesets},
+    words::count,
 };
 
 /// More threads than this only cost memory.
@@ -50,7 +51,11 @@ pub struct Scan {
     pub(crate) progress: Arc<AtomicU64>,
     /// What its threads do between chunks.
     pub(crate) jobs: Jobs,
+    on_warning: Option<Box<Listener>>,
+    is_stopped: Arc<AtomicBool>,
 }
+
+type Listener = dyn Fn(&str) + Send + Sync;
 
 /// What a library user's closure has made of one chunk.
 struct Run<T> {
@@ -70,8 +75,8 @@ impl Scan {
     pub fn new(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Scan {
         let paths: Vec<PathBuf> = paths.into_iter().map(|path| path.as_ref().into()).collect();
         let Listing { inputs, left_out } = Listing::of(&paths, read::rank);
-        let (options, selection, progress, jobs) = Default::default();
-        Scan { inputs, left_out, options, threads: None, selection, progress, jobs }
+        let (options, selection, progress, jobs, is_stopped) = Default::default();
+        Scan { inputs, left_out, options, threads: None, selection, progress, jobs, on_warning: None, is_stopped }
     }
 
     /// Takes only the games that pass. One that its tags rule out is not replayed.
@@ -113,6 +118,32 @@ impl Scan {
     pub fn default_rules(mut self, rules: Arc<Ruleset>) -> Scan {
         self.selection.change_rules(|resolver| resolver.default_rules = Some(rules));
         self
+    }
+
+    /// Hands `warn` what the command would warn of: text outside any game, a guessed encoding, files that are
+    /// left unread, rows that are missing. The wording may change between releases, and may quote the input.
+    ///
+    /// ```
+    /// let (sender, warnings) = std::sync::mpsc::channel();
+    /// adli::Scan::new(["fixtures/diagnostics/text-outside-game.pgn"])
+    ///     .on_warning(move |warning| sender.send(warning.to_owned()).unwrap())
+    ///     .fold(|| (), |_, _| {}, |_, _| {})?;
+    /// assert!(warnings.recv()?.ends_with("[text-outside-game]"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn on_warning(self, warn: impl Fn(&str) + Send + Sync + 'static) -> Scan {
+        Scan { on_warning: Some(Box::new(warn)), ..self }
+    }
+
+    /// Ends early, as if the input ended, soon after any thread sets this flag.
+    ///
+    /// ```
+    /// let scan = adli::Scan::new(["fixtures/historic.pgn"]).until(std::sync::Arc::new(true.into()));
+    /// assert_eq!(scan.fold(|| 0, |games, _| *games += 1, |total, games| *total += games)?, 0);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    pub fn until(self, is_stopped: Arc<AtomicBool>) -> Scan {
+        Scan { is_stopped, ..self }
     }
 
     /// Folds all games, valid or not, into one value.
@@ -165,14 +196,60 @@ impl Scan {
         work: impl Fn(Games<'_>) -> T + Sync,
         mut take: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
+        let mut notices = Notices::new(true, true);
+        let unknown = self.selection.filter.iter().flat_map(|filter| filter.unknown_names(self.known_rulesets()));
+        let nothing = self.inputs.is_empty().then(|| Notice::Warning("no game file was found".into()));
+        self.tell(Notice::left_in_folders(&self.left_out).into_iter().chain(unknown.map(Notice::Warning)).chain(nothing))?;
+        let worker = |games: Games<'_>| (Findings::of(games.chunk.batch, games.chunk.storage), work(games));
         let ending = self.run(
-            || &work,
-            |Delivery { product, file, failure, .. }| match take(product) {
-                ControlFlow::Break(()) => Err(None),
-                ControlFlow::Continue(()) => failure.map_or(Ok(()), |(error, _)| Err(Some(named(&file, &error)))),
+            || &worker,
+            |Delivery { product: (findings, product), file, failure, left_out, .. }| {
+                if self.is_stopped.load(Ordering::Relaxed) || take(product).is_break() {
+                    return Err(None);
+                }
+                self.tell(Notice::left_in_archive(&left_out).into_iter().chain(notices.of(&file, findings)))?;
+                failure.map_or(Ok(()), |(error, reached)| {
+                    Err(Some(io::Error::new(error.kind(), notices::failure(&file, &error, reached))))
+                })
             },
         );
+        if let Ok(unreadable @ 1..) = ending {
+            let records = count(unreadable, "unreadable record");
+            self.warn(&format!("the filter left out {records}; `adli check` without it says why"));
+        }
+        self.tell(notices.last())?;
         ending.err().flatten().map_or(Ok(()), Err)
+    }
+
+    /// Says what a table or tensors lack: the rest of some games, and the whole of some records.
+    pub(crate) fn warn_of_missing_rows(&self, invalid_games: u64, unreadable_records: u64) {
+        if invalid_games > 0 {
+            let games = count(invalid_games, "invalid game");
+            self.warn(&format!("{games} gave only the moves that could be played; `adli check` says why"));
+        }
+        if unreadable_records > 0 {
+            let records = count(unreadable_records, "unreadable record");
+            self.warn(&format!("{records} gave no row; `adli check` says why"));
+        }
+    }
+
+    pub(super) fn known_rulesets(&self) -> &Rulesets {
+        &self.selection.resolver.rulesets
+    }
+
+    pub(super) fn warn(&self, message: &str) {
+        self.on_warning.iter().for_each(|warn| warn(message));
+    }
+
+    /// Passes notices on, up to the first error.
+    fn tell(&self, notices: impl IntoIterator<Item = Notice>) -> io::Result<()> {
+        for notice in notices {
+            match notice {
+                Notice::Note(message) | Notice::Warning(message) => self.warn(&message),
+                Notice::Error(message) => return Err(io::Error::new(io::ErrorKind::InvalidData, message)),
+            }
+        }
+        Ok(())
     }
 
     /// Gives each chunk's games to a worker, and each product to the sink in the order of the input.
@@ -203,6 +280,6 @@ impl Scan {
                 ending => ControlFlow::Break(ending),
             }
         });
-        ending.break_value().unwrap_or(Ok(())).map(|()| counters.unreadable.load(std::sync::atomic::Ordering::Relaxed))
+        ending.break_value().unwrap_or(Ok(())).map(|()| counters.unreadable.load(Ordering::Relaxed))
     }
 }

@@ -2,6 +2,7 @@
 
 mod driver;
 mod files;
+mod notices;
 mod reader;
 mod schedule;
 mod selection;

@@ -119,15 +119,20 @@ impl Scan {
         table: &Table,
         mut take: impl FnMut(TableBatch) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
-        let mut refused = None;
+        let unknown = table.finder.iter().flat_map(|finder| finder.unknown_names(self.known_rulesets()));
+        unknown.for_each(|message| self.warn(&message));
+        let (mut refused, mut invalid, mut unreadable) = (None, 0, 0);
         self.for_each_product(
             |games| table.batch(games),
             |(batch, refusal)| {
+                (invalid, unreadable) = (invalid + batch.invalid_games, unreadable + batch.unreadable_records);
                 take(batch)?;
                 refused = refusal;
                 if refused.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         )?;
+        // An invalid game has its row in the games table.
+        self.warn_of_missing_rows(if table.columns.kind == TableKind::Moves { invalid } else { 0 }, unreadable);
         refused.map_or(Ok(()), Err)
     }
 }

@@ -55,6 +55,8 @@ struct Part {
     layout: Option<Layout>,
     /// Of the first game that does not suit that. The rows end before it.
     misfit: Option<Layout>,
+    invalid_games: u64,
+    unreadable_records: u64,
 }
 
 impl Product for Part {
@@ -64,7 +66,15 @@ impl Product for Part {
 }
 
 impl Part {
+    fn new(rows: TensorBatch) -> Part {
+        Part { rows, layout: None, misfit: None, invalid_games: 0, unreadable_records: 0 }
+    }
+
     fn push(&mut self, game: &Game<'_>, tensors: &Tensors) {
+        match game.record.fatal_error() {
+            Some(_) => self.unreadable_records += 1,
+            None => self.invalid_games += u64::from(!game.is_valid()),
+        }
         let Some(ruleset) = game.ruleset.filter(|_| game.plies() > 0 && self.misfit.is_none()) else { return };
         let layout = self.layout.get_or_insert_with(|| {
             self.rows.restart(ruleset);
@@ -87,11 +97,12 @@ struct Cutter<F> {
 }
 
 impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Cutter<F> {
-    fn add(&mut self, part: &Part) -> io::Result<ControlFlow<()>> {
-        let Some(own) = &part.layout else { return Ok(ControlFlow::Continue(())) };
+    /// Breaks with an error, or with none if `take` has had enough.
+    fn add(&mut self, part: &Part) -> ControlFlow<Option<io::Error>> {
+        let Some(own) = &part.layout else { return ControlFlow::Continue(()) };
         let layout = self.layout.get_or_insert_with(|| own.clone());
         if !layout.suits(&own.ruleset) {
-            return Err(layout.refuse(own));
+            return ControlFlow::Break(Some(layout.refuse(own)));
         }
         let (mut row, mut first_move) = (0, 0);
         while row < part.rows.rows() {
@@ -100,11 +111,11 @@ impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Cutter<F> {
             (first_move, row) = (batch.append(&part.rows, row..end, first_move), end);
             if batch.rows() < self.size {
                 self.unfinished = Some(batch);
-            } else if (self.take)(batch).is_break() {
-                return Ok(ControlFlow::Break(()));
+            } else {
+                (self.take)(batch).map_break(|()| None)?;
             }
         }
-        part.misfit.as_ref().map_or(Ok(ControlFlow::Continue(())), |misfit| Err(layout.refuse(misfit)))
+        part.misfit.as_ref().map_or(ControlFlow::Continue(()), |misfit| ControlFlow::Break(Some(layout.refuse(misfit))))
     }
 }
 
@@ -124,22 +135,22 @@ impl Scan {
         let spare = Mutex::new(Vec::new());
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |mut games: Games<'_>| {
-            let mut part = Part { rows: spare().pop().unwrap_or_else(TensorBatch::new), layout: None, misfit: None };
+            let mut part = Part::new(spare().pop().unwrap_or_else(TensorBatch::new));
             games.each(Detail::Codes, |game| part.push(game, tensors));
             part
         };
         let mut cutter = Cutter { size: tensors.batch_size.get(), layout: None, unfinished: None, take };
-        let ending = self.try_run(
-            || work,
-            |part| {
-                let flow = cutter.add(&part);
-                spare().push(part.rows);
-                flow
-            },
-        );
+        let (mut refusal, mut invalid, mut unreadable) = (None, 0, 0);
+        let ending = self.for_each_product(work, |part| {
+            (invalid, unreadable) = (invalid + part.invalid_games, unreadable + part.unreadable_records);
+            cutter.add(&part).map_break(|error| refusal = error)?;
+            spare().push(part.rows);
+            ControlFlow::Continue(())
+        });
         if let Some(last) = cutter.unfinished {
-            let _ = (cutter.take)(last);
+            _ = (cutter.take)(last);
         }
-        ending
+        self.warn_of_missing_rows(invalid, unreadable);
+        refusal.map_or(ending, Err)
     }
 }
