@@ -52,9 +52,11 @@ impl<T: Send + 'static> Stream<T> {
     pub fn new(scan: Scan, work: impl FnOnce(&Scan, Take<'_, T>) -> io::Result<()> + Send + 'static) -> Stream<T> {
         let ((sender, messages), is_stopped) = (mpsc::sync_channel(AHEAD), Arc::<AtomicBool>::default());
         let warnings = sender.clone();
-        let scan = scan.until(is_stopped.clone()).on_warning(move |text| _ = warnings.send(Message::Warning(text.into())));
+        let scan =
+            scan.until(is_stopped.clone()).on_warning(move |text| _ = warnings.send(Message::Warning(text.into())));
         let run = move || {
-            let mut take = |item| sender.send(Message::Item(item)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+            let mut take =
+                |item| sender.send(Message::Item(item)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
             // A scan that has crashed must not pass for one that has ended.
             let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&scan, &mut take)))
                 .unwrap_or_else(|_| Err(io::Error::other("adli has a bug, and could not finish this scan")));
@@ -94,7 +96,8 @@ impl<T: Send> Pass<T> {
     fn start(&mut self) -> PyResult<()> {
         if let Some(run) = self.unstarted.take() {
             self.process = process::id();
-            self.held = thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(run).err().map(Message::Failure);
+            self.held =
+                thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(run).err().map(Message::Failure);
         }
         if self.process != process::id() {
             return Err(PyRuntimeError::new_err("a scan does not survive a fork; start one in each process"));

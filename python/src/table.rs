@@ -45,7 +45,13 @@ pub fn moves(scan: Py<Scan>, columns: Option<Vec<String>>) -> PyResult<Table> {
 }
 
 #[pyfunction]
-pub fn find(scan: Py<Scan>, columns: Option<Vec<String>>, expression: &str, all: bool, variations: bool) -> PyResult<Table> {
+pub fn find(
+    scan: Py<Scan>,
+    columns: Option<Vec<String>>,
+    expression: &str,
+    all: bool,
+    variations: bool,
+) -> PyResult<Table> {
     let table = adli::Table::hits(expression.parse().map_err(value_error)?);
     Table::new(scan, table.all_hits(all).variations(variations), columns)
 }

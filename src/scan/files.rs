@@ -5,7 +5,10 @@ use std::{
     num::NonZeroUsize,
     ops::ControlFlow,
     path::{Path, PathBuf},
-    sync::{Arc, atomic::{AtomicBool, AtomicU64, Ordering}},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
     thread,
 };
 
@@ -199,7 +202,9 @@ impl Scan {
         let mut notices = Notices::new(true, true);
         let unknown = self.selection.filter.iter().flat_map(|filter| filter.unknown_names(self.known_rulesets()));
         let nothing = self.inputs.is_empty().then(|| Notice::Warning("no game file was found".into()));
-        self.tell(Notice::left_in_folders(&self.left_out).into_iter().chain(unknown.map(Notice::Warning)).chain(nothing))?;
+        self.tell(
+            Notice::left_in_folders(&self.left_out).into_iter().chain(unknown.map(Notice::Warning)).chain(nothing),
+        )?;
         let worker = |games: Games<'_>| (Findings::of(games.chunk.batch, games.chunk.storage), work(games));
         let ending = self.run(
             || &worker,

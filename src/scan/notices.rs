@@ -38,8 +38,11 @@ impl Notice {
     /// Names the first file, and counts the rest.
     fn left_unread(files: &[impl AsRef<Path>], why: &str) -> Option<Notice> {
         let (first, others) = files.split_first()?;
-        let others =
-            if others.is_empty() { String::new() } else { format!(" and {}", count(others.len() as u64, "other file")) };
+        let others = if others.is_empty() {
+            String::new()
+        } else {
+            format!(" and {}", count(others.len() as u64, "other file"))
+        };
         Some(Notice::Note(format!("{}{others} left unread: {why}", first.as_ref().display())))
     }
 }

@@ -156,7 +156,8 @@ impl Spelling {
 /// The second square of a move in UCI. Where a castling king's own move would say too little, it takes its partner.
 #[inline]
 pub(super) fn uci_target<B: SquareSet>(position: &Position<'_, B>, mv: Move) -> Square {
-    let king_to = (mv.action == Action::Castle && !position.has_free_castling()).then(|| position.castled_squares(mv).0);
+    let king_to =
+        (mv.action == Action::Castle && !position.has_free_castling()).then(|| position.castled_squares(mv).0);
     king_to.filter(|&to| !position.tables().could_step(mv.kind, mv.from, to)).unwrap_or(mv.to)
 }
 
