@@ -128,7 +128,7 @@ impl Scan {
     ///
     /// ```
     /// let (sender, warnings) = std::sync::mpsc::channel();
-    /// adli::Scan::new(["fixtures/diagnostics/text-outside-game.pgn"])
+    /// adli::Scan::new(["fixtures/quirks/title_text.pgn"])
     ///     .on_warning(move |warning| sender.send(warning.to_owned()).unwrap())
     ///     .fold(|| (), |_, _| {}, |_, _| {})?;
     /// assert!(warnings.recv()?.ends_with("[text-outside-game]"));

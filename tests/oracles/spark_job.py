@@ -1,6 +1,6 @@
 """Runs examples/spark_job.py on a local Spark, and compares what it leaves with one plain run.
 
-Usage: python spark_job.py PATH_TO_ADLI [CORPUS_DIR]. Needs pyspark, duckdb and Java.
+Usage: python spark_job.py WHEEL [CORPUS_DIR]. Needs pyspark, duckdb, Java, and that wheel installed.
 """
 
 import json
@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import threading
 from pathlib import Path
 
 import duckdb
@@ -16,10 +17,17 @@ ROOT = Path(__file__).resolve().parents[2]
 REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
 
 
+def serve_once(pipe: Path, source: Path) -> None:
+    """Stands in for a file, and is gone as soon as it has been opened."""
+    with pipe.open("wb") as writer:
+        pipe.unlink()
+        writer.write(source.read_bytes())
+
+
 def main() -> None:
-    adli = str(Path(sys.argv[1]).resolve())
+    wheel, adli = Path(sys.argv[1]).resolve(), [sys.executable, "-m", "adli"]
     folder = Path(sys.argv[2]).resolve() / "bulk" if len(sys.argv) > 2 else ROOT / "fixtures" / "stats"
-    files = sorted(folder.glob("*.pgn"))
+    sources = sorted(folder.glob("*.pgn"))
     environment = os.environ | {
         "PYSPARK_PYTHON": sys.executable,
         "PYSPARK_SUBMIT_ARGS": "--master local[2] --conf spark.ui.enabled=false pyspark-shell",
@@ -27,16 +35,22 @@ def main() -> None:
     }
     with tempfile.TemporaryDirectory() as scratch:
         out, plain = Path(scratch, "spark"), Path(scratch)
-        job = [sys.executable, str(ROOT / "examples" / "spark_job.py"), adli, str(out), *map(str, files)]
+        files = [plain.resolve() / source.name for source in sources]
+        for file, source in zip(files, sources, strict=True):
+            os.mkfifo(file)
+            threading.Thread(target=serve_once, args=[file, source], daemon=True).start()
+        job = [sys.executable, str(ROOT / "examples" / "spark_job.py"), str(wheel), str(out), *map(str, files)]
         job += [f"--report={report}" for report in REPORTS[1:]]
         subprocess.run(job, check=True, cwd=scratch, env=environment)
 
+        for file, source in zip(files, sources, strict=True):
+            file.symlink_to(source)
         for report, name in [(report, f"{report}.{form}") for report in REPORTS for form in ("json", "html")]:
-            subprocess.run([adli, "stats", "--quiet", "--report", report, *files, "-o", plain / name], check=True)
+            subprocess.run([*adli, "stats", "--quiet", "--report", report, *files, "-o", plain / name], check=True)
             if (out / name).read_bytes() != (plain / name).read_bytes():
                 sys.exit(f"{name}: Spark's differs from one plain run's")
 
-        subprocess.run([adli, "convert", "--quiet", *files, "-o", plain / "games.parquet"], check=True)
+        subprocess.run([*adli, "convert", "--quiet", *files, "-o", plain / "games.parquet"], check=True)
         parts, whole = (
             duckdb.read_parquet(str(path)).order("file, game").fetchall()
             for path in (out / "games" / "*.parquet", plain / "games.parquet")
