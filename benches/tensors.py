@@ -32,9 +32,8 @@ def measured(work: Callable[[], int]) -> Turn:
 
 
 def ours(path: Path, legal_moves: bool) -> Turn:
-    import numpy  # noqa: F401 (so that its import is not timed)
-
     import adli
+    import numpy  # noqa: F401 (so that its import is not timed)
 
     return measured(lambda: sum(len(each["board"]) for each in adli.tensors(path, threads=1, legal_moves=legal_moves)))
 

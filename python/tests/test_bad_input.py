@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
+import adli
 import duckdb
 import polars
 import pyarrow
 import pytest
 from support import FIXTURES, HISTORIC, command
-
-import adli
 
 GAME = '[Event "A"]\n\n1. e4 e5 *\n\n'
 DAMAGED = {

@@ -2,11 +2,10 @@
 
 from pathlib import Path
 
+import adli
 import chess
 import pytest
 from support import FIXTURES, INPUTS, LIMIT, games
-
-import adli
 
 
 @pytest.mark.parametrize("path", INPUTS, ids=lambda path: path.stem)

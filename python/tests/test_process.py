@@ -7,12 +7,11 @@ import sys
 import threading
 from pathlib import Path
 
+import adli
 import polars
 import pyarrow
 import pytest
 from support import FIXTURES, HISTORIC, command
-
-import adli
 
 PATIENCE = 120
 

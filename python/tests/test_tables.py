@@ -4,14 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import adli
 import duckdb
 import polars
 import pyarrow
 import pyarrow.parquet
 import pytest
 from support import FIXTURES, HISTORIC, INPUTS, LIMIT, command, games, plies, score
-
-import adli
 
 Rows = list[tuple[Any, ...]]
 

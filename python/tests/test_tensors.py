@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
+import adli
 import chess
 import numpy
 import pytest
 from numpy.typing import NDArray
 from support import FIXTURES, INPUTS, LIMIT, plies, score
-
-import adli
 
 Arrays = dict[str, NDArray[Any]]
 
