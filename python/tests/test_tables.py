@@ -26,7 +26,7 @@ def by_polars(table: adli.Table) -> Rows:
 
 
 def by_duckdb(table: adli.Table) -> Rows:
-    return duckdb.sql("select * from 'table'").fetchall()
+    return duckdb.execute('from "table"').fetchall()
 
 
 def by_batches(table: adli.Table) -> Rows:
