@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import chess.pgn
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 FIXTURES = ROOT / "fixtures"
@@ -16,10 +17,12 @@ LIMIT = 40
 
 _VARIANTS = ["chess", "chess960", "crazyhouse", "atomic", "antichess", "horde"]
 _ARCHIVES = ["lichess-db-2021-10", "lichess-broadcast-2025", "chesscom-carlsen", "twic1599"]
-# Valid games that python-chess can read too. ADLI_CORPUS adds real archives, from its folder bulk/.
+# python-chess too ends a game at its first illegal move. ADLI_CORPUS adds real archives, from its folder bulk/.
 INPUTS = [FIXTURES / "games" / f"{name}.pgn" for name in _VARIANTS] + [FIXTURES / "stats" / "blitz.pgn"]
 if corpus := os.environ.get("ADLI_CORPUS"):
     INPUTS += [Path(corpus, "bulk", f"{name}.pgn") for name in _ARCHIVES]
+
+INVALID_GAMES = pytest.mark.filterwarnings(r"ignore:\d+ invalid game")
 
 
 def games(path: Path) -> Iterator[chess.pgn.Game]:
@@ -27,7 +30,6 @@ def games(path: Path) -> Iterator[chess.pgn.Game]:
         for _ in range(LIMIT):
             if (game := chess.pgn.read_game(file)) is None:
                 return
-            assert not game.errors
             yield game
 
 

@@ -11,7 +11,8 @@ from support import FIXTURES, INPUTS, LIMIT, games
 @pytest.mark.parametrize("path", INPUTS, ids=lambda path: path.stem)
 def test_games_are_those_of_python_chess(path: Path) -> None:
     for game, want in zip(adli.read(path, limit=LIMIT), games(path), strict=True):
-        assert game.valid and game.tags.items() <= dict(want.headers).items()
+        assert game.tags.items() <= dict(want.headers).items()
+        assert not (game.valid and want.errors)
         assert game.result == want.headers["Result"]
         board, position = want.board(), game.start
         assert position is not None

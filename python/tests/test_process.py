@@ -87,7 +87,7 @@ started, unstarted = adli.read(sys.argv[1]), adli.read(sys.argv[1])
 next(started)
 if os.fork() == 0:
     print(next(unstarted).number, flush=True)
-    next(started)
+    list(started)
 os.wait()
 print(next(started).number)
 """
