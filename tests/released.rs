@@ -8,15 +8,16 @@ use std::{
     fmt::{Debug, Display},
     hash::Hash,
     io,
+    num::NonZeroUsize,
     ops::ControlFlow,
     path::PathBuf,
-    sync::Arc,
+    sync::{Arc, atomic::AtomicBool},
 };
 
 use adli::{
-    Claim, Code, Color, Column, Cursor, Diagnostic, Ending, Exporter, Filter, FilterError, Format, Game, Move, Outcome,
-    OwnedGame, Piece, Position, PositionError, Reader, RulesError, Ruleset, Rulesets, Scan, Search, Severity, Square,
-    Table, TableBatch, Texts, Values,
+    Claim, Code, Color, Column, Cursor, Diagnostic, Ending, Exporter, Filter, FilterError, Format, Game, Move, Numbers,
+    Outcome, OwnedGame, Piece, Position, PositionError, Reader, RulesError, Ruleset, Rulesets, Scan, Search, Severity,
+    Square, Table, TableBatch, Tensor, TensorBatch, Tensors, Texts, Values,
 };
 
 /// Each variant's name in code, and the name that reports give it.
@@ -171,6 +172,8 @@ fn scans(scan: Scan, table: Table, batch: TableBatch, column: Column) {
     let _: fn(Scan, u64) -> Scan = Scan::limit;
     let _: fn(Scan, usize) -> Scan = Scan::threads;
     let _: fn(Scan, Rulesets) -> Scan = Scan::rulesets;
+    let _: fn(Scan, fn(&str)) -> Scan = Scan::on_warning;
+    let _: fn(Scan, Arc<AtomicBool>) -> Scan = Scan::until;
     let _: [fn(Scan, Arc<Ruleset>) -> Scan; 2] = [Scan::rules, Scan::default_rules];
     let _: io::Result<u8> = scan.fold(|| 0, |_: &mut u8, _: &Game<'_>| {}, |_: &mut u8, _: u8| {});
     let _: io::Result<()> = scan.for_each_run(|| 0, |_: &mut u8, _: &Game<'_>| {}, |_: u8| ControlFlow::Break(()));
@@ -191,6 +194,24 @@ fn scans(scan: Scan, table: Table, batch: TableBatch, column: Column) {
         Values::Real(values) => drop::<Vec<f64>>(values),
         Values::Text(values) => texts(values),
         Values::List { items, offsets, .. } => drop::<(Texts, Vec<usize>)>((items, offsets)),
+        _ => {}
+    }
+}
+
+#[expect(dead_code)]
+fn tensors(scan: Scan, tensors: Tensors, batch: TensorBatch, tensor: Tensor) {
+    let _: fn(NonZeroUsize) -> Tensors = Tensors::new;
+    let _: fn(Tensors, bool) -> Tensors = Tensors::legal_moves;
+    let _: io::Result<()> = scan.for_each_tensor_batch(&tensors, |_: TensorBatch| ControlFlow::Break(()));
+    let _: fn(&Position) -> TensorBatch = TensorBatch::of;
+    let _: (usize, Option<Tensor>) = (batch.rows(), batch.into_tensors().next());
+    let _: (&'static str, Vec<usize>) = (tensor.name, tensor.shape);
+    match tensor.numbers {
+        Numbers::Bool(numbers) => drop::<Vec<bool>>(numbers),
+        Numbers::U8(numbers) => drop::<Vec<u8>>(numbers),
+        Numbers::I16(numbers) => drop::<Vec<i16>>(numbers),
+        Numbers::I64(numbers) => drop::<Vec<i64>>(numbers),
+        Numbers::F32(numbers) => drop::<Vec<f32>>(numbers),
         _ => {}
     }
 }
