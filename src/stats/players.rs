@@ -54,8 +54,7 @@ impl Players {
             let player = self.players.at(&name);
             side.pick(&mut player.white, &mut player.black).record(game.result(), side);
             player.rating.extend(facts::rating(game, side));
-            if is_forfeit { player.forfeited.get_or_insert_default() } else { &mut player.played }
-                .record(game, side);
+            if is_forfeit { player.forfeited.get_or_insert_default() } else { &mut player.played }.record(game, side);
         }
     }
 

@@ -1,4 +1,4 @@
-//! Looking at many bytes at once. Each function has a bytewise twin in the tests.
+//! Looking at many bytes at once. Each function is tested against a bytewise one.
 
 use wide::{i8x16, u8x16};
 

@@ -1,4 +1,4 @@
-//! The slow twin: moves made forwards on a plain array, straight from the laws, with no table
+//! The reference for tests: moves made forwards on a plain array, straight from the laws, with no table
 //! and no shortcut. Tests hold the engine to it.
 
 use super::{Action, Kind, Laws, Move, Piece, Position, Stalemate};

@@ -1,4 +1,4 @@
-//! Holds the engine, the hot path and the writer to the slow twin, over seeded random games
+//! Holds the engine, the hot path and the writer to the reference generator, over seeded random games
 //! under every built-in ruleset and under seeded random ones.
 
 use std::sync::Arc;
@@ -40,26 +40,30 @@ impl Trial<'_> {
     }
 
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
-        let mut twin = Reference::new(&position);
+        let mut reference = Reference::new(&position);
         for _ in 0..plies {
             let mut text = String::new();
             fen::write(&mut text, &position, &self.ruleset.names);
             let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
             assert!(
-                position.laws().geometry.squares().all(|square| position.piece_at(square) == twin.piece_at(square)),
+                position
+                    .laws()
+                    .geometry
+                    .squares()
+                    .all(|square| position.piece_at(square) == reference.piece_at(square)),
                 "pieces: {context}"
             );
             if position.is_closed() {
                 return;
             }
-            let (mut moves, expected) = (position.legal_moves(), twin.legal_moves());
+            let (mut moves, expected) = (position.legal_moves(), reference.legal_moves());
             moves.sort_unstable();
             assert_eq!(moves, expected, "moves: {context}");
-            assert_eq!(position.in_check(), twin.in_check(position.turn()), "check: {context}");
+            assert_eq!(position.in_check(), reference.in_check(position.turn()), "check: {context}");
             assert_eq!(position.can_move(), !moves.is_empty(), "any move: {context}");
             assert!(!moves.is_empty() || position.finish().is_some(), "no move and no ending: {context}");
             if let Some(finish) = position.finish().filter(|finish| finish.ending == Ending::Stalemate) {
-                assert_eq!(finish.outcome.winner(), twin.stalemate_winner(), "stalemate: {context}");
+                assert_eq!(finish.outcome.winner(), reference.stalemate_winner(), "stalemate: {context}");
             }
             assert_eq!(
                 Board::from_fen(self.ruleset, &text).map(|board| board.fen()).ok().as_ref(),
@@ -86,7 +90,7 @@ impl Trial<'_> {
             ];
             let Some(&mv) = choices.into_iter().find_map(|moves| self.random.choice(moves)) else { return };
             position.play(mv);
-            twin = twin.after(mv);
+            reference = reference.after(mv);
         }
     }
 
@@ -127,8 +131,8 @@ impl Trial<'_> {
         let context = format!("{setup:?} under\n{}", self.ruleset.spec.name);
         self.castling_agrees(&position, &context);
         if let Some(mv) = position.castles().find(|&mv| position.is_legal(mv)) {
-            let (next, twin) = (position.after(mv), Reference::new(&position).after(mv));
-            assert!(geometry.squares().all(|square| next.piece_at(square) == twin.piece_at(square)), "{context}");
+            let (next, reference) = (position.after(mv), Reference::new(&position).after(mv));
+            assert!(geometry.squares().all(|square| next.piece_at(square) == reference.piece_at(square)), "{context}");
         }
     }
 
@@ -178,7 +182,7 @@ impl Trial<'_> {
         assert_eq!(plain, [mv], "{text}: {context}");
     }
 
-    /// A random step, legal or not, means what a search of the twin's moves says that it means.
+    /// A random step, legal or not, means what a search of the reference's moves says that it means.
     fn any_text<B: SquareSet>(&mut self, position: &Position<'_, B>, legal: &[Move], context: &str) {
         let (geometry, random) = (position.laws().geometry, &mut self.random);
         let from = random.choice(position.side(position.turn()).squares().collect::<Vec<_>>()).unwrap_or_default();
@@ -318,7 +322,7 @@ fn random_rulesets(seed: u64) -> impl Iterator<Item = Arc<Ruleset>> {
 }
 
 #[test]
-fn every_builtin_agrees_with_the_twin() {
+fn every_builtin_agrees_with_the_reference() {
     for ruleset in Rulesets::new().all() {
         let Trial { written, taken, .. } = try_out(&ruleset, 1, 3, 120);
         assert!(5 * taken > 4 * written, "the hot path took {taken} of {written} moves in {}", ruleset.name());
@@ -326,7 +330,7 @@ fn every_builtin_agrees_with_the_twin() {
 }
 
 #[test]
-fn mechanisms_agree_with_the_twin_in_pairs() {
+fn mechanisms_agree_with_the_reference_in_pairs() {
     const RULES: [&str; 7] = [
         "drops = true",
         "explosions = true",
@@ -349,7 +353,7 @@ fn mechanisms_agree_with_the_twin_in_pairs() {
 }
 
 #[test]
-fn random_rulesets_agree_with_the_twin() {
+fn random_rulesets_agree_with_the_reference() {
     assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| _ = try_out(&ruleset, seed, 1, 50)).count(), 120);
 }
 

@@ -160,7 +160,7 @@ mod tests {
             {a comment that is longer than one block}|00|c8.5|1/2-0|{|}|;|%|[|1-0|1|-|0|Kf11|O-O-O|-0|-1|1/2-1/2|1/2|*|**|♘f3|\u{A0}|?x";
         const GAPS: [&str; 10] = [" ", " ", " ", " ", " ", "", "  ", "\n", "\r\n", "\n\n"];
         let mut random = fastrand::Rng::with_seed(1);
-        let mut twins = [false, true].map(|is_shunned| Memos { is_shunned, ..Memos::new() });
+        let mut both = [false, true].map(|is_shunned| Memos { is_shunned, ..Memos::new() });
         for _ in 0..10_000 {
             let mut text = String::new();
             for (pieces, most, gaps) in [(TAGS, 6, &GAPS[5..]), (WORDS, 30, &GAPS[..])] {
@@ -170,7 +170,7 @@ mod tests {
                 }
             }
             text.push_str(&" ".repeat(random.usize(..2 * BLOCK)));
-            let [fast, slow] = twins.each_mut().map(|memos| {
+            let [fast, slow] = both.each_mut().map(|memos| {
                 let mut parts = Parts::default();
                 let entry = GameLexer::new(text.as_bytes(), &mut parts, memos).run();
                 format!("{entry:?}\n{parts:?}")

@@ -18,7 +18,7 @@ pub(in crate::game::record) struct Memos {
     pub(super) starts: Memo<u64, Option<(u8, Word)>, { 1 << 11 }>,
     /// For a tag up to its first quote.
     pub(super) heads: Memo<u128, Option<Option<Known>>, { 1 << 9 }>,
-    /// Set for the slow twin, which takes no shortcut.
+    /// Set by a test, so that no shortcut is taken.
     pub(super) is_shunned: bool,
 }
 
