@@ -21,7 +21,16 @@ impl Block {
         Block([u8x16::from_array(halves[0]), u8x16::from_array(halves[1])])
     }
 
-    /// A bit for each brace, and for the three rare characters that end ASCII with them, the first byte lowest.
+    /// A bit for each byte that is one of `wanted`, the first byte lowest.
+    #[inline(always)]
+    pub fn find<const N: usize>(self, wanted: [u8; N]) -> u32 {
+        let [low, high] = self.0.map(|half| {
+            wanted.iter().fold(u8x16::splat(0), |hits, &byte| hits | half.simd_eq(u8x16::splat(byte))).to_bitmask()
+        });
+        low | high << 16
+    }
+
+    /// A bit for each brace, and for the three rare characters that end ASCII with them.
     #[inline(always)]
     pub fn braces_and_the_like(self) -> u32 {
         let [low, high] = self.0.map(|half| half.cast_signed().simd_gt(i8x16::splat(b'z'.cast_signed())).to_bitmask());
@@ -107,6 +116,8 @@ mod tests {
             assert_eq!(has_any(short, *b"{}"), short.iter().any(|byte| *byte < b' ' || b"{}".contains(byte)));
             let long = &text.repeat(3)[..random.usize(..=3 * BLOCK)];
             assert_eq!(count_any(long, *b"{}"), long.iter().filter(|byte| b"{}".contains(byte)).count());
+            let braces = (0..BLOCK).filter(|&at| b"{}".contains(&text[at])).map(|at| 1 << at).sum::<u32>();
+            assert_eq!(Block::of(&text).find(*b"{}"), braces);
             let late = (0..BLOCK).filter(|&at| matches!(text[at], b'{'..=0x7F)).map(|at| 1 << at);
             assert_eq!(Block::of(&text).braces_and_the_like(), late.sum::<u32>());
             let stops = (0..BLOCK).filter(|&at| matches!(text[at], 0..=b'\r' | b'"' | b'\\')).map(|at| 1 << at);
