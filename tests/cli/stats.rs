@@ -193,7 +193,8 @@ fn terminations_hold_no_names() {
 #[test]
 fn a_caption_is_the_commonest_move_order() {
     let pgn = "1. Nf3 Nc6 2. e4 e5 3. Bb5 a6 *\n\n".to_owned() + &"1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *\n\n".repeat(2);
-    assert!(piped(&["stats", "--format", "html"], &pgn).ok().contains("<b>1. e4 e5 2. Nf3 Nc6 3. Bb5 a6</b>"));
+    let page = piped(&["stats", "--format", "html"], &pgn).ok().replace('\u{a0}', " ");
+    assert!(page.contains("<b>1. e4 e5 2. Nf3 Nc6 3. Bb5 a6</b>"));
 }
 
 #[test]

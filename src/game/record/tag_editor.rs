@@ -88,7 +88,9 @@ impl<'a> TagEditor<'a> {
             }
             None => (marker, text.span(span)),
         });
-        Some(text.into_record(record, tags, marker))
+        // A removed tag takes its line break with it, which may lie past the old start of the movetext.
+        let movetext = record.movetext_start().max(end);
+        Some(text.into_record(record, tags, movetext, marker))
     }
 }
 
@@ -149,7 +151,13 @@ impl Rewrite<'_> {
         self.replace(tag.start..self.old.len() - rest.len(), "");
     }
 
-    fn into_record(self, record: Record<'_>, tags: Vec<Tag>, marker: Option<(Marker, Span)>) -> OwnedRecord {
+    fn into_record(
+        self,
+        record: Record<'_>,
+        tags: Vec<Tag>,
+        movetext: usize,
+        marker: Option<(Marker, Span)>,
+    ) -> OwnedRecord {
         let mut owned = record.to_owned();
         let OwnedRecord { source, entry, parts, .. } = &mut owned;
         if entry.built.is_none() {
@@ -174,7 +182,7 @@ impl Rewrite<'_> {
         for (index, tag) in tags.iter().enumerate().take(u16::MAX.into()).rev() {
             tag.known.into_iter().for_each(|known| entry.first_tags[known as usize] = index as u16);
         }
-        entry.movetext = self.span(Span::new(entry.movetext as usize, entry.movetext as usize)).start;
+        entry.movetext = self.span(Span::new(movetext, movetext)).start;
         source.raw = Some(record.raw().into());
         source.text = [&self.new, &self.old[self.done()..]].concat();
         (entry.text, entry.tags, entry.syntax_errors) =
