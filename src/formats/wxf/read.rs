@@ -75,7 +75,7 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
         return Err("text follows `}END`");
     }
     let mut outcome = None;
-    for (keyword, value) in header.split(['\r', '\n']).filter_map(|line| line.trim().split_once([' ', '\t'])) {
+    for (keyword, value) in header.split(['\r', '\n']).filter_map(|line| line.trim().split_once(char::is_whitespace)) {
         // PlayOK adds a player's rating, or the time control, after a semicolon.
         let mut parts = value.split(';').map(str::trim);
         let (value, first, second) = (value.trim(), parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
@@ -96,7 +96,10 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
             "DATE" => match Date::parse(value) {
                 Ok(date) => {
                     record.tag("Date", &date.to_string());
-                    value.split(' ').filter(|word| word.contains(':')).for_each(|time| _ = record.tag("Time", time));
+                    value
+                        .split_whitespace()
+                        .filter(|word| word.contains(':'))
+                        .for_each(|time| _ = record.tag("Time", time));
                 }
                 Err(_) => _ = record.tag("Date", value),
             },

@@ -136,3 +136,10 @@ fn a_folder_without_games_stands_for_its_parquet_parts() {
     assert!(run.stdout.starts_with("2 games") && run.stderr.is_empty(), "{run:?}");
     assert!(scratch.write("t/a.pgn", "1. e4 *").adli(&["check", "t"]).stdout.starts_with("1 game,"));
 }
+
+#[test]
+fn a_wxf_header_may_have_no_break_spaces() {
+    let wxf = "FORMAT WXF\nEVENT\u{a0}\u{a0}Cup\u{a0}; 5m+2s\nSTART{ 1. C2.5 }END";
+    let run = piped(&["convert", "--to", "csv", "--columns", "event,tag.TimeControl"], wxf);
+    assert_eq!(run.ok(), "event,tag.TimeControl\nCup,300+2\n");
+}
