@@ -177,6 +177,12 @@ impl<'p> Ply<'p> {
         self.cursor.board()
     }
 
+    /// The board before the move, if that was among the [`Needs`].
+    #[inline]
+    pub fn before(&self) -> Option<&Board<'p>> {
+        self.before.as_deref()
+    }
+
     pub fn spelling(&self) -> &'p Spelling {
         &self.plies.spelling
     }
@@ -229,51 +235,61 @@ impl<'p> Ply<'p> {
         self.is_check() && self.cursor.peek().is_none() && is_mated()
     }
 
-    #[inline]
-    fn annotation(&self, token: usize) -> Annotation {
+    /// A move with no comment has nothing to be worked out, so a game with none is not read for it.
+    #[inline(always)]
+    fn annotation(&self, token: usize) -> &Annotation {
+        if self.cursor.notes().is_empty() {
+            return &Annotation::NONE;
+        }
         self.plies.annotations.get_or_init(|| Annotations::of(self.plies.game)).get_at(self.cursor.ply(), token)
     }
 
     /// A field that was among the [`Needs`]. `text` is a buffer.
-    #[inline]
     pub fn value<'v>(&'v self, field: PlyField, text: &'v mut String) -> Value<'v> {
+        self.with_value(field, text, |value| value)
+    }
+
+    /// Hands that value to `take`. Each field calls it for itself, so that what is inlined knows the value's type.
+    #[inline(always)]
+    pub fn with_value<'v, T>(&'v self, field: PlyField, text: &'v mut String, take: impl FnOnce(Value<'v>) -> T) -> T {
         let (board, Plies { game, spelling, copies_san, .. }) = (self.board(), self.plies);
         let Some((mv, token, _)) = self.played else {
-            return match field {
+            return take(match field {
                 PlyField::Ply => i64::from(self.cursor.ply()).into(),
                 PlyField::Fen => board.fen().into(),
                 _ => Value::Null,
-            };
+            });
         };
         let annotation = || self.annotation(token);
         match field {
-            PlyField::Ply => i64::from(self.cursor.ply()).into(),
-            PlyField::Color => board.turn().pick("black", "white").into(),
-            PlyField::San if *copies_san => game.record.slice(game.record.tokens[token].span).into(),
-            PlyField::San => self.san.as_str().into(),
-            PlyField::Uci => written(text, |text| board.write_uci(text, mv, spelling)),
+            PlyField::Ply => take(i64::from(self.cursor.ply()).into()),
+            PlyField::Color => take(board.turn().pick("black", "white").into()),
+            PlyField::San if *copies_san => take(game.record.slice(game.record.tokens[token].span).into()),
+            PlyField::San => take(self.san.as_str().into()),
+            PlyField::Uci => take(written(text, |text| board.write_uci(text, mv, spelling))),
             PlyField::Piece | PlyField::Captured | PlyField::Promotion => {
-                self.kind(field).map(|kind| board.ruleset().names.piece(kind)).into()
+                take(self.kind(field).map(|kind| board.ruleset().names.piece(kind)).into())
             }
-            PlyField::Check => Value::Boolean(board.in_check()),
-            PlyField::Fen => written(text, |text| board.write_fen(text)),
-            PlyField::FenBefore => {
-                self.before.as_ref().map(|before| written(text, |text| before.write_fen(text))).into()
+            PlyField::Check => take(Value::Boolean(board.in_check())),
+            PlyField::Fen => take(board.fen().into()),
+            PlyField::FenBefore => take(self.before().map(Board::fen).into()),
+            PlyField::LegalMoves => {
+                take(self.before().map(|before| written(text, |text| write_legal_moves(text, before, spelling))).into())
             }
-            PlyField::LegalMoves => self
-                .before
-                .as_ref()
-                .map(|before| written(text, |text| write_legal_moves(text, before, spelling)))
-                .into(),
-            PlyField::Clock => annotation().clock.into(),
-            PlyField::Elapsed => annotation().elapsed.into(),
-            PlyField::SecondsSpent => annotation().seconds_spent.into(),
-            PlyField::Centipawns => annotation().centipawns().map(i64::from).into(),
-            PlyField::Mate => annotation().mate().map(i64::from).into(),
-            PlyField::EvalLoss => annotation().eval_loss.map(i64::from).into(),
-            PlyField::Judgement => annotation().judgement.map(|judgement| judgement.as_str()).into(),
-            PlyField::Nags => joined(text, self.cursor.nags().map(|nag| nag.to_string().into())),
-            PlyField::Comment => joined(text, self.cursor.comments().map(Cow::from)),
+            PlyField::Clock => take(annotation().clock.into()),
+            PlyField::Elapsed => take(annotation().elapsed.into()),
+            PlyField::SecondsSpent => take(annotation().seconds_spent.into()),
+            PlyField::Centipawns => take(annotation().centipawns().map(i64::from).into()),
+            PlyField::Mate => take(annotation().mate().map(i64::from).into()),
+            PlyField::EvalLoss => take(annotation().eval_loss.map(i64::from).into()),
+            PlyField::Judgement => take(annotation().judgement.map(|judgement| judgement.as_str()).into()),
+            PlyField::Nags | PlyField::Comment if self.cursor.notes().is_empty() => take(Value::Null),
+            PlyField::Nags if self.cursor.notes().lone_comment().is_some() => take(Value::Null),
+            PlyField::Comment if let Some(token) = self.cursor.notes().lone_comment() => {
+                take(Some(game.record.comment(token)).filter(|comment| !comment.is_empty()).into())
+            }
+            PlyField::Nags => take(joined(text, self.cursor.nags().map(|nag| nag.to_string().into()))),
+            PlyField::Comment => take(joined(text, self.cursor.comments().map(Cow::from))),
         }
     }
 }

@@ -15,10 +15,7 @@ pub(super) const PICTURES: usize = 6;
 
 /// A position's ruleset and EPD, which mean the same in every release.
 pub(super) fn key(board: &Board<'_>) -> String {
-    let mut key = String::with_capacity(96);
-    key.extend([board.ruleset().name(), "\t"]);
-    board.write_epd(&mut key);
-    key
+    [board.ruleset().name(), "\t", &board.epd()].concat()
 }
 
 /// The [`key`] after so many plies, or at the end of a shorter game.

@@ -78,6 +78,12 @@ impl Rows<'_> {
         }
     }
 
+    #[inline(always)]
+    fn end_cell(&mut self) {
+        self.csv.ends.push(self.out.len());
+        self.out.push(b',');
+    }
+
     #[inline]
     fn integer(&mut self, number: i64) {
         self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
@@ -105,8 +111,13 @@ impl RowSink for Rows<'_> {
             Value::Real(number) if *number == f64::from(*number as i32) => self.integer(*number as i64),
             Value::Real(_) => write!(self.out, "{value}").expect(INFALLIBLE),
         }
-        self.csv.ends.push(self.out.len());
-        self.out.push(b',');
+        self.end_cell();
+    }
+
+    #[inline(always)]
+    fn ascii_cell(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        write(self.out);
+        self.end_cell();
     }
 
     #[inline]

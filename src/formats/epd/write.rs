@@ -12,7 +12,7 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
 /// Appends the line of a cursor's position, and goes past the next move. False if there is none.
 pub(crate) fn write_and_step(out: &mut String, cursor: &mut Cursor<'_>, spelling: &Spelling) -> bool {
     let (board, game, ply) = (cursor.board(), cursor.game().number(), cursor.ply());
-    board.write_epd(out);
+    out.push_str(&board.epd());
     write!(out, " fmvn {}; hmvc {}; id \"game {game} ply {ply}\";", board.move_number(), board.halfmoves())
         .expect("a string takes any text");
     let has_move = cursor.peek().is_some();

@@ -38,6 +38,15 @@ impl RowSink for PackedRows<'_> {
         }
     }
 
+    #[inline(always)]
+    fn ascii_cell(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.cell(&"".into());
+        let start = self.out.len();
+        write(self.out);
+        let length = (self.out.len() - start) as u32;
+        self.out[start - LENGTH..start].copy_from_slice(&length.to_le_bytes());
+    }
+
     #[inline]
     fn end_row(&mut self) {
         let (length, cells) = self.out[self.row_start..].split_at_mut(LENGTH);

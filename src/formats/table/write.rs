@@ -7,6 +7,7 @@ use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
     query::{Field, Finder, Plies, Ply, PlyField, Value, joined},
+    rules::ruleset::fen_writer::FenWriter,
     words::thousands,
 };
 
@@ -31,8 +32,9 @@ impl Columns {
             return 1;
         }
         let (game_cells, mut rows) = (LazyCell::new(|| self.game_cells(styled)), 0);
+        let mut fens = None;
         let mut write = |ply: &Ply<'_>| {
-            self.ply_row(ply, &game_cells, styled, text, sink);
+            self.ply_row(ply, &game_cells, styled, (text, fens.get_or_insert_with(FenWriter::new)), sink);
             rows += 1;
         };
         if let Some(finder) = finder {
@@ -104,7 +106,7 @@ impl Columns {
         ply: &Ply<'_>,
         game_cells: &[Value<'_>],
         styled: &StyledGame<'_, '_>,
-        text: &mut String,
+        (text, fens): (&mut String, &mut FenWriter),
         sink: &mut impl RowSink,
     ) {
         let (mut game_cells, notes) = (game_cells.iter(), ply.cursor().notes());
@@ -115,7 +117,16 @@ impl Columns {
                     sink.cell(&joined(text, styled.nags(notes).map(|nag| nag.to_string().into())));
                 }
                 Column::Ply(PlyField::Comment) if styled.strips() => sink.cell(&joined(text, styled.comments(notes))),
-                Column::Ply(field) => sink.cell(&ply.value(*field, text)),
+                Column::Ply(PlyField::Fen) => sink.ascii_cell(|out| ply.board().write_fen(out, fens)),
+                Column::Ply(PlyField::FenBefore) if let Some(before) = ply.before() => {
+                    sink.ascii_cell(|out| before.write_fen(out, fens));
+                }
+                Column::Ply(field) => ply.with_value(
+                    *field,
+                    text,
+                    #[inline(always)]
+                    |value| sink.cell(&value),
+                ),
             }
         }
         sink.end_row();

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// What the comments on a move say of it.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Annotation {
     /// Seconds left after the move.
     pub clock: Option<f64>,
@@ -30,6 +30,9 @@ pub(crate) struct Annotation {
 }
 
 impl Annotation {
+    pub const NONE: Annotation =
+        Annotation { clock: None, elapsed: None, seconds_spent: None, eval_loss: None, judgement: None, eval: None };
+
     /// From White's side.
     pub fn centipawns(self) -> Option<i32> {
         if let Some(Eval::Centipawns(score)) = self.eval { Some(score) } else { None }
@@ -107,19 +110,18 @@ impl Annotations {
     }
 
     /// By the index of a move's token. A move in a variation has only what its own comments say.
-    pub fn get(&self, token: usize) -> Annotation {
-        let (main_line, variations) = self.moves.split_at(self.plies);
-        let find = |moves: &[AnnotatedMove]| {
-            moves.binary_search_by_key(&token, |mv| mv.token).ok().map(|index| moves[index].annotation)
-        };
-        find(main_line).or_else(|| find(variations)).unwrap_or_default()
+    pub fn get(&self, token: usize) -> &Annotation {
+        let parts = <[_; 2]>::from(self.moves.split_at(self.plies));
+        let found =
+            parts.into_iter().find_map(|moves| moves.get(moves.binary_search_by_key(&token, |mv| mv.token).ok()?));
+        found.map_or(&Annotation::NONE, |mv| &mv.annotation)
     }
 
     /// The same, with no search if the move is the main line's at that ply.
     #[inline]
-    pub fn get_at(&self, ply: u32, token: usize) -> Annotation {
+    pub fn get_at(&self, ply: u32, token: usize) -> &Annotation {
         match self.main_line().get((ply as usize).wrapping_sub(1)) {
-            Some(mv) if mv.token == token => mv.annotation,
+            Some(mv) if mv.token == token => &mv.annotation,
             _ => self.get(token),
         }
     }
@@ -155,7 +157,7 @@ impl Annotations {
             unsettled.has_two_part_clock |= clock.is_some_and(|clock| clock.parts == 2);
             unsettled.has_three_part_clock |= clock.is_some_and(|clock| clock.parts == 3);
             let clock = clock.map(|clock| clock.seconds);
-            let annotation = Annotation { clock, elapsed, seconds_spent: elapsed, eval, ..Annotation::default() };
+            let annotation = Annotation { clock, elapsed, seconds_spent: elapsed, eval, ..Annotation::NONE };
             self.moves.push(AnnotatedMove { token, mover, annotation });
             mover = !mover;
         }

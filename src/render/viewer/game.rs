@@ -81,7 +81,7 @@ struct Walker<'w> {
 
 impl Walker<'_> {
     fn line(&self, mut cursor: Cursor<'_>) -> Line {
-        let (introduction, mut plies) = (self.notes(&cursor, Annotation::default()), Vec::new());
+        let (introduction, mut plies) = (self.notes(&cursor, &Annotation::NONE), Vec::new());
         while let Some((mv, index)) = cursor.peek().zip(cursor.next_index()) {
             let variations = cursor.variations().filter(|_| self.styled.keeps_variations());
             let variations = variations.map(|variation| self.line(variation)).collect();
@@ -94,8 +94,8 @@ impl Walker<'_> {
         Line { introduction, plies }
     }
 
-    fn notes(&self, cursor: &Cursor<'_>, annotation: Annotation) -> Notes {
+    fn notes(&self, cursor: &Cursor<'_>, annotation: &Annotation) -> Notes {
         let (notes, geometry) = (cursor.notes(), cursor.board().ruleset().geometry());
-        Notes::new(self.styled.nags(notes), self.styled.comments(notes), annotation, geometry)
+        Notes::new(self.styled.nags(notes), self.styled.comments(notes), *annotation, geometry)
     }
 }

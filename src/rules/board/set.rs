@@ -39,6 +39,7 @@ pub(crate) trait SquareSet:
     fn of(square: Square) -> Self;
     /// Those squares of the widest set that this one can hold.
     fn of_bits(bits: u128) -> Self;
+    fn bits(self) -> u128;
     /// The lowest square. For an empty set it is some square that is safe to look up.
     fn lowest(self) -> Square;
     fn without_lowest(self) -> Self;
@@ -121,6 +122,10 @@ macro_rules! square_set {
 
             fn of_bits(bits: u128) -> Self {
                 bits as Self
+            }
+
+            fn bits(self) -> u128 {
+                self.into()
             }
 
             #[inline(always)]

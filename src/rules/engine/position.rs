@@ -74,6 +74,12 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.side(color) & self.state.by_kind[kind.slot()]
     }
 
+    /// Both sides' pieces of a kind.
+    #[inline(always)]
+    pub fn all_pieces(&self, kind: Kind) -> B {
+        self.occupied() & self.state.by_kind[kind.slot()]
+    }
+
     #[inline(always)]
     pub fn kind_at(&self, square: Square) -> Kind {
         self.state.kinds[square]

@@ -19,7 +19,11 @@ use crate::rules::{
         san::{Marks, San},
         whole,
     },
-    ruleset::{Engine, Ruleset, Rulesets, at_any_width, fen, headers::Headers},
+    ruleset::{
+        Engine, Ruleset, Rulesets, at_any_width, fen,
+        fen_writer::{FenWriter, fen_of},
+        headers::Headers,
+    },
 };
 
 struct Trial<'a> {
@@ -40,11 +44,12 @@ impl Trial<'_> {
     }
 
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
-        let mut reference = Reference::new(&position);
+        let (mut reference, mut fens) = (Reference::new(&position), FenWriter::new());
         for _ in 0..plies {
-            let mut text = String::new();
-            fen::write(&mut text, &position, &self.ruleset.names);
+            let (text, mut updated) = (fen_of(&position, &self.ruleset.names), Vec::new());
             let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
+            fens.write(&mut updated, &position, &self.ruleset.names);
+            assert!(updated == text.as_bytes(), "FEN after the last one: {context}");
             assert!(
                 position
                     .laws()

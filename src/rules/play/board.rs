@@ -6,7 +6,11 @@ use super::{Spelling, descriptive::Describer, diagram::diagram, spell};
 use crate::rules::{
     board::{Color, Diagram, Square, SquareSet},
     engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
-    ruleset::{Engine, Ruleset, at_any_width, fen, fen::FenError},
+    ruleset::{
+        Engine, Ruleset, at_any_width, fen,
+        fen::FenError,
+        fen_writer::{FenWriter, epd_of, fen_of},
+    },
 };
 
 #[derive(Clone, Debug)]
@@ -182,19 +186,19 @@ impl<'r> Board<'r> {
         with!(&self.position, position => spelling.push_uci(out, position, mv));
     }
 
-    pub fn write_fen(&self, out: &mut String) {
-        with!(&self.position, position => fen::write(out, position, &self.ruleset.names));
+    /// Appends the FEN. `writer` must have had positions of this ruleset only.
+    #[inline]
+    pub fn write_fen(&self, out: &mut Vec<u8>, writer: &mut FenWriter) {
+        with!(&self.position, position => writer.write(out, position, &self.ruleset.names));
     }
 
     pub fn fen(&self) -> String {
-        let mut text = String::with_capacity(96);
-        self.write_fen(&mut text);
-        text
+        with!(&self.position, position => fen_of(position, &self.ruleset.names))
     }
 
-    /// Appends the FEN without its counters. Transpositions give the same text.
-    pub fn write_epd(&self, out: &mut String) {
-        with!(&self.position, position => fen::write_epd(out, position, &self.ruleset.names));
+    /// The FEN without its counters. Transpositions give the same text.
+    pub fn epd(&self) -> String {
+        with!(&self.position, position => epd_of(position, &self.ruleset.names))
     }
 
     /// A hash that transpositions share. It may differ between releases, so it is never stored.

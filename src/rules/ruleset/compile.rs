@@ -4,6 +4,7 @@ use super::{
     Alphabet, Engine, Letters, Names, Ruleset, at_any_width, describe,
     error::Fault,
     fen,
+    fen_writer::fen_of,
     spec::{Piece, Role, Spec},
 };
 use crate::{
@@ -32,7 +33,9 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     } else {
         Engine::Wide(tables(&spec, &names, laws)?)
     };
-    let start_fens = at_any_width!(Engine, &engine, tables => fen::starts(tables, &names));
+    let start_fens = at_any_width!(Engine, &engine, tables => {
+    (0..tables.start_count()).map(|start| fen_of(&tables.start(start), &names)).collect()
+    });
     let ruleset = Ruleset { spec, family, from_headers: false, engine, names, start_fens };
     if !ruleset.spec.assumed.is_empty() {
         let rows = describe::rows(&ruleset);

@@ -1,11 +1,9 @@
-//! FEN in a ruleset's letters: text to position and back.
-
-use std::hint::select_unpredictable;
+//! A FEN in a ruleset's letters, read as a position.
 
 use super::Names;
 use crate::{
     rules::{
-        board::{Color, MAX_SQUARES, Square, SquareSet, Wing},
+        board::{Color, Square, SquareSet, Wing},
         engine::{Impossible, Piece, Position, Setup, Tables},
         notation,
         notation::fen::{Checks, Fen},
@@ -174,100 +172,4 @@ fn grant_castling<B: SquareSet>(position: &mut Position<'_, B>, right: char) -> 
         }
     };
     partner.is_some_and(|partner| position.grant_castling(color, partner))
-}
-
-/// Appends the FEN without its two counters, as EPD has it.
-pub(crate) fn write_epd<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
-    let (laws, geometry) = (position.laws(), position.laws().geometry);
-    let letter = |piece: Piece| piece.color.case(names.own_alphabet().letter(piece.kind));
-    write_board(out, position, names);
-    if laws.drops {
-        out.push('[');
-        for piece in Color::BOTH.into_iter().flat_map(|color| laws.kinds().map(move |kind| Piece { color, kind })) {
-            out.extend(std::iter::repeat_n(letter(piece), position.in_hand(piece.color, piece.kind).into()));
-        }
-        out.push(']');
-    }
-    out.push_str(position.turn().pick(" w ", " b "));
-    write_castling(out, position);
-    out.push(' ');
-    match position.en_passant() {
-        Some(square) => out.push_str(&geometry.name(square)),
-        None => out.push('-'),
-    }
-    if let Some(limit) = laws.check_limit {
-        let [white, black] = Color::BOTH.map(|color| limit.saturating_sub(position.checks_given(color)));
-        out.push_str(&format!(" {white}+{black}"));
-    }
-}
-
-/// Every row of the moves table has one, and its gaps cannot be predicted, so no branch depends on a square.
-#[inline]
-fn write_board<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
-    /// Set in the letter of a promoted piece.
-    const PROMOTED: u8 = 0x80;
-    let (geometry, alphabet) = (position.laws().geometry, names.own_alphabet());
-    let mut letters = [0; MAX_SQUARES];
-    for color in Color::BOTH {
-        for square in position.side(color).squares() {
-            letters[usize::from(square.0) % MAX_SQUARES] = color.case(alphabet.letter(position.kind_at(square))) as u8;
-        }
-    }
-    position.promoted().squares().for_each(|square| letters[usize::from(square.0)] |= PROMOTED);
-
-    // A gap is one byte, however wide. Each further square of it overwrites that byte.
-    let (mut text, mut length) = ([b'/'; 256], 0u8);
-    for rank in letters[..geometry.area()].rchunks_exact(geometry.files.into()) {
-        let mut gap = 0;
-        for &letter in rank {
-            gap = select_unpredictable(letter == 0, gap + 1, 0);
-            length += u8::from(gap < 2);
-            text[usize::from(length - 1)] = select_unpredictable(letter == 0, b'0' + gap, letter);
-        }
-        length += 1;
-    }
-    let text = &text[..usize::from(length - 1)];
-    match str::from_utf8(text) {
-        Ok(text) if geometry.files < 10 && position.promoted() == B::EMPTY => out.push_str(text),
-        _ => text.iter().for_each(|&byte| match byte {
-            PROMOTED.. => out.extend([char::from(byte - PROMOTED), '~']),
-            b':'..b'A' => out.extend(['1', char::from(byte - 10)]),
-            _ => out.push(byte.into()),
-        }),
-    }
-}
-
-/// Appends the FEN, in the ruleset's own alphabet.
-pub(crate) fn write<B: SquareSet>(out: &mut String, position: &Position<'_, B>, names: &Names) {
-    write_epd(out, position, names);
-    for counter in [position.halfmoves(), position.move_number()] {
-        out.push(' ');
-        out.push_str(itoa::Buffer::new().format(counter));
-    }
-}
-
-/// The FEN of each starting position.
-pub(super) fn starts<B: SquareSet>(tables: &Tables<B>, names: &Names) -> Vec<String> {
-    let mut fens = vec![String::new(); tables.start_count()];
-    fens.iter_mut().enumerate().for_each(|(start, fen)| write(fen, &tables.start(start), names));
-    fens
-}
-
-/// As X-FEN has it: by file only where another partner stands further out.
-fn write_castling<B: SquareSet>(out: &mut String, position: &Position<'_, B>) {
-    let (start, geometry) = (out.len(), position.laws().geometry);
-    for (color, (wing, usual)) in
-        Color::BOTH.into_iter().flat_map(|color| [(Wing::Short, b'K'), (Wing::Long, b'Q')].map(|wing| (color, wing)))
-    {
-        let Some(king) = position.castling_king(color) else { continue };
-        for partner in position.castling_partners(color).squares().filter(|&partner| Wing::of(king, partner) == wing) {
-            let rank = position.tables().ranks[usize::from(geometry.rank(king))];
-            let further = |other: Square| other != partner && Wing::of(partner, other) == wing;
-            let outermost = !(position.pieces(color, position.kind_at(partner)) & rank).squares().any(further);
-            out.push(color.case(if outermost { usual } else { b'a' + geometry.file(partner) }));
-        }
-    }
-    if out.len() == start {
-        out.push('-');
-    }
 }

@@ -7,6 +7,7 @@ pub(crate) mod diff;
 mod endings;
 mod error;
 pub(crate) mod fen;
+pub(crate) mod fen_writer;
 mod file;
 pub(crate) mod headers;
 mod spec;

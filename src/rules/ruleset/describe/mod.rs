@@ -4,7 +4,7 @@ mod movement;
 
 pub(crate) use self::movement::movement;
 use self::movement::zone;
-use super::{Engine, Ruleset, at_any_width, fen};
+use super::Ruleset;
 use crate::{
     rules::{
         board::SquareSet,
@@ -160,10 +160,9 @@ pub(crate) fn rows(ruleset: &Ruleset) -> Vec<Row> {
 
 /// A starting position as FEN: only its board, if the rest is what one would expect.
 fn start(ruleset: &Ruleset, index: usize) -> String {
-    let mut text = String::new();
-    at_any_width!(Engine, &ruleset.engine, tables => fen::write(&mut text, &tables.start(index), &ruleset.names));
+    let text = &ruleset.start_fens[index];
     let usual = if ruleset.laws().castling.is_some() { " w KQkq - 0 1" } else { " w - - 0 1" };
-    text.strip_suffix(usual).unwrap_or(&text).into()
+    text.strip_suffix(usual).unwrap_or(text).into()
 }
 
 /// A piece's moves, and what the rules make of it where its name does not say so.

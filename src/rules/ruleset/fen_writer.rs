@@ -1,0 +1,178 @@
+//! A position as FEN, in its ruleset's own alphabet.
+
+use std::hint::select_unpredictable;
+
+use super::Names;
+use crate::rules::{
+    board::{Color, MAX_SIDE, MAX_SQUARES, Square, SquareSet, Wing},
+    engine::{MAX_KINDS, Piece, Position},
+};
+
+const SIDE: usize = MAX_SIDE as usize;
+/// Set in the letter of a promoted piece.
+const PROMOTED: u8 = 0x80;
+
+/// Writes positions of one ruleset as ASCII. It spells only the ranks that differ from the last position's, since
+/// every row of the moves table has a FEN.
+pub(crate) struct FenWriter {
+    /// The last position's white pieces, its promoted ones, and those of each kind.
+    sets: [u128; 2 + MAX_KINDS],
+    /// Its letters, with 0 for an empty square.
+    letters: [u8; MAX_SQUARES],
+    ranks: [Rank; SIDE],
+}
+
+/// A rank and the slash after it. A gap is one byte, however wide, and so is a promoted piece.
+#[derive(Clone, Copy, Default)]
+struct Rank {
+    text: [u8; 2 * SIDE],
+    length: u8,
+}
+
+impl Rank {
+    /// Gaps cannot be predicted, so no branch depends on a square. Each further square of one overwrites its byte.
+    #[inline(always)]
+    fn spell(&mut self, letters: &[u8]) {
+        let (mut gap, mut length) = (0, 0);
+        for &letter in letters {
+            gap = select_unpredictable(letter == 0, gap + 1, 0);
+            length += u8::from(gap < 2);
+            self.text[usize::from(length - 1) % SIDE] = select_unpredictable(letter == 0, b'0' + gap, letter);
+        }
+        (self.text[usize::from(length)], self.length) = (b'/', length + 1);
+    }
+}
+
+impl FenWriter {
+    pub fn new() -> FenWriter {
+        FenWriter { sets: [0; _], letters: [0; _], ranks: [Rank::default(); _] }
+    }
+
+    #[inline]
+    pub fn write<B: SquareSet>(&mut self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+        self.write_epd(out, position, names);
+        for counter in [position.halfmoves(), position.move_number()] {
+            out.push(b' ');
+            out.extend_from_slice(itoa::Buffer::new().format(counter).as_bytes());
+        }
+    }
+
+    /// Appends the FEN without its two counters, as EPD has it.
+    #[inline]
+    fn write_epd<B: SquareSet>(&mut self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+        let laws = position.laws();
+        self.update(position, names);
+        self.write_board(out, position);
+        if laws.drops {
+            write_pockets(out, position, names);
+        }
+        out.extend([b' ', select_unpredictable(position.turn() == Color::White, b'w', b'b'), b' ']);
+        write_castling(out, position);
+        match position.en_passant() {
+            Some(square) => out.extend(format!(" {}", laws.geometry.name(square)).bytes()),
+            None => out.extend(b" -"),
+        }
+        if let Some(limit) = laws.check_limit {
+            let [white, black] = Color::BOTH.map(|color| limit.saturating_sub(position.checks_given(color)));
+            out.extend(format!(" {white}+{black}").bytes());
+        }
+    }
+
+    #[inline(always)]
+    fn update<B: SquareSet>(&mut self, position: &Position<'_, B>, names: &Names) {
+        let (white, promoted, mut changed) = (position.side(Color::White), position.promoted(), B::EMPTY);
+        let mut compare = |index: usize, set: B| {
+            changed |= set ^ B::of_bits(std::mem::replace(&mut self.sets[index], set.bits()));
+        };
+        compare(0, white);
+        compare(1, promoted);
+        position.laws().kinds().for_each(|kind| compare(2 + kind.ordinal(), position.all_pieces(kind)));
+
+        let (geometry, alphabet) = (position.laws().geometry, names.own_alphabet());
+        let mut stale_ranks: u64 = if self.ranks[0].length == 0 { (1 << geometry.ranks) - 1 } else { 0 };
+        for square in changed.squares() {
+            let kind = position.kind_at(square);
+            let letter = kind.some().map_or(0, |kind| alphabet.letter(kind));
+            let letter = select_unpredictable(white.has(square), letter, letter.to_ascii_lowercase());
+            self.letters[square] = letter | (PROMOTED * u8::from(promoted.has(square)));
+            stale_ranks |= 1 << position.tables().coordinates(square).1;
+        }
+        // Two at a time, as a move changes one or two, and nobody can tell which.
+        while stale_ranks != 0 {
+            for rank in [stale_ranks.trailing_zeros(), stale_ranks.ilog2()] {
+                let (rank, files) = (rank as usize, usize::from(geometry.files));
+                self.ranks[rank].spell(&self.letters[rank * files..][..files]);
+                stale_ranks &= !(1 << rank);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn write_board<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>) {
+        let (geometry, start) = (position.laws().geometry, out.len());
+        for rank in self.ranks[..geometry.ranks.into()].iter().rev() {
+            // A copy of a fixed size needs no call.
+            let end = out.len() + usize::from(rank.length);
+            out.extend_from_slice(&rank.text);
+            out.truncate(end);
+        }
+        out.pop();
+        if geometry.files >= 10 || position.promoted().any() {
+            for byte in out.split_off(start) {
+                match byte {
+                    PROMOTED.. => out.extend([byte - PROMOTED, b'~']),
+                    b':'..b'A' => out.extend([b'1', byte - 10]),
+                    _ => out.push(byte),
+                }
+            }
+        }
+    }
+}
+
+/// One position's FEN.
+pub(crate) fn fen_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
+    ascii(|text| FenWriter::new().write(text, position, names))
+}
+
+/// The same without its two counters.
+pub(crate) fn epd_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
+    ascii(|text| FenWriter::new().write_epd(text, position, names))
+}
+
+fn ascii(write: impl FnOnce(&mut Vec<u8>)) -> String {
+    let mut text = Vec::with_capacity(128);
+    write(&mut text);
+    String::from_utf8(text).expect("a FEN is ASCII")
+}
+
+fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+    out.push(b'[');
+    let kinds = |color| position.laws().kinds().map(move |kind| Piece { color, kind });
+    for Piece { color, kind } in Color::BOTH.into_iter().flat_map(kinds) {
+        let letter = color.case(names.own_alphabet().letter(kind)) as u8;
+        out.extend(std::iter::repeat_n(letter, position.in_hand(color, kind).into()));
+    }
+    out.push(b']');
+}
+
+/// As X-FEN has it: by file only where another partner stands further out.
+#[inline(always)]
+fn write_castling<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>) {
+    let (start, geometry) = (out.len(), position.laws().geometry);
+    for color in Color::BOTH {
+        let partners = position.castling_partners(color);
+        let Some(king) = partners.any().then(|| position.castling_king(color)).flatten() else { continue };
+        let rank = position.tables().ranks[usize::from(position.tables().coordinates(king).1)];
+        let below = |square: Square| B::of_bits((1 << square.0) - 1);
+        for (wing, usual) in [(Wing::Short, b'K'), (Wing::Long, b'Q')] {
+            let beyond = |square| if wing == Wing::Short { !(below(square) | B::of(square)) } else { below(square) };
+            for partner in (partners & beyond(king)).squares() {
+                let further = position.pieces(color, position.kind_at(partner)) & rank & beyond(partner);
+                out.push(color.case(if further.none() { usual } else { b'a' + geometry.file(partner) }) as u8);
+            }
+        }
+    }
+    if out.len() == start {
+        out.push(b'-');
+    }
+}
