@@ -1,5 +1,7 @@
 //! The parts of a person's name, however a record spells it.
 
+use std::borrow::Cow;
+
 use super::normalize::{is_part_of_word, letters, plain, words};
 
 /// What records call a player whom they do not know, as [`letters`] spells it.
@@ -37,7 +39,7 @@ impl Reading {
             given: given.join(" ").into(),
         };
         if let Some((surname, given)) = name.split_once(',') {
-            let has_lowercase = surname.contains(char::is_lowercase);
+            let (given, has_lowercase) = (numbered(given), surname.contains(char::is_lowercase));
             // `TL` is two initials, unless the whole name is in capitals.
             let split_initials = |word: &str| match word.len() {
                 2 | 3
@@ -89,6 +91,16 @@ impl Reading {
     /// Whether it has a number or a word such as `Jr`, which a shorter name cannot leave out.
     pub fn is_qualified(&self) -> bool {
         self.given.contains(char::is_numeric) || self.given_names().skip(1).any(|word| QUALIFIERS.contains(&word))
+    }
+}
+
+/// Rating lists tell namesakes apart by a small letter, as in `Li, Chao b`. It is read as the number that it stands for.
+fn numbered(given: &str) -> Cow<'_, str> {
+    match given.trim_end().rsplit_once(' ').map(|(names, last)| (names, last.as_bytes())) {
+        Some((names, &[letter @ b'a'..=b'z'])) if names.contains(char::is_uppercase) => {
+            format!("{names} {}", letter - b'a' + 1).into()
+        }
+        _ => given.into(),
     }
 }
 

@@ -128,6 +128,11 @@ impl Field {
         }
     }
 
+    /// Whether it holds only what follows from a tag, so that the tag cannot be made from it.
+    pub fn is_derived(&self) -> bool {
+        matches!(self, Field::Year | Field::Month | Field::Speed)
+    }
+
     /// What the field makes of the value of one of its [`Self::tags`].
     #[inline]
     pub fn of_tag<'a>(&self, text: Cow<'a, str>) -> Value<'a> {

@@ -53,6 +53,8 @@ pub(crate) struct Repairer {
 pub(super) struct Repaired {
     /// None if the game needs nothing.
     pub text: Option<String>,
+    /// The text in the record's own encoding, if that is not UTF-8 and is to be kept.
+    pub bytes: Option<Vec<u8>>,
     pub changes: Vec<(usize, String)>,
     /// How many of them guess at a move.
     pub guesses: usize,
@@ -107,6 +109,12 @@ impl Repairer {
             return Repaired { fault: fault(game, None), ..Repaired::default() };
         }
         let recoding = record.syntax_errors.iter().find(|syntax_error| syntax_error.code == Code::GuessedEncoding);
+        if level == RepairLevel::Nothing
+            && let bytes @ Some(_) = recoding.and_then(|_| tags::in_old_encoding(original, record))
+        {
+            let (text, fault) = (Some(record.text.into()), fault(game, None));
+            return Repaired { text, bytes, changes: edits, fault, ..Repaired::default() };
+        }
         if recoding.is_some() && has_garbled_move(game) {
             let doubt = "its encoding was guessed; name it with --encoding";
             return Repaired { fault: fault(game, Some(doubt)), ..Repaired::default() };

@@ -121,9 +121,9 @@ impl Revision {
                 Some(game) => self.encoder.get_or_insert_with(Encoder::pgn).encode(&game, &mut self.text),
                 None => self.text.extend([text, "\n\n"].concat().bytes()),
             }
-        } else if let Some(text) = &repaired.text {
+        } else if let Some(text) = repaired.bytes.as_deref().or(repaired.text.as_deref().map(str::as_bytes)) {
             self.replaced.push((self.text.len()..self.text.len() + text.len(), record.raw().into()));
-            self.text.extend_from_slice(text.as_bytes());
+            self.text.extend_from_slice(text);
         } else {
             self.text.extend_from_slice(record.raw());
         }

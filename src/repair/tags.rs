@@ -177,3 +177,12 @@ fn written(name: &str, value: &str) -> String {
     tag.pop();
     tag
 }
+
+/// An edited record in the bytes that it had, whatever their encoding. None if a line that changed is not ASCII.
+pub(super) fn in_old_encoding(old: &Record<'_>, new: &Record<'_>) -> Option<Vec<u8>> {
+    let old_lines = old.text.split_inclusive(['\r', '\n']);
+    let bytes: HashMap<_, _> = old_lines.zip(old.raw().split_inclusive(|byte| b"\r\n".contains(byte))).collect();
+    let lines = new.text.split_inclusive(['\r', '\n']);
+    let lines = lines.map(|line| if line.is_ascii() { Some(line.as_bytes()) } else { bytes.get(line).copied() });
+    Some(lines.collect::<Option<Vec<_>>>()?.concat())
+}

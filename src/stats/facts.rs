@@ -128,13 +128,18 @@ pub(super) fn loser_on_time(game: &Game<'_>) -> Option<Color> {
             r"(wins|won|loses|lost|forfeits|forfeited|forfeit)\s+on\s+time|time\s+forfeit|ran\s+out\s+of\s+time";
         Regex::new(&format!(r"(?i-u){phrases}|^(time|time ?out|out ?of ?time|flag)$")).ok()
     });
+    /// An annotator's words on what did not happen.
+    static UNREAL: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"(?i-u)resign|\b(have|almost|nearly|not|never)\b").ok());
     let (record, winner, on_time) = (&game.record, game.result()?.winner()?, ON_TIME.as_ref()?);
     if game.ending().is_some() {
         return None;
     }
     let closing = record.tokens.iter().rev().take_while(|token| token.kind == TokenKind::Comment);
     let is_said = text(game, &Field::Termination).is_some_and(|how| on_time.is_match(how.as_bytes()))
-        || closing.map(|token| record.comment(token)).any(|comment| on_time.is_match(comment.as_bytes()));
+        || closing.map(|token| record.comment(token)).any(|comment| {
+            on_time.is_match(comment.as_bytes()) && !UNREAL.iter().any(|words| words.is_match(comment.as_bytes()))
+        });
     is_said.then_some(!winner)
 }
 

@@ -239,7 +239,7 @@ impl<'a> Match<'a> {
             if self.has_pairs() {
                 format!("Elo leaves out the orphans, which have no finished partner: {}", count(self.orphans, "game"))
             } else {
-                "no two games share a round or an opening with the colours reversed, so Elo is from single games".into()
+                "no game has a partner with the same start and the colours reversed, so Elo is from single games".into()
             }
         });
         let repeats = self.repeats.zip(self.first_repeat).map(|(repeats, rounds)| {

@@ -42,6 +42,31 @@ fn fix_changes_only_the_tags_that_are_named() {
 }
 
 #[test]
+fn an_edit_in_ascii_keeps_a_games_encoding() {
+    let game = |round: &str| {
+        [&b"[White \"\xCF\xE5\xF2\xF0\"]\n[Round \""[..], round.as_bytes(), b"\"]\n\n1. e4 {\xE4\xE0} *\n"].concat()
+    };
+    let scratch = Scratch::new();
+    scratch.write("old.pgn", game("1")).adli(&["fix", "old.pgn", "--in-place", "--set-tag", "Round=2"]).ok();
+    assert_eq!(scratch.read("old.pgn"), game("2"));
+}
+
+#[test]
+fn namesakes_are_told_apart_by_a_letter_or_by_their_boards() {
+    let suggested = |[one, other]: [&str; 2], round: &str| {
+        let game = |white, black, round, moves| {
+            format!(
+                "[Event \"Open\"]\n[Date \"2020.01.02\"]\n[Round \"{round}\"]\n[White \"{white}\"]\n[Black \"{black}\"]\n\n{moves} *\n\n"
+            )
+        };
+        let games = game(one, "Birch, Bella", "4.3", "1. e4") + &game(other, "Cedar, Carla", round, "1. d4");
+        piped(&["names"], games).ok().contains(one)
+    };
+    assert!(suggested(["Ash, A", "Ash, Alice"], "5.15") && suggested(["Ash, Alice", "Ash, Alice B"], "5.15"));
+    assert!(!suggested(["Ash, A", "Ash, Alice"], "4.15") && !suggested(["Ash, Alice", "Ash, Alice b"], "5.15"));
+}
+
+#[test]
 fn the_filter_sees_old_tags_and_the_replay_new_ones() {
     let games = "[Round \"1\"]\n\n1. Ee3 *\n\n[Round \"2\"]\n\n1. e4 *";
     let edits = ["--set-tag", "Variant=shatranj", "--set-tag", "Round=9", "--set-tag", "Result=1-0"];

@@ -100,6 +100,26 @@ fn books_as_they_are_set() {
 }
 
 #[test]
+fn a_slip_never_ends_a_game_in_silence() {
+    let start = "Ash v. Birch\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 Nf6 5. O-O Be7";
+    for (rest, expected) in [
+        (" 6. Re1 += b5 ± 7. Bb3 d6", "14,true"),
+        (" 6. Re1 b5 7. Bb3 d6 8. c3 O-O 9. h3 Na5 l0. Bc2 c5", "20,true"),
+        ("\n\nQuiet.\n\n{12} /* 6. Re1 b5 */\n\nAnd so:\n\n7. Bb3 d6", "14,true"),
+        (" 6. Rel b5 7. Bb3 d6", "10,false"),
+        ("\n6. Rel   b5\n7. Bb3   d6", "10,false"),
+        (" 6. Re1 bS 7. Bb3 d6", "11,false"),
+        (" 6. Re1 b5 %& 7. Bb3 d6", "12,false"),
+    ] {
+        let run = piped(
+            &["convert", "--from", "book", "--to", "csv", "--columns", "plies,valid,result"],
+            format!("{start}{rest} 1-0"),
+        );
+        assert_eq!(run.stdout, format!("plies,valid,result\n{expected},1-0\n"), "{rest}");
+    }
+}
+
+#[test]
 fn a_book_reads_alike_however_it_is_saved() {
     let scratch = Scratch::new();
     for name in ["columns", "running"] {

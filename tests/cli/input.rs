@@ -42,6 +42,12 @@ fn compression_is_told_by_its_bytes_and_may_have_many_members() {
 }
 
 #[test]
+fn joined_zips_do_not_pass_for_the_last_alone() {
+    let run = piped(&["check"], compressed(&games(3), "zip").repeat(2));
+    assert!(run.code == 2 && run.stderr.contains("if zips were joined"), "{}", run.stderr);
+}
+
+#[test]
 fn every_game_file_in_a_zip_or_folder_is_read() {
     let (one, gzipped) = (games(1), compressed(&games(2), "gz"));
     let archive = zipped(&[

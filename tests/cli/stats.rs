@@ -400,3 +400,21 @@ fn no_output_takes_the_place_or_the_extension_of_another() {
     }
     assert_eq!(scratch.names(), ["a.pgn"]);
 }
+
+#[test]
+fn what_might_have_been_is_no_loss_on_time() {
+    for (comment, losses) in [("Black lost on time", 1), ("He could have lost on time", 0)] {
+        let pgn = format!("[White \"A\"]\n[Black \"B\"]\n\n1. e4 {{[%clk 0:01:00]}} {{{comment}}} 1-0");
+        assert_eq!(figures(&["--report", "clocks"], &pgn)["losses_on_time"], losses, "{comment}");
+    }
+}
+
+#[test]
+fn several_events_and_opponents_are_not_mistaken_for_one() {
+    let game = |event, black| format!("[Event \"{event}\"]\n[White \"Ash\"]\n[Black \"{black}\"]\n\n1. e4 1-0\n\n");
+    let games = game("Cup", "Birch") + &game("Open", "Cedar");
+    assert!(piped(&["stats", "--report", "crosstable"], &games).ok().contains("from several events"));
+    let matches = piped(&["stats", "--report", "match", "--sprt", "0,5"], &games).ok();
+    let headers: Vec<_> = matches.lines().filter(|line| line.starts_with("Player ")).collect();
+    assert!(headers.len() > 1 && headers.iter().all(|header| header.contains("Opponent")), "{matches}");
+}

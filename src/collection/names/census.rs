@@ -74,7 +74,9 @@ impl Census {
             let profile = Profile { games: 1, years, ratings: Extent::of(number(rating)), fide_id, is_shared: false };
             name.of(game).text().filter(|name| !is_unknown(name)).map(|name| count(&mut self.players, name, profile))
         });
-        let round = round.text().filter(|round| round.contains(char::is_numeric));
+        // What follows a full stop is the board.
+        let round =
+            round.text().and_then(|round| round.split('.').next()).filter(|round| round.contains(char::is_numeric));
         let day = date.text().filter(|date| !date.contains('?'));
         let round = event.text().zip(day).zip(round).map_or(0, |round| hash(round) as u32);
         let mut cursor = game.cursor();

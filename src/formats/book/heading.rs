@@ -19,6 +19,7 @@ pub(super) struct Heading {
     pub span: Range<usize>,
     /// White and Black.
     pub players: [Option<String>; 2],
+    pub ratings: Option<[u16; 2]>,
     pub event: Option<String>,
     pub date: Option<Date>,
     pub opening: Option<String>,
@@ -134,18 +135,26 @@ impl Heading {
         let found = splits.find_map(|(one, rest)| {
             let is_second = one.contains("(Black)");
             let [one, rest] = [one, rest].map(|text| text.replace("(White)", "").replace("(Black)", ""));
+            // One figure in brackets is a year, and one after each name a rating.
+            let rated = without_rating(&one).zip(without_rating(&rest));
+            let mut ratings = rated.as_ref().map(|(one, other)| [one.1, other.1]);
+            ratings.iter_mut().for_each(|ratings| ratings.rotate_left(is_second.into()));
+            let [one, rest] = rated.map_or([one, rest], |(one, other)| [one.0, other.0]);
             let rest = rest.trim().trim_start_matches('(');
             // `Smith, J.` is one name, and `Smith, London, 1851` a name and an occasion.
             let ends = [", ", " (", " at ", " in ", "; "].map(|end| rest.find(end).filter(|_| year(rest).is_some()));
             let (other, occasion) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
             let mut names = [&*one, other].map(|name| trimmed(name).to_owned());
             names.rotate_left(is_second.into());
-            names.iter().all(|name| is_name(name) && !names_opening(name)).then(|| (names, occasion.to_owned()))
+            names
+                .iter()
+                .all(|name| is_name(name) && !names_opening(name))
+                .then(|| (names, ratings, occasion.to_owned()))
         });
-        let Some((names, occasion)) = found else { return false };
+        let Some((names, ratings, occasion)) = found else { return false };
         // Columns and labels say who had White, and a sentence may not.
         if before.is_empty() || self.players == [None, None] {
-            self.players = names.map(Some);
+            (self.players, self.ratings) = (names.map(Some), ratings);
         }
         [before, &occasion].into_iter().for_each(|occasion| _ = self.detail(occasion));
         true
@@ -175,8 +184,11 @@ impl Heading {
         if small_words.count() > 2 || trimmed(line).starts_with(char::is_lowercase) {
             return false;
         }
-        (self.date, self.event) =
-            (Some(date), Some(event.to_owned()).filter(|event| !event.is_empty()).or(self.event.take()));
+        if !event.is_empty() {
+            (self.date, self.event) = (Some(date), Some(event.into()));
+        } else if self.date.is_none_or(|known| known.year == date.year) {
+            self.date = Some(date);
+        }
         true
     }
 }
@@ -201,6 +213,13 @@ fn after_title(line: &str) -> Option<&str> {
     let is_title = ["Game", "GAME", "Example", "EXAMPLE", "No.", "NO."].contains(&word)
         && !after.trim_start().starts_with(char::is_lowercase);
     (is_numbered && is_title).then(|| after.trim_start_matches(['.', ':', '-', '—', ' ']))
+}
+
+/// `Ash (2150)` as `Ash` and 2150.
+fn without_rating(text: &str) -> Option<(String, u16)> {
+    let (name, rest) = text.split_once(" (")?;
+    let (rating, rest) = rest.split_once(')')?;
+    Some((name.to_owned() + rest, rating.parse().ok().filter(|rating| (100..4000).contains(rating))?))
 }
 
 /// Without the punctuation around it. The full stop of an initial stays.
@@ -261,6 +280,8 @@ mod tests {
                 "EXAMPLE 5.--From the Anytown Open of 1913. (French\nDefence.) White: Ash. Black: Birch.",
                 "Ash|Birch|Anytown Open|1913.??.??|French Defence",
             ),
+            ("Ash (1850) - Birch (1920)\nAnytown 2019", "Ash|Birch|Anytown|2019.??.??|"),
+            ("Anytown 2019\nAsh - Birch (1920)", "Ash|Birch|Anytown|2019.??.??|"),
             ("White: Ash, A.\nBlack: Birch, B.", "Ash, A.|Birch, B.|||"),
             ("White, to be sure, has the better game against any defence.", "||||"),
         ] {

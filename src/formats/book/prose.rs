@@ -10,11 +10,12 @@ use nom::{
 
 use crate::rules::notation::Parsed;
 
-/// What a transcriber adds: `{12}`, `[Pg 12]`, `[Illustration]`.
+/// What a transcriber adds: `{12}`, `[Pg 12]`, `[Illustration]`, and `/*` and `*/` around what is not to be wrapped.
 pub(super) fn page_mark(input: &[u8]) -> Parsed<'_, ()> {
     let named = alt((tag("[Illustration"), tag("[Diagram"), tag("[Pg"), tag("[Page"), tag("[p. ")));
     alt((
         value((), (tag("{"), digit1, tag("}"))),
+        value((), alt((tag("/*"), tag("*/")))),
         value((), (named, opt(take_while_m_n(1, 200, |byte| byte != b']')), tag("]"))),
     ))
     .parse(input)
@@ -23,7 +24,7 @@ pub(super) fn page_mark(input: &[u8]) -> Parsed<'_, ()> {
 /// A text as a comment: on one line, without page marks, and with no brace to end it early.
 pub(super) fn comment(mut text: &str) -> String {
     let mut kept = String::new();
-    while let Some(at) = text.find(['{', '[']) {
+    while let Some(at) = text.find(['{', '[', '/', '*']) {
         let length = page_mark(&text.as_bytes()[at..]).map(|(rest, ())| text.len() - at - rest.len());
         kept.extend([&text[..at], if length.is_ok() { " " } else { &text[at..=at] }]);
         text = &text[at + length.unwrap_or(1)..];

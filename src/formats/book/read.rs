@@ -122,6 +122,9 @@ impl BookGame<'_> {
             .tag("White", &said(white))
             .tag("Black", &said(black))
             .tag("Result", Outcome::marker(outcome));
+        for (name, rating) in ["WhiteElo", "BlackElo"].into_iter().zip(self.heading.ratings.into_iter().flatten()) {
+            record.tag(name, &rating.to_string());
+        }
         opening.iter().for_each(|opening| _ = record.tag("Opening", opening));
         let remark = |record: &mut Builder<'_>, text: &str| {
             let words = prose::comment(text);

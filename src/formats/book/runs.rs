@@ -12,7 +12,7 @@ use nom::{
 
 use super::{
     prose::page_mark,
-    words::{Ending, Number, Spelling, a_move, ending, footnote, move_number, remark},
+    words::{Ending, Number, Spelling, a_move, ending, footnote, is_misscanned, move_number, remark},
 };
 use crate::rules::notation::{gap, glyph, san::Marks, word_end};
 
@@ -91,7 +91,7 @@ impl<'t> Scanner<'t> {
         // Analysis that is wrapped also comes to the start of a line, but not after a blank or a finished one.
         let before =
             text[start.saturating_sub(400)..line.unwrap_or(start).max(start.saturating_sub(400))].trim_ascii_end();
-        let starts_sentence = before.last().is_none_or(|last| b".!?:)]}".contains(last) || *last >= 0x80);
+        let starts_sentence = ends_sentence(before);
         let is_apart = line.is_some_and(|line| {
             let last_line = before.rsplit(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
             starts_sentence || start - line >= 2 || last_line.len() < 50 || follows_blank_line(&text[..line])
@@ -146,7 +146,8 @@ impl<'t> Scanner<'t> {
             let is_due = number.is_some() || self.row.is_none_or(|(_, moves)| moves < 2);
             let (from, gaps) = self.skip(self.text.len() - after_number.len());
             let found = (is_due && !starts_afresh && gaps < 2).then(|| self.ply(from, number, breaks > 0)).flatten();
-            let Some(ply) = found else {
+            let stumble = || (breaks == 0 || number.is_some()).then(|| self.stumble(from, number)).flatten();
+            let Some(ply) = found.or_else(|| stumble().filter(|_| !starts_afresh && gaps < 2)) else {
                 if let Some((at, plies)) =
                     doubtful.filter(|_| breaks == 0 && rest.first().is_some_and(u8::is_ascii_lowercase))
                 {
@@ -204,22 +205,38 @@ impl<'t> Scanner<'t> {
         let is_like_move = word[0].is_ascii_alphanumeric() && word.iter().any(|byte| b"-x12345678".contains(byte));
         let is_among_moves =
             !self.plies.is_empty() || goes_on(&rest[length..]) || number.is_some_and(|number| number.is_black);
-        (!is_prose
-            && is_like_move
-            && word.iter().any(u8::is_ascii_alphabetic)
-            && is_among_moves
-            && str::from_utf8(word).is_ok())
-        .then_some(length)
+        let is_like_move = is_like_move && !is_prose && word.iter().any(u8::is_ascii_alphabetic);
+        (is_among_moves && (is_like_move || is_misscanned(word)) && str::from_utf8(word).is_ok()).then_some(length)
+    }
+
+    /// Whatever stands between play and a move number that soon follows, unless it is prose or ends a sentence.
+    /// Such a stretch must show as a fault, or the game would end there in silence.
+    fn stumble(&self, from: usize, number: Option<Number>) -> Option<Ply> {
+        let (row, rest) = (self.row?.0, &self.text[from..]);
+        let goes_on = |&at: &usize| {
+            let due = verify(move_number, |next| (row + 1..=row + 2).contains(&next.value));
+            rest[at - 1].is_ascii_whitespace() && (due, many0_count(gap), a_move).parse(&rest[at..]).is_ok()
+        };
+        let words = rest[..(1..rest.len().min(LONGEST_MISPRINT)).find(goes_on)?].trim_ascii_end();
+        let is_prose = |word: &[u8]| {
+            let letters = word.strip_suffix(b",").unwrap_or(word);
+            letters.len() > 1 && letters[0].is_ascii_alphabetic() && letters[1..].iter().all(u8::is_ascii_lowercase)
+        };
+        let is_fault = !words.contains(&b'\n') && !words.split(u8::is_ascii_whitespace).any(is_prose);
+        (is_fault && !ends_sentence(words)).then(|| Ply { number, span: from..from + words.len(), ..Ply::default() })
     }
 
     /// Takes the glyphs, remarks in brackets and full stop that follow the last ply.
     fn notes(&mut self) {
         let Some(ply) = self.plies.last_mut() else { return };
+        let stands_alone = |after: &[u8]| after.first().is_none_or(|next| b" \t\r\n,;.".contains(next));
         loop {
             let rest = self.text[self.at..].strip_prefix(b" ").unwrap_or(&self.text[self.at..]);
             let from = self.text.len() - rest.len();
             let wrapped = gap(&self.text[self.at..]).map_or(from, |(rest, ())| self.text.len() - rest.len());
-            let left = if let (Some(b'!' | b'?'), Ok((left, glyph))) = (rest.first(), glyph::nag(rest)) {
+            let left = if let Ok((left, glyph)) = glyph::nag(rest)
+                && (matches!(rest, [b'!' | b'?', ..]) || (!rest[0].is_ascii_alphabetic() && stands_alone(left)))
+            {
                 ply.glyphs.push(glyph);
                 left
             } else if let Ok((left, ())) = alt((page_mark, footnote)).parse(rest) {
@@ -255,6 +272,10 @@ impl<'t> Scanner<'t> {
         }
         (at, breaks)
     }
+}
+
+fn ends_sentence(text: &[u8]) -> bool {
+    text.last().is_none_or(|last| b".!?:)]}".contains(last) || *last >= 0x80)
 }
 
 fn follows_blank_line(before: &[u8]) -> bool {

@@ -5,7 +5,7 @@ use nom::{
     branch::alt,
     bytes::complete::{tag, tag_no_case, take_while_m_n},
     character::complete::{one_of, u16 as number},
-    combinator::{map_opt, not, opt, recognize, value, verify},
+    combinator::{map_opt, not, opt, peek, recognize, value, verify},
     multi::many0_count,
     sequence::{preceded, terminated},
 };
@@ -54,7 +54,7 @@ pub(super) fn move_number(input: &[u8]) -> Parsed<'_, Number> {
     let dots = alt((tag(".."), tag(". ."), tag("…"), tag("--"), tag("—"), tag("–")));
     let filler = (blanks(), dots, many0_count(alt((tag("."), tag(" ."), tag("…"), tag("-"), tag("—")))));
     let stop = alt((terminated(tag("."), not(tag("."))), tag(")")));
-    let value = terminated(verify(number, |value| (1..1000).contains(value)), not(one_of("-/")));
+    let value = terminated(verify(alt((scanned_number, number)), |value| (1..1000).contains(value)), not(one_of("-/")));
     (value, opt(stop), opt(filler))
         .map(|(value, stop, filler)| Number {
             value,
@@ -62,6 +62,21 @@ pub(super) fn move_number(input: &[u8]) -> Parsed<'_, Number> {
             is_dotted: stop.is_some() || filler.is_some(),
         })
         .parse(input)
+}
+
+/// `l0.` or `2O.`, as a scanner reads a number.
+fn scanned_number(input: &[u8]) -> Parsed<'_, u16> {
+    let figures = take_while_m_n(2, 3, |byte: u8| byte.is_ascii_digit() || b"lIO".contains(&byte));
+    let figures = verify(terminated(figures, peek(tag("."))), |figures: &[u8]| figures.iter().any(u8::is_ascii_digit));
+    let digit = |byte: u8| if byte.is_ascii_digit() { byte - b'0' } else { u8::from(byte != b'O') };
+    figures.map(|figures: &[u8]| figures.iter().fold(0, |sum, &byte| 10 * sum + u16::from(digit(byte)))).parse(input)
+}
+
+/// Whether a word is a move but for a letter that a scanner has put for its rank: `Rel`, `exdS`.
+pub(super) fn is_misscanned(word: &[u8]) -> bool {
+    let word = word.strip_suffix(b"+").unwrap_or(word);
+    let [start @ .., b'l' | b'I' | b'Z' | b'S' | b'G' | b'T' | b'B'] = word else { return false };
+    matches!(a_move(&[start, b"1"].concat()), Ok(([], (Spelling::Algebraic, _))))
 }
 
 pub(super) fn a_move(input: &[u8]) -> Parsed<'_, (Spelling, Marks)> {

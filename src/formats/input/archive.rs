@@ -19,6 +19,9 @@ use super::{
     names::{Rank, Ranking},
 };
 
+/// The fixed part of a member's header, in bytes.
+const SHORTEST_MEMBER: u64 = 30;
+
 type Blocks = Receiver<io::Result<Vec<u8>>>;
 type Archive = ZipIterable<BufReader<File>>;
 
@@ -56,7 +59,16 @@ pub(super) fn open(
 /// The archive, and all the names in it. Members may share a name, which the crate's usual reader would hide.
 fn index(file: File) -> ZipResult<(Archive, Vec<String>)> {
     let mut archive = ZipIterable::try_new(BufReader::new(file), Config::default())?;
-    let names = archive.files()?.map(|entry| Ok(entry?.name()?.into_owned())).collect::<ZipResult<_>>()?;
+    let (mut names, mut first_start) = (Vec::new(), u64::MAX);
+    for entry in archive.files()? {
+        let entry = entry?;
+        first_start = first_start.min(entry.header_start());
+        names.push(entry.name()?.into_owned());
+    }
+    // Only the last of several joined archives has its index at the end.
+    if !names.is_empty() && first_start >= SHORTEST_MEMBER {
+        return Err(io::Error::other("its index leaves out its start; if zips were joined, give each by itself").into());
+    }
     Ok((archive, names))
 }
 

@@ -57,6 +57,7 @@ struct Player {
     ai_level: Option<u8>,
     rating: Option<u32>,
     rating_diff: Option<i32>,
+    berserk: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -116,6 +117,8 @@ impl Lichess<'_> {
             ("BlackRatingDiff", black.rating_diff.map(|change| format!("{change:+}"))),
             ("WhiteTitle", white.user.as_ref().and_then(|user| user.title.clone())),
             ("BlackTitle", black.user.as_ref().and_then(|user| user.title.clone())),
+            ("WhiteBerserk", white.berserk.filter(|&is| is).map(|is| is.to_string())),
+            ("BlackBerserk", black.berserk.filter(|&is| is).map(|is| is.to_string())),
             ("Variant", self.variant.map(variant)),
             ("TimeControl", control.or(self.days_per_turn.map(|_| "-".into()))),
             ("ECO", eco),

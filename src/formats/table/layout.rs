@@ -83,8 +83,9 @@ impl Layout {
 fn is_read(field: &Field) -> bool {
     match field {
         Field::Tag(_) | Field::Result | Field::Ruleset | Field::Valid | Field::Tags | Field::Movetext => true,
-        Field::Month | Field::Speed => false,
-        _ => !field.tags().is_empty(),
+        // A year stands in for a date.
+        Field::Year => true,
+        _ => !field.is_derived() && !field.tags().is_empty(),
     }
 }
 

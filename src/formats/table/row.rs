@@ -113,7 +113,8 @@ fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a
     let (name, stand_in) = match (field, field.tags()) {
         (Field::Tag(name), _) => (name.as_str(), None),
         (Field::Result, _) => (Known::Result.name(), None),
-        (Field::Month | Field::Speed, _) | (_, []) => return,
+        _ if field.is_derived() && *field != Field::Year => return,
+        (_, []) => return,
         (_, [own, others @ ..]) => (own.name(), others.first()),
     };
     let tidy = tidied(field, text);

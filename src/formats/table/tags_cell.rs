@@ -27,8 +27,7 @@ impl TagsCell {
         let holder = |&tag: &Known| {
             let gives = |field: &Field| match field {
                 Field::Result => tag == Known::Result,
-                Field::Year | Field::Month | Field::Speed => false,
-                _ => field.tags().first() == Some(&tag),
+                _ => !field.is_derived() && field.tags().first() == Some(&tag),
             };
             fields.iter().position(gives)
         };

@@ -250,8 +250,9 @@ impl Annotations {
     /// Whether the player of the move at `start` gave up half the time and the increment, as Lichess allows.
     fn is_berserk(&self, start: usize, record: &Record<'_>) -> bool {
         let clocks = self.main_line()[start..].iter().step_by(2).filter_map(|mv| mv.annotation.clock);
-        let has_half =
-            clocks.clone().next().map(|clock| clock * 2.0) == self.control.map(|control| control.first().seconds);
+        // A clock in hundredths starts a little above the whole second.
+        let has_half = (clocks.clone().next().zip(self.control))
+            .is_some_and(|(clock, control)| (0.0..0.1).contains(&(clock - control.first().seconds / 2.0)));
         let tag = self.moves[start].mover.pick("WhiteBerserk", "BlackBerserk");
         has_half && clocks.is_sorted_by(|before, after| before >= after)
             || record.tag(tag).is_some_and(|value| value == "true")

@@ -53,7 +53,7 @@ pub(super) struct Dialect {
 }
 
 /// The most telling forms come first.
-const DIALECTS: [Dialect; 9] = {
+const DIALECTS: [Dialect; 10] = {
     use self::{BareTime::*, Certainty::*, MateCount::*, Viewpoint::*};
     const fn row(form: Form, side: (Viewpoint, Certainty), bare_time: BareTime, mate_count: MateCount) -> Dialect {
         Dialect { form, viewpoint: side.0, certainty: side.1, bare_time, mate_count }
@@ -63,6 +63,8 @@ const DIALECTS: [Dialect; 9] = {
         row(Form::Keyed, (White, Stated), Milliseconds, Plies),
         // OpenBench: `+0.41 15/22 310 250112`. Source: its Client/pgn_util.py.
         row(Form::DepthAfterSpace, (Mover, Fixed), Milliseconds, Plies),
+        // Fritz's form with a unit: `0.40/20 31s`. The engine tools below sign every score, so it is none of theirs.
+        row(Form::UnsignedWithUnit, (White, Usual), Seconds, Moves),
         // Older fastchess: `+0.16/17/932682 338ms`, `+0.33/16, 0.391s`. Source: its pull request 50.
         row(Form::TimeAfterCommaOrInMilliseconds, (Mover, Fixed), Seconds, Moves),
         // cutechess and fastchess: `+0.30/13 0.15s, tl=9.5s`. Source: their matches, and fastchess's pull request 703.

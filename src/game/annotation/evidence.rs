@@ -36,6 +36,10 @@ pub(super) fn viewpoint(dialect: Dialect, scores: &[(Color, Option<i32>)], winne
         (_, Some(side)) if side == usual => Some(usual),
         (_, Some(_)) if both_end_winning || clear(other) > 2 * clear(usual) => Some(other),
         (Certainty::Fixed, _) => (clear(other) < 8 + 4 * clear(usual)).then_some(usual),
+        // With only one side's scores, the result is all the evidence, and a small lead may have been lost.
+        (Certainty::Usual, Some(_)) if votes.clone().next().is_none() => {
+            blacks_last.is_some_and(|score| score.abs() >= 2 * CLEAR).then_some(other)
+        }
         (Certainty::Usual, _) if weight(other) <= 2 * weight(usual) => Some(usual),
         (Certainty::Usual, _) => (by_result.is_some() || clear(other) > 0).then_some(other),
     }

@@ -18,6 +18,7 @@ use crate::rules::notation::{Parsed, whole, word_end};
 pub(super) enum Form {
     Keyed,
     DepthAfterSpace,
+    UnsignedWithUnit,
     TimeWithUnit,
     TimeAfterCommaOrInMilliseconds,
     NodesAfterTime,
@@ -113,8 +114,12 @@ fn search(input: &[u8]) -> Parsed<'_, Remark> {
     };
     let remark = Remark { form, score: Some(score), ..Remark::default() };
 
-    let with_unit = (opt(tag(",")), multispace1, time_with_unit).map(|(comma, _, (seconds, form))| Remark {
-        form: comma.map_or(form, |_| Form::TimeAfterCommaOrInMilliseconds),
+    let with_unit = (opt(tag(",")), multispace1, time_with_unit).map(|(comma, _, (seconds, unit))| Remark {
+        form: match (form, comma) {
+            (Form::Unsigned, _) => Form::UnsignedWithUnit,
+            (_, Some(_)) => Form::TimeAfterCommaOrInMilliseconds,
+            (_, None) => unit,
+        },
         elapsed: Some(seconds),
         ..remark
     });

@@ -1,6 +1,6 @@
 //! Fits tables and sentences to a terminal's width. No figure is ever cut.
 
-use std::iter;
+use std::{collections::HashSet, iter};
 
 use unicode_width::UnicodeWidthStr;
 
@@ -62,7 +62,11 @@ pub(super) fn table(table: &Table, width: usize) -> String {
             (column.width, excess) = (column.width - cut, excess - cut);
         }
     }
-    let repeated = (names.unwrap_or(0) + 1).min(columns.len());
+    let mut repeated = (names.unwrap_or(0) + 1).min(columns.len());
+    // A player's matches are told apart only by the opponent.
+    if columns.get(repeated).is_some_and(|next| !next.is_right_aligned) && has_repeats(&columns[repeated - 1].cells) {
+        repeated += 1;
+    }
     let text =
         if excess == 0 { block(columns.iter().collect(), gap) } else { blocks(&mut columns, repeated, grid, width) };
 
@@ -89,6 +93,10 @@ fn blocks(columns: &mut [Column], repeated: usize, grid: Option<usize>, width: u
         }
     }
     blocks.join("\n")
+}
+
+fn has_repeats(cells: &[String]) -> bool {
+    cells.iter().collect::<HashSet<_>>().len() < cells.len()
 }
 
 fn needed<'a>(columns: impl IntoIterator<Item = &'a Column>, gap: usize) -> usize {

@@ -140,7 +140,7 @@ fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
         let Some(field) = field.filter(|_| Some(index) != game) else { continue };
         let tag = match &field {
             Field::Movetext => return Err("moves cannot be taken back; delete the column `movetext`".into()),
-            Field::Year | Field::Month | Field::Speed => continue,
+            _ if field.is_derived() => continue,
             Field::Tag(name) => name.clone(),
             Field::Result => Known::Result.name().into(),
             _ if let Some(tag) = field.tags().first() => tag.name().into(),

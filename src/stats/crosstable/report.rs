@@ -55,6 +55,9 @@ impl Crosstable {
             report.table("encounters", "", encounters(shown));
             report.table("by_round", "", by_round(&event, shown));
         }
+        if !self.event.is_uniform() {
+            report.notes.push("these games are from several events; part them with `--by event` or `--where`".into());
+        }
         report.notes.extend(facts::nameless_note(self.nameless));
     }
 }
