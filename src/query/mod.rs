@@ -4,6 +4,7 @@
 //! makes a `program` of that for each ruleset, and `run` holds each ply of a game to the program.
 
 mod area;
+mod cell;
 mod check;
 mod compile;
 mod condition;
@@ -22,13 +23,14 @@ mod syntax;
 mod terms;
 mod value;
 
+pub(crate) use cell::{CellSink, is_plain};
 pub(crate) use error::ArgumentError;
 pub use error::FilterError;
 pub(crate) use field::Field;
 pub use filter::Filter;
 pub(crate) use openings::Openings;
 pub(crate) use player::Player;
-pub(crate) use ply::{Needs, Plies, Ply, PlyField, joined};
+pub(crate) use ply::{Buffers, Needs, Plies, Ply, PlyField, joined};
 pub(crate) use run::Reach;
 pub(crate) use search::Finder;
 pub use search::Search;

@@ -2,10 +2,10 @@
 
 use std::{borrow::Cow, cell::OnceCell};
 
-use super::{Type, Value};
+use super::{CellSink, Type, Value};
 use crate::{
     game::{
-        annotation::{Annotation, Annotations},
+        annotation::{Annotation, Annotations, Judgement},
         cursor::Cursor,
         replay::Game,
     },
@@ -13,6 +13,7 @@ use crate::{
         board::{Color, Square},
         engine::{Action, Ending, Kind, Move},
         play::{Board, Spelling},
+        ruleset::fen_writer::FenWriter,
     },
 };
 
@@ -177,12 +178,6 @@ impl<'p> Ply<'p> {
         self.cursor.board()
     }
 
-    /// The board before the move, if that was among the [`Needs`].
-    #[inline]
-    pub fn before(&self) -> Option<&Board<'p>> {
-        self.before.as_deref()
-    }
-
     pub fn spelling(&self) -> &'p Spelling {
         &self.plies.spelling
     }
@@ -244,61 +239,90 @@ impl<'p> Ply<'p> {
         self.plies.annotations.get_or_init(|| Annotations::of(self.plies.game)).get_at(self.cursor.ply(), token)
     }
 
-    /// A field that was among the [`Needs`]. `text` is a buffer.
-    pub fn value<'v>(&'v self, field: PlyField, text: &'v mut String) -> Value<'v> {
-        self.with_value(field, text, |value| value)
+    /// A field that was among the [`Needs`].
+    pub fn value(&self, field: PlyField) -> Value<'static> {
+        let mut value = Value::Null;
+        self.put(field, &mut Buffers::default(), &mut value);
+        value
     }
 
-    /// Hands that value to `take`. Each field calls it for itself, so that what is inlined knows the value's type.
+    /// The same, as the next cell of a table. Ply 0 has only its number and its FEN.
     #[inline(always)]
-    pub fn with_value<'v, T>(&'v self, field: PlyField, text: &'v mut String, take: impl FnOnce(Value<'v>) -> T) -> T {
-        let (board, Plies { game, spelling, copies_san, .. }) = (self.board(), self.plies);
-        let Some((mv, token, _)) = self.played else {
-            return take(match field {
-                PlyField::Ply => i64::from(self.cursor.ply()).into(),
-                PlyField::Fen => board.fen().into(),
-                _ => Value::Null,
-            });
+    pub fn put(&self, field: PlyField, Buffers { text, fens }: &mut Buffers, sink: &mut impl CellSink) {
+        let (board, notes, Plies { game, spelling, .. }) = (self.board(), self.cursor.notes(), self.plies);
+        let mut fen = |sink: &mut _, board: &Board<'_>| {
+            CellSink::plain_with(sink, |out| board.write_fen(out, fens.get_or_insert_with(|| FenWriter::new().into())));
         };
+        let Some((mv, token, _)) = self.played else { return sink.cell(&self.value_at_start(field)) };
         let annotation = || self.annotation(token);
         match field {
-            PlyField::Ply => take(i64::from(self.cursor.ply()).into()),
-            PlyField::Color => take(board.turn().pick("black", "white").into()),
-            PlyField::San if *copies_san => take(game.record.slice(game.record.tokens[token].span).into()),
-            PlyField::San => take(self.san.as_str().into()),
-            PlyField::Uci => take(written(text, |text| board.write_uci(text, mv, spelling))),
+            PlyField::Ply => sink.integer(self.cursor.ply().into()),
+            PlyField::Color => sink.plain(board.turn().pick("black", "white")),
+            PlyField::San if mv.action == Action::Null => sink.text(self.san(token)),
+            PlyField::San => sink.plain(self.san(token)),
+            PlyField::Uci => sink.plain(written(text, |text| board.write_uci(text, mv, spelling))),
             PlyField::Piece | PlyField::Captured | PlyField::Promotion => {
-                take(self.kind(field).map(|kind| board.ruleset().names.piece(kind)).into())
+                sink.optional(self.kind(field), |sink, kind| sink.text(board.ruleset().names.piece(kind)));
             }
-            PlyField::Check => take(Value::Boolean(board.in_check())),
-            PlyField::Fen => take(board.fen().into()),
-            PlyField::FenBefore => take(self.before().map(Board::fen).into()),
-            PlyField::LegalMoves => {
-                take(self.before().map(|before| written(text, |text| write_legal_moves(text, before, spelling))).into())
+            PlyField::Check => sink.boolean(board.in_check()),
+            PlyField::Fen => fen(sink, board),
+            PlyField::FenBefore => sink.optional(self.before.as_deref(), fen),
+            PlyField::LegalMoves => sink.optional(self.before.as_deref(), |sink, before| {
+                sink.plain(written(text, |text| write_legal_moves(text, before, spelling)));
+            }),
+            PlyField::Clock => sink.optional(annotation().clock, CellSink::real),
+            PlyField::Elapsed => sink.optional(annotation().elapsed, CellSink::real),
+            PlyField::SecondsSpent => sink.optional(annotation().seconds_spent, CellSink::real),
+            PlyField::Centipawns => sink.optional(annotation().centipawns().map(i64::from), CellSink::integer),
+            PlyField::Mate => sink.optional(annotation().mate().map(i64::from), CellSink::integer),
+            PlyField::EvalLoss => sink.optional(annotation().eval_loss.map(i64::from), CellSink::integer),
+            PlyField::Judgement => sink.optional(annotation().judgement.map(Judgement::as_str), CellSink::plain),
+            PlyField::Nags | PlyField::Comment if notes.is_empty() => sink.null(),
+            PlyField::Nags if notes.lone_comment().is_some() => sink.null(),
+            PlyField::Comment if let Some(token) = notes.lone_comment() => {
+                sink.optional(Some(game.record.comment(token)).filter(|comment| !comment.is_empty()), CellSink::text);
             }
-            PlyField::Clock => take(annotation().clock.into()),
-            PlyField::Elapsed => take(annotation().elapsed.into()),
-            PlyField::SecondsSpent => take(annotation().seconds_spent.into()),
-            PlyField::Centipawns => take(annotation().centipawns().map(i64::from).into()),
-            PlyField::Mate => take(annotation().mate().map(i64::from).into()),
-            PlyField::EvalLoss => take(annotation().eval_loss.map(i64::from).into()),
-            PlyField::Judgement => take(annotation().judgement.map(|judgement| judgement.as_str()).into()),
-            PlyField::Nags | PlyField::Comment if self.cursor.notes().is_empty() => take(Value::Null),
-            PlyField::Nags if self.cursor.notes().lone_comment().is_some() => take(Value::Null),
-            PlyField::Comment if let Some(token) = self.cursor.notes().lone_comment() => {
-                take(Some(game.record.comment(token)).filter(|comment| !comment.is_empty()).into())
-            }
-            PlyField::Nags => take(joined(text, self.cursor.nags().map(|nag| nag.to_string().into()))),
-            PlyField::Comment => take(joined(text, self.cursor.comments().map(Cow::from))),
+            PlyField::Nags | PlyField::Comment => sink.cell(&self.joined_notes(field, text)),
+        }
+    }
+
+    #[cold]
+    fn value_at_start(&self, field: PlyField) -> Value<'static> {
+        match field {
+            PlyField::Ply => i64::from(self.cursor.ply()).into(),
+            PlyField::Fen => self.board().fen().into(),
+            _ => Value::Null,
+        }
+    }
+
+    #[inline(always)]
+    fn san(&self, token: usize) -> &str {
+        let Plies { game, copies_san, .. } = self.plies;
+        if *copies_san { game.record.slice(game.record.tokens[token].span) } else { &self.san }
+    }
+
+    #[inline(never)]
+    fn joined_notes<'t>(&'t self, field: PlyField, text: &'t mut String) -> Value<'t> {
+        if field == PlyField::Nags {
+            joined(text, self.cursor.nags().map(|nag| nag.to_string().into()))
+        } else {
+            joined(text, self.cursor.comments().map(Cow::from))
         }
     }
 }
 
+/// What the cells of one game's plies are spelled in.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    pub text: String,
+    fens: Option<Box<FenWriter>>,
+}
+
 #[inline]
-fn written(text: &mut String, write: impl FnOnce(&mut String)) -> Value<'_> {
+fn written(text: &mut String, write: impl FnOnce(&mut String)) -> &str {
     text.clear();
     write(text);
-    text.as_str().into()
+    text
 }
 
 /// Sorted, and separated by spaces.

@@ -198,7 +198,7 @@ impl<'m> Moment<'m> {
             Term::Ply(PlyField::Color) => {
                 self.ply().mover().map(|mover| self.color(mover).pick("white", "black")).into()
             }
-            Term::Ply(field) => self.ply().value(*field, &mut String::new()).into_owned(),
+            Term::Ply(field) => self.ply().value(*field),
             Term::Size(set) => Value::Integer(self.set(set).len() as i64),
         }
     }

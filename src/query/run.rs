@@ -184,7 +184,7 @@ impl<'l, 'p> Line<'l, 'p> {
         match operand {
             Operand::Literal(value) => value.clone(),
             Operand::Fact(index) => self.run.fact(*index).clone(),
-            Operand::Ply(field) => ply.value(*field, &mut String::new()).into_owned(),
+            Operand::Ply(field) => ply.value(*field),
             Operand::OtherColor => ply.mover().map(|mover| mover.pick("black", "white")).into(),
             Operand::Number(number) => Value::of_number(self.number(number, ply)),
         }

@@ -38,7 +38,7 @@ fn occasion(ply: &Ply<'_>) -> [String; 2] {
 fn moment(ply: &Ply<'_>) -> String {
     let Some(mover) = ply.mover() else { return "at the start".into() };
     let number = ply.board().move_number() - mover.pick(0, 1);
-    format!("after {number}{} {}", mover.pick(".", "..."), ply.value(PlyField::San, &mut String::new()))
+    format!("after {number}{} {}", mover.pick(".", "..."), ply.value(PlyField::San))
 }
 
 fn diagram(ply: &Ply<'_>) -> Diagram {

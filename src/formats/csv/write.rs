@@ -3,13 +3,17 @@
 //! Cells are laid down with commas between. A row in which one of them needs quotes is taken back
 //! and given to the `csv` crate, which is too slow to have every row of the moves table.
 
-use std::{cell::Cell, io, io::Write, iter, mem};
+use std::{cell::Cell, io, io::Write, mem, ops::Range};
 
 use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
 use memchr::memchr2_iter;
 
 use super::guard::{guarded, is_formula};
-use crate::{formats::table::RowSink, game::record::simd::count_any, query::Value};
+use crate::{
+    formats::table::RowSink,
+    query::{CellSink, Value, is_plain},
+    words::push_decimal,
+};
 
 const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in length";
 
@@ -17,8 +21,8 @@ const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in lengt
 pub(crate) struct CsvRows {
     writer: Writer<Lent>,
     record: ByteRecord,
-    /// Where each cell of the row ends in the caller's buffer.
-    ends: Vec<usize>,
+    /// Where the row's cells that are not plain lie in the caller's buffer. Any comma outside them ends a cell.
+    odd_cells: Vec<Range<usize>>,
     is_raw: bool,
 }
 
@@ -42,7 +46,7 @@ impl CsvRows {
         CsvRows {
             writer: WriterBuilder::new().flexible(true).from_writer(Lent::default()),
             record: ByteRecord::new(),
-            ends: Vec::new(),
+            odd_cells: Vec::new(),
             is_raw,
         }
     }
@@ -61,10 +65,15 @@ struct Rows<'s> {
 impl Rows<'_> {
     /// Writes the row again, with the quotes that it needs.
     fn quote(&mut self) {
-        let CsvRows { writer, record, ends, is_raw } = &mut *self.csv;
-        let starts = iter::once(self.row_start).chain(ends.iter().map(|end| end + 1));
+        let CsvRows { writer, record, odd_cells, is_raw } = &mut *self.csv;
+        let (mut start, mut odd_cells) = (self.row_start, odd_cells.drain(..).peekable());
         record.clear();
-        record.extend(starts.zip(&*ends).map(|(start, &end)| &self.out[start..end]));
+        while start < self.out.len() {
+            let next_comma = || start + self.out[start..].iter().take_while(|&&byte| byte != b',').count();
+            let end = odd_cells.next_if(|cell| cell.start == start).map_or_else(next_comma, |cell| cell.end);
+            record.push_field(&self.out[start..end]);
+            start = end + 1;
+        }
         self.out.truncate(self.row_start);
         if !*is_raw && record.iter().any(hides_formula) {
             // A writer quotes by one rule for all its cells, so this row needs a writer of its own.
@@ -78,15 +87,12 @@ impl Rows<'_> {
         }
     }
 
-    #[inline(always)]
-    fn end_cell(&mut self) {
-        self.csv.ends.push(self.out.len());
+    #[inline(never)]
+    fn odd_text(&mut self, text: &str) {
+        let start = self.out.len();
+        self.out.extend_from_slice(if self.csv.is_raw { text.into() } else { guarded(text) }.as_bytes());
+        self.csv.odd_cells.push(start..self.out.len());
         self.out.push(b',');
-    }
-
-    #[inline]
-    fn integer(&mut self, number: i64) {
-        self.out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
     }
 }
 
@@ -96,38 +102,67 @@ fn hides_formula(cell: &[u8]) -> bool {
     parts.any(|part| part.utf8_chunks().next().is_some_and(|chunk| is_formula(chunk.valid())))
 }
 
-impl RowSink for Rows<'_> {
-    #[inline(always)]
+impl CellSink for Rows<'_> {
+    #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         match value {
-            Value::Null => {}
-            Value::Text(text) if self.csv.is_raw || text.as_bytes().first().is_none_or(u8::is_ascii_alphanumeric) => {
-                self.out.extend_from_slice(text.as_bytes());
-            }
-            Value::Text(text) => self.out.extend_from_slice(guarded(text).as_bytes()),
-            Value::Integer(number) => self.integer(*number),
-            Value::Boolean(true) => self.out.extend(b"true"),
-            Value::Boolean(false) => self.out.extend(b"false"),
-            Value::Real(number) if *number == f64::from(*number as i32) => self.integer(*number as i64),
-            Value::Real(_) => write!(self.out, "{value}").expect(INFALLIBLE),
+            Value::Null => self.null(),
+            Value::Boolean(boolean) => self.boolean(*boolean),
+            Value::Integer(integer) => self.integer(*integer),
+            Value::Real(real) => self.real(*real),
+            Value::Text(text) => self.text(text),
         }
-        self.end_cell();
     }
 
     #[inline(always)]
-    fn ascii_cell(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        write(self.out);
-        self.end_cell();
+    fn null(&mut self) {
+        self.out.push(b',');
     }
 
+    #[inline(always)]
+    fn boolean(&mut self, boolean: bool) {
+        if boolean { self.out.extend_from_slice(b"true,") } else { self.out.extend_from_slice(b"false,") }
+    }
+
+    #[inline(always)]
+    fn integer(&mut self, integer: i64) {
+        self.plain_with(|out| push_decimal(out, integer));
+    }
+
+    #[inline]
+    fn real(&mut self, real: f64) {
+        if real == f64::from(real as i32) {
+            self.integer(real as i64);
+        } else {
+            self.plain_with(|out| write!(out, "{real}").expect(INFALLIBLE));
+        }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &str) {
+        if is_plain(text) { self.plain(text) } else { self.odd_text(text) }
+    }
+
+    #[inline(always)]
+    fn plain(&mut self, text: &str) {
+        self.plain_with(|out| out.extend_from_slice(text.as_bytes()));
+    }
+
+    #[inline(always)]
+    fn plain_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        write(self.out);
+        self.out.push(b',');
+    }
+}
+
+impl RowSink for Rows<'_> {
     #[inline]
     fn end_row(&mut self) {
         // One empty cell needs quotes too, or it would be a blank line.
         match &mut self.out[self.row_start..] {
-            row @ [_, .., _] if count_any(row, *b",\"\r\n;\t") == self.csv.ends.len() => row[row.len() - 1] = b'\n',
+            [_, .., last] if self.csv.odd_cells.is_empty() => *last = b'\n',
             _ => self.quote(),
         }
-        self.csv.ends.clear();
         self.row_start = self.out.len();
     }
 }

@@ -6,7 +6,7 @@ use crate::{
         Format,
         table::{Columns, RowSink},
     },
-    query::{Type, Value},
+    query::{CellSink, Type, Value},
 };
 
 pub(crate) struct JsonRows {
@@ -37,7 +37,7 @@ struct Rows<'s> {
     column: usize,
 }
 
-impl RowSink for Rows<'_> {
+impl CellSink for Rows<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         if self.column == 0 {
@@ -51,7 +51,9 @@ impl RowSink for Rows<'_> {
         }
         self.column += 1;
     }
+}
 
+impl RowSink for Rows<'_> {
     fn end_row(&mut self) {
         self.out.push(b'}');
         end_item(self.out, self.json.format);

@@ -58,15 +58,14 @@ impl<W: Write + Send> ParquetFile<W> {
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
             .set_key_value_metadata(Some(vec![KeyValue::new(PARQUET_FORMAT_KEY.into(), RECORD_FORMAT.to_string())]));
-        // These seldom repeat, and their least and greatest values tell a reader nothing.
-        let properties = ["fen", "fen_before", "final_fen", "movetext", "tags", "comment"].into_iter().fold(
-            properties,
-            |properties, name| {
-                properties
-                    .set_column_dictionary_enabled(name.into(), false)
-                    .set_column_statistics_enabled(name.into(), EnabledStatistics::None)
-            },
-        );
+        // The least and greatest of a column of text tell a reader little, and cost two comparisons a cell.
+        let texts = columns.schema().filter(|(name, value_type)| *value_type == Type::Text && name != "date");
+        let properties = texts.fold(properties, |properties, (name, _)| {
+            let seldom_repeats = ["fen", "fen_before", "final_fen", "movetext", "tags", "comment"].contains(&&*name);
+            properties
+                .set_column_dictionary_enabled((*name).into(), !seldom_repeats)
+                .set_column_statistics_enabled((*name).into(), EnabledStatistics::None)
+        });
         let writer =
             SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties.build())).map_err(cause)?;
         Ok(ParquetFile { writer, rows: Vec::new(), groups: VecDeque::new(), jobs })
@@ -97,8 +96,9 @@ impl<W: Write + Send> ParquetFile<W> {
     }
 
     fn end_group(&mut self) {
-        let (rows, schema, properties) =
-            (mem::take(&mut self.rows).into(), self.writer.schema_descr().clone(), self.writer.properties().clone());
+        // Buffers of one size are reused by the allocator, and fresh memory is slow.
+        let rows = mem::replace(&mut self.rows, Vec::with_capacity(GROUP_BYTES + GROUP_BYTES / 16)).into();
+        let (schema, properties) = (self.writer.schema_descr().clone(), self.writer.properties().clone());
         self.groups.push_back(self.jobs.add(move || encode::row_group(&rows, &schema, &properties)));
     }
 

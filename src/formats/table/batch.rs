@@ -1,7 +1,7 @@
 //! Some rows of a table, column by column.
 
 use super::{Columns, RowSink};
-use crate::query::{Type, Value};
+use crate::query::{CellSink, Type, Value};
 
 /// Some rows of a [`Table`](crate::Table), laid out as Arrow and dataframes want them.
 ///
@@ -163,7 +163,7 @@ struct Filler<'a> {
     column: usize,
 }
 
-impl RowSink for Filler<'_> {
+impl CellSink for Filler<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         let column = &mut self.batch.columns[self.column];
@@ -171,7 +171,9 @@ impl RowSink for Filler<'_> {
         column.values.push(value);
         self.column += 1;
     }
+}
 
+impl RowSink for Filler<'_> {
     fn end_row(&mut self) {
         (self.batch.rows, self.column) = (self.batch.rows + 1, 0);
     }

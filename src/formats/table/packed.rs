@@ -4,7 +4,7 @@
 //! A row is its length and its cells. A cell is 0 for null; or 1, a length if it is text, and its bytes.
 
 use super::RowSink;
-use crate::query::Value;
+use crate::query::{CellSink, Value};
 
 const LENGTH: usize = size_of::<u32>();
 
@@ -20,33 +20,40 @@ impl PackedRows<'_> {
         out.extend([0; LENGTH]);
         PackedRows { out, row_start }
     }
+
+    #[inline(always)]
+    fn present<const N: usize>(&mut self, bytes: [u8; N]) {
+        self.out.push(1);
+        self.out.extend_from_slice(&bytes);
+    }
 }
 
-impl RowSink for PackedRows<'_> {
+impl CellSink for PackedRows<'_> {
     #[inline(always)]
     fn cell(&mut self, value: &Value<'_>) {
-        self.out.push((!matches!(value, Value::Null)).into());
         match value {
-            Value::Null => {}
-            Value::Boolean(boolean) => self.out.push((*boolean).into()),
-            Value::Integer(integer) => self.out.extend(integer.to_le_bytes()),
-            Value::Real(real) => self.out.extend(real.to_le_bytes()),
+            Value::Null => self.out.push(0),
+            Value::Boolean(boolean) => self.out.extend([1, (*boolean).into()]),
+            Value::Integer(integer) => self.present(integer.to_le_bytes()),
+            Value::Real(real) => self.present(real.to_le_bytes()),
             Value::Text(text) => {
-                self.out.extend((text.len() as u32).to_le_bytes());
+                self.present((text.len() as u32).to_le_bytes());
                 self.out.extend_from_slice(text.as_bytes());
             }
         }
     }
 
     #[inline(always)]
-    fn ascii_cell(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        self.cell(&"".into());
+    fn plain_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
+        self.present([0; LENGTH]);
         let start = self.out.len();
         write(self.out);
         let length = (self.out.len() - start) as u32;
         self.out[start - LENGTH..start].copy_from_slice(&length.to_le_bytes());
     }
+}
 
+impl RowSink for PackedRows<'_> {
     #[inline]
     fn end_row(&mut self) {
         let (length, cells) = self.out[self.row_start..].split_at_mut(LENGTH);

@@ -6,8 +6,7 @@ use super::{Columns, RowSink, TableKind, columns::Column};
 use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
-    query::{Field, Finder, Plies, Ply, PlyField, Value, joined},
-    rules::ruleset::fen_writer::FenWriter,
+    query::{Buffers, Field, Finder, Plies, Ply, PlyField, Value, is_plain, joined},
     words::thousands,
 };
 
@@ -31,10 +30,9 @@ impl Columns {
             sink.end_row();
             return 1;
         }
-        let (game_cells, mut rows) = (LazyCell::new(|| self.game_cells(styled)), 0);
-        let mut fens = None;
+        let (slots, mut buffers, mut rows) = (LazyCell::new(|| self.slots(styled)), Buffers::default(), 0);
         let mut write = |ply: &Ply<'_>| {
-            self.ply_row(ply, &game_cells, styled, (text, fens.get_or_insert_with(FenWriter::new)), sink);
+            ply_row(&slots, ply, styled, &mut buffers, sink);
             rows += 1;
         };
         if let Some(finder) = finder {
@@ -100,35 +98,50 @@ impl Columns {
         }
     }
 
-    #[inline]
-    fn ply_row(
-        &self,
-        ply: &Ply<'_>,
-        game_cells: &[Value<'_>],
-        styled: &StyledGame<'_, '_>,
-        (text, fens): (&mut String, &mut FenWriter),
-        sink: &mut impl RowSink,
-    ) {
-        let (mut game_cells, notes) = (game_cells.iter(), ply.cursor().notes());
-        for column in &self.columns {
-            match column {
-                Column::Game(_) => sink.cell(game_cells.next().unwrap_or(&Value::Null)),
-                Column::Ply(PlyField::Nags) if styled.strips() => {
-                    sink.cell(&joined(text, styled.nags(notes).map(|nag| nag.to_string().into())));
-                }
-                Column::Ply(PlyField::Comment) if styled.strips() => sink.cell(&joined(text, styled.comments(notes))),
-                Column::Ply(PlyField::Fen) => sink.ascii_cell(|out| ply.board().write_fen(out, fens)),
-                Column::Ply(PlyField::FenBefore) if let Some(before) = ply.before() => {
-                    sink.ascii_cell(|out| before.write_fen(out, fens));
-                }
-                Column::Ply(field) => ply.with_value(
-                    *field,
-                    text,
-                    #[inline(always)]
-                    |value| sink.cell(&value),
-                ),
-            }
+    fn slots(&self, styled: &StyledGame<'_, '_>) -> Vec<Slot> {
+        let slot = |column: &Column| match *column {
+            Column::Game(ref field) => match self.game_cell(field, styled, &mut String::new()) {
+                Value::Text(text) if is_plain(&text) => Slot::Plain(text.into()),
+                Value::Integer(integer) => Slot::Integer(integer),
+                other => Slot::Other(other.into_owned().into()),
+            },
+            Column::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
+            Column::Ply(field) => Slot::Ply(field),
+        };
+        self.columns.iter().map(slot).collect()
+    }
+}
+
+/// What stands in a column on each row of one game.
+enum Slot {
+    Ply(PlyField),
+    Plain(Box<str>),
+    Integer(i64),
+    Other(Box<Value<'static>>),
+    /// The NAGs or the comments that `--strip` leaves.
+    Kept(PlyField),
+}
+
+#[inline(never)]
+fn ply_row(slots: &[Slot], ply: &Ply<'_>, styled: &StyledGame<'_, '_>, buffers: &mut Buffers, sink: &mut impl RowSink) {
+    for slot in slots {
+        match slot {
+            Slot::Ply(field) => ply.put(*field, buffers, sink),
+            Slot::Plain(text) => sink.plain(text),
+            Slot::Integer(integer) => sink.integer(*integer),
+            Slot::Other(value) => sink.cell(value),
+            Slot::Kept(field) => sink.cell(&kept_notes(*field, ply, styled, &mut buffers.text)),
         }
-        sink.end_row();
+    }
+    sink.end_row();
+}
+
+#[inline(never)]
+fn kept_notes<'t>(field: PlyField, ply: &Ply<'t>, styled: &'t StyledGame<'_, '_>, text: &'t mut String) -> Value<'t> {
+    let notes = ply.cursor().notes();
+    if field == PlyField::Nags {
+        joined(text, styled.nags(notes).map(|nag| nag.to_string().into()))
+    } else {
+        joined(text, styled.comments(notes))
     }
 }

@@ -21,16 +21,7 @@ impl Block {
         Block([u8x16::from_array(halves[0]), u8x16::from_array(halves[1])])
     }
 
-    /// A bit for each byte that is one of `wanted`, the first byte lowest.
-    #[inline(always)]
-    pub fn find<const N: usize>(self, wanted: [u8; N]) -> u32 {
-        let [low, high] = self.0.map(|half| {
-            wanted.iter().fold(u8x16::splat(0), |hits, &byte| hits | half.simd_eq(u8x16::splat(byte))).to_bitmask()
-        });
-        low | high << 16
-    }
-
-    /// A bit for each brace, and for the three rare characters that end ASCII with them.
+    /// A bit for each brace, and for the three rare characters that end ASCII with them, the first byte lowest.
     #[inline(always)]
     pub fn braces_and_the_like(self) -> u32 {
         let [low, high] = self.0.map(|half| half.cast_signed().simd_gt(i8x16::splat(b'z'.cast_signed())).to_bitmask());
@@ -66,22 +57,21 @@ pub(super) fn until_space(bytes: u64) -> Option<Short> {
 /// Whether a short text has a control character or one of `wanted`.
 #[inline(always)]
 pub(crate) fn has_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> bool {
-    let Some(last) = text.last_chunk() else { return text.iter().any(|byte| *byte < b' ' || wanted.contains(byte)) };
-    let hits = |chunk: &[u8; 8]| {
-        let bytes = u64::from_le_bytes(*chunk);
+    let hits = |bytes: u64| {
         wanted.iter().fold(below(bytes, b' '), |hits, &byte| hits | below(bytes ^ u64::from_ne_bytes([byte; 8]), 1))
     };
-    text.as_chunks().0.iter().fold(hits(last), |all, chunk| all | hits(chunk)) != 0
-}
-
-/// How many bytes of a text are among `wanted`.
-#[inline(always)]
-pub(crate) fn count_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> usize {
-    let Some(last) = text.last_chunk() else { return text.iter().filter(|byte| wanted.contains(byte)).count() };
-    let (blocks, rest) = text.as_chunks();
-    // The last block overlaps those before it.
-    let in_rest = Block::of(last).find(wanted).unbounded_shr((BLOCK - rest.len()) as u32).count_ones();
-    blocks.iter().fold(in_rest, |count, block| count + Block::of(block).find(wanted).count_ones()) as usize
+    // The last stretch may overlap those before it.
+    if let Some(&last) = text.last_chunk() {
+        text.as_chunks()
+            .0
+            .iter()
+            .fold(hits(u64::from_le_bytes(last)), |all, &chunk| all | hits(u64::from_le_bytes(chunk)))
+            != 0
+    } else if let Some((&first, &last)) = text.first_chunk().zip(text.last_chunk()) {
+        hits(u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))) != 0
+    } else {
+        text.iter().any(|byte| *byte < b' ' || wanted.contains(byte))
+    }
 }
 
 const HIGH_BITS: u64 = u64::from_ne_bytes([0x80; 8]);
@@ -114,10 +104,6 @@ mod tests {
             assert_eq!(until_space(word), space.map(|length| Short { bytes: word % (1 << (8 * length)), length }));
             let short = &text[..random.usize(..BLOCK)];
             assert_eq!(has_any(short, *b"{}"), short.iter().any(|byte| *byte < b' ' || b"{}".contains(byte)));
-            let long = &text.repeat(3)[..random.usize(..=3 * BLOCK)];
-            assert_eq!(count_any(long, *b"{}"), long.iter().filter(|byte| b"{}".contains(byte)).count());
-            let braces = (0..BLOCK).filter(|&at| b"{}".contains(&text[at])).map(|at| 1 << at).sum::<u32>();
-            assert_eq!(Block::of(&text).find(*b"{}"), braces);
             let late = (0..BLOCK).filter(|&at| matches!(text[at], b'{'..=0x7F)).map(|at| 1 << at);
             assert_eq!(Block::of(&text).braces_and_the_like(), late.sum::<u32>());
             let stops = (0..BLOCK).filter(|&at| matches!(text[at], 0..=b'\r' | b'"' | b'\\')).map(|at| 1 << at);

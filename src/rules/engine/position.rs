@@ -74,10 +74,10 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.side(color) & self.state.by_kind[kind.slot()]
     }
 
-    /// Both sides' pieces of a kind.
+    /// Both sides' pieces, for each kind in order.
     #[inline(always)]
-    pub fn all_pieces(&self, kind: Kind) -> B {
-        self.occupied() & self.state.by_kind[kind.slot()]
+    pub fn by_kind(&self) -> &[B] {
+        &self.state.by_kind[Kind::nth(0).slot()..][..self.laws().pieces.len()]
     }
 
     #[inline(always)]

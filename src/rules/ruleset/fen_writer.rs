@@ -1,11 +1,14 @@
 //! A position as FEN, in its ruleset's own alphabet.
 
-use std::hint::select_unpredictable;
+use std::{hint::select_unpredictable, iter, mem};
 
 use super::Names;
-use crate::rules::{
-    board::{Color, MAX_SIDE, MAX_SQUARES, Square, SquareSet, Wing},
-    engine::{MAX_KINDS, Piece, Position},
+use crate::{
+    rules::{
+        board::{Color, MAX_SIDE, MAX_SQUARES, Square, SquareSet, Wing},
+        engine::{MAX_KINDS, Piece, Position},
+    },
+    words::push_decimal,
 };
 
 const SIDE: usize = MAX_SIDE as usize;
@@ -15,8 +18,10 @@ const PROMOTED: u8 = 0x80;
 /// Writes positions of one ruleset as ASCII. It spells only the ranks that differ from the last position's, since
 /// every row of the moves table has a FEN.
 pub(crate) struct FenWriter {
-    /// The last position's white pieces, its promoted ones, and those of each kind.
-    sets: [u128; 2 + MAX_KINDS],
+    // The last position's pieces.
+    white: u128,
+    promoted: u128,
+    kinds: [u128; MAX_KINDS],
     /// Its letters, with 0 for an empty square.
     letters: [u8; MAX_SQUARES],
     ranks: [Rank; SIDE],
@@ -29,7 +34,43 @@ struct Rank {
     length: u8,
 }
 
+/// How a rank of eight files is spelled, for one set of occupied squares.
+#[derive(Clone, Copy)]
+struct Pattern {
+    /// The gaps, and the slash.
+    text: [u8; 16],
+    /// Where each file's letter goes. That of an empty square goes past the end.
+    places: [u8; 8],
+    length: u8,
+}
+
+static PATTERNS: [Pattern; 256] = {
+    let (mut patterns, mut occupied) = ([Pattern { text: [b'/'; _], places: [15; _], length: 0 }; _], 0);
+    while occupied < 256 {
+        let (pattern, mut file, mut gap) = (&mut patterns[occupied], 0, 0);
+        while file < 8 {
+            gap = if occupied >> file & 1 == 0 { gap + 1 } else { 0 };
+            pattern.length += (gap < 2) as u8;
+            match gap {
+                0 => pattern.places[file] = pattern.length - 1,
+                _ => pattern.text[pattern.length as usize - 1] = b'0' + gap,
+            }
+            file += 1;
+        }
+        (pattern.length, occupied) = (pattern.length + 1, occupied + 1);
+    }
+    patterns
+};
+
 impl Rank {
+    #[inline(always)]
+    fn spell_eight(&mut self, letters: &[u8; 8], occupied: u8) {
+        let Pattern { text, places, length } = &PATTERNS[usize::from(occupied)];
+        self.text[..text.len()].copy_from_slice(text);
+        iter::zip(places, letters).for_each(|(&place, &letter)| self.text[usize::from(place) % SIDE] = letter);
+        self.length = *length;
+    }
+
     /// Gaps cannot be predicted, so no branch depends on a square. Each further square of one overwrites its byte.
     #[inline(always)]
     fn spell(&mut self, letters: &[u8]) {
@@ -45,7 +86,7 @@ impl Rank {
 
 impl FenWriter {
     pub fn new() -> FenWriter {
-        FenWriter { sets: [0; _], letters: [0; _], ranks: [Rank::default(); _] }
+        FenWriter { white: 0, promoted: 0, kinds: [0; _], letters: [0; _], ranks: [Rank::default(); _] }
     }
 
     #[inline]
@@ -53,7 +94,7 @@ impl FenWriter {
         self.write_epd(out, position, names);
         for counter in [position.halfmoves(), position.move_number()] {
             out.push(b' ');
-            out.extend_from_slice(itoa::Buffer::new().format(counter).as_bytes());
+            push_decimal(out, counter.into());
         }
     }
 
@@ -80,13 +121,11 @@ impl FenWriter {
 
     #[inline(always)]
     fn update<B: SquareSet>(&mut self, position: &Position<'_, B>, names: &Names) {
-        let (white, promoted, mut changed) = (position.side(Color::White), position.promoted(), B::EMPTY);
-        let mut compare = |index: usize, set: B| {
-            changed |= set ^ B::of_bits(std::mem::replace(&mut self.sets[index], set.bits()));
-        };
-        compare(0, white);
-        compare(1, promoted);
-        position.laws().kinds().for_each(|kind| compare(2 + kind.ordinal(), position.all_pieces(kind)));
+        let (white, promoted) = (position.side(Color::White), position.promoted());
+        let change = |old: &mut u128, new: B| new ^ B::of_bits(mem::replace(old, new.bits()));
+        let kinds = iter::zip(&mut self.kinds, position.by_kind());
+        let changed = kinds.fold(B::EMPTY, |changed, (old, &new)| changed | change(old, new));
+        let changed = changed | change(&mut self.white, white) | change(&mut self.promoted, promoted);
 
         let (geometry, alphabet) = (position.laws().geometry, names.own_alphabet());
         let mut stale_ranks: u64 = if self.ranks[0].length == 0 { (1 << geometry.ranks) - 1 } else { 0 };
@@ -101,7 +140,12 @@ impl FenWriter {
         while stale_ranks != 0 {
             for rank in [stale_ranks.trailing_zeros(), stale_ranks.ilog2()] {
                 let (rank, files) = (rank as usize, usize::from(geometry.files));
-                self.ranks[rank].spell(&self.letters[rank * files..][..files]);
+                match self.letters.as_chunks().0.get(rank).filter(|_| files == 8) {
+                    Some(letters) => {
+                        self.ranks[rank].spell_eight(letters, (position.occupied().bits() >> (8 * rank)) as u8)
+                    }
+                    None => self.ranks[rank].spell(&self.letters[rank * files..][..files]),
+                }
                 stale_ranks &= !(1 << rank);
             }
         }
@@ -110,13 +154,13 @@ impl FenWriter {
     #[inline(always)]
     fn write_board<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>) {
         let (geometry, start) = (position.laws().geometry, out.len());
+        // Copies of a fixed size need no call, and a byte's worth of length needs no check.
+        let (mut text, mut length) = ([0; 256 + 2 * SIDE], 0u8);
         for rank in self.ranks[..geometry.ranks.into()].iter().rev() {
-            // A copy of a fixed size needs no call.
-            let end = out.len() + usize::from(rank.length);
-            out.extend_from_slice(&rank.text);
-            out.truncate(end);
+            text[length.into()..][..2 * SIDE].copy_from_slice(&rank.text);
+            length += rank.length;
         }
-        out.pop();
+        out.extend_from_slice(&text[..usize::from(length - 1)]);
         if geometry.files >= 10 || position.promoted().any() {
             for byte in out.split_off(start) {
                 match byte {
@@ -150,7 +194,7 @@ fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, na
     let kinds = |color| position.laws().kinds().map(move |kind| Piece { color, kind });
     for Piece { color, kind } in Color::BOTH.into_iter().flat_map(kinds) {
         let letter = color.case(names.own_alphabet().letter(kind)) as u8;
-        out.extend(std::iter::repeat_n(letter, position.in_hand(color, kind).into()));
+        out.extend(iter::repeat_n(letter, position.in_hand(color, kind).into()));
     }
     out.push(b']');
 }
