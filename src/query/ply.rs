@@ -18,46 +18,60 @@ use crate::{
 };
 
 macro_rules! ply_fields {
-    ($($variant:ident $name:literal: $type:ident,)+) => {
+    (usual { $($usual:ident $usual_name:literal: $usual_type:ident,)+ } on_request { $($other:ident $name:literal: $type:ident,)+ }) => {
         /// Something that can be said of a ply.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum PlyField {
-            $($variant,)+
+            $($usual,)+
+            $($other,)+
         }
 
-        const FIELDS: &[(PlyField, &str, Type)] = &[$((PlyField::$variant, $name, Type::$type)),+];
+        const FIELDS: &[(PlyField, &str, Type)] =
+            &[$((PlyField::$usual, $usual_name, Type::$usual_type),)+ $((PlyField::$other, $name, Type::$type),)+];
+
+        impl PlyField {
+            /// The columns of the moves table. It has the others only on request.
+            pub const USUAL: &[PlyField] = &[$(PlyField::$usual),+];
+        }
+
+        impl Ply<'_> {
+            /// Puts each of [`PlyField::USUAL`], with no time spent on choosing.
+            #[inline(never)]
+            pub fn put_usual(&self, buffers: &mut Buffers, sink: &mut impl CellSink) {
+                $(self.put_inline(PlyField::$usual, buffers, sink);)+
+            }
+        }
     };
 }
 
 ply_fields! {
-    Ply "ply": Integer,
-    Color "color": Text,
-    San "san": Text,
-    Uci "uci": Text,
-    Piece "piece": Text,
-    Captured "captured": Text,
-    Promotion "promotion": Text,
-    Check "check": Boolean,
-    Fen "fen": Text,
-    Clock "clock_seconds": Real,
-    Centipawns "eval_cp": Integer,
-    Mate "eval_mate": Integer,
-    Nags "nags": Text,
-    Comment "comment": Text,
-    Elapsed "elapsed_seconds": Real,
-    FenBefore "fen_before": Text,
-    LegalMoves "legal_moves": List,
-    SecondsSpent "seconds_spent": Real,
-    EvalLoss "eval_loss_cp": Integer,
-    Judgement "judgement": Text,
+    usual {
+        Ply "ply": Integer,
+        Color "color": Text,
+        San "san": Text,
+        Uci "uci": Text,
+        Piece "piece": Text,
+        Captured "captured": Text,
+        Promotion "promotion": Text,
+        Check "check": Boolean,
+        Fen "fen": Text,
+        Clock "clock_seconds": Real,
+        Centipawns "eval_cp": Integer,
+        Mate "eval_mate": Integer,
+        Nags "nags": Text,
+        Comment "comment": Text,
+    }
+    on_request {
+        Elapsed "elapsed_seconds": Real,
+        FenBefore "fen_before": Text,
+        LegalMoves "legal_moves": List,
+        SecondsSpent "seconds_spent": Real,
+        EvalLoss "eval_loss_cp": Integer,
+        Judgement "judgement": Text,
+    }
 }
 
 impl PlyField {
-    /// The columns of the moves table. It has the others only on request.
-    pub fn usual() -> impl Iterator<Item = PlyField> {
-        FIELDS[..=PlyField::Comment as usize].iter().map(|&(field, ..)| field)
-    }
-
     pub fn names() -> impl Iterator<Item = &'static str> {
         FIELDS.iter().map(|&(_, name, _)| name)
     }
@@ -247,8 +261,13 @@ impl<'p> Ply<'p> {
     }
 
     /// The same, as the next cell of a table. Ply 0 has only its number and its FEN.
+    #[inline(never)]
+    pub fn put(&self, field: PlyField, buffers: &mut Buffers, sink: &mut impl CellSink) {
+        self.put_inline(field, buffers, sink);
+    }
+
     #[inline(always)]
-    pub fn put(&self, field: PlyField, Buffers { text, fens }: &mut Buffers, sink: &mut impl CellSink) {
+    fn put_inline(&self, field: PlyField, Buffers { text, fens }: &mut Buffers, sink: &mut impl CellSink) {
         let (board, notes, Plies { game, spelling, .. }) = (self.board(), self.cursor.notes(), self.plies);
         let mut fen = |sink: &mut _, board: &Board<'_>| {
             CellSink::plain_with(sink, |out| board.write_fen(out, fens.get_or_insert_with(|| FenWriter::new().into())));

@@ -43,7 +43,7 @@ impl Columns {
     }
 
     pub fn usual(kind: TableKind) -> Columns {
-        let plies = PlyField::usual().map(Column::Ply);
+        let plies = PlyField::USUAL.iter().copied().map(Column::Ply);
         let columns = match kind {
             TableKind::Games => Field::table().iter().cloned().map(Column::Game).collect(),
             TableKind::Moves => [Field::File, Field::Game].map(Column::Game).into_iter().chain(plies).collect(),

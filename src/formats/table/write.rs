@@ -108,13 +108,21 @@ impl Columns {
             Column::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
             Column::Ply(field) => Slot::Ply(field),
         };
-        self.columns.iter().map(slot).collect()
+        let usual = PlyField::USUAL.iter().map(|&field| Column::Ply(field));
+        let (first, last) = self.columns.split_at(self.columns.len().saturating_sub(usual.len()));
+        if last.iter().cloned().eq(usual) && !styled.strips() {
+            first.iter().map(slot).chain([Slot::Usual]).collect()
+        } else {
+            self.columns.iter().map(slot).collect()
+        }
     }
 }
 
 /// What stands in a column on each row of one game.
 enum Slot {
     Ply(PlyField),
+    /// All the usual columns of a ply.
+    Usual,
     Plain(Box<str>),
     Integer(i64),
     Other(Box<Value<'static>>),
@@ -122,11 +130,12 @@ enum Slot {
     Kept(PlyField),
 }
 
-#[inline(never)]
+#[inline(always)]
 fn ply_row(slots: &[Slot], ply: &Ply<'_>, styled: &StyledGame<'_, '_>, buffers: &mut Buffers, sink: &mut impl RowSink) {
     for slot in slots {
         match slot {
             Slot::Ply(field) => ply.put(*field, buffers, sink),
+            Slot::Usual => ply.put_usual(buffers, sink),
             Slot::Plain(text) => sink.plain(text),
             Slot::Integer(integer) => sink.integer(*integer),
             Slot::Other(value) => sink.cell(value),

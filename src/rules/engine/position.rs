@@ -127,6 +127,13 @@ impl<'t, B: SquareSet> Position<'t, B> {
         }
     }
 
+    /// A quick test, which is false in most positions.
+    #[inline(always)]
+    pub fn may_castle_or_take_in_passing(&self) -> bool {
+        let kings = self.laws().castling.map_or(B::EMPTY, |castling| self.state.by_kind[castling.king.slot()]);
+        ((kings & self.state.unmoved) | self.state.passed).any()
+    }
+
     /// The square on which a legal move takes in passing.
     pub fn en_passant(&self) -> Option<Square> {
         let legal = |&to: &Square| {

@@ -25,6 +25,8 @@ pub(crate) struct FenWriter {
     /// Its letters, with 0 for an empty square.
     letters: [u8; MAX_SQUARES],
     ranks: [Rank; SIDE],
+    /// Where they are joined. Copies of a fixed size need no call, and a byte's worth of length needs no check.
+    board: [u8; 256 + 2 * SIDE],
 }
 
 /// A rank and the slash after it. A gap is one byte, however wide, and so is a promoted piece.
@@ -86,7 +88,7 @@ impl Rank {
 
 impl FenWriter {
     pub fn new() -> FenWriter {
-        FenWriter { white: 0, promoted: 0, kinds: [0; _], letters: [0; _], ranks: [Rank::default(); _] }
+        FenWriter { white: 0, promoted: 0, kinds: [0; _], letters: [0; _], ranks: [Rank::default(); _], board: [0; _] }
     }
 
     #[inline]
@@ -99,7 +101,7 @@ impl FenWriter {
     }
 
     /// Appends the FEN without its two counters, as EPD has it.
-    #[inline]
+    #[inline(always)]
     fn write_epd<B: SquareSet>(&mut self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
         let laws = position.laws();
         self.update(position, names);
@@ -108,10 +110,10 @@ impl FenWriter {
             write_pockets(out, position, names);
         }
         out.extend([b' ', select_unpredictable(position.turn() == Color::White, b'w', b'b'), b' ']);
-        write_castling(out, position);
-        match position.en_passant() {
-            Some(square) => out.extend(format!(" {}", laws.geometry.name(square)).bytes()),
-            None => out.extend(b" -"),
+        if position.may_castle_or_take_in_passing() {
+            write_rights(out, position);
+        } else {
+            out.extend(b"- -");
         }
         if let Some(limit) = laws.check_limit {
             let [white, black] = Color::BOTH.map(|color| limit.saturating_sub(position.checks_given(color)));
@@ -152,10 +154,9 @@ impl FenWriter {
     }
 
     #[inline(always)]
-    fn write_board<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>) {
+    fn write_board<B: SquareSet>(&mut self, out: &mut Vec<u8>, position: &Position<'_, B>) {
         let (geometry, start) = (position.laws().geometry, out.len());
-        // Copies of a fixed size need no call, and a byte's worth of length needs no check.
-        let (mut text, mut length) = ([0; 256 + 2 * SIDE], 0u8);
+        let (text, mut length) = (&mut self.board, 0u8);
         for rank in self.ranks[..geometry.ranks.into()].iter().rev() {
             text[length.into()..][..2 * SIDE].copy_from_slice(&rank.text);
             length += rank.length;
@@ -189,6 +190,7 @@ fn ascii(write: impl FnOnce(&mut Vec<u8>)) -> String {
     String::from_utf8(text).expect("a FEN is ASCII")
 }
 
+#[inline(never)]
 fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
     out.push(b'[');
     let kinds = |color| position.laws().kinds().map(move |kind| Piece { color, kind });
@@ -197,6 +199,15 @@ fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, na
         out.extend(iter::repeat_n(letter, position.in_hand(color, kind).into()));
     }
     out.push(b']');
+}
+
+#[inline(never)]
+fn write_rights<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>) {
+    write_castling(out, position);
+    match position.en_passant() {
+        Some(square) => out.extend(format!(" {}", position.laws().geometry.name(square)).bytes()),
+        None => out.extend(b" -"),
+    }
 }
 
 /// As X-FEN has it: by file only where another partner stands further out.
