@@ -5,7 +5,7 @@ use std::fs;
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::{ROOT, Scratch, adli, command, fixture, piped};
+use crate::support::{ROOT, Scratch, adli, command, finish, fixture, piped};
 
 const CLUB: &str = "fixtures/stats/club.pgn";
 const MATCH: &str = "fixtures/stats/match.pgn";
@@ -414,7 +414,11 @@ fn several_events_and_opponents_are_not_mistaken_for_one() {
     let game = |event, black| format!("[Event \"{event}\"]\n[White \"Ash\"]\n[Black \"{black}\"]\n\n1. e4 1-0\n\n");
     let games = game("Cup", "Birch") + &game("Open", "Cedar");
     assert!(piped(&["stats", "--report", "crosstable"], &games).ok().contains("from several events"));
-    let matches = piped(&["stats", "--report", "match", "--sprt", "0,5"], &games).ok();
-    let headers: Vec<_> = matches.lines().filter(|line| line.starts_with("Player ")).collect();
-    assert!(headers.len() > 1 && headers.iter().all(|header| header.contains("Opponent")), "{matches}");
+    // So narrow a terminal splits the table of matches in two.
+    let mut narrow = command(ROOT.as_ref(), &["stats", "--report", "match", "--sprt", "0,5"]);
+    narrow.env("COLUMNS", "60");
+    let text = finish(narrow, games.as_bytes()).ok();
+    let matches = text.lines().take_while(|line| !line.starts_with("How each"));
+    let headers: Vec<_> = matches.filter(|line| line.starts_with("Player ")).collect();
+    assert!(headers.len() == 2 && headers.iter().all(|header| header.contains("Opponent")), "{text}");
 }
