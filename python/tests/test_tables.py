@@ -10,7 +10,7 @@ import polars
 import pyarrow
 import pyarrow.parquet
 import pytest
-from support import FIXTURES, HISTORIC, INPUTS, INVALID_GAMES, LIMIT, command, games, plies, score
+from support import FIXTURES, HISTORIC, INPUTS, LIMIT, command, games, plies, score
 
 Rows = list[tuple[Any, ...]]
 

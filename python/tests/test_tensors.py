@@ -8,7 +8,7 @@ import chess
 import numpy
 import pytest
 from numpy.typing import NDArray
-from support import FIXTURES, INPUTS, INVALID_GAMES, LIMIT, plies, score
+from support import FIXTURES, INPUTS, LIMIT, plies, score
 
 Arrays = dict[str, NDArray[Any]]
 
