@@ -128,20 +128,28 @@ impl Iterator for Exported {
         {
             return Some(Ok(batch));
         }
-        let next = Python::try_attach(|py| self.stream.next(py).map_err(|error| describe(py, &error)));
+        let next = Python::try_attach(|py| match self.stream.next(py) {
+            Err(error) if error.is_instance_of::<PyKeyboardInterrupt>(py) => match interrupt_again(py) {
+                Ok(true) => Ok(None),
+                _ => Err("interrupted".into()),
+            },
+            next => next.map_err(|error| error.value(py).to_string()),
+        });
         let next = next.unwrap_or_else(|| Err("Python is exiting".into()));
         next.map_err(|message| ArrowError::IoError(printable(&message), io::ErrorKind::Other.into())).transpose()
     }
 }
 
-/// Only words pass through C, so Ctrl-C is sent again, to be raised when the reader has returned.
-fn describe(py: Python<'_>, error: &PyErr) -> String {
-    let message = error.value(py).to_string();
-    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
-        py.import("_thread").and_then(|module| module.call_method0("interrupt_main")).ok();
-        return "interrupted".into();
+/// No exception passes through C. So the stream ends, and Ctrl-C is raised as the reader returns, before its rows
+/// can be used. Only Python's own handler is sure to raise it; with any other, this declines.
+fn interrupt_again(py: Python<'_>) -> PyResult<bool> {
+    let signal = py.import("signal")?;
+    let handler = signal.call_method1("getsignal", (signal.getattr("SIGINT")?,))?;
+    let is_sure = handler.is(signal.getattr("default_int_handler")?);
+    if is_sure {
+        py.import("_thread")?.call_method0("interrupt_main")?;
     }
-    message
+    Ok(is_sure)
 }
 
 #[pyclass(module = "adli")]

@@ -1,5 +1,6 @@
 """The inputs, and what python-chess makes of them."""
 
+import io
 import os
 import subprocess
 import sys
@@ -22,15 +23,23 @@ INPUTS = [FIXTURES / "games" / f"{name}.pgn" for name in _VARIANTS] + [FIXTURES 
 if corpus := os.environ.get("ADLI_CORPUS"):
     INPUTS += [Path(corpus, "bulk", f"{name}.pgn") for name in _ARCHIVES]
 
+# The fixtures have planted faults. The warning has a test of its own.
 INVALID_GAMES = pytest.mark.filterwarnings(r"ignore:\d+ invalid game")
 
 
 def games(path: Path) -> Iterator[chess.pgn.Game]:
-    with path.open(encoding="utf-8") as file:
-        for _ in range(LIMIT):
-            if (game := chess.pgn.read_game(file)) is None:
-                return
-            yield game
+    # python-chess runs two games together unless a blank line parts them.
+    file = io.StringIO(path.read_text(encoding="utf-8").replace("\n[Event ", "\n\n[Event "))
+    for _ in range(LIMIT):
+        if (game := chess.pgn.read_game(file)) is None:
+            return
+        yield game
+
+
+def san_and_push(board: chess.Board, move: chess.Move) -> str:
+    """python-chess's SAN, but that a pawn drop has its letter, and a win in antichess is no mate."""
+    san = board.san_and_push(move)
+    return f"P{san}" if san.startswith("@") else san.removesuffix("#") if board.uci_variant == "antichess" else san
 
 
 def plies(path: Path) -> Iterator[tuple[int, chess.pgn.Game, chess.Board, chess.pgn.ChildNode]]:

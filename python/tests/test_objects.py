@@ -5,7 +5,7 @@ from pathlib import Path
 import adli
 import chess
 import pytest
-from support import FIXTURES, INPUTS, LIMIT, games
+from support import FIXTURES, INPUTS, LIMIT, games, san_and_push
 
 
 @pytest.mark.parametrize("path", INPUTS, ids=lambda path: path.stem)
@@ -18,7 +18,7 @@ def test_games_are_those_of_python_chess(path: Path) -> None:
         assert position is not None
         for move, wanted in zip(game.moves, want.mainline_moves(), strict=True):
             assert position.legal_moves() == sorted(legal.uci() for legal in board.legal_moves)
-            assert (move.uci, move.san) == (wanted.uci(), board.san_and_push(wanted))
+            assert (move.uci, move.san) == (wanted.uci(), san_and_push(board, wanted))
             assert (position.uci(move.san), position.san(move.uci)) == (move.uci, move.san)
             position = position.play(move.uci)
             assert position == move.position

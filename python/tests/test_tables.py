@@ -10,7 +10,9 @@ import polars
 import pyarrow
 import pyarrow.parquet
 import pytest
-from support import FIXTURES, HISTORIC, INPUTS, LIMIT, command, games, plies, score
+from support import FIXTURES, HISTORIC, INPUTS, INVALID_GAMES, LIMIT, command, games, plies, san_and_push, score
+
+pytestmark = INVALID_GAMES
 
 Rows = list[tuple[Any, ...]]
 
@@ -47,7 +49,7 @@ def test_moves_are_those_of_python_chess(path: Path) -> None:
     want = []
     for number, _, board, node in plies(path):
         legal = sorted(move.uci() for move in board.legal_moves)
-        san = board.san_and_push(node.move)
+        san = san_and_push(board, node.move)
         want.append((number, san, node.move.uci(), legal, board.is_check(), node.clock(), *score(node)))
     columns = ["game", "san", "uci", "legal_moves", "check", "clock_seconds", "eval_cp", "eval_mate"]
     expect(adli.moves(path, columns=columns, limit=LIMIT), want)

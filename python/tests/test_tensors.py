@@ -8,7 +8,9 @@ import chess
 import numpy
 import pytest
 from numpy.typing import NDArray
-from support import FIXTURES, INPUTS, LIMIT, plies, score
+from support import FIXTURES, INPUTS, INVALID_GAMES, LIMIT, plies, score
+
+pytestmark = INVALID_GAMES
 
 Arrays = dict[str, NDArray[Any]]
 
