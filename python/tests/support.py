@@ -37,9 +37,11 @@ def games(path: Path) -> Iterator[chess.pgn.Game]:
 
 
 def san_and_push(board: chess.Board, move: chess.Move) -> str:
-    """python-chess's SAN, but that a pawn drop has its letter, and a win in antichess is no mate."""
+    """python-chess's SAN, but that a pawn drop has its letter, and a win by stalemate is no mate."""
     san = board.san_and_push(move)
-    return f"P{san}" if san.startswith("@") else san.removesuffix("#") if board.uci_variant == "antichess" else san
+    if board.uci_variant == "antichess" and board.occupied_co[board.turn]:
+        return san.removesuffix("#")
+    return f"P{san}" if san.startswith("@") else san
 
 
 def plies(path: Path) -> Iterator[tuple[int, chess.pgn.Game, chess.Board, chess.pgn.ChildNode]]:
@@ -48,7 +50,10 @@ def plies(path: Path) -> Iterator[tuple[int, chess.pgn.Game, chess.Board, chess.
         board = game.board()
         for node in game.mainline():
             yield number, game, board.copy(stack=False), node
+            # `push` overlooks that a pawn drop starts the count again, although `is_zeroing` knows it.
+            is_zeroing = board.is_zeroing(node.move)
             board.push(node.move)
+            board.halfmove_clock *= not is_zeroing
 
 
 def score(node: chess.pgn.GameNode) -> tuple[int | None, int | None]:
