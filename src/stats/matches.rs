@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
-    rules::board::Color,
+    rules::{board::Color, engine::Kind},
     words::count,
 };
 
@@ -137,12 +137,16 @@ impl Matches {
     }
 }
 
-/// Of the start and the main line as they are written. 0 if there is no move.
+/// Of the start and the main line, however its moves are spelled. 0 if there is no move.
 fn hash_of_moves(game: &Game<'_>) -> u64 {
     let record = &game.record;
     let fen = record.known(Known::Fen).filter(|_| game.plies() > 0).map(|tag| record.slice(tag.value));
-    let moves = record.main_line().moves().map(|(index, _)| record.slice(record.tokens[index].span));
-    fen.into_iter().chain(moves).fold(0, |hash, text| xxh3_64_with_seed(text.as_bytes(), hash))
+    let start = fen.map_or(0, |fen| xxh3_64_with_seed(fen.as_bytes(), 0));
+    let kind = |kind: Kind| kind.some().map_or(u8::MAX, |kind| kind.ordinal() as u8);
+    record.main_line().moves().fold(start, |hash, (index, _)| match game.moves.get(index) {
+        Some(Some(mv)) => xxh3_64_with_seed(&[kind(mv.kind), mv.from.0, mv.to.0, kind(mv.promotion)], hash),
+        _ => xxh3_64_with_seed(record.slice(record.tokens[index].span).as_bytes(), hash),
+    })
 }
 
 /// Two players' finished games, as the first of them sees them.

@@ -124,6 +124,13 @@ fn games_pair_by_round_as_they_finish_and_repeats_are_counted() {
 }
 
 #[test]
+fn a_repeat_is_one_however_it_is_spelled() {
+    let lines = ["1. f3 e5 2. g4 Qh4#", "1. f2-f3 e5 2. g4 Qh4+", "1. f4 e5 2. g4 Qh4#"];
+    let pgn: String = (1..).zip(lines).map(|(round, moves)| game(round, "a", "b", "0-1", moves)).collect();
+    assert_eq!(figures(&["--report", "match"], &pgn)["repeats"], 1);
+}
+
+#[test]
 fn the_errors_of_ratings_use_the_pairs() {
     // Nearly every opening is won by White, so single games vary far more than pairs do.
     let by_white = |round| game(round, "new", "old", "1-0", "1. e4") + &game(round, "old", "new", "1-0", "1. e4");

@@ -15,6 +15,8 @@ import duckdb
 
 ROOT = Path(__file__).resolve().parents[2]
 REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
+# Clocks and scores; a file that is not UTF-8; and games that two files spell differently.
+ARCHIVES = ["lichess-db-2021-10", "otb-dortmund", "otb-london1851", "otb-world-matches"]
 
 
 def serve_once(pipe: Path, source: Path) -> None:
@@ -26,8 +28,9 @@ def serve_once(pipe: Path, source: Path) -> None:
 
 def main() -> None:
     wheel, adli = Path(sys.argv[1]).resolve(), [sys.executable, "-m", "adli"]
-    folder = Path(sys.argv[2]).resolve() / "bulk" if len(sys.argv) > 2 else ROOT / "fixtures" / "stats"
-    sources = sorted(folder.glob("*.pgn"))
+    sources = sorted((ROOT / "fixtures" / "stats").glob("*.pgn"))
+    if len(sys.argv) > 2:
+        sources += [Path(sys.argv[2], "bulk", f"{name}.pgn").resolve() for name in ARCHIVES]
     environment = os.environ | {
         "PYSPARK_PYTHON": sys.executable,
         "PYSPARK_SUBMIT_ARGS": "--master local[2] --conf spark.ui.enabled=false pyspark-shell",
@@ -45,12 +48,14 @@ def main() -> None:
 
         for file, source in zip(files, sources, strict=True):
             file.symlink_to(source)
+        subprocess.run([*adli, "convert", "--quiet", *files, "-o", plain / "games.parquet"], check=True)
         for report, name in [(report, f"{report}.{form}") for report in REPORTS for form in ("json", "html")]:
-            subprocess.run([*adli, "stats", "--quiet", "--report", report, *files, "-o", plain / name], check=True)
+            # The summary counts faults, and a table keeps none of those that lie in how a file is written.
+            inputs = [plain / "games.parquet"] if report == "summary" else files
+            subprocess.run([*adli, "stats", "--quiet", "--report", report, *inputs, "-o", plain / name], check=True)
             if (out / name).read_bytes() != (plain / name).read_bytes():
                 sys.exit(f"{name}: Spark's differs from one plain run's")
 
-        subprocess.run([*adli, "convert", "--quiet", *files, "-o", plain / "games.parquet"], check=True)
         parts, whole = (
             duckdb.read_parquet(str(path)).order("file, game").fetchall()
             for path in (out / "games" / "*.parquet", plain / "games.parquet")
