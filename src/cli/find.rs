@@ -53,7 +53,7 @@ Fields: any of a game, such as white or year, and any column of the moves table,
 )]
 pub(super) struct Find {
     /// What must be true, in the position after a ply
-    #[arg(value_name = "EXPR", allow_hyphen_values = true, help_heading = "Arguments")]
+    #[arg(value_name = "EXPR", help_heading = "Arguments")]
     expression: String,
     /// Give every hit of a game, not only the first
     #[arg(long, help_heading = "Search")]

@@ -22,7 +22,7 @@ pub(super) fn compile(test: &Test, ruleset: &Ruleset) -> Program {
     let mut compiler = Compiler { ruleset, viewer: Color::White, is_in_either: false, facts, tracks, needs, eithers };
     let root = compiler.test(test);
     let Compiler { facts, tracks, needs, .. } = compiler;
-    Program { root, facts, tracks, needs, board: ruleset.geometry().select(|_| true) }
+    Program { material: root.material_needed(), root, facts, tracks, needs, board: ruleset.geometry().select(|_| true) }
 }
 
 struct Compiler<'r> {

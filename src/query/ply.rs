@@ -177,6 +177,13 @@ impl<'p> Ply<'p> {
         true
     }
 
+    /// Whether its move put a piece on the board, took one off, or promoted one.
+    #[inline(always)]
+    pub fn changes_material(&self) -> bool {
+        self.played
+            .is_some_and(|(mv, _, taken)| taken.is_some() || mv.promotion != Kind::NONE || mv.action == Action::Drop)
+    }
+
     /// The start of each line that replaces the next move.
     pub fn variations(&self) -> impl Iterator<Item = Ply<'p>> {
         self.cursor.variations().map(|cursor| Ply::at(self.plies, cursor))

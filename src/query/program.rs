@@ -16,6 +16,8 @@ use crate::rules::{
 #[derive(Debug)]
 pub(super) struct Program {
     pub root: Op,
+    /// What the root needs of the material. Few moves change that, so it is tested only after those.
+    pub material: Option<Op>,
     pub facts: Vec<Fact>,
     pub tracks: Vec<Track>,
     pub needs: Needs,
@@ -144,6 +146,15 @@ impl Squares {
             }
     }
 
+    /// Whether their number follows from the material, wherever the pieces stand.
+    fn is_material(&self) -> bool {
+        match self {
+            Squares::Piece(_, u128::MAX) | Squares::Side(_) => true,
+            Squares::Union(parts) => parts.iter().all(|(_, part)| part.is_material()),
+            _ => false,
+        }
+    }
+
     pub fn cost(&self) -> u32 {
         match self {
             Squares::Fixed(_) => 0,
@@ -160,6 +171,27 @@ impl Squares {
 impl Op {
     /// An operation that looks at other plies costs at least this.
     pub const LOOKS_AHEAD: u32 = 1 << 16;
+
+    /// A test of the material alone that holds wherever this does, if there is one.
+    pub fn material_needed(&self) -> Option<Op> {
+        match self {
+            Op::Any(parts) => parts.iter().map(Op::material_needed).collect::<Option<_>>().map(Op::Any),
+            Op::All(parts) => {
+                let needs: Vec<_> = parts.iter().filter_map(Op::material_needed).collect();
+                (!needs.is_empty()).then_some(Op::All(needs))
+            }
+            _ => self.is_material().then(|| self.clone()),
+        }
+    }
+
+    fn is_material(&self) -> bool {
+        match self {
+            Op::Any(parts) | Op::All(parts) => parts.iter().all(Op::is_material),
+            Op::Not(inner) => inner.is_material(),
+            Op::NotEmpty(squares) | Op::Size(squares, _) => squares.is_material(),
+            _ => false,
+        }
+    }
 
     /// Roughly how long it takes at one ply, so that the cheap can go first.
     pub fn cost(&self) -> u32 {

@@ -85,12 +85,18 @@ impl<'l, 'p> Line<'l, 'p> {
         variations: bool,
         visit: &mut impl FnMut(&Ply<'p>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
+        let Program { root, material, .. } = self.run.program;
+        let has_material = |ply: &Ply<'p>| material.as_ref().is_none_or(|material| self.holds(material, ply));
+        let mut may_hold = has_material(ply);
         loop {
             let branch = (variations && ply.cursor().has_variations()).then(|| Box::new(ply.clone()));
             if !ply.forward() {
                 return ControlFlow::Continue(());
             }
-            if self.holds(&self.run.program.root, ply) {
+            if material.is_some() && ply.changes_material() {
+                may_hold = has_material(ply);
+            }
+            if may_hold && self.holds(root, ply) {
                 visit(ply, self.start.is_some())?;
             }
             if let Some(branch) = branch {

@@ -223,3 +223,18 @@ fn tags_and_tables_as_others_write_them() {
     let table = scratch.adli(&[&["convert", "a.pgn", "--openings", "o.tsv", "--to", "csv"], &flags[..]].concat()).ok();
     assert_eq!(table.lines().nth(1), Some(r#""x;=1+1","1500","Open ""Game""","""#));
 }
+
+#[test]
+fn material_is_followed_through_captures_promotions_drops_and_variations() {
+    let game = "[FEN \"4k3/P7/8/8/8/8/r7/4K3 w - - 0 1\"]\n\n1. a8=Q+ (1. Kf1 Rxa7 2. Kg1) Rxa8 2. Kf1 *";
+    assert_eq!(rows("material('KQvKR')", &["--all"], game), ["1,a8=Q+"]);
+    let bare = rows("white_pieces == 1 and piece == 'king'", &["--all", "--variations"], game);
+    assert_eq!(bare, ["3,Kg1", "3,Kf1"]);
+    let drops = "[Variant \"crazyhouse\"]\n\n1. e4 d5 2. exd5 Qxd5 3. P@e4 *";
+    assert_eq!(rows("pieces('P') == 8 and pieces('p') == 7", &["--all"], drops), ["3,exd5", "5,P@e4"]);
+}
+
+#[test]
+fn a_flag_with_its_value_attached_is_no_expression() {
+    assert_eq!(piped(&["find", "-j1", "check", "--columns", "san"], "1. e4 f5 2. Qh5+ *").ok(), "san\nQh5+\n");
+}
