@@ -99,6 +99,17 @@ fn copied_moves_are_spelled_as_fresh_ones_are() {
 }
 
 #[test]
+fn repeated_tags_are_written_so_that_they_start_no_game() {
+    let record = r#"{"tags":{"ECO":["A00","A01"],"WhiteElo":["1","2"],"Opening":"x"},"moves":[{"san":"e4"}]}"#;
+    let apart = "[ECO \"A00\"]\n[WhiteElo \"1\"]\n[ECO \"A01\"]\n[Opening \"x\"]\n[WhiteElo \"2\"]\n\n1. e4 *";
+    let together = "[ECO \"A00\"]\n[ECO \"A01\"]\n[WhiteElo \"1\"]\n[WhiteElo \"2\"]\n[Opening \"x\"]\n\n1. e4 *\n\n";
+    for input in [record, apart] {
+        let written = piped(&["convert", "--to", "pgn"], input).ok();
+        assert!(written.ends_with(together), "{written}");
+    }
+}
+
+#[test]
 fn tags_that_stand_in_or_repeat_survive_csv() {
     for tags in [
         "[Date \"2021.01.02\"]\n[UTCDate \"2021.01.02\"]",

@@ -5,7 +5,7 @@ use crate::{
     formats::write::style::StyledGame,
     game::{
         move_writer::MoveWriter,
-        record::{GAME_BREAK, Known, Notes, Record, fits_in_braces, push_tag},
+        record::{GAME_BREAK, Known, Notes, Record, Tag, fits_in_braces, push_tag},
     },
     rules::{
         board::{Color, Outcome},
@@ -23,8 +23,15 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
         return end_source(out, record);
     }
     let is_in_roster = |known: Option<Known>| known.is_some_and(|known| Known::ROSTER.contains(&known));
-    let has_repeats = record.tags.iter().filter(|tag| is_in_roster(tag.known)).count()
-        > Known::ROSTER.iter().filter_map(|&name| record.known(name)).count();
+    let first_of = |tag: &Tag| record.known(tag.known?);
+    let has_repeats = record.tags.iter().any(|tag| first_of(tag).is_some_and(|first| first.name != tag.name));
+    // Repeats stay with the first of their name, since further down they could start another game.
+    let push_repeats = |out: &mut String, name| {
+        if has_repeats {
+            let repeats = styled.tags().filter(|&(known, ..)| known == Some(name)).skip(1);
+            repeats.for_each(|(_, name, value)| push_tag(out, name, &value));
+        }
+    };
     for name in Known::ROSTER {
         let value = record.value(name);
         // A Result tag that says something else, such as 0-0, is kept.
@@ -37,21 +44,22 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
             name.name(),
             if is_plain_result { Outcome::marker(game.result()) } else { value.as_deref().unwrap_or(name.unknown()) },
         );
-        // Repeats stay together: a second Event further down would start another game.
-        if has_repeats {
-            styled
-                .tags()
-                .filter(|&(known, ..)| known == Some(name))
-                .skip(1)
-                .for_each(|(_, name, value)| push_tag(out, name, &value));
-        }
+        push_repeats(out, name);
     }
-    let mut lacks_set_up = record.known(Known::SetUp).is_none();
+    let (mut lacks_set_up, mut written) = (record.known(Known::SetUp).is_none(), Vec::new());
     for (known, name, value) in styled.tags().filter(|&(known, ..)| !is_in_roster(known)) {
+        let repeatable = known.filter(|_| has_repeats);
+        if repeatable.is_some_and(|known| written.contains(&known)) {
+            continue;
+        }
         if known == Some(Known::Fen) && std::mem::take(&mut lacks_set_up) {
             push_tag(out, Known::SetUp.name(), "1");
         }
         push_tag(out, name, &value);
+        if let Some(known) = repeatable {
+            push_repeats(out, known);
+            written.push(known);
+        }
     }
     out.push('\n');
     write_movetext(out, styled, WIDTH);
