@@ -6,12 +6,16 @@ use encoding_rs::Encoding;
 use jiff::{SignedDuration, civil};
 use parquet::{
     basic::{ConvertedType, LogicalType, TimeUnit},
-    column::reader::{ColumnReader, ColumnReaderImpl},
+    column::{
+        page::PageReader,
+        reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
+    },
     data_type::{ByteArray, DataType},
     errors::{ParquetError, Result},
     schema::types::{ColumnDescPtr, ColumnDescriptor},
 };
 
+use super::pages::CheckedPages;
 use crate::{formats::table::layout::Layout, game::record::decode, query::Field};
 
 /// A column's title. A list has its own, and a field of a struct has both names.
@@ -55,8 +59,8 @@ enum Value {
 }
 
 impl Column {
-    pub fn new(descriptor: ColumnDescPtr, reader: ColumnReader) -> Column {
-        Column { descriptor, reader }
+    pub fn new(descriptor: ColumnDescPtr, pages: Box<dyn PageReader>) -> Column {
+        Column { reader: get_column_reader(descriptor.clone(), Box::new(CheckedPages(pages))), descriptor }
     }
 
     pub fn read(&mut self, rows: usize) -> Result<ColumnCells> {

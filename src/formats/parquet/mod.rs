@@ -4,6 +4,8 @@
 mod cells;
 #[cfg(feature = "parquet")]
 mod encode;
+#[cfg(feature = "parquet")]
+mod pages;
 pub(crate) mod read;
 #[cfg(feature = "parquet")]
 mod row_groups;

@@ -109,7 +109,7 @@ impl Table {
             let (metadata, read) =
                 (group.metadata(), (0..self.layout.columns.len()).filter(|&at| self.layout.reads(at)));
             let column =
-                |at| Ok((at, Column::new(metadata.column(at).column_descr_ptr(), group.get_column_reader(at)?)));
+                |at| Ok((at, Column::new(metadata.column(at).column_descr_ptr(), group.get_column_page_reader(at)?)));
             let (rows, bytes) = (usize::try_from(metadata.num_rows())?, usize::try_from(metadata.total_byte_size())?);
             let batch_rows = (size.saturating_mul(rows) / bytes.max(1)).clamp(1, 1024);
             Ok(Group { columns: read.map(column).collect::<Result<_>>()?, rows, batch_rows })

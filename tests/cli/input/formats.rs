@@ -129,6 +129,12 @@ fn a_parquet_page_is_held_to_its_checksum() {
 }
 
 #[test]
+fn a_parquet_dictionary_gets_no_room_for_values_that_it_lacks() {
+    let run = piped(&["check"], read("parquet/false-dictionary.parquet"));
+    assert!(run.code == 2 && run.stderr.contains("a dictionary claims more values than it holds"), "{run:?}");
+}
+
+#[test]
 fn a_folder_without_games_stands_for_its_parquet_parts() {
     let (scratch, part) = (Scratch::new(), read("parquet/checksums.parquet"));
     scratch.write("t/_SUCCESS", "").write("t/year=1/part-0.parquet", &part).write("t/year=2/part-0.parquet", &part);
