@@ -5,6 +5,7 @@ Usage: python spark_job.py WHEEL [CORPUS_DIR]. Needs pyspark, duckdb, Java, and 
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,11 @@ def serve_once(pipe: Path, source: Path) -> None:
     with pipe.open("wb") as writer:
         pipe.unlink()
         writer.write(source.read_bytes())
+
+
+def content(report: Path) -> bytes:
+    """All but the line in which a page names the files that it was counted from."""
+    return re.sub(rb'<p class="source">.*?</p>', b"", report.read_bytes())
 
 
 def main() -> None:
@@ -53,7 +59,7 @@ def main() -> None:
             # The summary counts faults, and a table keeps none of those that lie in how a file is written.
             inputs = [plain / "games.parquet"] if report == "summary" else files
             subprocess.run([*adli, "stats", "--quiet", "--report", report, *inputs, "-o", plain / name], check=True)
-            if (out / name).read_bytes() != (plain / name).read_bytes():
+            if content(out / name) != content(plain / name):
                 sys.exit(f"{name}: Spark's differs from one plain run's")
 
         parts, whole = (
