@@ -7,12 +7,12 @@ use std::{
 };
 
 use super::{
-    notices::{Findings, Notices, left_unread},
+    notices::{Notices, tell},
     options::{InputOptions, Terminal},
     status::{Failure, ScanSummary},
 };
 use crate::{
-    collection::names::Sought,
+    collection::names::{SimilarNames, Sought},
     formats::{
         input::Input,
         output::{is_pipe_closed, refuse_input_as_stdout},
@@ -20,7 +20,10 @@ use crate::{
     },
     game::replay::RulesetResolver,
     query::{Filter, Openings, Player},
-    scan::{Aliases, Delivery, Games, Product, Sample, Scan},
+    scan::{
+        Aliases, Delivery, Games, Product, Sample, Scan,
+        notices::{Findings, Notice},
+    },
     words::count,
 };
 
@@ -43,7 +46,7 @@ impl Session {
             options.filter.as_deref().map(str::parse).transpose().map_err(|error| format!("--where: {error}"))?;
         let (resolver, mut scan) = (options.rules.resolver()?, Scan::new(&options.files));
         refuse_input_as_stdout(&scan.inputs)?;
-        left_unread(terminal, &scan.left_out, "a folder stands for its game files, each read once");
+        Notice::left_in_folders(&scan.left_out).iter().for_each(|notice| tell(terminal, notice));
         for unknown in filter.iter().flat_map(|filter| filter.unknown_names(&resolver.rulesets)) {
             terminal.warn(format!("--where: {unknown}"));
         }
@@ -107,17 +110,19 @@ impl Session {
             move |games: Games<'_>| {
                 let (batch, aliases) = (games.chunk.batch, self.scan.selection.aliases.as_ref());
                 let similar = self.sought.as_ref().map(|sought| sought.missed(batch.records(), aliases));
-                (Findings::of(batch, games.chunk.storage, similar.unwrap_or_default()), worker(games))
+                (Findings::of(batch, games.chunk.storage), (similar.unwrap_or_default(), worker(games)))
             }
         };
-        let ending =
-            self.scan.run(make_worker, |Delivery { product: (findings, product), file, failure, left_out, .. }| {
+        let ending = self.scan.run(
+            make_worker,
+            |Delivery { product: (findings, (similar, product)), file, failure, left_out, .. }| {
                 notices.left_in_archive(&left_out);
-                notices.findings(&file, findings);
+                notices.findings(&file, findings, similar);
                 notices.around(product.size() > 0, || sink(product)).map_err(Some)?;
                 failure.into_iter().for_each(|(error, reached)| notices.failure(&file, &error, reached));
                 if is_pipe_closed() { Err(None) } else { Ok(()) }
-            });
+            },
+        );
         let summary = notices.finish();
         if let Ok(unreadable @ 1..) = ending {
             let records = count(unreadable, "unreadable record");
@@ -128,7 +133,7 @@ impl Session {
     }
 }
 
-impl<T: Product> Product for (Findings, T) {
+impl<T: Product> Product for (SimilarNames, T) {
     fn size(&self) -> usize {
         self.1.size()
     }

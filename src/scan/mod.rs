@@ -2,7 +2,7 @@
 
 mod driver;
 mod files;
-mod notices;
+pub(crate) mod notices;
 mod reader;
 mod schedule;
 mod selection;
