@@ -153,7 +153,12 @@ impl Convert {
             invalid -= u64::from(!copy.is_valid());
             terminal.note(copy);
         })?;
-        parts.into_iter().for_each(|parts| terminal.note(format!("{} written", count(parts, "part"))));
+        if let Some(parts) = parts {
+            terminal.note(format!("{} written", count(parts.written, "part")));
+            if let Some(warning) = parts.warning() {
+                terminal.warn(warning);
+            }
+        }
         if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }

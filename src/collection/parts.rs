@@ -4,7 +4,9 @@
 //! memory of earlier parts.
 
 use std::{
+    collections::BTreeSet,
     ffi::OsString,
+    fs,
     num::NonZeroU64,
     path::{Path, PathBuf},
 };
@@ -16,6 +18,8 @@ use crate::formats::input::extensions;
 
 /// The most bytes of a value in a name. Disks allow 255 for the whole.
 const LONGEST_LABEL: usize = 100;
+/// The fewest digits of a part's number.
+const DIGITS: usize = 4;
 
 /// Names the parts as their games go by.
 pub(crate) struct PartNames {
@@ -60,6 +64,22 @@ impl PartNames {
         PartNames { is_by_value, size, ..self }
     }
 
+    /// The files that are there already, and that are named as numbered parts are.
+    pub fn numbered_files(&self) -> BTreeSet<PathBuf> {
+        let (prefix, suffix) = (self.affixes.0.to_string_lossy(), &self.affixes.1);
+        let is_part = |name: &str| {
+            let Some(middle) = name.strip_prefix(&*prefix).and_then(|rest| rest.strip_suffix(suffix)) else {
+                return false;
+            };
+            let number = if self.is_by_value { middle.rsplit_once('-').unwrap_or_default().1 } else { middle };
+            number.len() >= DIGITS && number.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let folder = if self.folder.as_os_str().is_empty() { Path::new(".") } else { &self.folder };
+        let entries = self.size.and_then(|_| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+        let names = entries.map(|entry| entry.file_name()).filter(|name| is_part(&name.to_string_lossy()));
+        names.map(|name| self.folder.join(name)).collect()
+    }
+
     /// The path of a new part, if the next game, of this value, starts one.
     pub fn next_game(&mut self, value: &[u8]) -> Option<PathBuf> {
         let last = self.current.take_if(|current| current.value != value);
@@ -78,7 +98,7 @@ impl PartNames {
             // No label has a tilde of its own.
             namesake => format!("{}~{namesake}", current.label),
         });
-        let number = self.size.map(|_| format!("{:04}", before / size + 1));
+        let number = self.size.map(|_| format!("{:0DIGITS$}", before / size + 1));
         let mut name = self.affixes.0.clone();
         name.push(label.into_iter().chain(number).collect::<Vec<_>>().join("-") + &self.affixes.1);
         Some(self.folder.join(name))

@@ -1,6 +1,6 @@
 //! Writes a collection: to one output as its games come, or deduplicated, sorted and split once it has them all.
 
-use std::{env, fs, io, mem, path::Path};
+use std::{env, fs, io, mem, path::{Path, PathBuf}};
 
 use super::{
     dedupe::Dropped,
@@ -10,11 +10,11 @@ use super::{
     store::{SortedGames, Store},
     trees::Forest,
 };
-use crate::formats::{
+use crate::{formats::{
     input::Input,
     output::{Output, folder_of, is_pipe_closed, is_same_place, named},
     write::{Container, Plan},
-};
+}, words::count};
 
 /// Where games go, and what must not be replaced on the way.
 #[derive(Clone, Copy)]
@@ -24,6 +24,22 @@ pub(crate) struct Destination<'a> {
     pub path: Option<&'a Path>,
     pub inputs: &'a [Input],
     pub rejects: Option<&'a Path>,
+}
+
+/// What a split has left in its folder.
+pub(crate) struct Parts {
+    pub written: u64,
+    /// The files that are named like its numbered parts, and that it did not write.
+    older: Vec<PathBuf>,
+}
+
+impl Parts {
+    /// Whoever reads the whole folder would take older parts for this run's.
+    pub fn warning(&self) -> Option<String> {
+        let first = self.older.first()?.display();
+        let files = count(self.older.len() as u64, "file");
+        Some(format!("{first} is left from an earlier run, and may double games; remove such parts ({files} in all)"))
+    }
 }
 
 pub(crate) struct CollectionWriter<'a> {
@@ -68,12 +84,12 @@ impl<'a> CollectionWriter<'a> {
         }
     }
 
-    /// Writes what is left to write, and reports each copy that is dropped. Says how many parts there are, if any.
+    /// Writes what is left to write, and reports each copy that is dropped. Gives the parts, if it splits.
     pub fn finish(
         mut self,
         mut encoder: CollectionEncoder<'_>,
         report: impl FnMut(Dropped<'_>),
-    ) -> io::Result<Option<u64>> {
+    ) -> io::Result<Option<Parts>> {
         for (draft, movetext) in mem::take(&mut self.forest).into_games() {
             let mut tree = EncodedGames::default();
             encoder.push_draft(&draft, &movetext, &mut tree)?;
@@ -118,8 +134,9 @@ impl<'a> Destination<'a> {
         Ok((PartNames::after(path, extension), folder_of(path)))
     }
 
-    /// Writes one part at a time, and says how many there were.
-    fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<u64> {
+    /// Writes one part at a time.
+    fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<Parts> {
+ let mut older = names.numbered_files();
         let (mut part, mut parts) = (None, 0);
         while let Some([value, game]) = games.next_game()? {
             if let Some(path) = names.next_game(value) {
@@ -130,11 +147,12 @@ impl<'a> Destination<'a> {
                 }
                 part = Some(self.container(Some(&path))?);
                 parts += 1;
+ older.remove(&path);
             }
             part.iter_mut().try_for_each(|part| part.add(game))?;
         }
         part.map(close).transpose()?;
-        Ok(parts)
+        Ok(Parts { written: parts, older: older.into_iter().collect() })
     }
 }
 

@@ -168,3 +168,66 @@ fn nameless_games_that_differ_in_their_variations_both_stay() {
     let chapters = "1. e4 e5 (1... c5) *\n\n1. e4 e5 (1... e6) *\n\n1. e4 e5 (1... e6) *";
     assert!(piped(&["convert", "--dedupe"], chapters).stderr.ends_with("\n1 duplicate dropped\n"));
 }
+
+/// The numbers of the games that stay.
+fn kept(options: &[&str], games: &str) -> String {
+    let table = piped(&[&["convert", "--dedupe", "--to=csv", "--columns=game"], options].concat(), games).ok();
+    table.lines().skip(1).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn evidence_against_a_copy_outweighs_likeness() {
+    let game = |tags: &str, moves: &str| format!("[White \"Ash\"]\n[Black \"Birch\"]\n{tags}\n\n{moves}\n\n");
+    let (hastings, milan) = (r#"[Event "Congress"] [Site "Hastings"]"#, r#"[Event "Masters"] [Site "Milan"]"#);
+    let on_the_day = |tags| format!("{tags} [Date \"1975.01.02\"]");
+    let (short, longer) = ("1. e4 e5 1/2-1/2", "1. e4 e5 2. Nf3 1/2-1/2");
+    let long = "Nf3 Nf6 Ng1 Ng8 ".repeat(10) + "1/2-1/2";
+    let cases = [
+        (game(hastings, short), game(milan, longer), "1 2"),
+        (game(hastings, short), game(r#"[Event "Masters"] [Site "Hastings ENG"]"#, longer), "2"),
+        (game(&on_the_day(hastings), short), game(&on_the_day(milan), longer), "2"),
+        (game(hastings, "1. e4 e5 *"), game(milan, longer), "2"),
+        (game(hastings, &long), game(milan, &long), "1"),
+        (game("", short), game("", "1. e4 e5 2. Nf3 *"), "1 2"),
+        (game("", "1. e4 e5 {Solid} *"), game("", short), "2"),
+        (game(r#"[WhiteFideId "1"]"#, short), game(r#"[WhiteFideId "2"]"#, short), "1 2"),
+        (game(r#"[WhiteFideId "1"]"#, short), game(r#"[WhiteFideId "0"]"#, short), "1"),
+        (game(r##"[Stipulation "#1"]"##, "*"), game(r#"[Stipulation "h#2"]"#, "*"), "1 2"),
+    ];
+    for (one, other, expected) in cases {
+        assert_eq!(kept(&[], &format!("{one}{other}")), expected, "{one}{other}");
+    }
+}
+
+#[test]
+fn a_promoted_piece_makes_another_position() {
+    let game = |queen| format!("[Variant \"crazyhouse\"]\n[FEN \"4k3/8/8/8/8/8/r7/{queen}3K3[] b - - 0 1\"]\n\n*\n\n");
+    let games = game("Q~") + &game("Q");
+    assert_eq!(kept(&[], &games), "1 2");
+    assert_eq!(kept(&["--merge-games"], &games), "1 2");
+}
+
+#[test]
+fn notes_that_cannot_be_merged_are_reported() {
+    let game = |moves| format!("[White \"Ash\"]\n[Black \"Birch\"]\n\n{moves} *\n\n");
+    let run = piped(&["convert", "--dedupe", "--merge-notes"], game("1. e4") + &game("1. e4 (1. d4 d4 {Idea})"));
+    assert!(run.stderr.contains("the notes past a fault of the dropped copy were not merged"), "{run:?}");
+}
+
+#[test]
+fn a_comment_in_brackets_of_its_own_stays_with_its_move() {
+    let moves = |option| {
+        piped(&["convert", option, "--to=csv", "--columns=movetext"], "1. e4 e5 ({Slow}) 2. Nf3 (2. f4) *").ok()
+    };
+    assert_eq!(moves("--split-variations"), "movetext\n1. e4 e5 {Slow} 2. Nf3 *\n1. e4 e5 {Slow} 2. f4 *\n");
+    assert_eq!(moves("--merge-games"), "movetext\n1. e4 e5 {Slow} 2. Nf3 (2. f4) *\n");
+}
+
+#[test]
+fn numbered_parts_of_an_earlier_run_are_named() {
+    let scratch = season();
+    let split = |size| scratch.adli(&["convert", "in.pgn", "--split-size", size, "-o", "part.pgn"]).stderr;
+    assert_eq!(split("2"), "3 parts written\n");
+    assert_eq!(split("2"), "3 parts written\n");
+    assert!(split("3").contains("warning: part-0003.pgn is left from an earlier run"));
+}

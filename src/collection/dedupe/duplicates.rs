@@ -23,7 +23,7 @@ pub(in crate::collection) struct Duplicates {
     entries: Vec<Entry>,
     /// By game. Empty unless the search is fuzzy.
     fuzzy_keys: Vec<FuzzyKeys>,
-    /// Each game's moves, its place and its encoding's offset.
+    /// Each game's moves, its place, its encoding's offset, and whether it has notes past a fault.
     details: Spool,
     /// By game: its row among the details.
     rows: Vec<Offset>,
@@ -36,7 +36,17 @@ pub(crate) struct Dropped<'a> {
     kept_place: &'a str,
     kept_quality: Quality,
     has_other_names: bool,
-    is_merged: bool,
+    notes: NotesFate,
+}
+
+/// What becomes of a dropped copy's notes.
+#[derive(Clone, Copy)]
+enum NotesFate {
+    Dropped,
+    Merged,
+    MergedUpToFault,
+    /// They were to be merged, but the game that stays is invalid.
+    Refused,
 }
 
 impl Duplicates {
@@ -45,11 +55,12 @@ impl Duplicates {
     }
 
     pub fn add(&mut self, fingerprint: Fingerprint, encoding: Offset) -> io::Result<()> {
-        let Fingerprint { pairing, fuzzy, moves, facts, quality, place } = fingerprint;
+        let Fingerprint { pairing, fuzzy, moves, facts, quality, has_stranded_notes, place } = fingerprint;
         let too_many = |_| io::Error::other("there are too many games to search for copies in one run");
         let (game, line) =
             (self.entries.len().try_into().map_err(too_many)?, prefixes(&moves).last().unwrap_or_default());
-        self.rows.push(self.details.push(&[moves.as_flattened(), place.as_bytes(), &encoding.to_bytes()])?);
+        let stranded = [u8::from(has_stranded_notes)];
+        self.rows.push(self.details.push(&[moves.as_flattened(), place.as_bytes(), &encoding.to_bytes(), &stranded])?);
         self.entries.push(Entry { group: pairing, line, facts, quality, game });
         self.fuzzy_keys.extend(fuzzy);
         Ok(())
@@ -76,13 +87,21 @@ impl Duplicates {
         let settle = |copy: usize| {
             // A game that one search has kept may be dropped by a later one.
             let kept = SEARCHES.iter().fold(keepers[copy], |kept, _| keepers[kept as usize]) as usize;
-            let ([_, place, game], [_, kept_place, kept_game]) =
+            let ([_, place, game, stranded], [_, kept_place, kept_game]) =
                 (reader.read_at(rows[copy])?, second_reader.read_at(rows[kept])?);
             let [place, kept_place] = &[place, kept_place].map(String::from_utf8_lossy);
             let [quality, kept_quality] = [copy, kept].map(|game| entries[game].quality);
-            let (has_other_names, is_merged) =
-                (pairings.get(copy) != pairings.get(kept), merges_notes && kept_quality.is_valid);
-            report(Dropped { place, quality, kept_place, kept_quality, has_other_names, is_merged });
+            let has_other_names = pairings.get(copy) != pairings.get(kept);
+            let notes = if !merges_notes {
+                NotesFate::Dropped
+            } else if !kept_quality.is_valid {
+                NotesFate::Refused
+            } else if stranded == [1] {
+                NotesFate::MergedUpToFault
+            } else {
+                NotesFate::Merged
+            };
+            report(Dropped { place, quality, kept_place, kept_quality, has_other_names, notes });
             Ok([Offset::from_bytes(game)?, Offset::from_bytes(kept_game)?])
         };
         (0..keepers.len()).filter(|&game| keepers[game] as usize != game).map(settle).collect()
@@ -126,18 +145,15 @@ impl Dropped<'_> {
 
 impl fmt::Display for Dropped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Dropped { place, quality, kept_place, kept_quality: kept, has_other_names, is_merged } = self;
+        let Dropped { place, quality, kept_place, kept_quality: kept, has_other_names, notes } = self;
         let names = if *has_other_names { "with its names spelled otherwise, " } else { "" };
         write!(f, "{place}: {names}dropped as a copy of {kept_place}, ")?;
-        let loss = if !is_merged && quality.notes.annotations() > kept.notes.annotations() {
-            "; the dropped copy had more annotations"
-        } else {
-            ""
-        };
         if quality.plies < kept.plies {
-            write!(f, "cut off at ply {} of {}{loss}", quality.plies, kept.plies)
+            write!(f, "cut off at ply {} of {}", quality.plies, kept.plies)
         } else if quality.is_valid != kept.is_valid {
-            write!(f, "which is valid{loss}")
+            f.write_str("which is valid")
+        } else if quality.has_result != kept.has_result {
+            f.write_str("which has a result")
         } else if quality.notes.annotations() < kept.notes.annotations() {
             f.write_str("which has more annotations")
         } else if quality.notes < kept.notes {
@@ -146,6 +162,16 @@ impl fmt::Display for Dropped<'_> {
             f.write_str("which has more tags")
         } else {
             f.write_str("which comes first")
-        }
+        }?;
+        f.write_str(match notes {
+            NotesFate::Dropped if quality.notes.annotations() > kept.notes.annotations() => {
+                "; the dropped copy had more annotations"
+            }
+            NotesFate::Refused if quality.notes.annotations() > 0 => {
+                "; no notes were merged, since the copy that stays is invalid"
+            }
+            NotesFate::MergedUpToFault => "; the notes past a fault of the dropped copy were not merged",
+            _ => "",
+        })
     }
 }

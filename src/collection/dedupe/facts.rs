@@ -11,11 +11,22 @@ const START_TAGS: [&str; 4] = ["UTCTime", "StartTime", "GameStartTime", "Time"];
 const END_TAGS: [&str; 2] = ["EndTime", "GameEndTime"];
 const ADDRESS_TAGS: [&str; 3] = ["GameURL", "Link", "Site"];
 
-pub(super) const FACTS: usize = 12;
+/// Masters repeat known lines to the end, so a game of fewer plies than this may well be played twice.
+const LONG_GAME: usize = 40;
+
+pub(super) const FACTS: usize = 17;
+
+// The facts that have rules of their own.
+const RESULT: FactSet = 1;
+const DAY: FactSet = 1 << 3;
+const ADDRESS: FactSet = 1 << 8;
+const EVENT: FactSet = 1 << 13;
+const SITE: FactSet = 1 << 14;
+
 pub(super) const UNKNOWN: u32 = 0;
 
 /// A bit for each fact.
-pub(super) type FactSet = u16;
+pub(super) type FactSet = u32;
 
 /// Facts as numbers, any of which may be [`UNKNOWN`]. Only a fact that two records both know can
 /// tell them apart.
@@ -32,7 +43,12 @@ impl Facts {
         // A hash of 32 bits would mistake two of a million addresses for one.
         let address = ADDRESS_TAGS.iter().find_map(|name| address(&game.tag(name)?));
         let [high, low] = [32, 0].map(|shift| address.map(|address| (address >> shift) as u32));
-        let facts = [result, year, month, day, round, board, time(&START_TAGS), time(&END_TAGS), high, low, None, None];
+        let [start, end] = [time(&START_TAGS), time(&END_TAGS)];
+        let [white, black] = ["WhiteFideId", "BlackFideId"].map(|name| player_id(&game.tag(name)?));
+        let task = game.tag("Stipulation").and_then(|text| stipulation(&text));
+        let [event, site] = [Field::Event, Field::Site].map(|field| place(field.of(game).text()?));
+        let facts =
+            [result, year, month, day, round, board, start, end, high, low, white, black, task, event, site, None, None];
         Facts(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
     }
 
@@ -46,6 +62,27 @@ impl Facts {
         self.0.iter().zip(other.0).all(|(&own, other)| own == other || own == UNKNOWN || other == UNKNOWN)
     }
 
+    pub fn has_result(&self) -> bool {
+        self.known() & RESULT != 0
+    }
+
+    /// What a record must fit, any one of them, to be a copy of the game with these facts. The
+    /// record knows the facts `known`, and has the game's first `plies` plies.
+    pub fn tests(&self, known: FactSet, plies: usize, is_cut_off: bool) -> Vec<Facts> {
+        let is_finished = known & RESULT != 0;
+        if is_finished && is_cut_off && !self.has_result() {
+            // The longer record is analysis that goes on from the game.
+            return Vec::new();
+        }
+        let is_placed = known & self.known() & (DAY | ADDRESS) != 0;
+        if is_finished && plies < LONG_GAME && !is_placed {
+            // Publishers name events and sites differently, so it takes both to part two games.
+            vec![self.only(!EVENT), self.only(!SITE)]
+        } else {
+            vec![self.only(!(EVENT | SITE))]
+        }
+    }
+
     pub fn known(&self) -> FactSet {
         self.0.iter().rev().fold(0, |known, &fact| known << 1 | FactSet::from(fact != UNKNOWN))
     }
@@ -55,10 +92,30 @@ impl Facts {
         Facts(std::array::from_fn(|fact| if facts >> fact & 1 == 1 { self.0[fact] } else { UNKNOWN }))
     }
 
-    /// Takes over what only the other knows. They must fit.
+    /// Takes over what only the other knows.
     pub fn learn(&mut self, other: &Facts) {
-        self.0.iter_mut().zip(other.0).for_each(|(own, other)| *own = other.max(*own));
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            if *own == UNKNOWN {
+                *own = other;
+            }
+        }
     }
+}
+
+/// Programs write 0 or -1 for a player who has no id.
+fn player_id(text: &str) -> Option<u32> {
+    text.trim().parse().ok().filter(|&id| id > 0)
+}
+
+fn stipulation(text: &str) -> Option<u32> {
+    let signs = text.to_lowercase().replace(char::is_whitespace, "");
+    (!matches!(&*signs, "" | "?")).then(|| hash(signs) as u32)
+}
+
+/// The first word of an event or a site, since publishers add countries and numbers to it.
+fn place(text: &str) -> Option<u32> {
+    let word = normalize::words(text).into_iter().find(|word| !word.contains(char::is_numeric))?;
+    Some(hash(word) as u32)
 }
 
 /// A date that cannot be read is equal only to the same text.

@@ -4,7 +4,8 @@ use super::{facts::Facts, fuzzy::FuzzyKeys};
 use crate::{
     collection::{hash::hash, normalize, person::is_unknown},
     game::{
-        record::{Known, REPAIR_NOTE, TokenKind},
+        diagnostic::Code,
+        record::{Known, Line, REPAIR_NOTE, TokenKind},
         replay::Game,
     },
     query::Field,
@@ -21,6 +22,8 @@ pub(in crate::collection) struct Fingerprint {
     pub(super) moves: Vec<MoveHash>,
     pub(super) facts: Facts,
     pub(super) quality: Quality,
+    /// Whether it has notes that no legal move leads to, which cannot be merged.
+    pub(super) has_stranded_notes: bool,
     /// `file:line`.
     pub(super) place: String,
 }
@@ -30,6 +33,7 @@ pub(in crate::collection) struct Fingerprint {
 pub(super) struct Quality {
     pub plies: u32,
     pub is_valid: bool,
+    pub has_result: bool,
     pub notes: Annotations,
     /// Those that say anything.
     pub tags: u8,
@@ -58,14 +62,18 @@ impl Fingerprint {
     pub fn of(game: &Game<'_>, is_fuzzy: bool) -> Fingerprint {
         let (moves, start) = (moves(game), start(game));
         let tags = game.tags().filter(|(_, value)| value.contains(char::is_alphanumeric)).count();
+        let facts = Facts::of(game);
         Fingerprint {
             pairing: pairing(game, start, &moves),
             fuzzy: is_fuzzy.then(|| FuzzyKeys::of(game, start, &moves)),
             moves,
-            facts: Facts::of(game),
+            facts,
+            has_stranded_notes: !game.is_valid()
+ && (game.has(Code::UnclosedComment) || has_notes_past_fault(game, game.record.main_line())),
             quality: Quality {
                 plies: game.plies(),
                 is_valid: game.is_valid(),
+ has_result: facts.has_result(),
                 notes: Annotations::of(game),
                 tags: tags.try_into().unwrap_or(u8::MAX),
             },
@@ -76,6 +84,13 @@ impl Fingerprint {
     pub fn size(&self) -> usize {
         size_of_val(&*self.moves) + self.place.len()
     }
+}
+
+fn has_notes_past_fault(game: &Game<'_>, line: Line<'_>) -> bool {
+    line.moves().any(|(index, notes)| match game.moves[index] {
+        Some(_) => notes.variations().any(|variation| has_notes_past_fault(game, variation)),
+        None => !notes.is_empty(),
+    })
 }
 
 /// Moves past a fault count by their text, or games that break alike would pass for one.

@@ -60,6 +60,11 @@ impl<'g> Index<'g> {
         first..first + starts[first..].iter().take_while(|start| line_of(start) == line).count()
     }
 
+    /// The facts that the games of a class know.
+    pub fn known(&self, class: usize) -> FactSet {
+        self.games[self.starts[class] as usize].facts.known()
+    }
+
     /// The first open game of a class that has no conflict with the facts.
     pub fn first_fitting(&mut self, class: usize, facts: &Facts) -> Option<usize> {
         let range = self.starts[class] as usize..self.starts[class + 1] as usize;

@@ -23,9 +23,14 @@ pub(super) fn copies(
             continue;
         }
         let mut facts = games[kept].facts;
-        for line in prefixes(&games[kept])?.into_iter().rev().filter(|&line| lines.may_hold(line)) {
+        let beginnings = prefixes(&games[kept])?.into_iter().enumerate().rev();
+        for (plies, line) in beginnings.filter(|&(_, line)| lines.may_hold(line)) {
+            let is_cut_off = line != games[kept].line;
             for class in index.classes(line) {
-                while let Some(copy) = index.first_fitting(class, &facts) {
+                let known = index.known(class);
+                while let Some(copy) =
+                    facts.tests(known, plies, is_cut_off).iter().filter_map(|test| index.first_fitting(class, test)).min()
+                {
                     // A game without a date may be a copy of either of two dated games, but not of both.
                     facts.learn(&games[copy].facts);
                     index.close(copy);
@@ -73,7 +78,7 @@ mod tests {
     /// A game whose moves are the bits of `line` after the highest.
     fn entry(game: usize, line: u64, facts: [u32; 3]) -> Entry {
         let facts = Facts(std::array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
-        let quality = Quality { plies: line.ilog2(), is_valid: true, notes: Annotations(0), tags: 0 };
+        let quality = Quality { plies: line.ilog2(), is_valid: true, has_result: facts.has_result(), notes: Annotations(0), tags: 0 };
         Entry { group: 0, line, facts, quality, game: game as u32 }
     }
 
@@ -93,9 +98,11 @@ mod tests {
         while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].quality, Reverse(group[index].game))) {
             open.retain(|&index| index != kept);
             let mut facts = group[kept].facts;
-            for line in prefixes(&group[kept]).into_iter().rev() {
+            for (plies, line) in prefixes(&group[kept]).into_iter().enumerate().rev() {
                 open.retain(|&index| {
-                    let is_copy = group[index].line == line && facts.fits(&group[index].facts);
+                    let other = &group[index];
+                    let tests = facts.tests(other.facts.known(), plies, line != group[kept].line);
+                    let is_copy = other.line == line && tests.iter().any(|test| test.fits(&other.facts));
                     if is_copy {
                         facts.learn(&group[index].facts);
                         pairs.push([index, kept]);

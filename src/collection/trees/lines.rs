@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{draft::Draft, notes::Note};
+use super::{draft::Draft, notes::{Note, comments}};
 use crate::{
     game::{cursor::Cursor, replay::Game},
     rules::play::Spelling,
@@ -73,7 +73,7 @@ impl<V: FnMut(&Draft, &str) -> io::Result<()>> Splitter<'_, V> {
     }
 
     fn notes(&mut self, cursor: &Cursor<'_>) {
-        let comments = cursor.comments().map(|words| Note::After(words.into()));
+        let comments = comments(cursor).map(|words| Note::After(words.into()));
         cursor.nags().map(Note::Nag).chain(comments).for_each(|note| note.write(&mut self.path));
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::{collection::hash::hash, formats::pgn::write::push_comment};
+use crate::{collection::hash::hash, formats::pgn::write::push_comment, game::cursor::Cursor};
 
 /// Commands of which a move can have only one, whatever their values.
 const SINGLE_COMMANDS: [&str; 3] = ["[%clk", "[%emt", "[%eval"];
@@ -63,6 +63,14 @@ impl Note {
         }
         out.push(' ');
     }
+}
+
+/// The comments at a cursor, with those that have round brackets to themselves.
+pub(super) fn comments<'g>(cursor: &Cursor<'g>) -> impl Iterator<Item = &'g str> + use<'g> {
+    let record = &cursor.game().record;
+    let without_moves = cursor.notes().variations().filter(|line| line.moves().next().is_none());
+    let asides = without_moves.flat_map(|line| line.introduction().comments());
+    cursor.comments().chain(asides.map(|token| record.comment(token)))
 }
 
 /// A comment without the commands, or the text, that are not new. None if nothing is left.

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, iter};
 
-use super::notes::{Note, Notes};
+use super::notes::{Note, Notes, comments};
 use crate::{
     game::{annotation::without_clocks, cursor::Cursor, record::DEEPEST_VARIATION},
     rules::{engine::Move, play::Spelling},
@@ -79,12 +79,12 @@ impl MoveTree {
             let spelling = self.spelling;
             let node = self.child(parent, mv, is_main, |words| *words += &cursor.board().spelled(mv, &spelling));
             self.nodes[node as usize].lines += 1;
-            let variations: Vec<_> = cursor.variations().collect();
+            let variations: Vec<_> = cursor.variations().filter(|line| line.next_index().is_some()).collect();
             cursor.forward();
             self.annotate(node, &cursor);
             for variation in variations {
-                let comments: Vec<_> = variation.comments().collect();
-                // The comments of a variation without moves go to the move that it stands after.
+                let comments: Vec<_> = comments(&variation).collect();
+                // The comments of a variation whose first move is not added go to the move that it stands after.
                 let (target, kind): (_, fn(String) -> Note) = match self.add_line(parent, variation, false) {
                     Some(start) => (start, Note::Before),
                     None => (node, Note::After),
@@ -103,7 +103,9 @@ impl MoveTree {
     fn annotate(&mut self, node: u32, cursor: &Cursor<'_>) {
         let as_written = self.keeps_notes_as_written();
         cursor.nags().for_each(|nag| self.notes.add(node, Note::Nag(nag), as_written));
-        cursor.comments().for_each(|words| self.comment(node, words, Note::After));
+        for words in comments(cursor) {
+ self.comment(node, words, Note::After);
+}
     }
 
     fn comment(&mut self, node: u32, words: &str, kind: fn(String) -> Note) {

@@ -1,6 +1,6 @@
 //! A position of any width, with its ruleset's names. Code above the replay sees only this.
 
-use std::hash::{BuildHasher, Hasher};
+use std::hash::{BuildHasher, Hash, Hasher};
 
 use super::{Spelling, descriptive::Describer, diagram::diagram, spell};
 use crate::rules::{
@@ -204,7 +204,11 @@ impl<'r> Board<'r> {
     /// A hash that transpositions share. It may differ between releases, so it is never stored.
     pub fn key(&self) -> u64 {
         let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-        with!(&self.position, position => position.hash_identity(&mut hasher));
+        with!(&self.position, position => {
+            position.hash_identity(&mut hasher);
+            // A promoted piece goes to the hand as a pawn, so other moves follow from it.
+            position.promoted().hash(&mut hasher);
+        });
         hasher.finish()
     }
 
