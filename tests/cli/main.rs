@@ -12,6 +12,7 @@ mod fix;
 mod input;
 mod manual;
 mod output;
+mod parquet;
 mod rules;
 mod show;
 mod solve;

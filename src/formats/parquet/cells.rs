@@ -3,13 +3,11 @@
 use std::{borrow::Cow, iter};
 
 use encoding_rs::Encoding;
+use half::f16;
 use jiff::{SignedDuration, civil};
 use parquet::{
     basic::{ConvertedType, LogicalType, TimeUnit},
-    column::{
-        page::PageReader,
-        reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
-    },
+    column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
     data_type::{ByteArray, DataType},
     errors::{ParquetError, Result},
     schema::types::{ColumnDescPtr, ColumnDescriptor},
@@ -59,14 +57,15 @@ enum Value {
 }
 
 impl Column {
-    pub fn new(descriptor: ColumnDescPtr, pages: Box<dyn PageReader>) -> Column {
-        Column { reader: get_column_reader(descriptor.clone(), Box::new(CheckedPages(pages))), descriptor }
+    pub fn new(descriptor: ColumnDescPtr, pages: CheckedPages) -> Column {
+        Column { reader: get_column_reader(descriptor.clone(), Box::new(pages)), descriptor }
     }
 
     pub fn read(&mut self, rows: usize) -> Result<ColumnCells> {
         let (definitions, repetitions, values) = Default::default();
         let mut cells = ColumnCells { descriptor: self.descriptor.clone(), definitions, repetitions, values };
         let is_unsigned = self.descriptor.converted_type() == ConvertedType::UINT_32;
+        let is_float16 = matches!(self.descriptor.logical_type_ref(), Some(LogicalType::Float16));
         match &mut self.reader {
             ColumnReader::BoolColumnReader(reader) => cells.fill(reader, rows, Value::Boolean),
             ColumnReader::Int32ColumnReader(reader) => cells.fill(reader, rows, |number| {
@@ -79,9 +78,10 @@ impl Column {
             ColumnReader::FloatColumnReader(reader) => cells.fill(reader, rows, Value::Float),
             ColumnReader::DoubleColumnReader(reader) => cells.fill(reader, rows, Value::Double),
             ColumnReader::ByteArrayColumnReader(reader) => cells.fill(reader, rows, Value::Bytes),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-                cells.fill(reader, rows, |bytes| Value::Bytes(bytes.into()))
-            }
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => cells.fill(reader, rows, |bytes| match *bytes.data() {
+                [low, high] if is_float16 => Value::Float(f16::from_le_bytes([low, high]).into()),
+                _ => Value::Bytes(bytes.into()),
+            }),
         }?;
         Ok(cells)
     }
@@ -132,7 +132,7 @@ impl ColumnCells {
                 let sign = -i128::from(bytes.data().first().is_some_and(|&first| first >= 0x80));
                 self.decimal(bytes.data().iter().fold(sign, |number, &byte| number << 8 | i128::from(byte)))
             }
-            Value::Bytes(ref bytes) if matches!(logical, Some(LogicalType::Uuid | LogicalType::Float16)) => {
+            Value::Bytes(ref bytes) if matches!(logical, Some(LogicalType::Uuid)) => {
                 bytes.data().iter().map(|byte| format!("{byte:02x}")).collect()
             }
             Value::Bytes(ref bytes) => return decode(bytes.data()),

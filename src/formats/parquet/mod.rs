@@ -3,11 +3,19 @@
 #[cfg(feature = "parquet")]
 mod cells;
 #[cfg(feature = "parquet")]
+mod digests;
+#[cfg(feature = "parquet")]
 mod encode;
 #[cfg(feature = "parquet")]
+mod guard;
+#[cfg(feature = "parquet")]
 mod pages;
+#[cfg(feature = "parquet")]
+mod partition;
 pub(crate) mod read;
 #[cfg(feature = "parquet")]
 mod row_groups;
+#[cfg(feature = "parquet")]
+mod shared_file;
 #[cfg(feature = "parquet")]
 pub(crate) mod write;

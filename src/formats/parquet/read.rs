@@ -10,7 +10,8 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
 
 #[cfg(feature = "parquet")]
 pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
-    super::row_groups::pieces(stream.into_file()?, size)
+    let name = stream.name.clone();
+    super::row_groups::pieces(stream.into_file()?, &name, size)
 }
 
 #[cfg(not(feature = "parquet"))]

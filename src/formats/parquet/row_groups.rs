@@ -1,22 +1,23 @@
 //! Hands a Parquet file's rows to the workers: a small row group whole, and a large one in batches.
 
-use std::{
-    fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom},
-    panic::{self, AssertUnwindSafe},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use std::{fs::File, io, sync::Arc};
 
-use bytes::Bytes;
 use parquet::{
     errors::{ParquetError, Result},
     file::{
-        reader::{ChunkReader, FileReader, Length},
+        reader::{ChunkReader, FileReader},
         serialized_reader::SerializedFileReader,
     },
 };
 
-use super::cells::{Column, ColumnCells, title};
+use super::{
+    cells::{Column, ColumnCells, title},
+    digests::Digests,
+    guard::guarded,
+    pages::CheckedPages,
+    partition,
+    shared_file::SharedFile,
+};
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
@@ -37,7 +38,12 @@ const MOST_TEXT: usize = 1 << 30;
 
 struct Table {
     reader: SerializedFileReader<SharedFile>,
+    file: SharedFile,
+    digests: Option<Digests>,
+    /// The file's own columns, and then those that its folders name.
     layout: Layout,
+    /// The cells that the folders give to every row.
+    constants: Vec<String>,
 }
 
 /// The rows of a group that are yet to be decoded.
@@ -51,8 +57,8 @@ struct Group {
 /// Some decoded rows.
 struct Rows(usize, Vec<(usize, ColumnCells)>);
 
-pub(super) fn pieces(file: File, size: usize) -> io::Result<Pieces<'static>> {
-    let table = Arc::new(Table::open(file)?);
+pub(super) fn pieces(file: File, name: &str, size: usize) -> io::Result<Pieces<'static>> {
+    let table = Arc::new(Table::open(file, name)?);
     let (mut groups, mut open) = (0..table.reader.num_row_groups(), None);
     Ok(Box::new(move |_| {
         let table = table.clone();
@@ -78,15 +84,25 @@ pub(super) fn pieces(file: File, size: usize) -> io::Result<Pieces<'static>> {
 }
 
 impl Table {
-    fn open(file: File) -> io::Result<Table> {
-        let reader = guarded(|| SerializedFileReader::new(SharedFile { file: Arc::new(Mutex::new(file)), at: 0 }))?;
+    fn open(file: File, name: &str) -> io::Result<Table> {
+        let file = SharedFile::new(file);
+        let reader = guarded(|| SerializedFileReader::new(file.clone()))?;
         let metadata = reader.metadata().file_metadata();
         let stored = metadata.key_value_metadata().into_iter().flatten().find(|pair| pair.key == PARQUET_FORMAT_KEY);
         refuse_newer(stored.and_then(|pair| pair.value.as_ref()?.parse().ok()).unwrap_or(RECORD_FORMAT))?;
         let titles: Result<Vec<_>, _> = metadata.schema_descr().columns().iter().map(|column| title(column)).collect();
-        let layout = Layout::new(&titles.map_err(invalid)?);
+        let mut titles = titles.map_err(invalid)?;
+        let digests = guarded(|| Digests::of_footer(reader.metadata()))?;
+        let mut constants = Vec::new();
+        for (title, cell) in partition::columns(name) {
+            if !titles.iter().any(|own| own.eq_ignore_ascii_case(&title)) {
+                titles.push(title);
+                constants.push(cell);
+            }
+        }
+        let layout = Layout::new(&titles);
         layout.check().map_err(invalid)?;
-        Ok(Table { reader, layout })
+        Ok(Table { reader, file, digests, layout, constants })
     }
 
     fn is_small(&self, index: usize) -> bool {
@@ -105,20 +121,40 @@ impl Table {
     /// `size` is how many bytes a batch should have.
     fn group(&self, index: usize, size: usize) -> io::Result<Group> {
         guarded(|| {
-            let group = self.reader.get_row_group(index)?;
-            let (metadata, read) =
-                (group.metadata(), (0..self.layout.columns.len()).filter(|&at| self.layout.reads(at)));
-            let column =
-                |at| Ok((at, Column::new(metadata.column(at).column_descr_ptr(), group.get_column_page_reader(at)?)));
+            let metadata = self.reader.metadata().row_group(index);
+            let read = (0..metadata.num_columns()).filter(|&at| self.layout.reads(at));
+            let column = |at| Ok((at, self.column(index, at)?));
             let (rows, bytes) = (usize::try_from(metadata.num_rows())?, usize::try_from(metadata.total_byte_size())?);
             let batch_rows = (size.saturating_mul(rows) / bytes.max(1)).clamp(1, 1024);
             Ok(Group { columns: read.map(column).collect::<Result<_>>()?, rows, batch_rows })
         })
     }
 
+    fn column(&self, group: usize, at: usize) -> Result<Column> {
+        let metadata = self.reader.metadata().row_group(group);
+        let chunk = metadata.column(at);
+        let damaged = || {
+            let name = chunk.column_path().string();
+            ParquetError::General(format!("the column `{name}` of row group {} is damaged", group + 1))
+        };
+        let start = chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset());
+        let start = u64::try_from(start).map_err(|_| damaged())?;
+        let length = usize::try_from(chunk.compressed_size()).map_err(|_| damaged())?;
+        if let Some(digests) = &self.digests
+            && !digests.matches(group * metadata.num_columns() + at, &self.file.get_bytes(start, length)?)
+        {
+            return Err(damaged());
+        }
+        let pages = CheckedPages::new(self.file.clone(), chunk, metadata.num_rows().try_into()?)?;
+        Ok(Column::new(chunk.column_descr_ptr(), pages))
+    }
+
     /// `text` counts the bytes that the batch has taken.
     fn load(&self, Rows(rows, columns): &Rows, text: &mut usize, batch: &mut Batch) -> io::Result<()> {
         let mut cells: Vec<_> = (0..self.layout.columns.len()).map(|at| Cell { at, ..Cell::default() }).collect();
+        for (cell, constant) in cells.iter_mut().rev().zip(self.constants.iter().rev()) {
+            cell.text = constant.into();
+        }
         let mut columns: Vec<_> = columns.iter().map(|(at, column)| (*at, column.texts())).collect();
         for _ in 0..*rows {
             for (at, texts) in &mut columns {
@@ -144,59 +180,5 @@ impl Group {
         self.rows -= rows;
         guarded(|| self.columns.iter_mut().map(|(at, column)| Ok((*at, column.read(rows)?))).collect())
             .map(|columns| Rows(rows, columns))
-    }
-}
-
-/// The Parquet crate panics on some damaged files, where it ought to fail.
-fn guarded<T>(read: impl FnOnce() -> Result<T>) -> io::Result<T> {
-    let why = match panic::catch_unwind(AssertUnwindSafe(read)) {
-        Ok(Ok(value)) => return Ok(value),
-        Ok(Err(error)) => error.to_string(),
-        Err(_) => "its data makes no sense".into(),
-    };
-    Err(invalid(format!("this Parquet file cannot be read ({why})")))
-}
-
-/// A file that several threads read at once. Clones of a plain `File` would share one position.
-struct SharedFile {
-    file: Arc<Mutex<File>>,
-    at: u64,
-}
-
-impl SharedFile {
-    fn lock(&self) -> MutexGuard<'_, File> {
-        self.file.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl Read for SharedFile {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let mut file = self.lock();
-        file.seek(SeekFrom::Start(self.at))?;
-        let length = file.read(buffer)?;
-        drop(file);
-        self.at += length as u64;
-        Ok(length)
-    }
-}
-
-impl Length for SharedFile {
-    fn len(&self) -> u64 {
-        self.lock().len()
-    }
-}
-
-impl ChunkReader for SharedFile {
-    type T = BufReader<SharedFile>;
-
-    fn get_read(&self, start: u64) -> Result<Self::T> {
-        Ok(BufReader::new(SharedFile { file: self.file.clone(), at: start }))
-    }
-
-    fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
-        if start.saturating_add(length as u64) > self.len() {
-            return Err(ParquetError::EOF("a page lies past the end of the file".into()));
-        }
-        self.lock().get_bytes(start, length)
     }
 }

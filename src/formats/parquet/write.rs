@@ -13,7 +13,7 @@ use parquet::{
     schema::types::Type as Schema,
 };
 
-use super::encode::{self, Chunk};
+use super::{digests::{CREATED_BY, Digests}, encode::{self, Chunk}};
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
@@ -32,6 +32,7 @@ pub(crate) struct ParquetFile<W: Write + Send> {
     rows: Vec<u8>,
     /// The groups that are yet to be written, in order.
     groups: VecDeque<Job<Result<Vec<Chunk>, ParquetError>>>,
+    digests: Digests,
     jobs: Jobs,
 }
 
@@ -54,6 +55,7 @@ impl<W: Write + Send> ParquetFile<W> {
         let fields = columns.schema().map(field).collect::<Result<_, _>>().map_err(cause)?;
         let schema = Schema::group_type_builder("adli").with_fields(fields).build().map_err(cause)?;
         let properties = WriterProperties::builder()
+            .set_created_by(CREATED_BY.into())
             .set_compression(Compression::ZSTD(ZstdLevel::default()))
             .set_statistics_enabled(EnabledStatistics::Chunk)
             .set_offset_index_disabled(true)
@@ -68,7 +70,7 @@ impl<W: Write + Send> ParquetFile<W> {
         });
         let writer =
             SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties.build())).map_err(cause)?;
-        Ok(ParquetFile { writer, rows: Vec::new(), groups: VecDeque::new(), jobs })
+        Ok(ParquetFile { writer, rows: Vec::new(), groups: VecDeque::new(), digests: Digests::default(), jobs })
     }
 
     /// Groups end by the rows' own sizes, so the file is the same however the rows arrive.
@@ -92,6 +94,8 @@ impl<W: Write + Send> ParquetFile<W> {
             self.end_group();
         }
         self.write_groups(1)?;
+        let digests = self.digests.to_footer(self.writer.schema_descr(), self.writer.flushed_row_groups());
+        self.writer.append_key_value_metadata(digests);
         self.writer.into_inner().map_err(cause)
     }
 
@@ -109,6 +113,7 @@ impl<W: Write + Send> ParquetFile<W> {
         {
             let mut group = self.writer.next_row_group().map_err(cause)?;
             for (pages, closed) in job.wait(&self.jobs).map_err(cause)? {
+                self.digests.add(&pages);
                 group.append_column(&pages, closed).map_err(cause)?;
             }
             group.close().map_err(cause)?;

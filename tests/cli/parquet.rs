@@ -1,0 +1,63 @@
+//! Parquet that is damaged, partitioned, or of a rare type.
+
+use std::fs;
+
+use adli::Reader;
+
+use crate::support::{Scratch, adli, fixture};
+
+/// Each game's tags and moves. None if the file is refused.
+fn games(file: &[u8]) -> Option<Vec<String>> {
+    let mut reader = Reader::new(file);
+    let mut games = Vec::new();
+    while let Some(game) = reader.next_game().ok()? {
+        games.push(format!("{:?} {:?}", Vec::from_iter(game.tags()), game.moves()));
+    }
+    Some(games)
+}
+
+#[test]
+fn no_changed_byte_of_an_own_file_gives_other_games() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", "[White \"Ash\"]\n\n1. e4 e5 1-0\n\n[White \"Birch\"]\n\n1. d4 *");
+    scratch.adli(&["convert", "in.pgn", "--columns", "white,result,movetext", "-o", "t.parquet"]).ok();
+    let file = scratch.read("t.parquet");
+    let sound = games(&file).unwrap();
+    // Without its first four bytes it is no Parquet file.
+    for at in 4..file.len() {
+        for bit in [1, 4, 128] {
+            let mut damaged = file.clone();
+            damaged[at] ^= bit;
+            assert!(games(&damaged).is_none_or(|games| games == sound), "byte {at}, bit {bit}");
+        }
+    }
+}
+
+#[test]
+fn digests_that_another_program_has_carried_over_are_not_checked() {
+    let run = adli(&["convert", "fixtures/parquet/rewritten.parquet", "--to=csv", "--columns=white,plies"]);
+    assert_eq!(run.ok(), "white,plies\nBirch,1\n");
+}
+
+#[test]
+fn false_sizes_and_offsets_are_refused() {
+    for (name, why) in [("false-page-size", "claims more bytes"), ("negative-offset", "of row group 1 is damaged")] {
+        let run = adli(&["check", &format!("fixtures/parquet/{name}.parquet")]);
+        assert!(run.code == 2 && run.stderr.contains(why) && !run.stderr.contains("panicked"), "{run:?}");
+    }
+}
+
+#[test]
+fn a_float_of_two_bytes_is_a_number() {
+    let run = adli(&["convert", "fixtures/parquet/float16.parquet", "--to=csv", "--columns=white,white_elo"]);
+    assert_eq!(run.ok(), "white,white_elo\nAsh,1850\n");
+}
+
+#[test]
+fn the_folders_of_a_partitioned_table_are_columns() {
+    let (scratch, part) = (Scratch::new(), fs::read(fixture("parquet/float16.parquet")).unwrap());
+    scratch.write("t/event=Caf%C3%A9%2F100%/round=3/0.parquet", &part);
+    scratch.write("t/event=__HIVE_DEFAULT_PARTITION__/white=Birch/0.parquet", &part);
+    let run = scratch.adli(&["convert", "t", "--to=csv", "--columns=event,round,white"]);
+    assert_eq!(run.ok(), "event,round,white\nCafé/100%,3,Ash\n,,Ash\n");
+}
