@@ -18,12 +18,14 @@ struct Header {
     game: u64,
     line: u64,
     ruleset: Option<String>,
+    has_own_letters: bool,
 }
 
 /// A line of JSON, and then the text.
 pub(super) fn save(game: &Game<'_>) -> Vec<u8> {
     let ruleset = game.record.stored_ruleset().map(String::from);
-    let header = Header { file: game.file().into(), game: game.number(), line: game.line(), ruleset };
+    let has_own_letters = game.record.has_own_letters();
+    let header = Header { file: game.file().into(), game: game.number(), line: game.line(), ruleset, has_own_letters };
     [&serde_json::to_vec(&header).unwrap_or_default(), &b"\n"[..], game.record.text.as_bytes()].concat()
 }
 
@@ -41,12 +43,12 @@ impl<'a> SourceReader<'a> {
 
     pub fn game(&mut self, saved: &[u8]) -> io::Result<Game<'_>> {
         let (header, text) = str::from_utf8(saved).ok().and_then(|saved| saved.split_once('\n')).unwrap_or_default();
-        let Header { file, game, line, ruleset } = serde_json::from_str(header)?;
+        let Header { file, game, line, ruleset, has_own_letters } = serde_json::from_str(header)?;
         self.batch.recycle();
         self.batch.push_pgn(text, ruleset.as_deref());
         self.batch.locate(file.into(), Origin { games: game - 1, place: Place { line, column: 1 } });
         let record = self.batch.records().next().ok_or(io::ErrorKind::InvalidData)?;
-        let mut game = self.replayer.replay(record, Detail::Codes);
+        let mut game = self.replayer.replay_spelled(record, has_own_letters, Detail::Codes);
         game.side = self.selection.player.as_ref().and_then(|player| player.side(&record));
         Ok(game)
     }

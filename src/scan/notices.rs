@@ -1,6 +1,6 @@
 //! What a scan meets apart from games, in words. Knows nothing of who hears them.
 
-use std::{io, path::Path, sync::Arc};
+use std::{collections::HashSet, io, path::Path, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use memchr::memmem;
@@ -60,7 +60,7 @@ pub(crate) struct Findings {
     strays: (Vec<(Place, String)>, u64),
     /// Where the encoding first needs a word.
     encoding: Option<(Place, EncodingIssue)>,
-    remark: Option<String>,
+    remarks: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl Findings {
         };
         let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
         let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remark: batch.remark.clone() }
+        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remarks: batch.remarks.clone() }
     }
 }
 
@@ -121,25 +121,28 @@ pub(crate) struct Notices {
     warns_of_guesses: bool,
     /// The last file whose encoding was spoken of, and whether as an error.
     last_encoding: Option<(Arc<str>, bool)>,
+    /// Those that have been made.
+    remarks: HashSet<String>,
     /// How many runs of stray text there have been.
     pub strays: u64,
 }
 
 impl Notices {
     pub fn new(warns_of_strays: bool, warns_of_guesses: bool) -> Notices {
-        Notices { warns_of_strays, warns_of_guesses, last_encoding: None, strays: 0 }
+        Notices { warns_of_strays, warns_of_guesses, last_encoding: None, remarks: HashSet::new(), strays: 0 }
     }
 
     pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> impl Iterator<Item = Notice> {
-        let Findings { strays: (strays, count), encoding, remark } = findings;
-        let remark = remark.map(|remark| Notice::Note(format!("{file}: {remark}")));
+        let Findings { strays: (strays, count), encoding, remarks } = findings;
+        let remarks = remarks.into_iter().map(|remark| format!("{file}: {remark}"));
+ let remarks: Vec<_> = remarks.filter(|remark| self.remarks.insert(remark.clone())).map(Notice::Note).collect();
         let encoding = encoding.and_then(|(place, issue)| self.encoding(file, place, issue));
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.strays as usize) } else { 0 };
         self.strays += count;
         let strays = strays.into_iter().take(room).map(move |(Place { line, column }, text)| {
             Notice::Warning(format!("{file}:{line}:{column}: `{text}` is outside any game [{}]", Code::TextOutsideGame))
         });
-        remark.into_iter().chain(encoding).chain(strays)
+        remarks.into_iter().chain(encoding).chain(strays)
     }
 
     /// What is left to say when the scan is over.

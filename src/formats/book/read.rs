@@ -97,7 +97,9 @@ impl TextFormat for Book {
         if passed.lines > 0 && batch.records().next().is_none() {
             return Err(invalid(format!("no game was found in this book; {}", passed.report(text))));
         }
-        batch.remark = (passed.lines > 0).then(|| passed.report(text));
+        if passed.lines > 0 {
+ batch.remark(passed.report(text));
+}
         Ok(())
     }
 }

@@ -1,8 +1,9 @@
 //! A game's record in the `.cba` file: comments, symbols, arrows, clocks and evaluations.
 
-use std::fmt::Write;
+use std::{fmt::Write, slice};
 
 use encoding_rs::Encoding;
+use memchr::memmem;
 use nom::{
     Parser,
     bytes::complete::take,
@@ -23,7 +24,29 @@ const TIME_SPENT: u8 = 0x07;
 const WHITE_CLOCK: u8 = 0x16;
 const BLACK_CLOCK: u8 = 0x17;
 const EVALUATION: u8 = 0x21;
+const TIME_CONTROL: u8 = 0x24;
 const TEXT_BEFORE: u8 = 0x82;
+
+/// The kinds that PGN has no form for, as the Morphy project lists them.
+const LEFT_OUT: [(u8, &str); 14] = [
+    (0x09, "training questions"),
+    (0x10, "sounds"),
+    (0x11, "pictures"),
+    (0x13, "quoted games"),
+    (0x14, "pawn structures"),
+    (0x15, "piece paths"),
+    (0x18, "marks of critical positions"),
+    (0x19, "correspondence moves"),
+    (0x1C, "web links"),
+    (0x20, "videos"),
+    (0x22, "medals"),
+    (0x23, "colours of variations"),
+    (0x25, "times in videos"),
+    (0x61, "correspondence headers"),
+];
+
+/// A record starts with its game's number, four bytes that never vary, a count, and its own length.
+const HEAD: usize = 14;
 
 pub(super) struct Annotations<'a> {
     /// In the order of their moves.
@@ -39,18 +62,65 @@ struct Item<'a> {
 }
 
 impl<'a> Annotations<'a> {
+    pub fn none(encoding: &'static Encoding) -> Annotations<'a> {
+        Annotations { items: Vec::new(), encoding }
+    }
+
     /// None if the record is damaged, or is not that of the game with this number. An empty one is no record.
-    pub fn parse(record: &'a [u8], number: u64, encoding: Option<&'static Encoding>) -> Option<Annotations<'a>> {
-        let data = length_data(map_opt(be_u16::<_, ()>, |length| length.checked_sub(6)));
-        let item = (be_i24, be_u8, data).map(|(node, kind, data)| Item { node: node.try_into().ok(), kind, data });
-        let mut items = Vec::new();
-        if !record.is_empty() {
-            let (_, (game, _, all)) = all_consuming((be_u24, take(11u8), many0(item))).parse(record).ok()?;
-            items = (u64::from(game) == number & 0xFF_FFFF).then_some(all)?;
-            items.sort_by_key(|item| item.node);
+    pub fn parse(record: &'a [u8], number: u64, encoding: &'static Encoding) -> Option<Annotations<'a>> {
+        if record.is_empty() {
+            return Some(Annotations::none(encoding));
         }
-        let encoding = encoding.unwrap_or_else(|| text::guess(items.iter().filter_map(Item::text)));
-        Some(Annotations { items, encoding })
+        let (game, mut items) = items(record)?;
+        items.sort_by_key(|item| item.node);
+        // The Morphy library gives every record the number 0.
+        (game == 0 || u64::from(game) == number & 0xFF_FFFF).then_some(Annotations { items, encoding })
+    }
+
+    /// Each kind that the game has and its record will lack, in words.
+    pub fn left_out(&self) -> impl Iterator<Item = String> {
+        self.items.iter().filter_map(|item| match item.kind {
+            SYMBOLS if item.node.is_none() => Some("symbols that stand on no move".into()),
+            TEXT_AFTER | TEXT_BEFORE | SYMBOLS | SQUARES | ARROWS | TIME_SPENT => None,
+            WHITE_CLOCK | BLACK_CLOCK | TIME_CONTROL => None,
+            EVALUATION => item.command().is_none().then(|| "evaluations that give no score".into()),
+            kind => Some(match LEFT_OUT.iter().find(|(known, _)| *known == kind) {
+                Some((_, name)) => (*name).into(),
+                None => format!("annotations of the kind {kind:#04X}"),
+            }),
+        })
+    }
+
+    /// Gives a move one more symbol, unless it has that one.
+    pub fn add_symbol(&mut self, node: Option<usize>, symbol: &'a u8) {
+        if !self.on(node).iter().any(|item| item.kind == SYMBOLS && item.data.contains(symbol)) {
+            let index = self.items.partition_point(|item| item.node <= node);
+            self.items.insert(index, Item { node, kind: SYMBOLS, data: slice::from_ref(symbol) });
+        }
+    }
+
+    /// As PGN's tag has it. Each period is stored as its time, its increment, its moves and a kind.
+    pub fn time_control(&self) -> Option<String> {
+        const REST_OF_GAME: u64 = 1000;
+        let item = self.items.iter().find(|item| item.kind == TIME_CONTROL)?;
+        let mut periods = Vec::new();
+        for period in item.data.as_chunks::<11>().0 {
+            let [time, increment] = [0..4, 4..8].map(|field| big_endian(&period[field]) as f64 / 100.0);
+            let moves = big_endian(&period[8..10]);
+            if time == 0.0 && increment == 0.0 {
+                break;
+            }
+            let is_last = moves == 0 || moves >= REST_OF_GAME;
+            let mut text = if is_last { time.to_string() } else { format!("{moves}/{time}") };
+            if increment > 0.0 {
+                _ = write!(text, "+{increment}");
+            }
+            periods.push(text);
+            if is_last {
+                break;
+            }
+        }
+        (!periods.is_empty()).then(|| periods.join(":"))
     }
 
     /// Gives any that lie past the last of so many moves to `last`, as ChessBase does.
@@ -132,6 +202,29 @@ impl<'a> Item<'a> {
         };
         Some(format!("[%{name} {argument}]"))
     }
+}
+
+/// A record's annotations, with the number of its game.
+fn items(record: &[u8]) -> Option<(u32, Vec<Item<'_>>)> {
+    let data = length_data(map_opt(be_u16::<_, ()>, |length| length.checked_sub(6)));
+    let item = (be_i24, be_u8, data).map(|(node, kind, data)| Item { node: node.try_into().ok(), kind, data });
+    let (_, (game, _, items)) = all_consuming((be_u24, take(HEAD - 3), many0(item))).parse(record).ok()?;
+    Some((game, items))
+}
+
+/// The texts in a stretch of the file. Records have gaps between them, so each is found by its fixed bytes.
+pub(super) fn texts(mut file: &[u8]) -> Vec<&[u8]> {
+    let mut texts = Vec::new();
+    while let Some(start) = file.get(3..).and_then(|rest| memmem::find(rest, &[1, 0, 14, 14])) {
+        let rest = &file[start..];
+        let length = rest.get(10..HEAD).map_or(0, big_endian) as usize;
+        let Some((record, after)) = rest.split_at_checked(length.max(HEAD)) else { break };
+        if let Some((_, items)) = items(record) {
+            texts.extend(items.iter().filter_map(Item::text));
+        }
+        file = after;
+    }
+    texts
 }
 
 /// Each mark is a colour, and squares counted from 1 along the files.

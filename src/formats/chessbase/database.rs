@@ -10,6 +10,7 @@ use std::{
 use encoding_rs::Encoding;
 
 use super::{
+    annotations,
     game::{Decoder, Stored},
     header::{self, Header},
     names::{Names, optional},
@@ -30,6 +31,9 @@ pub(super) const EXTENSIONS: [&str; 9] = ["cbh", "cbg", "cba", "cbp", "cbt", "cb
 /// About how many bytes of a record's text one stored byte of moves comes to.
 const GROWTH: usize = 6;
 
+/// How many bytes of the annotations help to tell the encoding.
+const SAMPLE: u64 = 4 << 20;
+
 pub(super) struct Database<'a> {
     headers: BufReader<Bytes<'a>>,
     /// How many records it says that it has, and how many have been read.
@@ -40,7 +44,6 @@ pub(super) struct Database<'a> {
     /// The `.cbj` file, with the length of its records.
     extras: Option<(Part, u64)>,
     names: Arc<Names>,
-    encoding: Option<&'static Encoding>,
 }
 
 /// Where a record was copied to, or why it is not to be had.
@@ -75,15 +78,15 @@ impl<'a> Database<'a> {
         if let Some(mut part) = optional(part("cbj"))? {
             extras = part.get(4, 4)?.map(little_endian).map(|length| (part, length));
         }
+        let moves = part("cbg")?;
+        let mut annotations = part("cba")?;
+        let sample = annotations.get(0, annotations.len().min(SAMPLE) as usize)?.unwrap_or_default();
+        let names = Names::read(part, &annotations::texts(sample), encoding)?;
         Ok(Database {
             headers,
             declared: big_endian(&head[6..10]).saturating_sub(1),
             done: 0,
-            moves: part("cbg")?,
-            annotations: part("cba")?,
-            extras,
-            names: Names::read(part, encoding)?.into(),
-            encoding,
+moves, annotations, extras, names: names.into(),
         })
     }
 
@@ -95,22 +98,25 @@ impl<'a> Database<'a> {
         while matches!(has_more, Ok(true)) && weight(games.len(), bytes.len()) <= size {
             has_more = self.next_record(&mut bytes, &mut games);
         }
-        let (names, encoding) = (self.names.clone(), self.encoding);
+        let names = self.names.clone();
         Piece::new(weight(games.len(), bytes.len()), !matches!(has_more, Ok(true)), move |batch| {
-            let mut decoder = Decoder::new(&names, encoding);
+            let mut decoder = Decoder::new(&names);
             for game in games {
                 match game {
-                    Some(game) => decoder.build(game, &bytes, batch),
-                    // It counts as a line, so that a game's line is its number in ChessBase.
-                    None => batch.pass_over(b"\n"),
+                    Ok(game) => decoder.build(game, &bytes, batch),
+                    Err(kind) => {
+                        batch.remark(format!("its {kind} are left out"));
+                        // It counts as a line, so that a game's line is its number in ChessBase.
+                        batch.pass_over(b"\n");
+                    }
                 }
             }
             has_more.map(drop)
         })
     }
 
-    /// Adds a game, or None for a record that is no game. False at the end.
-    fn next_record(&mut self, bytes: &mut Vec<u8>, games: &mut Vec<Option<Stored>>) -> io::Result<bool> {
+    /// Adds a game, or else what kind of record stands in its place. False at the end.
+    fn next_record(&mut self, bytes: &mut Vec<u8>, games: &mut Vec<Result<Stored, &'static str>>) -> io::Result<bool> {
         let mut header = Header([0; header::LENGTH]);
         match self.headers.read_exact(&mut header.0) {
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
@@ -121,7 +127,10 @@ impl<'a> Database<'a> {
             }
             Ok(()) => self.done += 1,
         }
-        games.push(header.is_game().then(|| self.copy_game(header, bytes)).transpose()?);
+        games.push(match header.other_kind() {
+            Some(kind) => Err(kind),
+            None => Ok(self.copy_game(header, bytes)?),
+        });
         Ok(true)
     }
 

@@ -2,8 +2,6 @@
 
 use std::{ops::Range, sync::Arc};
 
-use encoding_rs::Encoding;
-
 use super::{
     annotations::Annotations,
     codec::MoveCoding,
@@ -36,7 +34,6 @@ pub(super) struct Stored {
 
 pub(super) struct Decoder<'d> {
     names: &'d Names,
-    encoding: Option<&'static Encoding>,
     /// The moves are stored by the built-in rules, whatever they are then judged by.
     chess: Arc<Ruleset>,
     chess960: Option<Arc<Ruleset>>,
@@ -50,25 +47,45 @@ struct Start {
 }
 
 impl<'d> Decoder<'d> {
-    pub fn new(names: &'d Names, encoding: Option<&'static Encoding>) -> Decoder<'d> {
-        Decoder { names, encoding, chess: Rulesets::usual(), chess960: None, tree: Tree::default() }
+    pub fn new(names: &'d Names) -> Decoder<'d> {
+        Decoder { names, chess: Rulesets::usual(), chess960: None, tree: Tree::default() }
     }
 
     /// Adds a game to the batch, or else a record that says why it cannot be read.
     pub fn build(&mut self, game: Stored, bytes: &[u8], batch: &mut Batch) {
         let mut record = batch.build_binary();
-        if let Err(why) = self.fill(&game, bytes, &mut record) {
+        let remarks = self.fill(&game, bytes, record.own_letters()).unwrap_or_else(|why| {
             record.refuse(format!("game {} of the database cannot be read: {why}", game.number));
-        }
+            Vec::new()
+        });
         record.finish();
+        for remark in remarks {
+            batch.remark(remark);
+        }
     }
 
-    fn fill(&mut self, game: &Stored, bytes: &[u8], record: &mut Builder<'_>) -> Result<(), String> {
+    /// Says what it has left out.
+    fn fill(&mut self, game: &Stored, bytes: &[u8], record: &mut Builder<'_>) -> Result<Vec<String>, String> {
         let start = self.decode_moves(&bytes[game.moves.clone()?])?;
-        let annotations = Annotations::parse(&bytes[game.annotations.clone()?], game.number, self.encoding);
-        let mut annotations = annotations.ok_or("its record in the .cba file is damaged")?;
-        let nodes = &self.tree.nodes;
-        annotations.fit(nodes.len(), nodes.iter().position(|node| !node.continues));
+        let (nodes, encoding) = (&self.tree.nodes, self.names.encoding);
+        let last = nodes.iter().position(|node| !node.continues);
+        let length = last.map_or(0, |last| last / 2 + 1);
+        if self.tree.lacks_end && length + 1 < game.header.length() {
+            return Err(format!("its moves are cut short after the first {}", nodes.len()));
+        }
+        let mut remarks = Vec::new();
+        let stored = game.annotations.clone().and_then(|range| {
+            Annotations::parse(&bytes[range], game.number, encoding).ok_or("its record in the .cba file is damaged".into())
+        });
+        let mut annotations = stored.unwrap_or_else(|why| {
+            remarks.push(format!("game {} is read without its annotations: {why}", game.number));
+            Annotations::none(encoding)
+        });
+        annotations.fit(nodes.len(), last);
+        if let Some(symbol) = game.header.evaluation() {
+            annotations.add_symbol(last, symbol);
+        }
+        remarks.extend(annotations.left_out().map(|kind| format!("its {kind} are left out")));
         let (outcome, result) = game.header.result().ok_or("its record in the .cbh file is damaged")?;
         self.add_tags(game, result, &annotations, record)?;
         if start.is_chess960 {
@@ -82,7 +99,7 @@ impl<'d> Decoder<'d> {
             self.add_line(0, 0, &annotations, record);
         }
         record.result(outcome);
-        Ok(())
+        Ok(remarks)
     }
 
     /// Fills the tree from a record of the `.cbg` file: flags, its length, perhaps a position, and the moves.
@@ -106,6 +123,7 @@ impl<'d> Decoder<'d> {
             let fen = fen.map(|fen| board.as_ref().map_or(fen, Board::fen));
             self.tree.nodes.clear();
             self.tree.text.clear();
+            self.tree.lacks_end = false;
             // A mere diagram is kept whatever it shows, and the replay judges it.
             if moves::is_empty(coding, bytes) {
                 return Ok(Start { fen, is_chess960 });
@@ -164,6 +182,7 @@ impl<'d> Decoder<'d> {
         for (team, name) in game.teams.into_iter().zip(["WhiteTeam", "BlackTeam"]) {
             team.into_iter().for_each(|team| add(name, &names.team(team)));
         }
+        add("TimeControl", &annotations.time_control().unwrap_or_default());
         add("SourceTitle", &names.source(header.source())?);
         for (color, name) in Color::BOTH.into_iter().zip(["WhiteClock", "BlackClock"]) {
             annotations.last_clock(color).into_iter().for_each(|clock| add(name, &clock));
@@ -173,7 +192,7 @@ impl<'d> Decoder<'d> {
 
     /// Adds the line that starts with a node, as PGN orders it: each move, and then those in its place.
     fn add_line(&self, first: usize, depth: usize, annotations: &Annotations<'_>, record: &mut Builder<'_>) {
-        let Tree { nodes, text } = &self.tree;
+        let Tree { nodes, text, .. } = &self.tree;
         for (index, node) in nodes.iter().enumerate().skip(first) {
             annotations.add_move(index, &text[node.text.clone()], record);
             // Those in place of a variation's first move stand beside that variation.

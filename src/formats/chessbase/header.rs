@@ -10,11 +10,11 @@ pub(super) const LENGTH: usize = 46;
 pub(super) struct Header(pub [u8; LENGTH]);
 
 impl Header {
-    /// False for a page of text, and for a game that is marked as deleted.
-    pub fn is_game(&self) -> bool {
+    /// What such records are called, if it is no game to be read.
+    pub fn other_kind(&self) -> Option<&'static str> {
         const TEXT: u8 = 0x02;
         const DELETED: u8 = 0x80;
-        self.0[0] & (TEXT | DELETED) == 0
+        if self.0[0] & DELETED != 0 { Some("records that are marked as deleted") } else { (self.0[0] & TEXT != 0).then_some("pages of text") }
     }
 
     /// The offset in the `.cbg` file.
@@ -58,6 +58,17 @@ impl Header {
             _ => return None,
         };
         Some((outcome, Outcome::marker(outcome)))
+    }
+
+    /// The NAG that a line of analysis has in place of a result.
+    pub fn evaluation(&self) -> Option<&u8> {
+        const LINE: u8 = 3;
+        Some(&self.0[28]).filter(|&&nag| self.0[27] == LINE && nag != 0)
+    }
+
+    /// How many whole moves the main line has, up to 255. 0 is unknown.
+    pub fn length(&self) -> usize {
+        self.0[45].into()
     }
 
     /// With the round within it. 0 is unknown.

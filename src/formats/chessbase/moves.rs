@@ -36,6 +36,8 @@ pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The SAN of them all.
     pub text: String,
+    /// Whether the last line has no mark at its end.
+    pub lacks_end: bool,
 }
 
 pub(super) struct Node {
@@ -87,7 +89,14 @@ impl<'p> Player<'p> {
         let lists = PieceLists::of(&position);
         let mut player = Player { ruleset, spelling, coding, position, lists, bytes, tree, branches, replaced };
         // Bytes after the last line's end are left over from a longer game.
-        while !player.next()? || player.end_line()? {}
+        while !player.next()? || player.end_line()? {
+            // Some games end with their record, and lack the last mark.
+            if player.bytes.is_empty() && player.branches.is_empty() && player.replaced.is_none() {
+                player.end_line()?;
+                player.tree.lacks_end = true;
+                break;
+            }
+        }
         Ok(())
     }
 
@@ -226,7 +235,7 @@ impl<'p> Player<'p> {
     /// For the move that was just played, whose text starts there and lacks only its check mark.
     #[inline]
     fn add_node(&mut self, start: usize) {
-        let Tree { nodes, text } = &mut *self.tree;
+        let Tree { nodes, text, .. } = &mut *self.tree;
         spell::mark(&self.position).into_iter().for_each(|mark| text.push(mark));
         if let Some(node) = self.replaced.take() {
             nodes[node].alternative = Some(nodes.len());

@@ -20,7 +20,8 @@ pub(super) struct Names {
     annotators: Table,
     sources: Table,
     teams: Table,
-    encoding: &'static Encoding,
+    /// That of the whole database.
+    pub encoding: &'static Encoding,
 }
 
 pub(super) struct Event<'n> {
@@ -48,8 +49,10 @@ struct Table {
 }
 
 impl Names {
+    /// Unless the encoding is given, it is guessed from the names and from some `comments`.
     pub fn read(
         mut part: impl FnMut(&str) -> io::Result<Part>,
+ comments: &[&[u8]],
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Names> {
         let mut table = |extension, width| Table::read(part(extension)?, extension, width);
@@ -61,7 +64,7 @@ impl Names {
         let all = fields.into_iter().flat_map(|(table, field)| {
             table.bytes.chunks(table.width).map(move |record| text::terminated(&record[field.clone()]))
         });
-        let encoding = encoding.unwrap_or_else(|| text::guess(all));
+        let encoding = encoding.unwrap_or_else(|| text::guess(comments.iter().copied().chain(all)));
         Ok(Names { players, events, annotators, sources, teams, encoding })
     }
 

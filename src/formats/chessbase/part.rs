@@ -30,7 +30,7 @@ impl Part {
         Ok(Part::new(file.into(), 0..length))
     }
 
-    fn len(&self) -> u64 {
+    pub fn len(&self) -> u64 {
         self.range.end - self.range.start
     }
 

@@ -17,13 +17,42 @@ const SIGNS: [(u8, char, &str); 7] = [
     (0x9E, '\u{E005}', "[#]"),
 ];
 
-/// The encoding of those texts that are not UTF-8.
+/// The other signs of those fonts. In any code page but the Western one their bytes are common letters.
+const WESTERN_SIGNS: [(u8, char); 12] = [
+    (0x82, '→'),
+    (0x83, '↑'),
+    (0x84, '⇆'),
+    (0x85, 'Δ'),
+    (0x86, '○'),
+    (0x87, '⊙'),
+    (0x99, '□'),
+    (0xB2, '⩲'),
+    (0xB3, '⩱'),
+    (0xB5, '∓'),
+    (0xB9, '⌓'),
+    (0xF7, '∞'),
+];
+
+/// The encoding of those texts that are not UTF-8. Only words count, since signs would pass for any script.
 pub(super) fn guess<'t>(texts: impl Iterator<Item = &'t [u8]>) -> &'static Encoding {
-    const SAMPLE: usize = 16 << 10;
-    let is_sign = |byte: &u8| SIGNS.iter().any(|(sign, ..)| sign == byte);
+    const SAMPLE: usize = 64 << 10;
+    let is_figurine = |byte: &u8| SIGNS.iter().any(|(sign, ..)| sign == byte);
     let others = texts.filter(|text| str::from_utf8(text).is_err());
-    let sample = others.flat_map(|text| text.iter().filter(|byte| !is_sign(byte)).chain(b" "));
+    let words = others.flat_map(|text| text.split(u8::is_ascii_whitespace)).filter(|word| has_foreign_letter(word));
+    let sample = words.flat_map(|word| word.iter().filter(|byte| !is_figurine(byte)).chain(b" "));
     decode(&sample.take(SAMPLE).copied().collect::<Vec<_>>()).1.unwrap_or(WINDOWS_1252)
+}
+
+/// Whether it has a byte past ASCII that stands as a letter does, and not as a sign beside a move.
+fn has_foreign_letter(word: &[u8]) -> bool {
+    let is_move = word.iter().any(u8::is_ascii_digit);
+    word.array_windows().any(|pair| match *pair {
+        [0xC0..=0xFF, 0xC0..=0xFF] => true,
+        _ if is_move => false,
+        [0xC0..=0xFF, other] | [other, 0xC0..=0xFF] => other.is_ascii_alphabetic() || !other.is_ascii(),
+        [letter, 0x80..=0xBF] => letter.is_ascii_alphabetic(),
+        _ => false,
+    })
 }
 
 /// What follows the first zero in a field is left over from before.
@@ -66,7 +95,9 @@ fn with_signs(bytes: &[u8], encoding: &'static Encoding) -> String {
     }
     let is_letter = |at: usize| bytes.get(at).is_some_and(|&byte| byte.is_ascii_alphabetic() || byte >= 0xC0);
     let is_sign = |at: usize| match bytes[at..] {
-        [0x9E, ..] => !is_letter(at.wrapping_sub(1)) && !is_letter(at + 1),
+        // As a letter it is a small one, which no capital follows.
+        [0x9E, b'A'..=b'Z', ..] => true,
+        [0x9E, ..] => !is_letter(at.wrapping_sub(1)) && (!is_letter(at + 1) || (at == 0 && encoding == WINDOWS_1252)),
         [_, b'a'..=b'h', b'1'..=b'8', ..] | [_, b'a'..=b'h' | b'1'..=b'8' | b'x', b'a'..=b'h' | b'x', ..] => {
             bytes[at + 1..].iter().take(4).any(|byte| matches!(byte, b'1'..=b'8'))
         }
@@ -74,8 +105,26 @@ fn with_signs(bytes: &[u8], encoding: &'static Encoding) -> String {
         _ => [WINDOWS_1251, WINDOWS_1252].contains(&encoding),
     };
     let text = encoding.decode_without_bom_handling(bytes).0;
-    let character = |(at, c)| SIGNS.iter().find(|sign| sign.0 == bytes[at] && is_sign(at)).map_or(c, |sign| sign.1);
+    let character = |(at, c)| match SIGNS.iter().find(|sign| sign.0 == bytes[at] && is_sign(at)) {
+        Some(sign) => sign.1,
+        None if encoding == WINDOWS_1252 => western_sign(&bytes[..at], &bytes[at..]).unwrap_or(c),
+        None => c,
+    };
     text.chars().enumerate().map(character).collect()
+}
+
+/// The sign that starts `rest`, unless its byte is used as in prose: `„so`, `12…Nf6`, `m²`.
+fn western_sign(before: &[u8], rest: &[u8]) -> Option<char> {
+    let &(byte, sign) = WESTERN_SIGNS.iter().find(|(byte, _)| *byte == rest[0])?;
+    let is_in_word = |byte: &u8| byte.is_ascii_alphabetic() || *byte >= 0xC0;
+    let next_word = rest[1..].trim_ascii_start().split(u8::is_ascii_whitespace).next().unwrap_or_default();
+    let is_before_move = next_word.iter().any(u8::is_ascii_digit) || next_word.starts_with(b"O-O");
+    let is_sign = match byte {
+        // This is also the ellipsis, which a move may follow at once.
+        0x85 => before.last().is_none_or(u8::is_ascii_whitespace) && is_before_move && rest[1] == b' ',
+        _ => !before.last().is_some_and(is_in_word) && (is_before_move || !rest.get(1).is_some_and(is_in_word)),
+    };
+    is_sign.then_some(sign)
 }
 
 #[cfg(test)]
@@ -84,7 +133,11 @@ mod tests {
 
     #[test]
     fn comments_keep_their_letters_and_lose_their_figurines() {
-        let cases: [(&[u8], &str); 5] = [
+        let cases: [(&[u8], &str); 9] = [
+            (b"\x9EThe critical position", "[#]The critical position"),
+            (b"\x85 g3-g4\x82, \xB912.\xA4f3\xB2", "Δ g3-g4→, ⌓12.Nf3⩲"),
+            (b"\x84Sch\xF6n\x93 ist 12\x85e5 \x85 oder m\xB2", "„Schön“ ist 12…e5 … oder m²"),
+            (b"12... \xBCb6 30.\xBCe2", "12... ¼b6 30.¼e2"),
             (b"\x9E Besser w\xE4re \xA4bd7 oder \xA6xe1.\r\n", "[#] Besser wäre Nbd7 oder Rxe1."),
             (b"The \xA5 won \xA3100 {sic}", "The B won £100 (sic)"),
             (b"Dra\x9Een played \xA3h5", "Dražen played Qh5"),

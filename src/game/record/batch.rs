@@ -38,7 +38,7 @@ pub(crate) struct Batch {
     first_guess: Option<(usize, &'static Encoding)>,
     spare: Option<Vec<u8>>,
     /// What its format has to tell the user about the file.
-    pub remark: Option<String>,
+    pub remarks: Vec<String>,
 }
 
 impl Batch {
@@ -52,7 +52,7 @@ impl Batch {
         source.rewind();
         self.entries.clear();
         self.lexer.parts.clear();
-        (self.extent, self.first_guess, self.remark) = Default::default();
+        (self.extent, self.first_guess, self.remarks) = Default::default();
         // One huge game must not set the memory for the rest of the run.
         if buffer.capacity() > LONGEST_GAME / 8 {
             (self.lexer.parts, self.source, self.entries) = Default::default();
@@ -115,6 +115,13 @@ impl Batch {
         let built = Built { decoded, ..self.next_built() };
         self.pass_over(written.raw);
         Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, &written.text, written.raw)
+    }
+
+    /// Tells the user something about the file, once.
+    pub fn remark(&mut self, remark: String) {
+        if !self.remarks.contains(&remark) {
+            self.remarks.push(remark);
+        }
     }
 
     /// Counts the lines of bytes that lie between such records.

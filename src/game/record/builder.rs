@@ -89,6 +89,13 @@ impl<'b> Builder<'b> {
         self
     }
 
+    /// Says that the moves are spelled by adli, whatever language the user's texts are in.
+    #[cfg(feature = "chessbase")]
+    pub fn own_letters(&mut self) -> &mut Self {
+        self.built.has_own_letters = true;
+        self
+    }
+
     pub fn tag(&mut self, name: &str, value: &str) -> &mut Self {
         let known = Known::of(name.as_bytes());
         let is_plain = !name.is_empty() && name.bytes().all(|byte| byte.is_ascii_alphanumeric());

@@ -34,6 +34,8 @@ pub(super) struct Built {
     pub decoded: Option<String>,
     /// Whether it is PGN after all, whose tags were edited. Then `decoded` is its text before that.
     pub is_pgn: bool,
+    /// Whether adli has spelled its moves, so that they are in no other language.
+    pub has_own_letters: bool,
 }
 
 impl Entry {

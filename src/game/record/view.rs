@@ -192,6 +192,12 @@ impl<'b> Record<'b> {
         self.entry.built.as_ref().and_then(|built| built.ruleset.as_deref())
     }
 
+    /// Whether adli has spelled its moves.
+    #[inline]
+    pub fn has_own_letters(&self) -> bool {
+        self.entry.built.as_ref().is_some_and(|built| built.has_own_letters)
+    }
+
     /// Whether a format other than PGN built it, so that its text is not what the user wrote.
     pub fn is_converted(&self) -> bool {
         self.entry.built.as_ref().is_some_and(|built| !built.is_pgn)

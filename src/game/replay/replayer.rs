@@ -63,6 +63,7 @@ struct Progress {
 /// The rules to judge one game by.
 struct Candidate<'a> {
     resolver: &'a RulesetResolver,
+    letters: InputLetters,
     ruleset: &'a Arc<Ruleset>,
     /// Where to keep the ruleset that shuffled games go over to. None if the rules were imposed.
     shuffled: Option<&'a OnceCell<Option<Arc<Ruleset>>>>,
@@ -76,11 +77,18 @@ impl Replayer {
     /// Judges a game under the rules that it declares.
     #[inline]
     pub fn replay<'a>(&'a mut self, record: Record<'a>, detail: Detail) -> Game<'a> {
+        self.replay_spelled(record, record.has_own_letters(), detail)
+    }
+
+    /// The same, where the caller knows whether adli has spelled the moves.
+    #[inline]
+    pub fn replay_spelled<'a>(&'a mut self, record: Record<'a>, has_own_letters: bool, detail: Detail) -> Game<'a> {
         let resolver = &*self.resolver;
+        let letters = resolver.letters.unless(has_own_letters);
         let choice = Choice::recall(&mut self.choices, resolver, &record);
         let bench = match &choice.ruleset {
             Ok(ruleset) => {
-                Ok(Candidate { resolver, ruleset, shuffled: resolver.rules.is_none().then_some(&choice.shuffled) })
+                Ok(Candidate { resolver, letters, ruleset, shuffled: resolver.rules.is_none().then_some(&choice.shuffled) })
             }
             Err(refusal) => Err(refusal),
         };
@@ -89,7 +97,8 @@ impl Replayer {
 
     /// Judges a game under rules of the caller's choosing.
     pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Arc<Ruleset>, detail: Detail) -> Game<'a> {
-        self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, ruleset, shuffled: None }), detail)
+        let letters = self.resolver.letters.unless(record.has_own_letters());
+        self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, letters, ruleset, shuffled: None }), detail)
     }
 }
 
@@ -132,7 +141,7 @@ impl Buffers {
         let is_readable = record.fatal_error().is_none();
         match &bench {
             Ok(bench) if is_readable => {
-                let mut under = (bench.ruleset, Reading::usual(bench.resolver.letters, bench.resolver.notation));
+                let mut under = (bench.ruleset, Reading::usual(bench.letters, bench.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
                 if !progress.complete {
                     progress = self.try_other_readings(&record, bench, &mut under, progress, &mut end);
@@ -298,7 +307,7 @@ impl Buffers {
             bench.resolver.alternatives(record, failed).iter().filter(|other| other.name() != failed.name()).collect();
         others.sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
         let fitting = others.into_iter().filter(|&ruleset| {
-            let other = Candidate { resolver: bench.resolver, ruleset, shuffled: None };
+            let other = Candidate { ruleset, shuffled: None, ..*bench };
             let game = buffers.verdict(*record, Ok(other), Detail::Codes);
             game.is_whole && game.plies >= telling && game.reading.language.is_none() && !game.has(Code::WrongResult)
         });
@@ -315,7 +324,7 @@ impl Candidate<'_> {
     fn better_reading(&self, record: &Record<'_>, usual: Progress) -> Option<Reading> {
         // Imposed rules are not stretched where another ruleset exists for the purpose.
         let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
-        let letters = self.resolver.letters;
+        let letters = self.letters;
         let (mut buffers, mut best, mut to_beat) = (Buffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
         for reading in
             Reading::usual(letters, self.resolver.notation).others(self.ruleset, record, letters, may_shuffle)

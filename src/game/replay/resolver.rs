@@ -50,6 +50,14 @@ pub(crate) enum InputLetters {
     Fixed(&'static Language),
 }
 
+impl InputLetters {
+    /// A language is about the user's text, and not about moves that adli has spelled.
+    #[inline]
+    pub(super) fn unless(self, has_own_letters: bool) -> InputLetters {
+        if has_own_letters { InputLetters::Guessed } else { self }
+    }
+}
+
 /// The notation in which moves are read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]

@@ -88,7 +88,7 @@ fn threads_change_nothing() {
 fn damage_costs_only_its_game() {
     let sound = || Game { annotations: vec![(0, 0x03, &[1])], ..Game::of(OPEN_GAME) };
     let unknown = Game { mode: 16, ..sound() };
-    let (illegal, endless) = (Game::of("128 128 128 )"), Game::of("128 128"));
+    let (illegal, endless) = (Game::of("128 128 128 )"), Game::of("128 ( 128"));
     let mut database = Database::of(&[sound(), illegal, endless, unknown, sound(), sound(), sound(), sound()]);
     database.file("cba")[26 + 2] = 9;
     database.file("cbh")[46 * 5 + 1] = 1;
@@ -135,4 +135,67 @@ fn seeded_damage_never_panics() {
     }
     // One game of the sample is invalid as it is.
     assert!(invalid > 700, "{invalid}");
+}
+
+/// A row of these columns for each game, and what is said on the way.
+fn table(database: &Database, columns: &str) -> (String, String) {
+    let run = saved(database).adli(&["convert", "base.cbh", "--to=csv", "--columns", columns]);
+    (run.stdout.split_once('\n').unwrap().1.into(), run.stderr)
+}
+
+fn annotated(kind: u8, data: &'static [u8]) -> Game {
+    Game { annotations: vec![(0, kind, data)], ..Game::of("128 )") }
+}
+
+#[test]
+fn one_encoding_serves_a_whole_database() {
+    let long = b"\0\0\xCB\xF3\xF7\xF8\xE5 \xE1\xFB\xEB\xEE \xF1\xFB\xE3\xF0\xE0\xF2\xFC \xE8\xED\xE0\xF7\xE5";
+    let database = Database::of(&[annotated(2, long), annotated(2, b"\0\0\xE8 d4")]);
+    assert_eq!(table(&database, "movetext").0, "1. e4 {Лучше было сыграть иначе} 1-0\n1. e4 {и d4} 1-0\n");
+}
+
+#[test]
+fn a_time_control_is_a_tag() {
+    let periods = &[0, 10, 0xFC, 0x80, 0, 0, 0, 0, 0, 40, 1, 0, 0, 0x46, 0x50, 0, 0, 0, 200, 3, 0xE8, 3];
+    assert_eq!(table(&Database::of(&[annotated(0x24, periods)]), "time_control").0, "40/7200:180+2\n");
+}
+
+#[test]
+fn a_line_ends_with_its_evaluation() {
+    let mut database = Database::of(&[Game::of(OPEN_GAME)]);
+    database.file("cbh")[46 + 27..][..2].copy_from_slice(&[3, 16]);
+    assert_eq!(table(&database, "movetext").0, "1. e4 e5 2. Nf3 $16 *\n");
+}
+
+#[test]
+fn each_kind_that_is_left_out_is_named_once() {
+    let mut games: Vec<_> = (0..3000).map(|_| annotated(0x22, &[0, 0, 0, 1])).collect();
+    games.push(annotated(0x7E, &[]));
+    let said = "base.cbh: its medals are left out\nbase.cbh: its annotations of the kind 0x7E are left out\n";
+    assert_eq!(table(&Database::of(&games), "game").1, said);
+}
+
+#[test]
+fn a_game_may_lack_its_end_mark_unless_its_header_counts_more_moves() {
+    let mut database = Database::of(&[Game::of("128 128 105")]);
+    assert_eq!(table(&database, "movetext").0, "1. e4 e5 2. Nf3 1-0\n");
+    database.file("cbh")[46 + 45] = 30;
+    assert!(table(&database, "movetext").1.contains("its moves are cut short after the first 3"));
+}
+
+#[test]
+fn annotations_may_be_numbered_zero_and_damaged_ones_cost_no_moves() {
+    let mut database = Database::of(&[annotated(3, &[1])]);
+    database.file("cba")[26 + 2] = 0;
+    assert_eq!(table(&database, "movetext"), ("1. e4 $1 1-0\n".into(), String::new()));
+    database.file("cba")[26 + 2] = 9;
+    let (moves, said) = table(&database, "movetext");
+    assert!(moves == "1. e4 1-0\n" && said.contains("game 1 is read without its annotations"), "{moves}{said}");
+}
+
+#[test]
+fn the_language_of_texts_is_not_that_of_a_database() {
+    let scratch = saved(&Database::of(&[Game::of(OPEN_GAME)]));
+    let run = scratch.adli(&["check", "base.cbh", "--from-letters", "german"]);
+    assert_eq!(run.ok(), "1 game, 3 plies: 1 valid, 0 invalid\n");
 }
