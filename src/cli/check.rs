@@ -232,7 +232,7 @@ impl Check {
             if game.diagnostics().iter().all(|diagnostic| room[diagnostic.code.index()] == 0) {
                 continue;
             }
-            let game = games.replayer.replay(record, Detail::Words);
+            let game = games.explain_last(record);
             for fault in game.diagnostics() {
                 if let (Some(level), room @ 1..) = (self.level(fault.code), &mut room[fault.code.index()]) {
                     *room -= 1;

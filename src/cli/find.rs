@@ -1,6 +1,8 @@
 //! `adli find`.
 
 use std::{
+    borrow::Cow,
+    ffi::OsString,
     io::{self, IsTerminal, Write},
     path::{Path, PathBuf},
     sync::{
@@ -166,6 +168,9 @@ impl Find {
         }
         output.finish()?;
         total.sum_up(terminal);
+        for unused in finder.unused_names(&session.resolver().rulesets) {
+            terminal.warn(unused);
+        }
         Ok(summary.status)
     }
 
@@ -195,16 +200,48 @@ impl Find {
 
     /// The command that draws a hit: from its file where that can be read again just so, and else from its FEN.
     fn show_command(&self, ply: &Ply<'_>, is_variation: bool) -> String {
-        let (game, rules) = (ply.cursor().game(), ply.board().ruleset().name());
-        let quoted = |word| shlex::try_quote(word).unwrap_or_default();
-        let rules = if rules == Rulesets::USUAL { String::new() } else { format!(" --rules {}", quoted(rules)) };
-        if is_variation || self.input.from.is_some() || !Path::new(game.file()).is_file() {
-            format!("adli show --fen '{}'{rules}", ply.board().fen())
+        let (game, ruleset) = (ply.cursor().game(), ply.board().ruleset());
+        let is_from_file = !is_variation && self.input.from.is_none() && Path::new(game.file()).is_file();
+        let mut command = if is_from_file {
+            // A name that starts with a minus would pass for an option.
+            let folder = if game.file().starts_with('-') { "./" } else { "" };
+            format!("adli show {folder}{} --game {} --ply {}", quoted(game.file()), game.number(), ply.cursor().ply())
         } else {
-            let rules = if ply.board().ruleset().from_headers { "" } else { &rules };
-            format!("adli show {} --game {} --ply {}{rules}", quoted(game.file()), game.number(), ply.cursor().ply())
+            format!("adli show --fen '{}'", ply.board().fen())
+        };
+        let mut flags = self.input.rules.flags();
+        let is_given = |wanted: &str| flags.iter().any(|(flag, _)| *flag == wanted);
+        let is_default = ruleset.name() == Rulesets::USUAL && !is_given("--default-rules");
+        if !(is_given("--rules") || is_default || (is_from_file && ruleset.from_headers)) {
+            flags.push(("--rules", ruleset.name().into()));
+        }
+        flags.extend(
+            self.input.encoding.filter(|_| is_from_file).map(|encoding| ("--encoding", encoding.name().into())),
+        );
+        for (flag, value) in flags {
+            command.extend([" ", flag, if value.starts_with('-') { "=" } else { " " }, &quoted(&value)]);
+        }
+        command
+    }
+}
+
+/// Puts a space before an expression that starts with a minus, so that it is not taken for a flag.
+/// Such an expression is a comparison of numbers, and so is told from `-j1` or `-ohits.pgn`.
+pub(super) fn shield_expression(words: &mut [OsString]) {
+    let is_expression = |word: &str| {
+        word.starts_with('-')
+            && !word.starts_with("--")
+            && ["<", ">", "==", "!="].iter().any(|sign| word.contains(sign))
+    };
+    for word in words.iter_mut().skip_while(|word| *word != "find").take_while(|word| *word != "--") {
+        if let Some(expression) = word.to_str().filter(|word| is_expression(word)) {
+            *word = format!(" {expression}").into();
         }
     }
+}
+
+fn quoted(word: &str) -> Cow<'_, str> {
+    shlex::try_quote(word).unwrap_or_default()
 }
 
 impl Found {

@@ -75,6 +75,8 @@ pub fn main() -> ExitCode {
 
 /// Runs a command line, whose first word names the program, and gives its exit code. It may end the process itself.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    let mut words = Vec::from_iter(words);
+    find::shield_expression(&mut words);
     let Cli { verb, terminal } = Cli::parse_from(words);
     let status = match verb {
         Verb::Check(verb) => verb.run(terminal),

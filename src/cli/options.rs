@@ -143,6 +143,19 @@ pub(super) struct RulesOptions {
 }
 
 impl RulesOptions {
+    /// Those that were given, with their values, for a command that is to read the games alike.
+    pub fn flags(&self) -> Vec<(&'static str, String)> {
+        let mut flags = Vec::new();
+        flags.extend(self.rules.clone().map(|rules| ("--rules", rules)));
+        flags.extend(self.default_rules.clone().map(|rules| ("--default-rules", rules)));
+        flags.extend(self.path.rules_path.iter().map(|path| ("--rules-path", path.display().to_string())));
+        flags.extend(self.from_letters.map(|language| ("--from-letters", language.name.to_lowercase())));
+        if self.from_notation != InputNotation::Guessed {
+            flags.push(("--from-notation", <&str>::from(self.from_notation).into()));
+        }
+        flags
+    }
+
     pub fn resolver(&self) -> Result<Arc<RulesetResolver>, Failure> {
         let mut rulesets = self.path.rulesets()?;
         let mut load = |name: &Option<String>| name.as_deref().map(|name| rulesets.get_or_load(name)).transpose();
@@ -168,7 +181,7 @@ pub(super) struct InputOptions {
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// Take only the games that pass, as in 'white_elo >= 2500 and ending == "checkmate"'
-    #[arg(long = "where", value_name = "EXPR", help_heading = "Input")]
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true, help_heading = "Input")]
     pub filter: Option<String>,
     /// Stop reading after this many games have been taken
     #[arg(long, value_name = "N", help_heading = "Input")]

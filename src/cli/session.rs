@@ -124,6 +124,11 @@ impl Session {
             },
         );
         let summary = notices.finish();
+        for unused in
+            self.scan.selection.filter.iter().flat_map(|filter| filter.unused_names(&self.resolver().rulesets))
+        {
+            self.terminal.warn(unused);
+        }
         if let Ok(unreadable @ 1..) = ending {
             let records = count(unreadable, "unreadable record");
             let option = if self.scan.selection.filter.is_some() { "--where" } else { "--player" };

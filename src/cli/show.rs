@@ -51,7 +51,7 @@ pub(super) struct Show {
     #[arg(long, value_name = "N", help_heading = "Position")]
     ply: Option<u32>,
     /// Draw the first hit of a search, as `adli find` has them
-    #[arg(long, value_name = "EXPR", conflicts_with = "ply", help_heading = "Position")]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true, conflicts_with = "ply", help_heading = "Position")]
     find: Option<String>,
     /// Draw this position instead of a file's
     #[arg(long, conflicts_with_all = ["files", "game", "filter"], help_heading = "Position")]

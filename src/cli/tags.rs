@@ -54,7 +54,16 @@ impl TagOptions {
             Some(RowOutcome::AmbiguousDate),
             "this date is ambiguous, and was not applied; write it as YYYY.MM.DD",
         );
-        ambiguous.map(|message| session.terminal.error(message)).map_or(Status::Done, |()| Status::Faults)
+        let misplaced = message(
+            Some(RowOutcome::OtherGame),
+            "this row was not applied, since its `plies` or `final_fen` is another game's; export the table again",
+        );
+        let mut status = Status::Done;
+        for message in ambiguous.into_iter().chain(misplaced) {
+            session.terminal.error(message);
+            status = Status::Faults;
+        }
+        status
     }
 }
 

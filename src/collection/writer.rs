@@ -1,6 +1,9 @@
 //! Writes a collection: to one output as its games come, or deduplicated, sorted and split once it has them all.
 
-use std::{env, fs, io, mem, path::{Path, PathBuf}};
+use std::{
+    env, fs, io, mem,
+    path::{Path, PathBuf},
+};
 
 use super::{
     dedupe::Dropped,
@@ -10,11 +13,14 @@ use super::{
     store::{SortedGames, Store},
     trees::Forest,
 };
-use crate::{formats::{
-    input::Input,
-    output::{Output, folder_of, is_pipe_closed, is_same_place, named},
-    write::{Container, Plan},
-}, words::count};
+use crate::{
+    formats::{
+        input::Input,
+        output::{Output, folder_of, is_pipe_closed, is_same_place, named},
+        write::{Container, Plan},
+    },
+    words::count,
+};
 
 /// Where games go, and what must not be replaced on the way.
 #[derive(Clone, Copy)]
@@ -136,7 +142,7 @@ impl<'a> Destination<'a> {
 
     /// Writes one part at a time.
     fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<Parts> {
- let mut older = names.numbered_files();
+        let mut older = names.numbered_files();
         let (mut part, mut parts) = (None, 0);
         while let Some([value, game]) = games.next_game()? {
             if let Some(path) = names.next_game(value) {
@@ -147,7 +153,7 @@ impl<'a> Destination<'a> {
                 }
                 part = Some(self.container(Some(&path))?);
                 parts += 1;
- older.remove(&path);
+                older.remove(&path);
             }
             part.iter_mut().try_for_each(|part| part.add(game))?;
         }

@@ -123,10 +123,7 @@ impl Compiler<'_> {
                 Term::Ply(field @ (Moved | Captured | Promotion)),
                 Relation::EQUAL,
                 Term::Literal(Value::Text(name)),
-            ) => {
-                let kind = self.ruleset.laws().kinds().find(|&kind| self.ruleset.names.piece(kind) == name);
-                kind.map_or(NEVER, |kind| Op::Kind(*field, Some(kind)))
-            }
+            ) => self.ruleset.kind_named(name).map_or(NEVER, |kind| Op::Kind(*field, Some(kind))),
             Condition::Compare(Term::Size(set), relation, Term::Literal(Value::Real(number))) => {
                 let mut sizes =
                     (0..=MAX_SQUARES as u32).filter(|&size| relation.holds(f64::from(size).partial_cmp(number)));

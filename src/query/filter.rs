@@ -43,6 +43,10 @@ impl Filter {
         Fields { record, game: None }.test(&self.0.test)
     }
 
+    pub(crate) fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.0.unused_names(rulesets)
+    }
+
     pub(crate) fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
         self.0.unknown_names(rulesets)
     }

@@ -1,6 +1,9 @@
 //! A checked expression, with its program for each ruleset that it has met.
 
-use std::sync::{Arc, OnceLock};
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, OnceLock},
+};
 
 use super::{
     FilterError, Needs, Plies, check,
@@ -13,7 +16,7 @@ use super::{
 use crate::{
     game::replay::Game,
     rules::ruleset::{Ruleset, Rulesets},
-    words::suggestion,
+    words::{list, suggestion},
 };
 
 /// How many rulesets' programs are kept. For any further one it is compiled game by game.
@@ -52,11 +55,11 @@ impl Prepared {
     /// A sentence for each ruleset or piece that it names and that none of these has. They are no
     /// errors, since a game's own tags may define the name.
     pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        let has = |ruleset: &Ruleset, name: &str| ruleset.piece_names().any(|known| known == name);
+        let has = |ruleset: &Ruleset, name: &str| ruleset.kind_named(name).is_some();
         let piece = |name: &String| {
             // Compiling every ruleset takes a while, so the likeliest is asked first.
             let all = (!has(&Rulesets::usual(), name)).then(|| rulesets.all())?;
-            let hint = suggestion(name, all.iter().flat_map(|ruleset| ruleset.piece_names()));
+            let hint = suggestion(name, all.iter().flat_map(|ruleset| ruleset.all_piece_names()));
             all.iter()
                 .all(|ruleset| !has(ruleset, name))
                 .then(|| format!("no ruleset has a piece called `{name}`{hint}"))
@@ -64,5 +67,21 @@ impl Prepared {
         let unknown =
             self.mentions.rulesets.iter().filter_map(|name| rulesets.get(name).err().map(|error| error.to_string()));
         unknown.chain(self.mentions.pieces.iter().filter_map(piece)).collect()
+    }
+
+    /// After a scan: a sentence for each piece that it names, that some ruleset has, and that no game had.
+    pub fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
+        let used: Vec<_> = self.programs.iter().map_while(OnceLock::get).map(|(ruleset, _)| ruleset).collect();
+        if used.is_empty() || used.len() == KEPT {
+            return Vec::new();
+        }
+        let is_unused = |name: &&String| {
+            used.iter().all(|ruleset| ruleset.kind_named(name).is_none())
+                && rulesets.all().iter().any(|ruleset| ruleset.kind_named(name).is_some())
+        };
+        // Threads meet the rulesets in any order.
+        let pieces: BTreeSet<_> = used.iter().flat_map(|ruleset| ruleset.piece_names()).collect();
+        let sentence = |name| format!("these games have no piece called `{name}`, only {}", list(&pieces, "and"));
+        self.mentions.pieces.iter().filter(is_unused).map(sentence).collect()
     }
 }

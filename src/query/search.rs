@@ -78,6 +78,10 @@ impl Finder {
         Fields { record, game: None }.test(&self.search.0.test) == Some(false)
     }
 
+    pub fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.search.0.unused_names(rulesets)
+    }
+
     pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
         self.search.0.unknown_names(rulesets)
     }

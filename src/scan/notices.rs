@@ -135,7 +135,7 @@ impl Notices {
     pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> impl Iterator<Item = Notice> {
         let Findings { strays: (strays, count), encoding, remarks } = findings;
         let remarks = remarks.into_iter().map(|remark| format!("{file}: {remark}"));
- let remarks: Vec<_> = remarks.filter(|remark| self.remarks.insert(remark.clone())).map(Notice::Note).collect();
+        let remarks: Vec<_> = remarks.filter(|remark| self.remarks.insert(remark.clone())).map(Notice::Note).collect();
         let encoding = encoding.and_then(|(place, issue)| self.encoding(file, place, issue));
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.strays as usize) } else { 0 };
         self.strays += count;

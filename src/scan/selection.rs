@@ -195,9 +195,17 @@ impl<'a> Games<'a> {
         let Some(edits) = &selection.tag_edits else {
             return selection.take(record, detail, replayer, counters, is_wanted);
         };
-        let side = selection.take(record, Detail::Codes, replayer, counters, is_wanted)?.side;
-        *edited = edits.apply(record, &original);
+        let game = selection.take(record, Detail::Codes, replayer, counters, is_wanted)?;
+        let side = game.side;
+        *edited = edits.apply(&game, &original);
         Some(selection.replay(edited.as_ref().map_or(record, OwnedRecord::borrow), detail, side, replayer))
+    }
+
+    /// Judges the record that was taken last again, in words, with its aliases and edits.
+    pub fn explain_last<'g>(&'g mut self, record: Record<'g>) -> Game<'g> {
+        let is_edited = !self.keeps_tags() && record.fatal_error().is_none();
+        let latest = self.edited.iter().flatten().next_back().filter(|_| is_edited);
+        self.replayer.replay(latest.map_or(record, OwnedRecord::borrow), Detail::Words)
     }
 
     /// Has `search` look through each game that may have a hit, and say whether it has. Only those that have count towards a limit.

@@ -207,7 +207,7 @@ fn the_copy_that_stays_gains_what_it_lacks() {
     assert_snapshot!(adli(&["convert", "fixtures/archive/notes.pgn", "--dedupe", "--merge-notes"]).transcript());
     let game = |date, moves| format!("[White \"A\"]\n[Black \"B\"]\n[Date \"{date}\"]\n\n{moves}\n\n");
     let games = [
-        game("????.??.??", "1. e4 {[%clk 0:03:00] a  b} {c} {c} e5 2. Nf3 *"),
+        game("????.??.??", "1. e4 {[%clk 0:03:00] a  b} {c} {c} e5 2. Nf3 1-0"),
         game("2001.01.01", "1. d4 *"),
         game("1999.??.??", "1. e4 {[%eval 0.2] [%clk 0:02:59] a b} ({Or} 1. e4 e5 2. Nf3 Nc6) e5 1-0"),
     ];
@@ -264,4 +264,21 @@ fn a_diagnostic_stays_on_one_line() {
         .write("c.jsonl", r#"{"moves":[{"san":"a\n::b"}]}"#);
     let run = |format| scratch.adli(&["check", "a,b%.pgn", "c.jsonl", "--format", format]).transcript();
     assert_snapshot!(["short", "github"].map(run).concat());
+}
+
+#[test]
+fn a_diagnostic_names_the_players_as_the_aliases_have_them() {
+    let scratch = Scratch::new();
+    scratch.write("a.pgn", "[White \"Ash\"]\n[Black \"Birch\"]\n\n1. e5 *").write("a.csv", "from,to\nAsh,Alice Ash");
+    assert!(scratch.adli(&["check", "a.pgn", "--aliases", "a.csv"]).stdout.contains("game 1, Alice Ash v Birch"));
+}
+
+#[test]
+fn a_row_that_was_made_from_another_game_is_not_applied() {
+    let scratch = Scratch::new();
+    scratch.write("a.pgn", "[White \"Ash\"]\n\n1. e4 *\n\n[White \"Birch\"]\n\n1. d4 *");
+    scratch.write("tags.csv", "game,white,plies\n1,Cedar,1.0\n2,Damson,7");
+    let run = scratch.adli(&["convert", "a.pgn", "--apply-tags", "tags.csv", "--to=csv", "--columns=white"]);
+    assert_eq!((run.code, &*run.stdout), (1, "white\nCedar\nBirch\n"));
+    assert!(run.stderr.contains("tags.csv:3: this row was not applied"), "{run:?}");
 }

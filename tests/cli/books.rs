@@ -144,3 +144,28 @@ fn a_book_is_not_taken_for_pgn_nor_prose_for_a_book() {
         assert!(run.code == 2 && run.stdout.is_empty() && run.stderr.contains("book"), "{run:?}");
     }
 }
+
+fn book(text: &str, flags: &[&str]) -> String {
+    let options = ["convert", "--from=book", "--to=csv", "--columns=valid,plies,result"];
+    piped(&[&options, flags].concat(), format!("Ash v. Birch\n\n{text}\n")).stdout.lines().skip(1).collect()
+}
+
+#[test]
+fn the_first_resignation_after_a_game_is_its_own() {
+    assert_eq!(book("1. e4 e5 2. Nf3 Nc6\n\nBlack resigned. In the return game White resigned.", &[]), "true,4,1-0");
+}
+
+#[test]
+fn a_cell_that_names_no_move_is_a_fault() {
+    let rows = |second| format!("1. P-K4      1. P-K4\n{second}\n3. P-Q4      3. P-Q4");
+    assert_eq!(book(&rows("2. B. comes out.     2. P-KR3"), &[]), "false,2,*");
+    assert_eq!(book(&rows("2. P-KR3     2. B. comes out."), &[]), "false,3,*");
+    assert_eq!(book(&rows("2. P-KR3     The bishop comes out."), &[]), "false,3,*");
+}
+
+#[test]
+fn a_null_move_survives_descriptive_notation() {
+    let written = piped(&["convert", "--notation", "descriptive"], "1. e4 e5 2. Nf3 (2. Qh5 -- 3. Qxe5+) *").ok();
+    assert!(written.contains("(2. Q-R5 -- 3. QxKP"), "{written}");
+    assert!(piped(&["convert"], written).ok().contains("(2. Qh5 -- 3. Qxe5+)"));
+}

@@ -238,3 +238,44 @@ fn material_is_followed_through_captures_promotions_drops_and_variations() {
 fn a_flag_with_its_value_attached_is_no_expression() {
     assert_eq!(piped(&["find", "-j1", "check", "--columns", "san"], "1. e4 f5 2. Qh5+ *").ok(), "san\nQh5+\n");
 }
+
+#[test]
+fn a_piece_answers_to_its_other_names_and_one_that_no_game_has_is_a_warning() {
+    let find = |name| {
+        piped(&["find", &format!("piece == '{name}'"), "--rules=shatranj", "--columns=san"], "1. Nc3 d6 2. d3 Fd7 *")
+    };
+    assert_eq!([find("knight").ok(), find("counselor").ok()], ["san\nNc3\n", "san\nFd7\n"]);
+    assert!(find("queen").stderr.contains("warning: these games have no piece called `queen`, only elephant, firzan"));
+}
+
+#[test]
+fn a_match_is_marked_within_its_variation() {
+    let run = piped(&["find", "san == 'd4'", "--variations", "--format=pgn"], "1. e4 (1. d4 $2) $1 e5 *");
+    assert!(run.ok().contains("(1. d4 $2 {match}) $1"));
+}
+
+#[test]
+fn an_expression_may_start_with_a_minus() {
+    assert_eq!(piped(&["find", "-j1", "-ply < -1", "--columns=san"], "1. e4 e5 *").ok(), "san\ne5\n");
+}
+
+#[test]
+fn the_suggested_command_reads_the_game_as_the_search_did() {
+    let scratch = Scratch::new();
+    scratch.write("house.toml", "extends = \"chess\"").write("-old.pgn", "1. e4 e5 2. Ke2 *");
+    scratch.write("french.pgn", "1. e4 e5 2. Re2 *").write("tagged.pgn", "[Variant \"shatranj\"]\n\n1. e4 e5 2. Ke2 *");
+    scratch.write("side.pgn", "1. e4 e5 (1... e5 2. Ke2) *");
+    let searches: [&[&str]; 5] = [
+        &["--rules", "house.toml", "--", "-old.pgn"],
+        &["--default-rules", "house.toml", "--", "-old.pgn"],
+        &["--default-rules", "house.toml", "--variations", "side.pgn"],
+        &["--from-letters", "french", "french.pgn"],
+        &["--rules", "chess", "tagged.pgn"],
+    ];
+    for options in searches {
+        let hits = scratch.adli(&[&["find", "ply == 3"], options].concat()).ok();
+        let words = shlex::split(hits.lines().nth(1).unwrap()).unwrap();
+        let board = scratch.adli(&Vec::from_iter(words[1..].iter().map(String::as_str))).ok();
+        assert!(board.contains("4p3/4P3/8/PPPPKPPP"), "{hits}{board}");
+    }
+}

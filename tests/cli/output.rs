@@ -200,3 +200,15 @@ mod unix {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn the_limit_on_file_size_leaves_no_temporary_file() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", "1. e4 *\n\n".repeat(1000));
+    let mut shell = std::process::Command::new("sh");
+    let script = r#"ulimit -f 8 && exec "$0" convert in.pgn -o out.pgn"#;
+    shell.current_dir(scratch.path("")).args(["-c", script, env!("CARGO_BIN_EXE_adli")]);
+    assert_eq!(shell.output().unwrap().status.code(), Some(2));
+    assert_eq!(scratch.names(), ["in.pgn"]);
+}

@@ -229,3 +229,24 @@ fn diff_compares_rules_and_not_how_they_are_written() {
         assert!(rows.objects().iter().all(|row| row["a"] != row["b"]), "{changes}");
     }
 }
+
+#[test]
+fn a_ruleset_file_may_call_a_piece_by_another_name() {
+    let scratch = Scratch::new();
+    let rules = "extends = \"shatranj\"\npieces.knight.moves = \"ND\"\nrules.promotion = [\"ferz\", \"chariot\"]";
+    scratch.write("house.toml", rules).write("a.pgn", "1. Nb3 *");
+    let run = scratch.adli(&["convert", "a.pgn", "--rules=house.toml", "--table=moves", "--to=csv", "--columns=piece"]);
+    assert_eq!(run.ok(), "piece\nhorse\n");
+}
+
+#[test]
+fn no_language_is_guessed_for_the_older_pieces() {
+    let run = piped(&["check", "--rules=shatranj", "--format=short"], "1. d3 d6 2. Cd2 Cd7 *");
+    assert!(run.code == 1 && run.stdout.contains("no piece in shatranj has the letter C"), "{run:?}");
+}
+
+#[test]
+fn a_win_by_having_no_move_is_marked_as_one_by_having_no_piece() {
+    let game = "[Variant \"Antichess\"]\n[FEN \"8/8/8/8/p7/8/P7/8 b - - 0 1\"]\n\n1... a3# 1-0";
+    assert!(piped(&["convert"], game).ok().contains("1... a3# 1-0"));
+}

@@ -60,7 +60,12 @@ impl Duplicates {
         let (game, line) =
             (self.entries.len().try_into().map_err(too_many)?, prefixes(&moves).last().unwrap_or_default());
         let stranded = [u8::from(has_stranded_notes)];
-        self.rows.push(self.details.push(&[moves.as_flattened(), place.as_bytes(), &encoding.to_bytes(), &stranded])?);
+        self.rows.push(self.details.push(&[
+            moves.as_flattened(),
+            place.as_bytes(),
+            &encoding.to_bytes(),
+            &stranded,
+        ])?);
         self.entries.push(Entry { group: pairing, line, facts, quality, game });
         self.fuzzy_keys.extend(fuzzy);
         Ok(())

@@ -47,8 +47,9 @@ impl Facts {
         let [white, black] = ["WhiteFideId", "BlackFideId"].map(|name| player_id(&game.tag(name)?));
         let task = game.tag("Stipulation").and_then(|text| stipulation(&text));
         let [event, site] = [Field::Event, Field::Site].map(|field| place(field.of(game).text()?));
-        let facts =
-            [result, year, month, day, round, board, start, end, high, low, white, black, task, event, site, None, None];
+        let facts = [
+            result, year, month, day, round, board, start, end, high, low, white, black, task, event, site, None, None,
+        ];
         Facts(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
     }
 

@@ -69,11 +69,11 @@ impl Fingerprint {
             moves,
             facts,
             has_stranded_notes: !game.is_valid()
- && (game.has(Code::UnclosedComment) || has_notes_past_fault(game, game.record.main_line())),
+                && (game.has(Code::UnclosedComment) || has_notes_past_fault(game, game.record.main_line())),
             quality: Quality {
                 plies: game.plies(),
                 is_valid: game.is_valid(),
- has_result: facts.has_result(),
+                has_result: facts.has_result(),
                 notes: Annotations::of(game),
                 tags: tags.try_into().unwrap_or(u8::MAX),
             },

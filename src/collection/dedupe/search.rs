@@ -28,8 +28,11 @@ pub(super) fn copies(
             let is_cut_off = line != games[kept].line;
             for class in index.classes(line) {
                 let known = index.known(class);
-                while let Some(copy) =
-                    facts.tests(known, plies, is_cut_off).iter().filter_map(|test| index.first_fitting(class, test)).min()
+                while let Some(copy) = facts
+                    .tests(known, plies, is_cut_off)
+                    .iter()
+                    .filter_map(|test| index.first_fitting(class, test))
+                    .min()
                 {
                     // A game without a date may be a copy of either of two dated games, but not of both.
                     facts.learn(&games[copy].facts);
@@ -78,7 +81,13 @@ mod tests {
     /// A game whose moves are the bits of `line` after the highest.
     fn entry(game: usize, line: u64, facts: [u32; 3]) -> Entry {
         let facts = Facts(std::array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
-        let quality = Quality { plies: line.ilog2(), is_valid: true, has_result: facts.has_result(), notes: Annotations(0), tags: 0 };
+        let quality = Quality {
+            plies: line.ilog2(),
+            is_valid: true,
+            has_result: facts.has_result(),
+            notes: Annotations(0),
+            tags: 0,
+        };
         Entry { group: 0, line, facts, quality, game: game as u32 }
     }
 

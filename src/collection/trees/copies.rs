@@ -6,18 +6,13 @@ use super::{
     draft::{Draft, is_setup},
     tree::{MoveTree, Sources},
 };
-use crate::{
-    game::{diagnostic::Code, record::Known, replay::Game},
-    rules::board::Outcome,
-};
+use crate::game::{diagnostic::Code, record::Known, replay::Game};
 
 pub(in crate::collection) struct MergedCopies {
     draft: Draft,
     tree: MoveTree,
     /// Where each tag is in the draft, by its name in lower case.
     tags: HashMap<String, usize>,
-    /// Whether the game has no result yet, and what its board would allow.
-    open_result: Option<Option<Outcome>>,
     has_gained: bool,
 }
 
@@ -29,8 +24,7 @@ impl MergedCopies {
         let mut tree = MoveTree::new(Sources::Copies, spelling);
         tree.add(kept.cursor()?);
         let tags = draft.tags.iter().enumerate().rev().map(|(index, (name, _))| (name.to_lowercase(), index)).collect();
-        let is_open = kept.result().is_none() && kept.record.value(Known::Result).is_none_or(|result| result == "*");
-        Some(MergedCopies { draft, tree, tags, open_result: is_open.then(|| kept.outcome()), has_gained: false })
+        Some(MergedCopies { draft, tree, tags, has_gained: false })
     }
 
     pub fn add(&mut self, copy: &Game<'_>) {
@@ -54,13 +48,6 @@ impl MergedCopies {
             if says_more(&value, own) {
                 (*own, self.has_gained) = (value.into(), true);
             }
-        }
-        let fits = |forced: &mut Option<Outcome>| {
-            copy.result().is_some_and(|result| forced.is_none_or(|forced| forced == result))
-        };
-        if copy.is_valid() && self.open_result.take_if(fits).is_some() {
-            self.draft.set_result(copy.result());
-            self.has_gained = true;
         }
     }
 

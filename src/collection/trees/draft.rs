@@ -49,15 +49,11 @@ impl Draft {
         }
     }
 
-    pub(super) fn set_result(&mut self, result: Option<Outcome>) {
-        self.result = result;
-        self.set(Known::Result.name(), Outcome::marker(result));
-    }
-
     /// For moves that are not the ones that were played.
     pub(super) fn forget_ending(&mut self) {
         self.tags.retain(|(name, _)| !matches!(Known::of(name.as_bytes()), Some(Known::PlyCount | Known::Termination)));
-        self.set_result(None);
+        self.result = None;
+        self.set(Known::Result.name(), Outcome::marker(None));
     }
 
     pub(super) fn error(&self, message: &str) -> io::Error {

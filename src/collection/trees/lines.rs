@@ -2,7 +2,10 @@
 
 use std::io;
 
-use super::{draft::Draft, notes::{Note, comments}};
+use super::{
+    draft::Draft,
+    notes::{Note, comments},
+};
 use crate::{
     game::{cursor::Cursor, replay::Game},
     rules::play::Spelling,

@@ -104,8 +104,8 @@ impl MoveTree {
         let as_written = self.keeps_notes_as_written();
         cursor.nags().for_each(|nag| self.notes.add(node, Note::Nag(nag), as_written));
         for words in comments(cursor) {
- self.comment(node, words, Note::After);
-}
+            self.comment(node, words, Note::After);
+        }
     }
 
     fn comment(&mut self, node: u32, words: &str, kind: fn(String) -> Note) {

@@ -98,8 +98,8 @@ impl TextFormat for Book {
             return Err(invalid(format!("no game was found in this book; {}", passed.report(text))));
         }
         if passed.lines > 0 {
- batch.remark(passed.report(text));
-}
+            batch.remark(passed.report(text));
+        }
         Ok(())
     }
 }
@@ -154,7 +154,9 @@ impl BookGame<'_> {
             let paragraph = prose::lines(self.closing.trim_start()).take_while(|(_, line)| !line.is_empty());
             let paragraph = Vec::from_iter(paragraph.map(|(_, line)| line.trim())).join(" ");
             let sides = ["White resign", "Black resign"].into_iter().flat_map(|words| paragraph.find(words));
-            sides.filter_map(|at| words::ending(&paragraph.as_bytes()[at..]).ok()).map(|(_, ending)| ending).next()
+            // Any later one is of another game, or of analysis.
+            let first = sides.min()?;
+            words::ending(&paragraph.as_bytes()[first..]).ok().map(|(_, ending)| ending)
         };
         Some(match self.sequence.ending().or_else(told)? {
             Ending::Result(outcome) => outcome,

@@ -18,6 +18,8 @@ use crate::rules::notation::{gap, glyph, san::Marks, word_end};
 
 /// The most bytes that a misprinted move takes.
 const LONGEST_MISPRINT: usize = 24;
+/// The most bytes that a move takes in a table, where it may be put in words.
+const LONGEST_CELL: usize = 40;
 
 #[derive(Debug)]
 pub(super) struct Run {
@@ -146,7 +148,10 @@ impl<'t> Scanner<'t> {
             let is_due = number.is_some() || self.row.is_none_or(|(_, moves)| moves < 2);
             let (from, gaps) = self.skip(self.text.len() - after_number.len());
             let found = (is_due && !starts_afresh && gaps < 2).then(|| self.ply(from, number, breaks > 0)).flatten();
-            let stumble = || (breaks == 0 || number.is_some()).then(|| self.stumble(from, number)).flatten();
+            let stumble = || {
+                let may_be_ply = breaks == 0 || number.is_some();
+                may_be_ply.then(|| self.stumble(from, number).or_else(|| self.unread_cell(from, number))).flatten()
+            };
             let Some(ply) = found.or_else(|| stumble().filter(|_| !starts_afresh && gaps < 2)) else {
                 if let Some((at, plies)) =
                     doubtful.filter(|_| breaks == 0 && rest.first().is_some_and(u8::is_ascii_lowercase))
@@ -226,6 +231,23 @@ impl<'t> Scanner<'t> {
         (is_fault && !ends_sentence(words)).then(|| Ply { number, span: from..from + words.len(), ..Ply::default() })
     }
 
+    /// Words that fill the cell of a move in a table, where the table goes on after them.
+    fn unread_cell(&self, from: usize, number: Option<Number>) -> Option<Ply> {
+        let (row, moves) = self.row?;
+        let is_due = match number {
+            Some(number) => number.value == row + u16::from(moves >= 2),
+            None => moves < 2 && ends_cell(&self.text[from.saturating_sub(2)..]),
+        };
+        let rest = &self.text[from..];
+        let length = (1..rest.len().min(LONGEST_CELL)).find(|&at| ends_cell(&rest[at..])).filter(|_| is_due)?;
+        let (next, breaks) = self.skip(from + length);
+        let (after, next_number) = opt(move_number).parse(&self.text[next..]).ok()?;
+        let row = number.map_or(row, |number| number.value);
+        let follows_on = next_number.map_or(breaks == 0, |next| next.value == row + u16::from(breaks > 0));
+        let goes_on = breaks < 2 && follows_on && a_move(after.trim_ascii_start()).is_ok();
+        goes_on.then(|| Ply { number, span: from..from + length, ..Ply::default() })
+    }
+
     /// Takes the glyphs, remarks in brackets and full stop that follow the last ply.
     fn notes(&mut self) {
         let Some(ply) = self.plies.last_mut() else { return };
@@ -272,6 +294,11 @@ impl<'t> Scanner<'t> {
         }
         (at, breaks)
     }
+}
+
+/// Whether a text starts with the gap between two columns, or with the end of a line.
+fn ends_cell(text: &[u8]) -> bool {
+    matches!(text, [b'\r' | b'\n' | b'\t', ..] | [b' ', b' ' | b'\t', ..])
 }
 
 fn ends_sentence(text: &[u8]) -> bool {

@@ -86,7 +86,10 @@ impl<'a> Database<'a> {
             headers,
             declared: big_endian(&head[6..10]).saturating_sub(1),
             done: 0,
-moves, annotations, extras, names: names.into(),
+            moves,
+            annotations,
+            extras,
+            names: names.into(),
         })
     }
 

@@ -6,7 +6,7 @@ use super::{
     annotations::Annotations,
     codec::MoveCoding,
     header::{self, Header},
-    moves::{self, MoveError, Player, Tree},
+    moves::{self, End, MoveError, Player, Tree},
     names::Names,
     setup,
 };
@@ -70,12 +70,20 @@ impl<'d> Decoder<'d> {
         let (nodes, encoding) = (&self.tree.nodes, self.names.encoding);
         let last = nodes.iter().position(|node| !node.continues);
         let length = last.map_or(0, |last| last / 2 + 1);
-        if self.tree.lacks_end && length + 1 < game.header.length() {
-            return Err(format!("its moves are cut short after the first {}", nodes.len()));
-        }
         let mut remarks = Vec::new();
+        // Without its last mark, only the header's count tells a whole game from a damaged one.
+        match self.tree.end {
+            End::Mark => {}
+            End::Record if length + 1 >= game.header.length() => {}
+            End::Nonsense if length > 0 && length == game.header.length() => remarks.push(format!(
+                "game {} has no mark at its end, and is read as the {length} moves that its header counts",
+                game.number
+            )),
+            End::Record | End::Nonsense => return Err(damaged_after(nodes.len())),
+        }
         let stored = game.annotations.clone().and_then(|range| {
-            Annotations::parse(&bytes[range], game.number, encoding).ok_or("its record in the .cba file is damaged".into())
+            Annotations::parse(&bytes[range], game.number, encoding)
+                .ok_or("its record in the .cba file is damaged".into())
         });
         let mut annotations = stored.unwrap_or_else(|why| {
             remarks.push(format!("game {} is read without its annotations: {why}", game.number));
@@ -123,7 +131,7 @@ impl<'d> Decoder<'d> {
             let fen = fen.map(|fen| board.as_ref().map_or(fen, Board::fen));
             self.tree.nodes.clear();
             self.tree.text.clear();
-            self.tree.lacks_end = false;
+            self.tree.end = End::Mark;
             // A mere diagram is kept whatever it shows, and the replay judges it.
             if moves::is_empty(coding, bytes) {
                 return Ok(Start { fen, is_chess960 });
@@ -135,7 +143,7 @@ impl<'d> Decoder<'d> {
                 Err(MoveError::Castling(color, wing)) if is_set_up && granted & setup::right(color, wing) == 0 => {
                     granted |= setup::right(color, wing);
                 }
-                Err(_) => return Err(format!("its moves are damaged after the first {}", self.tree.nodes.len())),
+                Err(_) => return Err(damaged_after(self.tree.nodes.len())),
             }
         }
     }
@@ -210,6 +218,10 @@ impl<'d> Decoder<'d> {
             }
         }
     }
+}
+
+fn damaged_after(plies: usize) -> String {
+    format!("its moves are damaged after the first {plies}")
 }
 
 fn ascii(bytes: &[u8]) -> &str {

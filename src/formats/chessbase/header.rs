@@ -14,7 +14,11 @@ impl Header {
     pub fn other_kind(&self) -> Option<&'static str> {
         const TEXT: u8 = 0x02;
         const DELETED: u8 = 0x80;
-        if self.0[0] & DELETED != 0 { Some("records that are marked as deleted") } else { (self.0[0] & TEXT != 0).then_some("pages of text") }
+        if self.0[0] & DELETED != 0 {
+            Some("records that are marked as deleted")
+        } else {
+            (self.0[0] & TEXT != 0).then_some("pages of text")
+        }
     }
 
     /// The offset in the `.cbg` file.

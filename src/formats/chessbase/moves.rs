@@ -36,8 +36,18 @@ pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The SAN of them all.
     pub text: String,
-    /// Whether the last line has no mark at its end.
-    pub lacks_end: bool,
+    pub end: End,
+}
+
+/// What shows where the moves end. Some stored games lack the last mark.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum End {
+    #[default]
+    Mark,
+    /// The record has no more bytes.
+    Record,
+    /// A game without variations is followed by bytes that are no move.
+    Nonsense,
 }
 
 pub(super) struct Node {
@@ -88,16 +98,21 @@ impl<'p> Player<'p> {
         let AnyPosition::Narrow(position) = board.position else { return Err(MoveError::Unplayable) };
         let lists = PieceLists::of(&position);
         let mut player = Player { ruleset, spelling, coding, position, lists, bytes, tree, branches, replaced };
-        // Bytes after the last line's end are left over from a longer game.
-        while !player.next()? || player.end_line()? {
-            // Some games end with their record, and lack the last mark.
-            if player.bytes.is_empty() && player.branches.is_empty() && player.replaced.is_none() {
-                player.end_line()?;
-                player.tree.lacks_end = true;
-                break;
+        let mut has_variations = false;
+        player.tree.end = loop {
+            has_variations |= !player.branches.is_empty();
+            let is_last_line = player.branches.is_empty() && player.replaced.is_none();
+            let is_spent = player.bytes.is_empty();
+            match player.next() {
+                // Bytes after the last line's end are left over from a longer game.
+                Ok(true) if !player.end_line()? => return Ok(()),
+                Ok(_) => {}
+                Err(_) if is_spent && is_last_line => break End::Record,
+                Err(MoveError::Unplayable) if !has_variations => break End::Nonsense,
+                Err(error) => return Err(error),
             }
-        }
-        Ok(())
+        };
+        player.end_line().map(drop)
     }
 
     /// Takes a move or a mark. True at the end of a line.

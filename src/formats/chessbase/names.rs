@@ -52,7 +52,7 @@ impl Names {
     /// Unless the encoding is given, it is guessed from the names and from some `comments`.
     pub fn read(
         mut part: impl FnMut(&str) -> io::Result<Part>,
- comments: &[&[u8]],
+        comments: &[&[u8]],
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Names> {
         let mut table = |extension, width| Table::read(part(extension)?, extension, width);

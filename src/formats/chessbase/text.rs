@@ -17,7 +17,7 @@ const SIGNS: [(u8, char, &str); 7] = [
     (0x9E, '\u{E005}', "[#]"),
 ];
 
-/// The other signs of those fonts. In any code page but the Western one their bytes are common letters.
+/// Other signs of those fonts, as Scidb reads them. In any code page but the Western one their bytes are common letters.
 const WESTERN_SIGNS: [(u8, char); 12] = [
     (0x82, '→'),
     (0x83, '↑'),

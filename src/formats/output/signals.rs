@@ -13,7 +13,7 @@ use std::{
 };
 
 use signal_hook::{
-    consts::{SIGHUP, SIGINT, SIGTERM},
+    consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ},
     flag,
     iterator::Signals,
     low_level::emulate_default_handler,
@@ -63,6 +63,8 @@ fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
 }
 
 fn listen(received: &Arc<AtomicUsize>) -> io::Result<()> {
+    // With a handler, a write past the limit on file size fails as any other write may.
+    flag::register(SIGXFSZ, Arc::default())?;
     let mut signals = Signals::new([0; 0])?;
     let handle = signals.handle();
     thread::Builder::new().spawn(move || signals.forever().next().map(terminate))?;

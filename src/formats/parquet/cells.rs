@@ -78,10 +78,12 @@ impl Column {
             ColumnReader::FloatColumnReader(reader) => cells.fill(reader, rows, Value::Float),
             ColumnReader::DoubleColumnReader(reader) => cells.fill(reader, rows, Value::Double),
             ColumnReader::ByteArrayColumnReader(reader) => cells.fill(reader, rows, Value::Bytes),
-            ColumnReader::FixedLenByteArrayColumnReader(reader) => cells.fill(reader, rows, |bytes| match *bytes.data() {
-                [low, high] if is_float16 => Value::Float(f16::from_le_bytes([low, high]).into()),
-                _ => Value::Bytes(bytes.into()),
-            }),
+            ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+                cells.fill(reader, rows, |bytes| match *bytes.data() {
+                    [low, high] if is_float16 => Value::Float(f16::from_le_bytes([low, high]).into()),
+                    _ => Value::Bytes(bytes.into()),
+                })
+            }
         }?;
         Ok(cells)
     }

@@ -21,8 +21,8 @@ pub(super) struct SharedFile {
 
 impl SharedFile {
     pub fn new(file: File) -> SharedFile {
- SharedFile { file: Arc::new(Mutex::new(file)), at: 0 }
-}
+        SharedFile { file: Arc::new(Mutex::new(file)), at: 0 }
+    }
 
     fn lock(&self) -> MutexGuard<'_, File> {
         self.file.lock().unwrap_or_else(PoisonError::into_inner)

@@ -13,7 +13,10 @@ use parquet::{
     schema::types::Type as Schema,
 };
 
-use super::{digests::{CREATED_BY, Digests}, encode::{self, Chunk}};
+use super::{
+    digests::{CREATED_BY, Digests},
+    encode::{self, Chunk},
+};
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,

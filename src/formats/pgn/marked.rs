@@ -11,9 +11,13 @@ use crate::{
 pub(crate) fn write_marked(out: &mut String, styled: &StyledGame<'_, '_>, finder: &Finder) -> u64 {
     let (record, mut marks) = (&styled.game.record, Vec::new());
     finder.hits(styled.game, Needs::default(), |ply, _| {
-        // A move's glyphs stay next to it.
+        // A move's glyphs stay next to it. Those after the end of its variation are another move's.
         let last_glyph = |token: usize| {
-            record.tokens[token + 1..].iter().take_while(|next| matches!(next.kind, TokenKind::Nag(_))).last()
+            record.tokens[token + 1..]
+                .iter()
+                .take(ply.cursor().nags().count())
+                .take_while(|next| matches!(next.kind, TokenKind::Nag(_)))
+                .last()
         };
         marks.push(ply.token().map(|token| last_glyph(token).unwrap_or(&record.tokens[token]).span.end as usize));
     });

@@ -118,11 +118,11 @@ impl Reading {
 }
 
 /// The languages that have a letter which the record uses and the ruleset lacks.
-/// Trying any other could hide a typo.
+/// Trying any other could hide a typo. Older games have none, as their pieces go by many letters in English alone.
 fn languages(ruleset: &Ruleset, record: &Record<'_>) -> impl Iterator<Item = &'static Language> + use<> {
     let lacks = |letter: &u8| ruleset.names.letters.kind(*letter).some().is_none();
     let mut strange = [false; 128];
-    if !b"KQRBN".iter().any(lacks) {
+    if ruleset.has_modern_pieces() {
         let moves = record
             .tokens
             .iter()

@@ -87,9 +87,12 @@ impl Replayer {
         let letters = resolver.letters.unless(has_own_letters);
         let choice = Choice::recall(&mut self.choices, resolver, &record);
         let bench = match &choice.ruleset {
-            Ok(ruleset) => {
-                Ok(Candidate { resolver, letters, ruleset, shuffled: resolver.rules.is_none().then_some(&choice.shuffled) })
-            }
+            Ok(ruleset) => Ok(Candidate {
+                resolver,
+                letters,
+                ruleset,
+                shuffled: resolver.rules.is_none().then_some(&choice.shuffled),
+            }),
             Err(refusal) => Err(refusal),
         };
         self.buffers.verdict(record, bench, detail)
@@ -98,7 +101,11 @@ impl Replayer {
     /// Judges a game under rules of the caller's choosing.
     pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Arc<Ruleset>, detail: Detail) -> Game<'a> {
         let letters = self.resolver.letters.unless(record.has_own_letters());
-        self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, letters, ruleset, shuffled: None }), detail)
+        self.buffers.verdict(
+            record,
+            Ok(Candidate { resolver: &self.resolver, letters, ruleset, shuffled: None }),
+            detail,
+        )
     }
 }
 

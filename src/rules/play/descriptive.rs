@@ -172,6 +172,9 @@ impl<B: SquareSet> Describer<'_, '_, B> {
 
     /// The ways to write a step or a drop that do not hang on where a piece came from, the shortest first.
     pub fn spellings(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Vec<Descriptive> {
+        if matches!(mv.action, Action::Castle | Action::Null) {
+            return Vec::new();
+        }
         let (position, us) = (self.position, self.position.turn());
         let places = |square| {
             let whole = self.sides.place(position, us, square);
@@ -189,7 +192,6 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         };
         let movers = names(us, mv.kind, mv.from);
         let actions: Vec<_> = match (mv.action, position.captured(mv)) {
-            (Action::Castle | Action::Null, _) => Vec::new(),
             (Action::Drop, _) => {
                 places(mv.to).map(|to| descriptive::Action::Drop { letter: letter(mv.kind), to }).into()
             }

@@ -3,7 +3,7 @@
 use super::descriptive::{Describer, FILES, KingSides};
 use crate::rules::{
     board::{Square, SquareSet, Wing},
-    engine::{Action, Ending, Kind, MAX_KINDS, Move, Position},
+    engine::{Action, Ending, Kind, MAX_KINDS, Move, NoMen, Position},
     notation::{language, language::Language},
     ruleset::{Alphabet, Ruleset},
 };
@@ -209,7 +209,9 @@ pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettere
 /// The check mark that the move which led here has earned.
 #[inline]
 pub(crate) fn mark<B: SquareSet>(position: &Position<'_, B>) -> Option<char> {
-    if !position.in_check() && !position.is_closed() {
+    // Where losing every piece wins, so does having no move, and it is marked alike.
+    let marks_stalemate = position.laws().no_men == NoMen::Wins;
+    if !position.in_check() && !position.is_closed() && !marks_stalemate {
         return None;
     }
     // Lichess marks the wins of its variants as mates; no one marks a bare king.
@@ -217,7 +219,7 @@ pub(crate) fn mark<B: SquareSet>(position: &Position<'_, B>) -> Option<char> {
         matches!(
             ending,
             Ending::Checkmate | Ending::KingExploded | Ending::GoalReached | Ending::CheckCount | Ending::NoMen
-        )
+        ) || (marks_stalemate && ending == Ending::Stalemate)
     };
     let mates = position.finish().is_some_and(|finish| finish.outcome.winner().is_some() && marked(finish.ending));
     if mates { Some('#') } else { position.in_check().then_some('+') }

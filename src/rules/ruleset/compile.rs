@@ -101,7 +101,8 @@ fn alphabets(spec: &Spec) -> Result<Vec<Alphabet>, Fault> {
         let mut letters = alphabets[0].letters.clone();
         for (name, letter) in changes {
             let key = ["alphabets", title, name];
-            let ordinal = spec.pieces.get_index_of(name).ok_or_else(|| no_such_piece(spec, &key, name))?;
+            let name = spec.piece_named(name).ok_or_else(|| no_such_piece(spec, &key, name))?;
+            let ordinal = spec.pieces.get_index_of(name).unwrap_or_default();
             letters[ordinal] = claim(&key, name, letter)?;
         }
         alphabets.push(Alphabet { name: title.clone(), letters });

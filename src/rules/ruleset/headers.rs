@@ -178,7 +178,9 @@ fn lettered(spec: &Spec) -> Spec {
     lettered.pieces = spec
         .pieces
         .iter()
-        .map(|(name, piece)| (piece.letter.clone(), Piece { role: Some(piece.role(name)), ..piece.clone() }))
+        .map(|(name, piece)| {
+            (piece.letter.clone(), Piece { role: Some(piece.role(name)), aliases: Vec::new(), ..piece.clone() })
+        })
         .collect();
     lettered.rules.promotion = spec.rules.promotion.iter().map(letter).collect();
     lettered.rules.castling_with = spec.rules.castling_with.as_ref().map(letter);

@@ -19,7 +19,7 @@ pub(crate) use spec::{Spec, schema};
 use super::{
     board::{Geometry, Square},
     engine::{Kind, Laws, Tables},
-    notation::{language::Language, san::NO_LETTER},
+    notation::{betza, language::Language, san::NO_LETTER},
 };
 
 /// The rules of one game, checked and ready to replay.
@@ -98,6 +98,29 @@ impl Ruleset {
     /// Whether a Variant tag with this value names it.
     pub(crate) fn answers_to(&self, name: &str) -> bool {
         self.spec.answers_to(name) || self.spec.answers_with_fen_to(name)
+    }
+
+    /// The kind that has this name, or else has it among its other names.
+    pub(crate) fn kind_named(&self, name: &str) -> Option<Kind> {
+        self.spec.pieces.get_index_of(self.spec.piece_named(name)?).map(Kind::nth)
+    }
+
+    /// Every name that a piece answers to.
+    pub(crate) fn all_piece_names(&self) -> impl Iterator<Item = &str> {
+        self.spec.pieces.iter().flat_map(|(name, piece)| [name].into_iter().chain(&piece.aliases)).map(String::as_str)
+    }
+
+    /// Whether it has the pieces of modern chess, under their English letters.
+    pub(crate) fn has_modern_pieces(&self) -> bool {
+        // A king may have a leap besides. Each other letter is also its piece's moves in Betza's notation.
+        let has = |letter: &str| {
+            let moves_so = |moves: &str| letter == "K" || betza::parse(moves).ok() == betza::parse(letter).ok();
+            self.spec
+                .pieces
+                .values()
+                .any(|piece| piece.letter == letter && piece.moves.as_deref().is_some_and(moves_so))
+        };
+        ["K", "Q", "R", "B", "N"].into_iter().all(has)
     }
 
     pub(crate) fn laws(&self) -> &Laws {

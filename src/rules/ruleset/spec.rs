@@ -1,5 +1,7 @@
 //! A ruleset as its file gives it, not yet checked. The doc comments become the JSON schema.
 
+use std::mem;
+
 use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,6 +71,9 @@ pub(crate) struct Spec {
 pub(crate) struct Piece {
     /// One capital letter.
     pub letter: String,
+    /// Other names that it answers to, in searches and in ruleset files.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
     /// In Betza notation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moves: Option<String>,
@@ -226,15 +231,22 @@ impl Spec {
         self.aliases_with_fen.iter().any(|alias| same_name(alias, name))
     }
 
+    /// The piece that has this name, or else has it among its other names.
+    pub(super) fn piece_named(&self, name: &str) -> Option<&str> {
+        let by_alias = || self.pieces.iter().find(|(_, piece)| piece.aliases.iter().any(|alias| alias == name));
+        self.pieces.get_key_value(name).or_else(by_alias).map(|(name, _)| name.as_str())
+    }
+
     /// The piece that a name or a letter of any alphabet means.
     pub(super) fn piece(&self, name: &str) -> Option<&str> {
         let by_letter = || self.pieces.iter().find(|(_, piece)| piece.letter == name).map(|(name, _)| name);
-        let by_alias = || self.alphabets.values().flatten().find(|(_, letter)| *letter == name).map(|(name, _)| name);
-        self.pieces.get_key_value(name).map(|(name, _)| name).or_else(by_letter).or_else(by_alias).map(String::as_str)
+        let by_alphabet =
+            || self.alphabets.values().flatten().find(|(_, letter)| *letter == name).map(|(name, _)| name);
+        self.piece_named(name).or_else(|| by_letter().or_else(by_alphabet).map(String::as_str))
     }
 
     /// This spec with the keys of `changes` laid over it. What names or credits it is not passed on.
-    pub(super) fn extended(&self, changes: Table) -> Result<Spec, Fault> {
+    pub(super) fn extended(&self, mut changes: Table) -> Result<Spec, Fault> {
         let mut heir = Spec {
             start: self.start.clone(),
             pieces: self.pieces.clone(),
@@ -254,6 +266,10 @@ impl Spec {
             heir.pieces.shift_remove(name);
             heir.rules.promotion.retain(|choice| self.piece(choice) != Some(name));
         }
+        if let Some(Value::Table(pieces)) = changes.get_mut("pieces") {
+            *pieces = mem::take(pieces).into_iter().map(|(name, piece)| (heir.key_for(name, &own), piece)).collect();
+        }
+        let own: Spec = changes.clone().try_into().map_err(unreadable)?;
         // An inherited alphabet gives way to the heir's own pieces.
         let taken = |name: &String, letter: &String| {
             own.pieces.iter().any(|(other, piece)| other != name && piece.letter == *letter)
@@ -264,6 +280,14 @@ impl Spec {
         let mut table = heir.to_table();
         overlay(&mut table, changes);
         Ok(Spec { extends: None, without: Vec::new(), ..table.try_into().map_err(unreadable)? })
+    }
+
+    /// The key under which an heir's piece goes. Another name of an inherited piece means that piece,
+    /// unless the heir gives it a letter that no piece of that name has, or names both.
+    fn key_for(&self, name: String, heir: &Spec) -> String {
+        let letter = heir.pieces.get(&name).map_or("", |piece| &piece.letter);
+        let is_same = |key: &&str| !heir.pieces.contains_key(*key) && ["", &self.pieces[*key].letter].contains(&letter);
+        self.piece_named(&name).filter(is_same).map_or(name, String::from)
     }
 
     pub(super) fn to_table(&self) -> Table {

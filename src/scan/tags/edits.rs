@@ -1,7 +1,10 @@
 //! The same edits to the tags of every game, and each game's own from a table.
 
 use super::table::TagTable;
-use crate::game::record::{OwnedRecord, Record, TagEditor};
+use crate::game::{
+    record::{OwnedRecord, Record, TagEditor},
+    replay::Game,
+};
 
 /// In the order in which they apply.
 #[derive(Default)]
@@ -14,9 +17,11 @@ pub(crate) struct TagEdits {
 
 impl TagEdits {
     /// None if they change nothing. `original` is the record as its file has it, before any alias.
-    pub fn apply(&self, record: Record<'_>, original: &Record<'_>) -> Option<OwnedRecord> {
-        let mut editor = TagEditor::new(record);
-        self.table.iter().for_each(|table| table.apply(original, &mut editor));
+    pub fn apply(&self, game: &Game<'_>, original: &Record<'_>) -> Option<OwnedRecord> {
+        let mut editor = TagEditor::new(game.record);
+        if let Some(table) = &self.table {
+            table.apply(original, game, &mut editor);
+        }
         self.renames.iter().for_each(|(old, new)| editor.rename(old, new));
         self.drops.iter().for_each(|name| editor.remove(name));
         self.sets.iter().for_each(|(name, value)| editor.set(name, value));

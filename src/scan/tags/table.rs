@@ -14,6 +14,7 @@ use crate::{
     game::{
         date::{Date, DateError},
         record::{Known, Record, TagEditor, is_tag_name},
+        replay::Game,
     },
     query::Field,
     rules::notation::result,
@@ -23,6 +24,8 @@ use crate::{
 pub(crate) struct TagTable {
     /// Each column that stands for a tag: its index, its field and the tag's name.
     columns: Vec<(usize, Field, String)>,
+    /// The columns that follow from the moves, and so show whether a row has met its own game.
+    witnesses: Vec<(usize, Field)>,
     /// By the input's name, or by "" if the table names no files; then by game.
     rows: HashMap<String, HashMap<u64, GameRow>>,
 }
@@ -40,6 +43,8 @@ pub(crate) enum RowOutcome {
     Applied,
     /// All but its date was applied. That could be two days, and the game has neither.
     AmbiguousDate,
+    /// None of it was applied, since it was made from other moves.
+    OtherGame,
 }
 
 impl TagTable {
@@ -56,7 +61,9 @@ impl TagTable {
         let real_path = |name: &str| Path::new(name).canonicalize().ok();
         let inputs: HashMap<_, _> =
             inputs.iter().filter_map(|input| Some((real_path(&input.name)?, &*input.name))).collect();
-        let (mut table, mut names) = (TagTable { columns, rows: HashMap::default() }, HashMap::default());
+        let witnesses = [Field::Plies, Field::FinalFen].into_iter();
+        let witnesses = witnesses.filter_map(|field| Some((header.column(&field.name())?, field))).collect();
+        let (mut table, mut names) = (TagTable { columns, witnesses, rows: HashMap::default() }, HashMap::default());
         for row in rows {
             let row = row?;
             let (line, cell) =
@@ -85,9 +92,17 @@ impl TagTable {
     }
 
     /// A cell that still says what an export of the record would say changes nothing.
-    pub(super) fn apply<'a>(&'a self, record: &Record<'_>, editor: &mut TagEditor<'a>) {
+    pub(super) fn apply<'a>(&'a self, record: &Record<'_>, game: &Game<'_>, editor: &mut TagEditor<'a>) {
         let rows = self.rows.get(record.file()).or_else(|| self.rows.get(""));
         let Some(GameRow { row, other_tags, outcome }) = rows.and_then(|rows| rows.get(&record.number)) else { return };
+        let disagrees = |(column, field): &(usize, Field)| {
+            let cell = row.get(*column).unwrap_or_default().trim();
+            !cell.is_empty() && cell.trim_end_matches(".0") != field.of(game).to_string()
+        };
+        if self.witnesses.iter().any(disagrees) {
+            outcome.get_or_init(|| RowOutcome::OtherGame);
+            return;
+        }
         for (name, value) in other_tags.iter().filter(|(name, value)| record.tag(name).as_deref() != Some(value)) {
             editor.set(name, value);
         }

@@ -180,7 +180,11 @@ fn a_game_may_lack_its_end_mark_unless_its_header_counts_more_moves() {
     let mut database = Database::of(&[Game::of("128 128 105")]);
     assert_eq!(table(&database, "movetext").0, "1. e4 e5 2. Nf3 1-0\n");
     database.file("cbh")[46 + 45] = 30;
-    assert!(table(&database, "movetext").1.contains("its moves are cut short after the first 3"));
+    assert!(table(&database, "movetext").1.contains("its moves are damaged after the first 3"));
+    let mut database = Database::of(&[Game::of("128 128 105 128")]);
+    database.file("cbh")[46 + 45] = 2;
+    let (moves, said) = table(&database, "movetext");
+    assert!(moves == "1. e4 e5 2. Nf3 1-0\n" && said.contains("has no mark at its end"), "{moves}{said}");
 }
 
 #[test]

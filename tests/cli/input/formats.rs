@@ -137,7 +137,10 @@ fn a_parquet_dictionary_gets_no_room_for_values_that_it_lacks() {
 #[test]
 fn a_folder_without_games_stands_for_its_parquet_parts() {
     let (scratch, part) = (Scratch::new(), read("parquet/checksums.parquet"));
-    scratch.write("t/_SUCCESS", "").write("t/year=1/part-0.parquet", &part).write("t/year=2/part-0.parquet", &part);
+    scratch
+        .write("t/_SUCCESS", "")
+        .write("t/year=2001/part-0.parquet", &part)
+        .write("t/year=2002/part-0.parquet", &part);
     let run = scratch.adli(&["check", "t"]);
     assert!(run.stdout.starts_with("2 games") && run.stderr.is_empty(), "{run:?}");
     assert!(scratch.write("t/a.pgn", "1. e4 *").adli(&["check", "t"]).stdout.starts_with("1 game,"));
