@@ -38,6 +38,7 @@
 //! | `parquet` | Parquet, in and out |
 //! | `compression` | zstd, gzip, bzip2, xz and zip |
 //! | `chessbase` | ChessBase's databases, as input |
+//! | `workbooks` | The workbooks of Excel and LibreOffice, as input |
 
 // The lower floors hold much that only the command calls.
 #![cfg_attr(not(all(feature = "cli", feature = "parquet", feature = "compression")), allow(dead_code, unused_imports))]

@@ -6,7 +6,10 @@ use proptest::{
 };
 use serde_json::{Value, json};
 
-use crate::{Exporter, Format, Reader, formats::read::Options};
+use crate::{
+    Exporter, Format, Reader,
+    formats::read::{Options, piece::Settings},
+};
 
 /// Pieces from which texts come out close enough to PGN to reach every branch of the lexer.
 const PIECES: &[&[u8]] = &[
@@ -120,7 +123,10 @@ fn export(input: &[u8], chunk_size: usize, format: Format) -> Vec<u8> {
 
 /// The same, and how many records were read.
 fn export_counted(input: &[u8], chunk_size: usize, format: Format) -> (Vec<u8>, usize) {
-    let mut reader = Reader::with_options(input, Options { chunk_size, ..Options::default() });
+    let mut reader = Reader::with_options(
+        input,
+        Options { settings: Settings { chunk_size, ..Settings::default() }, ..Options::default() },
+    );
     let (mut exporter, mut records) = (Exporter::new(format, Vec::new()).unwrap(), 0);
     while let Ok(Some(game)) = reader.next_game() {
         assert_eq!(exporter.write(&game).is_err(), game.record.fatal_error().is_some());

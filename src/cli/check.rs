@@ -5,11 +5,12 @@ use std::{
     sync::atomic::{AtomicU64, Ordering},
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{
     options,
-    options::{InputOptions, ReportForm, ReportOptions, Terminal},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, ScanSummary, Status},
 };
@@ -28,6 +29,8 @@ use crate::{
     scan::{Games, Product},
 };
 
+const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Short, Form::Github];
+
 /// Replay every game, and say what is wrong and why
 #[derive(Args)]
 #[command(after_help = "\
@@ -36,6 +39,7 @@ Examples:
   adli check archive/ --strict --allow sloppy-notation
   adli check --rules indian-9c problems.pgn
   adli check games.pgn.zst --format jsonl --where 'not valid'")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Check {
     /// Fail on any warning too
     #[arg(long, help_heading = "Faults")]
@@ -50,31 +54,9 @@ pub(super) struct Check {
     #[arg(long, value_name = "N", default_value_t = 5, help_heading = "Faults")]
     max_shown: u64,
     #[command(flatten)]
-    report: ReportOptions<CheckFormat>,
+    output: OutputOptions,
     #[command(flatten)]
     input: InputOptions,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum CheckFormat {
-    Text,
-    Json,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Csv,
-    Short,
-    Github,
-}
-
-impl ReportForm for CheckFormat {
-    fn for_programs(self) -> Option<Format> {
-        match self {
-            CheckFormat::Text | CheckFormat::Short | CheckFormat::Github => None,
-            CheckFormat::Json => Some(Format::Json),
-            CheckFormat::Jsonl => Some(Format::Jsonl),
-            CheckFormat::Csv => Some(Format::Csv),
-        }
-    }
 }
 
 /// What one chunk comes to.
@@ -98,10 +80,11 @@ impl Check {
         let mut session = Session::new(&self.input, terminal)?;
         session.warns_of_guesses = false;
         session.warns_of_strays = self.level(Code::TextOutsideGame).is_some();
-        let output = self.report.open(&session.files_read([]))?;
-        let (reading, tally) = match (self.report.format, self.report.data_format()?) {
-            (Some(CheckFormat::Short), _) => self.as_lines(&session, output, diagnostic_line::short)?,
-            (Some(CheckFormat::Github), _) => self.as_lines(&session, output, diagnostic_line::github)?,
+        let form = self.output.form(FORMS)?;
+        let output = self.output.open(form, &session.files_read([]))?;
+        let (reading, tally) = match (form, form.for_programs()) {
+            (Form::Short, _) => self.as_lines(&session, output, diagnostic_line::short)?,
+            (Form::Github, _) => self.as_lines(&session, output, diagnostic_line::github)?,
             (_, Some(format)) => self.as_verdicts(&session, format, output)?,
             (_, None) => self.for_people(&session, output)?,
         };
@@ -184,14 +167,14 @@ impl Check {
             tally.merge(&findings.tally);
             Ok(container.add(&findings.data)?)
         })?;
-        if self.report.is_worth_keeping(reading, tally.games()) {
+        if self.output.path().is_none() || reading.status == Status::Done || tally.games() > 0 {
             container.finish()?.finish()?;
         }
         Ok((reading, tally))
     }
 
     fn for_people(&self, session: &Session, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        let ink = session.terminal.ink_for(self.report.path());
+        let ink = session.terminal.ink_for(self.output.path());
         let is_shown = |code| self.shown_as(code, session.terminal).is_some();
         // Only the sink takes room, so the text is the same at any number of threads. Workers
         // look at it to spare themselves the wording of what will not be shown.
@@ -217,7 +200,7 @@ impl Check {
         if !session.terminal.quiet && (reading.status == Status::Done || tally.games() > 0) {
             output.write_all(summary::text(&tally, self.max_shown, ink).as_bytes())?;
         }
-        if self.report.is_worth_keeping(reading, tally.games()) {
+        if self.output.path().is_none() || reading.status == Status::Done || tally.games() > 0 {
             output.finish()?;
         }
         Ok((reading, tally))

@@ -5,7 +5,8 @@ use std::io::Write;
 use clap::Args;
 
 use super::{
-    options::{self, InputOptions, ReportOptions, Terminal},
+    options::{self, InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, Status},
 };
@@ -19,6 +20,8 @@ use crate::{
     scan::{Games, Product},
 };
 
+const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv];
+
 /// Replay each game under several rulesets, or find out which ones fit
 #[derive(Args)]
 #[command(after_help = "\
@@ -27,6 +30,7 @@ Examples:
   adli compare untagged.pgn --quiet
   adli compare games.pgn --under shatranj --under-endings indian-9c --summary
   adli compare games.pgn --under chess --under house-rules.toml --format jsonl")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Compare {
     /// A ruleset to judge under; repeat it [default: all that can replay the game]
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', help_heading = "Rules")]
@@ -38,7 +42,7 @@ pub(super) struct Compare {
     #[arg(long, help_heading = "Output")]
     summary: bool,
     #[command(flatten)]
-    report: ReportOptions,
+    output: OutputOptions,
     #[command(flatten)]
     input: InputOptions,
 }
@@ -62,8 +66,9 @@ impl Compare {
         let (chosen, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
         let (endings, more_files) = options::rulesets(&session.resolver().rulesets, &self.under_endings)?;
         let rulesets = if chosen.is_empty() { session.resolver().every_ruleset() } else { &chosen };
-        let (format, ink) = (self.report.data_format()?, terminal.ink_for(self.report.path()));
-        let output = self.report.open(&session.files_read([files, more_files].concat()))?;
+        let form = self.output.form(FORMS)?;
+        let (format, ink) = (form.for_programs(), terminal.ink_for(self.output.path()));
+        let output = self.output.open(form, &session.files_read([files, more_files].concat()))?;
         let mut container = match format.filter(|_| !self.summary) {
             Some(format) => Container::text(format, COMPARISON_COLUMNS.iter(), output)?,
             None => Container::plain(output),
@@ -100,8 +105,8 @@ impl Compare {
             counts.merge(findings.counts);
             Ok(container.add(&findings.report)?)
         })?;
-        if !self.report.is_worth_keeping(reading, counts.games) {
-            return Ok(reading.status);
+        if self.output.path().is_some() && !reading.is_worth_reporting() {
+            return Ok(reading.status.max(Status::Faults));
         }
         let mut output = container.finish()?;
         if self.summary {
@@ -117,7 +122,7 @@ impl Compare {
     }
 
     fn write_summary(&self, names: &[String], rows: &[ResultCount<'_>], mut output: Output) -> Result<Output, Failure> {
-        let Some(format) = self.report.data_format()? else {
+        let Some(format) = self.output.form(FORMS)?.for_programs() else {
             output.write_all(comparison::summary(names, rows).as_bytes())?;
             return Ok(output);
         };

@@ -2,12 +2,14 @@
 
 use std::{io, io::IsTerminal, path::PathBuf, sync::Arc};
 
-use clap::{Args, builder::PossibleValuesParser};
+use clap::Args;
 
 use super::{
     collection::CollectionOptions,
+    notices::tell,
     options,
-    options::{InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     rejects,
     session::Session,
     status::{Failure, Status},
@@ -17,21 +19,25 @@ use crate::{
     collection::{CollectionEncoder, CollectionWriter, Destination, EncodedGames, Operations},
     formats::{
         Format,
-        input::extensions,
         pgn::{Rejects, RejectsWriter},
         table::{Columns, TableKind},
-        write::{OutputLetters, Plan, Strip, Style},
+        write::{OutputLetters, Plan, Style},
     },
-    game::replay::{Game, RulesetResolver},
+    game::{
+        record::Strip,
+        replay::{Game, RulesetResolver},
+    },
     query::Openings,
     render::viewer::Viewer,
     rules::{
         notation::language::{LANGUAGES, Language},
         play::Notation,
     },
-    scan::{Games, Product},
+    scan::{Games, Product, notices::Unapplied},
     words::{count, suggestion, thousands},
 };
+
+const FORMS: &[Form] = &[Form::Pgn, Form::Json, Form::Jsonl, Form::Csv, Form::Parquet, Form::Epd, Form::Html];
 
 /// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD, or as a page to play them through
 #[derive(Args)]
@@ -45,14 +51,10 @@ Examples:
   adli convert --from book book.txt -o book.html
   adli convert old.pgn new.cbh --dedupe --fuzzy --merge-notes -o all.pgn
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Convert {
-    /// Write to a file, in the format and compression that its extension says
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
-    /// The format to write; html takes up to 10,000 games [default: pgn, or what the extension of -o says]
-    #[arg(long, value_name = "FORMAT", help_heading = "Output")]
-    #[arg(value_parser = PossibleValuesParser::new(Format::ALL.map(Format::name).into_iter().chain(["html"])))]
-    to: Option<String>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Write invalid games and unreadable records to this file instead, byte for byte
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     rejects: Option<PathBuf>,
@@ -108,6 +110,7 @@ struct Converted {
     games: EncodedGames,
     rejects: Rejects,
     invalid: u64,
+    unapplied: Unapplied,
 }
 
 impl Product for Converted {
@@ -123,22 +126,23 @@ impl Convert {
         let plan = Arc::new(Plan { jobs: session.scan.jobs.clone(), ..self.plan(session.resolver(), operations)? });
         self.tags.install(&mut session)?;
         session.name_openings(&self.style.openings)?;
-        let (path, inputs) =
-            (file_named(self.output.as_deref()), &session.files_read(Openings::files(&self.style.openings)?));
+        let (path, inputs) = (self.output.path(), &session.files_read(Openings::files(&self.style.openings)?));
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
         let mut writer = CollectionWriter::open(operations, destination)?;
         let encoder = || CollectionEncoder::new(operations, &plan, &session.scan.selection);
         let worker = || {
-            let (mut encoder, detail, this) = (encoder(), plan.detail(), &self);
+            let (mut encoder, detail, this, style) = (encoder(), plan.detail(), &self, &plan.style);
             move |mut games: Games<'_>| {
                 let mut converted = Converted::default();
-                games.each(detail, |game| this.convert(game, &mut encoder, &mut converted));
+                games.each(detail, |game| this.convert(game, style, &mut encoder, &mut converted));
                 converted
             }
         };
         let (mut written, mut invalid, mut dropped) = (0, 0, 0);
+        let mut unapplied = Unapplied::default();
         let reading = session.run(worker, |converted| {
+            unapplied.merge(&converted.unapplied);
             (written, invalid) = (written + converted.games.count, invalid + converted.invalid);
             // The page would refuse them too, but only after they were all read and sorted.
             if plan.presentation.is_some() && !operations.splits() {
@@ -147,7 +151,12 @@ impl Convert {
             rejects::add(&mut rejects, &converted.rejects, terminal)?;
             Ok(writer.add(converted.games)?)
         })?;
-        reading.require_whole(path)?;
+        if let Err(failure) = reading.require_whole(path, written) {
+            if reading.status != Status::Failed {
+                rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
+            }
+            return Err(failure);
+        }
         let parts = writer.finish(encoder(), |copy| {
             dropped += 1;
             invalid -= u64::from(!copy.is_valid());
@@ -162,11 +171,16 @@ impl Convert {
         if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
-        let status = rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
+        let mut status = rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
+        if let Some(notice) = unapplied.notice() {
+            tell(terminal, &notice);
+            status = status.max(Status::of(&notice));
+        }
         if invalid > 0 {
             let fate = match &self.rejects {
                 Some(path) => format!("set aside in {}", path.display()),
                 None if plan.stops_at_faults() => "written only as far as the moves could be played".into(),
+                None if !plan.style.strip.is_empty() => "kept as written, but for what --strip takes out".into(),
                 None => "kept as written".into(),
             };
             terminal.warn(format!(
@@ -178,12 +192,15 @@ impl Convert {
         Ok(reading.status.max(status).max(self.tags.finish(&session)))
     }
 
-    fn convert(&self, game: &Game<'_>, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
+    fn convert(&self, game: &Game<'_>, style: &Style, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
         if converted.rejects.push_if_unreadable(&game.record) {
             return;
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
+            if let Some((option, why)) = style.unapplied(game) {
+                converted.unapplied.add(game, option, &why);
+            }
             encoder.push(game, &mut converted.games);
         } else {
             converted.rejects.push(game);
@@ -191,16 +208,10 @@ impl Convert {
     }
 
     fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
-        let path = file_named(self.output.as_deref());
-        let file = path.filter(|path| !operations.fills_folder(path));
-        let name = self.to.clone().or_else(|| extensions(&file?.to_string_lossy()).0);
-        let is_page = matches!(name.as_deref(), Some("html" | "htm"));
-        let format = match (name.as_deref().and_then(Format::named), file.filter(|_| !is_page)) {
-            (None, Some(path)) if path.extension().is_some_and(|extension| extension != "txt") => {
-                return Err(format!("{}: the extension names no format; add --to", path.display()).into());
-            }
-            (format, _) => format.unwrap_or(Format::Pgn),
-        };
+        let path = self.output.path();
+        let is_folder = path.is_some_and(|path| operations.fills_folder(path));
+        let form = if is_folder { self.output.form_in_folder(FORMS) } else { self.output.form(FORMS)? };
+        let format = form.for_programs().unwrap_or(Format::Pgn);
         let TableOptions { table, columns, raw_csv } = &self.table;
         let is_table = table.is_some() || columns.is_some() || Plan::new(format).is_table;
         if is_table && !format.holds_tables() {
@@ -221,7 +232,7 @@ impl Convert {
         let kind = table.unwrap_or_default();
         let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
         Ok(Plan {
-            presentation: is_page.then(|| Box::new(Viewer::default()) as _),
+            presentation: (form == Form::Html).then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
             is_table,
             raw_csv: *raw_csv,

@@ -4,24 +4,24 @@ use std::{
     borrow::Cow,
     ffi::OsString,
     io::{self, IsTerminal, Write},
-    path::{Path, PathBuf},
+    path::Path,
     sync::{
         Arc,
         atomic::{AtomicUsize, Ordering},
     },
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{
-    options::{self, InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, Status},
 };
 use crate::{
     formats::{
         Format,
-        output::Output,
         table::{Columns, TableKind},
         write::{Container, Encoder, Plan},
     },
@@ -35,6 +35,9 @@ use crate::{
     scan::{Games, Product},
     words::count,
 };
+
+const FORMS: &[Form] =
+    &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Parquet, Form::Pgn, Form::Epd, Form::Html];
 
 /// Find the moments at which something is true of the board
 #[derive(Args)]
@@ -53,6 +56,7 @@ Tests:  mate, castle, en_passant, material("KRvKP"), reaches("FEN"), sequence(A,
         lasts(N, E), either(E), any(E), count(E); and, or, not; + - * / %
 Fields: any of a game, such as white or year, and any column of the moves table, such as san or check"#
 )]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Find {
     /// What must be true, in the position after a ply
     #[arg(value_name = "EXPR", help_heading = "Arguments")]
@@ -63,12 +67,8 @@ pub(super) struct Find {
     /// Search the variations too
     #[arg(long, help_heading = "Search")]
     variations: bool,
-    /// The form of the hits [default: text, or what the extension of -o says]
-    #[arg(long, help_heading = "Output")]
-    format: Option<Form>,
-    /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// In text, draw each hit
     #[arg(long, help_heading = "Output")]
     board: bool,
@@ -80,20 +80,6 @@ pub(super) struct Find {
     raw_csv: bool,
     #[command(flatten)]
     input: InputOptions,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
-    Text,
-    Json,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Csv,
-    Parquet,
-    Pgn,
-    Epd,
-    #[value(alias = "htm")]
-    Html,
 }
 
 /// What one chunk comes to.
@@ -118,13 +104,11 @@ impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let reach = Reach { all: self.all, variations: self.variations };
         let finder = &Finder { search: self.expression.parse()?, reach };
-        let (session, path) = (Session::new(&self.input, terminal)?, file_named(self.output.as_deref()));
+        let (session, path) = (Session::new(&self.input, terminal)?, self.output.path());
         finder.unknown_names(&session.resolver().rulesets).into_iter().for_each(|unknown| terminal.warn(unknown));
-        let form =
-            options::form(self.format, path)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
+        let form = self.output.asked(FORMS)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
         let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: session.scan.jobs.clone(), ..plan }));
-        let output = Output::open(path, &session.files_read([]))?;
-        let output = if form == Form::Text && path.is_none() { Output::report() } else { output };
+        let output = self.output.open(form, &session.files_read([]))?;
         let mut container = match &plan {
             Some(plan) => Container::new(plan, output)?,
             None => Container::plain(output),
@@ -159,7 +143,7 @@ impl Find {
             room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);
             Ok(())
         })?;
-        summary.require_whole(path)?;
+        summary.require_whole(path, summary.readable_records)?;
         let mut output = container.finish()?;
         if form == Form::Html {
             let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
@@ -176,8 +160,7 @@ impl Find {
 
     /// None for the forms that people read.
     fn plan(&self, form: Form, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
-        let format =
-            form.to_possible_value().and_then(|name| Format::named(name.get_name())).filter(|_| form != Form::Html);
+        let format = form.for_programs();
         if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
             return Err("--columns is for tables; add `--format csv`, `jsonl` or `parquet`".into());
         }

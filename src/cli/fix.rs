@@ -8,20 +8,23 @@ use std::{
 use clap::Args;
 
 use super::{
-    options::{InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     rejects,
     session::Session,
     status::{Failure, ScanSummary, Status},
     tags::TagOptions,
 };
 use crate::{
-    formats::{Format, output::Output, pgn::RejectsWriter},
+    formats::pgn::RejectsWriter,
     game::record::Place,
     render::text::safe,
     repair::{Remark, RepairCounts, RepairLevel, RepairOptions, RepairedChunk, Repairer, Target},
     scan::Games,
     words::{count, thousands},
 };
+
+const FORMS: &[Form] = &[Form::Pgn];
 
 /// Repair what can be repaired, and leave all else byte for byte
 #[derive(Args)]
@@ -36,6 +39,7 @@ Examples:
   adli fix games.pgn --guess --where 'not valid' --in-place
   adli fix games.pgn --set-tag 'Site=Old Mill' --drop-tag Source --in-place"
 )]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Fix {
     /// Also repair a typo, a wrong result or an electronic board's last king move, where the replay shows how
     #[arg(long, help_heading = "Repairs")]
@@ -43,9 +47,8 @@ pub(super) struct Fix {
     /// Make the certain repairs too when editing tags, which otherwise changes nothing else
     #[arg(long, help_heading = "Repairs")]
     repair: bool,
-    /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Show the changes as a unified diff, and make none
     #[arg(long, help_heading = "Output")]
     diff: bool,
@@ -79,17 +82,13 @@ impl Fix {
     }
 
     fn to_output(&self, session: &Session) -> Result<(Status, RepairCounts), Failure> {
-        let path = file_named(self.output.as_deref());
-        let promised = path.and_then(|path| Format::of_file(&path.to_string_lossy()));
-        if promised.is_some_and(|format| format != Format::Pgn) {
-            return Err("`adli fix` writes only PGN; pipe it into `adli convert` for another format".into());
-        }
+        let (path, form) = (self.output.path(), self.output.form(FORMS)?);
         let inputs = &session.files_read([]);
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
-        let output = Output::open(path, inputs)?;
+        let output = self.output.open(form, inputs)?;
         let mut target = if self.diff { Target::diff(output) } else { Target::joined(output) };
         let (reading, counts) = self.repair(session, &mut target, &mut rejects)?;
-        reading.require_whole(path)?;
+        reading.require_whole(path, reading.readable_records)?;
         target.finish()?;
         Ok((reading.status.max(rejects::finish(rejects, self.rejects.as_deref(), session.terminal)?), counts))
     }

@@ -11,6 +11,7 @@ mod manual;
 mod names;
 mod notices;
 mod options;
+mod output;
 mod rejects;
 mod rules;
 mod session;
@@ -41,8 +42,8 @@ Examples:
   adli solve problems.pgn
   adli rules show shatranj
 
-Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game, a record went unwritten, or a \
-problem is not sound; 2 the run itself failed."
+Exit codes: 0 done; 1 `check` found, or `fix` left, an invalid game, a record went unwritten, an option \
+could not be applied to a game, or a problem is not sound; 2 the run itself failed."
 )]
 struct Cli {
     #[command(subcommand)]

@@ -1,21 +1,22 @@
 //! `adli names`.
 
-use std::path::PathBuf;
-
 use clap::Args;
 
 use super::{
-    options::{InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, Status},
 };
 use crate::{
     collection::names::{Census, SUGGESTION_COLUMNS, suggestions},
-    formats::{Format, csv::CsvRows, output::Output, table::RowSink, write::Container},
+    formats::{Format, csv::CsvRows, table::RowSink, write::Container},
     game::replay::Detail,
     scan::Games,
     words::count,
 };
+
+const FORMS: &[Form] = &[Form::Csv];
 
 /// Suggest which names are spellings of one, as a file for --aliases
 #[derive(Args)]
@@ -23,21 +24,18 @@ use crate::{
 Examples:
   adli names archive/ -o aliases.csv
   adli convert archive/ --aliases aliases.csv --dedupe -o clean.pgn")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Names {
-    /// Write the CSV to a file
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
     #[command(flatten)]
     input: InputOptions,
 }
 
 impl Names {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let (session, path) = (Session::new(&self.input, terminal)?, file_named(self.output.as_deref()));
-        if path.and_then(|path| Format::of_file(&path.to_string_lossy())).is_some_and(|format| format != Format::Csv) {
-            return Err("`adli names` writes only CSV".into());
-        }
-        let output = Output::open(path, &session.files_read([]))?;
+        let session = Session::new(&self.input, terminal)?;
+        let output = self.output.open(self.output.form(FORMS)?, &session.files_read([]))?;
         let work = |mut games: Games<'_>| {
             let mut census = Census::default();
             games.each(Detail::Codes, |game| census.add(game));
@@ -51,7 +49,7 @@ impl Names {
                 Ok(())
             },
         )?;
-        reading.require_whole(path)?;
+        reading.require_whole(self.output.path(), reading.readable_records)?;
         let (suggestions, mut csv, mut rows) = (suggestions(&mut census), CsvRows::new(false), Vec::new());
         suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells().into_iter()));
         let mut table = Container::text(Format::Csv, SUGGESTION_COLUMNS.iter(), output)?;

@@ -34,7 +34,7 @@ pub(super) fn tell(terminal: Terminal, notice: &Notice) {
     match notice {
         Notice::Note(text) => terminal.note(safe(text)),
         Notice::Warning(text) => terminal.warn(safe(text)),
-        Notice::Error(text) => terminal.error(safe(text)),
+        Notice::Fault(text) | Notice::Error(text) => terminal.error(safe(text)),
     }
 }
 
@@ -92,9 +92,7 @@ impl<'a> Notices<'a> {
     }
 
     fn say(&mut self, notice: Notice) {
-        if matches!(notice, Notice::Error(_)) {
-            self.status = Status::Failed;
-        }
+        self.status = self.status.max(Status::of(&notice));
         match &self.bar {
             Some(bar) => bar.suspend(|| tell(self.terminal, &notice)),
             None => tell(self.terminal, &notice),
@@ -103,8 +101,9 @@ impl<'a> Notices<'a> {
 
     pub fn findings(&mut self, file: &Arc<str>, findings: Findings, similar: SimilarNames) {
         self.similar.add(similar);
-        let notices: Vec<_> = self.wording.of(file, findings).collect();
-        notices.into_iter().for_each(|notice| self.say(notice));
+        for notice in self.wording.of(file, findings) {
+            self.say(notice);
+        }
     }
 
     pub fn left_in_archive(&mut self, files: &[String]) {
@@ -126,6 +125,7 @@ impl<'a> Notices<'a> {
             let names = list(names.iter().take(NAMES_SHOWN).map(quoted).chain(more), "and");
             self.terminal.warn(format!("--player left out {names}; `adli names` and --aliases join spellings"));
         }
-        ScanSummary { status: self.status, strays: self.wording.strays }
+        let notices::Notices { strays, bad_records, readable_records, .. } = self.wording;
+        ScanSummary { status: self.status, strays, bad_records, readable_records }
     }
 }

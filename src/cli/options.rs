@@ -12,19 +12,18 @@ use std::{
 
 use anstream::AutoStream;
 use clap::{
-    Args, ColorChoice, ValueEnum,
+    Args, ColorChoice,
     builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser},
 };
 use encoding_rs::Encoding;
 use strum::{EnumMessage, VariantArray};
 
-use super::status::{Failure, ScanSummary, Status};
+use super::status::{Failure, Status};
 use crate::{
     formats::{
-        Format,
-        input::{Input, extensions},
         output::{Output, is_pipe_closed},
         read::InputFormat,
+        table::titles::ColumnMap,
     },
     game::{
         diagnostic::Code,
@@ -177,7 +176,7 @@ pub(super) fn rulesets(known: &Rulesets, names: &[String]) -> Result<(Vec<Arc<Ru
 /// Which games to read, and how.
 #[derive(Args, Clone)]
 pub(super) struct InputOptions {
-    /// Files of PGN, ChessBase, JSON, CSV, Parquet or EPD, compressed or not, or folders [default: standard input]
+    /// Files of PGN, ChessBase, JSON, CSV, Parquet or EPD, or workbooks, compressed or not, or folders [default: standard input]
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// Take only the games that pass, as in 'white_elo >= 2500 and ending == "checkmate"'
@@ -201,6 +200,9 @@ pub(super) struct InputOptions {
     /// The format of text input [default: told by its content]
     #[arg(long, value_name = "FORMAT", value_parser = input_format(), help_heading = "Input")]
     pub from: Option<&'static InputFormat>,
+    /// Which column of a table is which, as in white=Weiss,movetext=Partie
+    #[arg(long, value_name = "FIELD=TITLE,...", help_heading = "Input")]
+    pub from_columns: Option<ColumnMap>,
     /// The encoding of the input, such as gbk or koi8-r [default: guessed, game by game]
     #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
     pub encoding: Option<&'static Encoding>,
@@ -209,91 +211,6 @@ pub(super) struct InputOptions {
     pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub rules: RulesOptions,
-}
-
-/// The form of a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(super) enum ReportFormat {
-    Text,
-    Json,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Csv,
-}
-
-/// The forms that a verb's report may take.
-pub(super) trait ReportForm: ValueEnum + Copy + Send + Sync + 'static {
-    /// None for text.
-    fn for_programs(self) -> Option<Format>;
-}
-
-impl ReportForm for ReportFormat {
-    fn for_programs(self) -> Option<Format> {
-        match self {
-            ReportFormat::Text => None,
-            ReportFormat::Json => Some(Format::Json),
-            ReportFormat::Jsonl => Some(Format::Jsonl),
-            ReportFormat::Csv => Some(Format::Csv),
-        }
-    }
-}
-
-/// Where a report goes, and in what form.
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Output")]
-pub(super) struct ReportOptions<F: ReportForm = ReportFormat> {
-    /// The form of the report [default: text, or what the extension of -o says]
-    #[arg(long)]
-    pub format: Option<F>,
-    /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
-    #[arg(short, long, value_name = "PATH")]
-    output: Option<PathBuf>,
-}
-
-impl<F: ReportForm> ReportOptions<F> {
-    pub fn path(&self) -> Option<&Path> {
-        file_named(self.output.as_deref())
-    }
-
-    /// None if neither `--format` nor `-o` names one.
-    pub fn form(&self) -> Result<Option<F>, Failure> {
-        form(self.format, self.path())
-    }
-
-    /// The format for programs. None for a form that people read.
-    pub fn data_format(&self) -> Result<Option<Format>, Failure> {
-        Ok(self.form()?.and_then(F::for_programs))
-    }
-
-    /// A run that failed before its first game must not replace an earlier report.
-    pub fn is_worth_keeping(&self, reading: ScanSummary, games: u64) -> bool {
-        self.path().is_none() || reading.status == Status::Done || games > 0
-    }
-
-    pub fn open(&self, inputs: &[Input]) -> Result<Output, Failure> {
-        match (self.path(), self.data_format()?) {
-            (None, None) => Ok(Output::report()),
-            (path, _) => Ok(Output::open(path, inputs)?),
-        }
-    }
-}
-
-/// The form that `--format` gives, or else the one that the output's extension names. A file must
-/// not get text under an extension that promises another format.
-pub(super) fn form<T: ValueEnum>(chosen: Option<T>, output: Option<&Path>) -> Result<Option<T>, Failure> {
-    let name = output.unwrap_or(Path::new("")).to_string_lossy();
-    let Some(extension) = extensions(&name).0.filter(|_| chosen.is_none()) else { return Ok(chosen) };
-    let promises =
-        Format::of_file(&name).is_some() || ["html", "htm", "svg", "pdf", "png", "xlsx"].contains(&extension.as_str());
-    match T::from_str(&extension, true) {
-        Err(_) if promises => Err(format!("{name}: this verb does not write .{extension}; see --format").into()),
-        named => Ok(named.ok()),
-    }
-}
-
-/// The path, unless it is `-` for standard output.
-pub(super) fn file_named(path: Option<&Path>) -> Option<&Path> {
-    path.filter(|path| path.as_os_str() != "-")
 }
 
 /// Writes text of adli's own to standard output.

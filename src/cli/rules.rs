@@ -1,10 +1,11 @@
 //! `adli rules`.
 
-use clap::{Args, Subcommand, ValueEnum};
+use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{
-    options::{ReportForm, ReportFormat, RulesPath, Terminal, print},
+    options::{RulesPath, Terminal, print},
+    output::Form,
     status::{Failure, Status},
 };
 use crate::{
@@ -22,6 +23,9 @@ use crate::{
         ruleset::{Ruleset, diff},
     },
 };
+
+const TABLE_FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv];
+const RULESET_FORMS: &[Form] = &[Form::Text, Form::Toml, Form::Json];
 
 /// List, show and compare rulesets
 #[derive(Args)]
@@ -45,8 +49,8 @@ enum Action {
     #[command(after_help = "Examples:\n  adli rules list\n  adli rules list --rules-path my-rules/ --format json")]
     List {
         /// The form of the list
-        #[arg(long, default_value = "text")]
-        format: ReportFormat,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(TABLE_FORMS))]
+        format: Form,
     },
     /// Show a ruleset: its starting position, its pieces and its endings, each marked as sourced or assumed
     #[command(
@@ -56,8 +60,8 @@ enum Action {
         #[arg(value_name = "NAME|FILE", help = "The ruleset")]
         name: String,
         /// Words, or a file that loads back as the same rules
-        #[arg(long, default_value = "text")]
-        format: ShowFormat,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(RULESET_FORMS))]
+        format: Form,
     },
     /// Say in what two rulesets differ
     #[command(after_help = "Examples:\n  adli rules diff shatranj indian-9c\n  adli rules diff chess house-rules.toml")]
@@ -67,8 +71,8 @@ enum Action {
         #[arg(value_name = "B", help = "Another")]
         other: String,
         /// The form of the report
-        #[arg(long, default_value = "text")]
-        format: ReportFormat,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(TABLE_FORMS))]
+        format: Form,
     },
     /// Count the lines of play of a given length, to test rules against another program
     #[command(
@@ -87,13 +91,6 @@ enum Action {
     /// Print the JSON schema of ruleset files, for editors to check them by
     #[command(after_help = "Examples:\n  adli rules schema > ruleset.schema.json")]
     Schema,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ShowFormat {
-    Text,
-    Toml,
-    Json,
 }
 
 impl Rules {
@@ -120,9 +117,9 @@ impl Rules {
             Action::Show { name, format } => {
                 let ruleset = rulesets.get_or_load(&name)?;
                 print(match format {
-                    ShowFormat::Text => render::rules::show(&ruleset, ink),
-                    ShowFormat::Toml => ruleset.spec.to_toml(),
-                    ShowFormat::Json => format!("{:#}\n", json!(ruleset.spec)),
+                    Form::Toml => ruleset.spec.to_toml(),
+                    Form::Json => format!("{:#}\n", json!(ruleset.spec)),
+                    _ => render::rules::show(&ruleset, ink),
                 })
             }
             Action::Diff { one, other, format } => {
@@ -146,11 +143,7 @@ impl Rules {
 }
 
 /// Rows of text for programs. None if the format is for people.
-fn data<const N: usize>(
-    format: ReportFormat,
-    titles: [&str; N],
-    rows: &[[String; N]],
-) -> Result<Option<Vec<u8>>, Failure> {
+fn data<const N: usize>(format: Form, titles: [&str; N], rows: &[[String; N]]) -> Result<Option<Vec<u8>>, Failure> {
     let Some(format) = format.for_programs() else { return Ok(None) };
     let (mut container, mut bytes) = (Container::text(format, titles.iter(), Vec::new())?, Vec::new());
     for row in rows {

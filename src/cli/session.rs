@@ -16,7 +16,7 @@ use crate::{
     formats::{
         input::Input,
         output::{is_pipe_closed, refuse_input_as_stdout},
-        read,
+        read::{self, piece::Settings},
     },
     game::replay::RulesetResolver,
     query::{Filter, Openings, Player},
@@ -50,7 +50,8 @@ impl Session {
         for unknown in filter.iter().flat_map(|filter| filter.unknown_names(&resolver.rulesets)) {
             terminal.warn(format!("--where: {unknown}"));
         }
-        scan.options = read::Options { format: options.from, encoding: options.encoding, ..scan.options };
+        let settings = Settings { columns: options.from_columns.clone().unwrap_or_default(), ..Settings::default() };
+        scan.options = read::Options { format: options.from, encoding: options.encoding, settings };
         scan.threads = options.threads;
         let selection = &mut scan.selection;
         (selection.resolver, selection.filter, selection.limit) = (resolver, filter, options.limit);

@@ -1,16 +1,16 @@
 //! `adli show`.
 
-use std::{io::Write, num::NonZeroU64, path::PathBuf};
+use std::{io::Write, num::NonZeroU64};
 
-use clap::{Args, ValueEnum, builder::NonEmptyStringValueParser};
+use clap::{Args, builder::NonEmptyStringValueParser};
 
 use super::{
-    options::{InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, Status},
 };
 use crate::{
-    formats::{input::extensions, output::Output},
     game::{
         diagnostic::{Diagnostic, Severity},
         record::{Batch, Known, Origin, push_tag},
@@ -22,6 +22,8 @@ use crate::{
     scan::{Games, Product},
     words::{count, thousands},
 };
+
+const FORMS: &[Form] = &[Form::Text, Form::Svg];
 
 /// How many of a game's errors are shown. `adli check` has the rest.
 const ERRORS_SHOWN: usize = 3;
@@ -43,6 +45,7 @@ Examples:
   adli show --moves '1. e4 e5 2. Nf3' --flip
   adli show --rules shatranj --fen '1r4k1/8/5PP1/8/K1n3NR/7E/1r6/7R w' -o dilaram.svg"
 )]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Show {
     /// Which game of the file, from 1 [default: the first]
     #[arg(long, value_name = "N", help_heading = "Position")]
@@ -60,12 +63,8 @@ pub(super) struct Show {
     /// Play these moves, from --fen or from the usual start
     #[arg(long, conflicts_with_all = ["files", "game", "filter"], help_heading = "Position")]
     moves: Option<String>,
-    /// The form of the picture [default: text, or what the extension of -o says]
-    #[arg(long, help_heading = "Output")]
-    format: Option<Medium>,
-    /// Write to a file
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Put Black at the bottom
     #[arg(long, help_heading = "Output")]
     flip: bool,
@@ -74,12 +73,6 @@ pub(super) struct Show {
     no_caption: bool,
     #[command(flatten)]
     input: InputOptions,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Medium {
-    Text,
-    Svg,
 }
 
 /// What there is to show of the chosen game.
@@ -103,7 +96,7 @@ impl Product for Searched {
 
 impl Show {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let medium = self.medium()?;
+        let form = self.output.form(FORMS)?;
         let search: Option<Search> =
             self.find.as_deref().map(str::parse).transpose().map_err(|error| format!("--find: {error}"))?;
         // The limit is what stops the reading once the game is found.
@@ -120,28 +113,18 @@ impl Show {
         if self.no_caption {
             caption.clear();
         }
-        let (path, viewer) = (file_named(self.output.as_deref()), if self.flip { Color::Black } else { Color::White });
-        let picture = match medium {
-            Medium::Svg => svg::seen_by(viewer, &diagram, &caption),
-            Medium::Text => {
+        let (path, viewer) = (self.output.path(), if self.flip { Color::Black } else { Color::White });
+        let picture = match form {
+            Form::Svg => svg::seen_by(viewer, &diagram, &caption),
+            _ => {
                 let board = board::seen_by(viewer, &diagram, terminal.ink_for(path));
                 caption.iter().fold(board, |text, line| text + &safe(line) + "\n")
             }
         };
-        let mut output = if path.is_some() { Output::open(path, &session.files_read([]))? } else { Output::report() };
+        let mut output = self.output.open(form, &session.files_read([]))?;
         output.write_all(picture.as_bytes())?;
         output.finish()?;
         Ok(Status::Done)
-    }
-
-    fn medium(&self) -> Result<Medium, String> {
-        let name = self.output.as_deref().map(|path| path.to_string_lossy()).unwrap_or_default();
-        match (self.format, extensions(&name).0.as_deref()) {
-            (Some(medium), _) => Ok(medium),
-            (None, Some("svg")) => Ok(Medium::Svg),
-            (None, None | Some("txt")) => Ok(Medium::Text),
-            (None, Some(_)) => Err(format!("{name}: the extension is neither .svg nor .txt; add --format")),
-        }
     }
 
     /// The game that `--fen` and `--moves` spell out.

@@ -8,19 +8,19 @@ use std::{
     time::Instant,
 };
 
-use clap::{Args, ValueEnum, builder::NonEmptyStringValueParser, value_parser};
+use clap::{Args, builder::NonEmptyStringValueParser, value_parser};
 use indexmap::IndexMap;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{
     notices::PATIENCE,
-    options::{self, InputOptions, ReportForm, ReportOptions, Terminal},
+    options::{self, InputOptions, Terminal},
+    output::{Form, OutputOptions},
     session::Session,
     status::{Failure, Status},
 };
 use crate::{
     formats::{
-        Format,
         output::{Output, is_pipe_closed},
         write::Container,
     },
@@ -39,6 +39,8 @@ use crate::{
     words::thousands,
 };
 
+const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Html];
+
 /// How many problems are read before they are solved.
 const BATCH: usize = 1 << 16;
 
@@ -53,6 +55,7 @@ Examples:
   adli solve --fen '8/8/8/3k4/8/1KF5/8/f7 w' --under shatranj --under indian-9c
 
 Exit codes: 0 every stipulation is sound; 1 one is not, or could not be judged; 2 the run itself failed.")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Solve {
     /// Solve this position instead of a file's
     #[arg(long, conflicts_with_all = ["files", "filter", "sample", "player"], help_heading = "Problem")]
@@ -74,31 +77,9 @@ pub(super) struct Solve {
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', conflicts_with = "rules", help_heading = "Rules")]
     under: Vec<String>,
     #[command(flatten)]
-    report: ReportOptions<Form>,
+    output: OutputOptions,
     #[command(flatten)]
     input: InputOptions,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
-    Text,
-    Json,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Csv,
-    #[value(alias = "htm")]
-    Html,
-}
-
-impl ReportForm for Form {
-    fn for_programs(self) -> Option<Format> {
-        match self {
-            Form::Text | Form::Html => None,
-            Form::Json => Some(Format::Json),
-            Form::Jsonl => Some(Format::Jsonl),
-            Form::Csv => Some(Format::Csv),
-        }
-    }
 }
 
 impl Product for Vec<Entry> {
@@ -145,7 +126,7 @@ impl Solve {
                 return Err(why.clone().into());
             }
         }
-        let mut run = self.start(terminal, self.report.open(&session.files_read(files))?)?;
+        let mut run = self.start(terminal, self.output.open(self.output.form(FORMS)?, &session.files_read(files))?)?;
         if self.fen.is_none() {
             let read = |mut games: Games<'_>| {
                 let mut read = Vec::new();
@@ -161,8 +142,8 @@ impl Solve {
                 if pending.len() < BATCH { Ok(()) } else { run.solve(&std::mem::take(&mut pending)) }
             };
             let reading = session.run(|| read, sink)?;
-            if !self.report.is_worth_keeping(reading, pending.len() as u64 + run.counts.values().sum::<u64>()) {
-                return Ok(reading.status);
+            if self.output.path().is_some() && !reading.is_worth_reporting() {
+                return Ok(reading.status.max(Status::Faults));
             }
             run.status = run.status.max(reading.status);
         }
@@ -171,14 +152,15 @@ impl Solve {
     }
 
     fn start(&self, terminal: Terminal, output: Output) -> Result<Run, Failure> {
-        let (format, limits) = (self.report.data_format()?, Limits { nodes: self.max_nodes, bytes: self.max_memory });
+        let form = self.output.form(FORMS)?;
+        let (format, limits) = (form.for_programs(), Limits { nodes: self.max_nodes, bytes: self.max_memory });
         Ok(Run {
             solver: Solver { limits, finds_defences: format.is_none() },
             threads: self.input.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
             terminal,
-            form: self.report.form()?.unwrap_or(Form::Text),
+            form,
             cards: Vec::new(),
-            ink: terminal.ink_for(self.report.path()),
+            ink: terminal.ink_for(self.output.path()),
             container: match format {
                 Some(format) => Container::text(format, solution::COLUMNS.iter(), output)?,
                 None => Container::plain(output),

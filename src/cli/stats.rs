@@ -6,11 +6,12 @@ use std::{
     sync::Arc,
 };
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 
 use super::{
     options,
-    options::{InputOptions, Terminal, file_named},
+    options::{InputOptions, Terminal},
+    output::{Form, OutputOptions, file_named},
     session::Session,
     status::{Failure, Status},
 };
@@ -34,6 +35,8 @@ use crate::{
     words::count,
 };
 
+const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Html];
+
 /// Summarise a collection, or report on its players, openings, clocks, ratings and more
 #[derive(Args)]
 #[command(after_help = "\
@@ -48,6 +51,7 @@ Examples:
   adli stats engines.pgn --report match --sprt 0,5
   adli stats engines.pgn --by final_fen --top 5   # finds games that repeat
   adli stats may.pgn.zst --save may.json && adli stats --merge april.json may.json")]
+#[command(mut_arg("format", Form::only(FORMS)))]
 pub(super) struct Stats {
     /// Which report to make [default: summary]
     #[arg(long, value_parser = options::choice::<ReportKind>(), help_heading = "Report")]
@@ -85,12 +89,8 @@ pub(super) struct Stats {
     /// How many players, openings or positions to keep in memory
     #[arg(long, value_name = "N", default_value_t = 250_000, help_heading = "Report")]
     max_rows: u64,
-    /// The form of the report [default: text, or what the extension of -o says]
-    #[arg(long, help_heading = "Output")]
-    format: Option<Form>,
-    /// Write to a file, compressed if it ends in .zst, .gz, .bz2 or .xz
-    #[arg(short, long, value_name = "PATH", help_heading = "Output")]
-    output: Option<PathBuf>,
+    #[command(flatten)]
+    output: OutputOptions,
     /// Also store what was counted, for --merge
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save: Option<PathBuf>,
@@ -99,17 +99,6 @@ pub(super) struct Stats {
     merge: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Form {
-    Text,
-    Json,
-    #[value(alias = "ndjson")]
-    Jsonl,
-    Csv,
-    #[value(alias = "htm")]
-    Html,
 }
 
 impl Product for Part {
@@ -128,7 +117,7 @@ impl Stats {
             }
             session.scan.inputs = Listing::of(&self.merge, rank_saved).inputs;
         }
-        let (path, form) = (file_named(self.output.as_deref()), self.form()?);
+        let (path, form) = (self.output.path(), self.form()?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
             return Err("--save and -o name the same file".into());
@@ -136,8 +125,7 @@ impl Stats {
         // Both are opened first, so that a bad path does not waste a long count.
         let read = session.files_read(Openings::files(&self.openings)?);
         let saved = save_path.map(|path| Output::open(path, &read)).transpose()?;
-        let mut output =
-            if path.is_none() && form == Form::Text { Output::report() } else { Output::open(path, &read)? };
+        let mut output = self.output.open(form, &read)?;
 
         let (statistics, status) = if self.merge.is_empty() {
             self.count(&mut session)?
@@ -175,7 +163,7 @@ impl Stats {
     }
 
     fn form(&self) -> Result<Form, Failure> {
-        Ok(options::form(self.format, self.output.as_deref())?.unwrap_or(Form::Text))
+        self.output.form(FORMS)
     }
 
     fn view<'a>(&'a self, form: Form, session: &'a Session) -> View<'a> {
@@ -249,6 +237,11 @@ impl Stats {
                 Ok(())
             },
         )?;
+        if reading.status == Status::Done {
+            for path in [self.output.path(), self.save.as_deref()] {
+                reading.require_whole(path, reading.readable_records)?;
+            }
+        }
         Ok((statistics, reading.status))
     }
 
@@ -289,17 +282,17 @@ impl Form {
         match self {
             Form::Text => Medium::Terminal,
             Form::Html => Medium::Page,
-            Form::Json | Form::Jsonl | Form::Csv => Medium::Program,
+            _ => Medium::Program,
         }
     }
 
     fn render(self, report: &Report, session: &Session, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
         Ok(match self {
-            Form::Text => terminal::text(report, session.terminal.ink_for(path), text_width(path)).into(),
             Form::Json => data::json(report)?,
             Form::Jsonl => data::jsonl(report),
             Form::Csv => data::csv(report),
             Form::Html => html::page(report)?.into(),
+            _ => terminal::text(report, session.terminal.ink_for(path), text_width(path)).into(),
         })
     }
 }

@@ -9,8 +9,8 @@ use super::{
     trees::{Draft, Forest, Rebuilder, each_line},
 };
 use crate::{
-    formats::write::{Encoder, Plan, Strip},
-    game::replay::Game,
+    formats::write::{Encoder, Plan},
+    game::{record::Strip, replay::Game},
     scan::Selection,
 };
 

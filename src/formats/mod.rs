@@ -13,10 +13,9 @@ pub(crate) mod parquet;
 pub(crate) mod pgn;
 pub(crate) mod read;
 pub(crate) mod table;
+pub(crate) mod workbook;
 pub(crate) mod write;
 pub(crate) mod wxf;
-
-use self::input::extensions;
 
 /// The newest version of the JSON record and the Parquet tables that this release reads, and the one that it writes.
 const RECORD_FORMAT: u32 = 1;
@@ -77,10 +76,5 @@ impl Format {
     /// Whether it can hold the games table and the moves table.
     pub(crate) fn holds_tables(self) -> bool {
         matches!(self, Format::Csv | Format::Parquet | Format::Json | Format::Jsonl)
-    }
-
-    /// The format that a file's name promises.
-    pub(crate) fn of_file(name: &str) -> Option<Format> {
-        Format::named(&extensions(name).0?)
     }
 }

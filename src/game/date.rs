@@ -76,6 +76,8 @@ impl Date {
         if let (8, Ok(digits)) = (text.len(), text.parse::<u32>()) {
             return Date::parse(&format!("{:04}.{:02}.{:02}", digits / 10_000, digits / 100 % 100, digits % 100));
         }
+        // Chinese, Japanese and Korean put a sign after each part.
+        let text = text.replace(['年', '月', '日', '년', '월', '일'], ".");
         let words = text.split(['.', '-', '/', ',', ' ', '\u{A0}']).filter(|word| !word.is_empty());
         let parts = words.take(4).map(part).collect::<Option<Vec<_>>>().ok_or(DateError::Unreadable)?;
         let (year, month, day) = match parts[..] {
@@ -103,6 +105,20 @@ impl Date {
             _ => return Err(DateError::Unreadable),
         };
         Date { year, month, day }.checked()
+    }
+
+    /// The day in UTC of an instant that a program wrote as seconds or milliseconds since 1970. Such a number has
+    /// 9 to 13 digits, and those of 11 could be either.
+    pub fn of_timestamp(text: &str) -> Option<Date> {
+        let number: i64 = text.parse().ok()?;
+        let instant = match number.unsigned_abs().checked_ilog10()? + 1 {
+            9 | 10 => jiff::Timestamp::from_second(number),
+            12 | 13 => jiff::Timestamp::from_millisecond(number),
+            _ => return None,
+        };
+        let day = jiff::tz::TimeZone::UTC.to_datetime(instant.ok()?).date();
+        let [month, day_of_month] = [day.month(), day.day()].map(i8::cast_unsigned);
+        Some(Date { year: Some(day.year().cast_unsigned()), month: Some(month), day: Some(day_of_month) })
     }
 
     /// The year, which may be known even where the day is in doubt.
@@ -171,6 +187,7 @@ mod tests {
             ("3/25/2024 0:00", Ok("2024.03.25")),
             ("21st August 1851", Ok("1851.08.21")),
             ("Aug 21, 1851", Ok("1851.08.21")),
+            ("2011年10月23日", Ok("2011.10.23")),
             ("1851", Ok("1851.??.??")),
             ("20240305", Ok("2024.03.05")),
             ("2024.00.00", Ok("2024.??.??")),

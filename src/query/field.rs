@@ -133,6 +133,16 @@ impl Field {
         matches!(self, Field::Year | Field::Month | Field::Speed)
     }
 
+    /// Whether a column of this field has any bearing on its row's game.
+    pub fn is_read_from_tables(&self) -> bool {
+        match self {
+            Field::Tag(_) | Field::Result | Field::Ruleset | Field::Valid | Field::Tags | Field::Movetext => true,
+            // A year stands in for a date.
+            Field::Year => true,
+            _ => !self.is_derived() && !self.tags().is_empty(),
+        }
+    }
+
     /// What the field makes of the value of one of its [`Self::tags`].
     #[inline]
     pub fn of_tag<'a>(&self, text: Cow<'a, str>) -> Value<'a> {

@@ -191,7 +191,7 @@ impl<'a, T: Product> Driver<'a, T> {
             let streams = input
                 .open(self.progress.clone(), self.jobs.clone())
                 .map_err(|error| Chunk::failed(input.name.clone(), error));
-            streams.map(|streams| Source::new(streams, self.options)).map_err(Box::new)
+            streams.map(|streams| Source::new(streams, self.options.clone())).map_err(Box::new)
         };
         match source.map_or_else(open, Ok) {
             Ok(mut source) => (source.next(buffer), Some(source).filter(|source| !source.is_done())),

@@ -251,7 +251,9 @@ impl Scan {
         for notice in notices {
             match notice {
                 Notice::Note(message) | Notice::Warning(message) => self.warn(&message),
-                Notice::Error(message) => return Err(io::Error::new(io::ErrorKind::InvalidData, message)),
+                Notice::Fault(message) | Notice::Error(message) => {
+                    return Err(io::Error::new(io::ErrorKind::InvalidData, message));
+                }
             }
         }
         Ok(())
@@ -275,7 +277,7 @@ impl Scan {
                 worker(Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] })
             }
         };
-        let driver = Driver::new(&self.inputs, self.options, threads, self.progress.clone(), self.jobs.clone());
+        let driver = Driver::new(&self.inputs, self.options.clone(), threads, self.progress.clone(), self.jobs.clone());
         let ending = driver.run(make_worker, |mut delivery| {
             let is_full = selection.is_full(counters);
             // What lies beyond the limit was never asked for, damaged or not.

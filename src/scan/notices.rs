@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, io, path::Path, sync::Arc};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::Encoding;
 use memchr::memmem;
 
 use super::driver::Product;
@@ -10,7 +10,8 @@ use crate::{
     formats::input::Storage,
     game::{
         diagnostic::Code,
-        record::{Batch, Item, Origin, Place},
+        record::{Batch, Item, Origin, Place, Unread},
+        replay::Game,
     },
     words::{count, excerpt, thousands},
 };
@@ -22,6 +23,8 @@ const STRAYS_SHOWN: usize = 5;
 pub(crate) enum Notice {
     Note(String),
     Warning(String),
+    /// Something that was asked was not done for some games.
+    Fault(String),
     /// Games were lost.
     Error(String),
 }
@@ -56,11 +59,15 @@ pub(crate) fn failure(file: &str, error: &io::Error, reached: Origin) -> String 
 /// What one chunk holds, apart from games, that the user should hear of.
 #[derive(Default)]
 pub(crate) struct Findings {
-    /// The first runs of text that is no game, and how many there are.
-    strays: (Vec<(Place, String)>, u64),
+    /// The first runs of text that is no game.
+    strays: Vec<(Place, String)>,
+    stray_count: u64,
     /// Where the encoding first needs a word.
     encoding: Option<(Place, EncodingIssue)>,
-    remarks: Vec<String>,
+    unread: Option<Unread>,
+    notes: Vec<String>,
+    bad_records: u64,
+    readable_records: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -68,19 +75,25 @@ enum EncodingIssue {
     /// The flag says whether the game has a diagnostic for it.
     Guessed(&'static Encoding, bool),
     DoesNotFit(&'static Encoding),
-    /// UTF-16 starts or ends within the file.
-    Changes,
 }
 
 impl Findings {
     pub fn of(batch: &Batch, storage: Storage) -> Findings {
-        let (mut strays, mut change) = ((Vec::new(), 0), None);
+        let bad_records = batch.bad_records();
+        let mut findings = Findings {
+            unread: batch.unread(),
+            notes: batch.notes().to_vec(),
+            bad_records,
+            readable_records: batch.extent().games.saturating_sub(bad_records),
+            ..Findings::default()
+        };
         for item in batch.has_strays().then(|| batch.items()).into_iter().flatten() {
             if let Item::Stray { text, place, .. } = item {
-                change = change.or_else(|| is_other_width(text, storage).then_some((place, EncodingIssue::Changes)));
-                strays.1 += 1;
-                if strays.0.len() < STRAYS_SHOWN {
-                    strays.0.push((place, excerpt(text).into()));
+                findings.stray_count += 1;
+                // What is unread gets an error instead.
+                let is_read = findings.unread.as_ref().is_none_or(|unread| place.line < unread.place.line);
+                if findings.strays.len() < STRAYS_SHOWN && is_read {
+                    findings.strays.push((place, excerpt(text).into()));
                 }
             }
         }
@@ -91,58 +104,86 @@ impl Findings {
         };
         let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
         let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        Findings { strays, encoding: change.or_else(misfit).or_else(guess), remarks: batch.remarks.clone() }
+        Findings { encoding: misfit().or_else(guess), ..findings }
     }
 }
 
-/// Whether stray text is PGN in UTF-16 where the file started otherwise, or the other way round.
-fn is_other_width(text: &str, storage: Storage) -> bool {
-    let is_pgn = |bytes: &[u8]| {
-        [&b"\"]"[..], b"1. "].iter().any(|sign| {
-            memmem::find_iter(bytes, sign).any(|at| {
-                bytes[at.saturating_sub(4)..]
-                    .iter()
-                    .take(12)
-                    .all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
-            })
-        })
-    };
-    let narrowed = |split: fn(u16) -> [u8; 2]| is_pgn(&text.encode_utf16().flat_map(split).collect::<Vec<_>>());
-    match storage.encoding {
-        Some(encoding) if encoding == UTF_16LE => narrowed(u16::to_le_bytes),
-        Some(encoding) if encoding == UTF_16BE => narrowed(u16::to_be_bytes),
-        _ => text.contains("\"\0]") || text.contains("1\0.\0"),
+/// The games to which an option could not be applied.
+#[derive(Default)]
+pub(crate) struct Unapplied {
+    /// Where the first stands, the option, and why.
+    first: Option<String>,
+    games: u64,
+}
+
+impl Unapplied {
+    pub fn add(&mut self, game: &Game<'_>, option: &str, why: &str) {
+        self.first.get_or_insert_with(|| format!("{}:{}: {option} cannot be applied: {why}", game.file(), game.line()));
+        self.games += 1;
+    }
+
+    pub fn merge(&mut self, later: &Unapplied) {
+        self.first = self.first.take().or_else(|| later.first.clone());
+        self.games += later.games;
+    }
+
+    pub fn notice(&self) -> Option<Notice> {
+        let others = if self.games > 1 {
+            format!(" (and likewise in {})", count(self.games - 1, "other game"))
+        } else {
+            String::new()
+        };
+        Some(Notice::Fault(format!("{}{others}", self.first.as_ref()?)))
     }
 }
 
 /// Words the findings of one chunk after another, and does not repeat itself.
+#[derive(Default)]
 pub(crate) struct Notices {
     warns_of_strays: bool,
     warns_of_guesses: bool,
-    /// The last file whose encoding was spoken of, and whether as an error.
-    last_encoding: Option<(Arc<str>, bool)>,
-    /// Those that have been made.
-    remarks: HashSet<String>,
+    /// The file that is being read, and the topics that it has had a notice on.
+    file: Arc<str>,
+    topics: HashSet<String>,
     /// How many runs of stray text there have been.
     pub strays: u64,
+    pub bad_records: u64,
+    pub readable_records: u64,
 }
 
 impl Notices {
     pub fn new(warns_of_strays: bool, warns_of_guesses: bool) -> Notices {
-        Notices { warns_of_strays, warns_of_guesses, last_encoding: None, remarks: HashSet::new(), strays: 0 }
+        Notices { warns_of_strays, warns_of_guesses, ..Notices::default() }
     }
 
-    pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> impl Iterator<Item = Notice> {
-        let Findings { strays: (strays, count), encoding, remarks } = findings;
-        let remarks = remarks.into_iter().map(|remark| format!("{file}: {remark}"));
-        let remarks: Vec<_> = remarks.filter(|remark| self.remarks.insert(remark.clone())).map(Notice::Note).collect();
-        let encoding = encoding.and_then(|(place, issue)| self.encoding(file, place, issue));
+    pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> Vec<Notice> {
+        if self.file != *file {
+            self.file = file.clone();
+            self.topics.clear();
+        }
+        self.bad_records += findings.bad_records;
+        self.readable_records += findings.readable_records;
+        let mut notices = Vec::new();
+        for text in findings.notes {
+            if self.is_new(&text) {
+                notices.push(Notice::Note(format!("{file}: {text}")));
+            }
+        }
+        if let Some((place, issue)) = findings.encoding
+            && let Some(message) = self.encoding(issue).filter(|_| self.is_new("encoding"))
+        {
+            notices.push(Notice::Warning(format!("{file}:{}: {message}", place.line)));
+        }
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.strays as usize) } else { 0 };
-        self.strays += count;
-        let strays = strays.into_iter().take(room).map(move |(Place { line, column }, text)| {
-            Notice::Warning(format!("{file}:{line}:{column}: `{text}` is outside any game [{}]", Code::TextOutsideGame))
-        });
-        remarks.into_iter().chain(encoding).chain(strays)
+        self.strays += findings.stray_count;
+        for (Place { line, column }, text) in findings.strays.into_iter().take(room) {
+            let code = Code::TextOutsideGame;
+            notices.push(Notice::Warning(format!("{file}:{line}:{column}: `{text}` is outside any game [{code}]")));
+        }
+        if let Some(Unread { place, why }) = findings.unread.filter(|_| self.is_new("unread")) {
+            notices.push(Notice::Error(format!("{file}:{}: {why}", place.line)));
+        }
+        notices
     }
 
     /// What is left to say when the scan is over.
@@ -152,9 +193,13 @@ impl Notices {
             .then(|| Notice::Warning(format!("text outside any game stands in {} more places", thousands(more))))
     }
 
-    /// Says it once for each file.
-    fn encoding(&mut self, file: &Arc<str>, Place { line, .. }: Place, issue: EncodingIssue) -> Option<Notice> {
-        let message = match issue {
+    /// Whether the file has had no notice on a topic before this one.
+    fn is_new(&mut self, topic: &str) -> bool {
+        self.topics.insert(topic.into())
+    }
+
+    fn encoding(&self, issue: EncodingIssue) -> Option<String> {
+        Some(match issue {
             EncodingIssue::Guessed(_, true) if !self.warns_of_guesses => return None,
             EncodingIssue::Guessed(encoding, _) => format!(
                 "this is not UTF-8, so it was read as {}; --encoding names another [{}]",
@@ -164,14 +209,7 @@ impl Notices {
             EncodingIssue::DoesNotFit(encoding) => {
                 format!("not all of this game is {}, and it has \u{FFFD} for what is not", encoding.name())
             }
-            EncodingIssue::Changes => {
-                "the file changes to or from UTF-16 here, and that part is not read; save each part as a file of its own".into()
-            }
-        };
-        let is_loss = matches!(issue, EncodingIssue::Changes);
-        let is_new = self.last_encoding.replace((file.clone(), is_loss)) != Some((file.clone(), is_loss));
-        let notice = if is_loss { Notice::Error } else { Notice::Warning };
-        is_new.then(|| notice(format!("{file}:{line}: {message}")))
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use crate::{
     formats::jobs::Jobs,
     formats::{
         input::Streams,
-        read::{Options, Source},
+        read::{Options, Source, piece::invalid},
     },
     game::{
         record::Batch,
@@ -25,7 +25,7 @@ use crate::{
 /// Reads and replays games, in bounded memory.
 ///
 /// It tells each format, its compression and its encoding by their bytes, and does its own
-/// buffering. Text that is no game is passed over.
+/// buffering. A title or a remark between games is passed over.
 ///
 /// ```
 /// let mut reader = adli::Reader::new("1. e4 e5 *\n\n1. d4 d4 *".as_bytes());
@@ -84,13 +84,16 @@ impl<'a> Reader<'a> {
     /// The next game, valid or not. None at the end of the input.
     ///
     /// # Errors
-    /// If the input cannot be read, is damaged, or is not text. The games before the damage come first.
+    /// If the input cannot be read, is damaged, or has a part that may hold games and cannot be read. The games before
+    /// the damage come first, and reading may go on after such a part.
     pub fn next_game(&mut self) -> io::Result<Option<Game<'_>>> {
         while self.batch.game_from(self.next.0, self.next.1).is_none() {
             if let Some(mut task) = self.task.take() {
-                let failure = task.delivery.failure.take();
+                let unread =
+                    self.batch.unread().map(|unread| invalid(format!("line {}: {}", unread.place.line, unread.why)));
+                let failure = task.delivery.failure.take().map(|(error, _)| error).or(unread);
                 self.driver.hand_in(task, (), &mut self.batch, &|_| true);
-                failure.map_or(Ok(()), |(error, _)| Err(error))?;
+                failure.map_or(Ok(()), Err)?;
             }
             (self.task, self.next) = (self.driver.load(&mut self.batch, &|_| true), (usize::MAX, 0));
             if self.task.is_none() {

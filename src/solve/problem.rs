@@ -25,9 +25,15 @@ pub(crate) struct Problem {
 impl Problem {
     /// The problem of a game's starting position, or why it has none. `asked` overrides its own stipulation.
     fn new(game: &Game<'_>, asked: Stipulation) -> Result<Problem, String> {
-        let Some((cursor, ruleset)) = game.cursor().zip(game.ruleset.cloned()) else {
+        let Some((mut cursor, ruleset)) = game.cursor().zip(game.ruleset.cloned()) else {
             return Err(game.first_error().map_or("it has no position".into(), |error| error.message.clone()));
         };
+        // A puzzle may start with the opponent's move.
+        for _ in 1..game.tag("SolutionPly").and_then(|ply| ply.parse::<u16>().ok()).unwrap_or(1) {
+            if !cursor.forward() {
+                return Err("its moves end before the ply of its SolutionPly tag".into());
+            }
+        }
         let board = cursor.board();
         let best_moves = || {
             let text = game.tag("bm")?;

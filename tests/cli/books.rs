@@ -82,7 +82,7 @@ fn every_game_on_eight_files_reads_back() {
         ["chess", "chess960", "crazyhouse", "antichess", "horde", "makruk", "shatranj-qb", "indian-9c", "capablanca"]
     {
         let file = format!("fixtures/games/{name}.pgn");
-        let written = adli(&["convert", "--notation", "descriptive", &file]).ok();
+        let written = adli(&["convert", "--notation", "descriptive", &file]).stdout;
         assert_eq!(written.contains("P-"), name != "capablanca", "{name}");
         let again = piped(&["check", "--format", "jsonl", "--from-notation", "descriptive"], written).objects();
         assert_eq!(plies(again), plies(adli(&["check", "--format", "jsonl", &file]).objects()), "{name}");

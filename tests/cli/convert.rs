@@ -92,7 +92,7 @@ fn copied_moves_are_spelled_as_fresh_ones_are() {
         "fixtures/games",
         "fixtures/record.pgn",
         "--where",
-        "ruleset !~ 'shatranj|indian|chaturanga|xiangqi'",
+        "valid and ruleset !~ 'shatranj|indian|chaturanga|xiangqi'",
     ];
     let written = |flags: &[&str]| adli(&[&["convert", "--to", "jsonl"], &files[..], flags].concat()).ok();
     assert_eq!(written(&[]), written(&["--letters", "english"]));

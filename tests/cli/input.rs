@@ -239,7 +239,7 @@ fn a_table_is_known_by_its_header() {
         "pgn\twhite\tblack\n[Event \"x\"] 1. e4 *\tA\tB",
     ] {
         let run = piped(&["check"], text);
-        assert!(run.stdout.contains("1 game, ") && run.stderr.is_empty(), "{text}: {}", run.transcript());
+        assert!(run.stdout.contains("1 game, ") && run.code == 0, "{text}: {}", run.transcript());
     }
 }
 

@@ -10,6 +10,7 @@ mod convert;
 mod find;
 mod fix;
 mod input;
+mod laws;
 mod manual;
 mod output;
 mod parquet;

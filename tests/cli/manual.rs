@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use insta::assert_snapshot;
 
-use crate::support::{ROOT, adli};
+use crate::support::{ROOT, adli, verbs_under};
 
 /// The files under a folder that have an extension, in order.
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
@@ -19,12 +19,8 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 fn helps(verb: &[&str]) -> String {
     let help = adli(&[verb, &["-h"]].concat()).ok();
     assert!(help.contains("Examples:\n  adli "), "{verb:?} has no example");
-    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !matches!(*name, "" | "help"));
-    format!("=== adli {}\n{help}\n", verb.join(" "))
-        + &names.map(|name| helps(&[verb, &[name]].concat())).collect::<String>()
+    let below: String = verbs_under(verb).iter().map(|name| helps(&[verb, &[name]].concat())).collect();
+    format!("=== adli {}\n{help}\n{below}", verb.join(" "))
 }
 
 #[test]
@@ -40,15 +36,26 @@ fn completions_and_the_man_page_know_the_verbs() {
     assert!(adli(&["man"]).ok().contains("adli\\-convert(1)"));
 }
 
-/// Runs each `console` block in a shell, beside the fixtures. `UPDATE_DOCS=1` writes the output in.
 #[cfg(unix)]
 #[test]
 fn the_docs_show_what_their_commands_print() {
+    run_pages(files("docs", "md").into_iter().chain([format!("{ROOT}/README.md").into()]));
+}
+
+#[cfg(unix)]
+#[test]
+fn so_do_the_transcripts() {
+    run_pages(files("tests/transcripts", "md").into_iter());
+}
+
+/// Runs each `console` block in a shell, beside the fixtures. `UPDATE_DOCS=1` writes the output in.
+#[cfg(unix)]
+fn run_pages(pages: impl Iterator<Item = PathBuf>) {
     use std::{env, path::Path, process::Command};
 
     let binary = Path::new(env!("CARGO_BIN_EXE_adli")).parent().unwrap();
     let mut commands = 0;
-    for page in files("docs", "md").into_iter().chain([Path::new(ROOT).join("README.md")]) {
+    for page in pages {
         let (scratch, text) = (crate::support::Scratch::new(), fs::read_to_string(&page).unwrap());
         std::os::unix::fs::symlink(format!("{ROOT}/fixtures"), scratch.path("fixtures")).unwrap();
         let mut run = |command: &str| {

@@ -74,6 +74,14 @@ pub fn piped(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Run {
     finish(command(Path::new(ROOT), arguments), stdin.as_ref())
 }
 
+/// The verbs that the help of a command lists.
+pub fn verbs_under(command: &[&str]) -> Vec<String> {
+    let help = adli(&[command, &["-h"]].concat()).ok();
+    let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    names.filter(|name| !matches!(*name, "" | "help")).map(String::from).collect()
+}
+
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(ROOT).join("fixtures").join(name)
 }

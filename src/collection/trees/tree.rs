@@ -4,7 +4,10 @@ use std::{cmp::Reverse, iter};
 
 use super::notes::{Note, Notes, comments};
 use crate::{
-    game::{annotation::without_clocks, cursor::Cursor, record::DEEPEST_VARIATION},
+    game::{
+        cursor::Cursor,
+        record::{DEEPEST_VARIATION, Strip},
+    },
     rules::{engine::Move, play::Spelling},
 };
 
@@ -112,7 +115,7 @@ impl MoveTree {
         let words = match self.sources {
             Sources::Copies => Some(words.into()),
             Sources::Games { keeps_comments, .. } => {
-                keeps_comments.then(|| without_clocks(words)).filter(|words| !words.is_empty())
+                Strip::comment(&[Strip::Clocks], words).filter(|words| keeps_comments && !words.is_empty())
             }
         };
         if let Some(words) = words {

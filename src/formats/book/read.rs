@@ -14,12 +14,12 @@ use crate::{
         input::Stream,
         read::{
             chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, invalid},
+            piece::{Pieces, Settings, invalid},
         },
     },
     game::{
         diagnostic::Code,
-        record::{Batch, Builder, Decoded, LONGEST_GAME, split::Cut},
+        record::{Batch, Builder, Decoded, LONGEST_GAME, PassedOver, split::Cut},
         replay::{Detail, Replayer},
     },
     rules::{
@@ -41,8 +41,8 @@ pub(crate) fn recognises(_: &[u8]) -> bool {
     false
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
-    Ok(chunker::pieces(Book, stream.bytes, size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+    Ok(chunker::pieces(Book, stream.bytes, settings.chunk_size))
 }
 
 struct Book;
@@ -56,8 +56,8 @@ impl TextFormat for Book {
     }
 
     fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
-        batch.build(&Decoded::new(b"")).refuse("the book is longer than 16 MiB; read it in parts").finish();
-        batch.pass_over(&bytes);
+        batch.leave_unread("the book is longer than 16 MiB; read it in parts");
+        batch.pass_over(&bytes, PassedOver::Refused);
     }
 
     fn resume(&self, _: &[u8]) -> Option<usize> {
@@ -77,7 +77,7 @@ impl TextFormat for Book {
             .map(|(sequence, end)| (end, Heading::of(&text[end..sequence.span().start])))
             .collect();
         let starts = headings.iter().skip(1).map(|(from, heading)| from + heading.span.start).chain([text.len()]);
-        let (mut probe, mut passed, mut done) = (Probe::new(), PassedOver::default(), 0);
+        let (mut probe, mut passed, mut done) = (Probe::new(), Leftovers::default(), 0);
         for ((sequence, (from, heading)), next) in sequences.iter().zip(&headings).zip(starts) {
             let moves = sequence.span();
             if !sequence.is_whole || heading.gives_odds || !probe.is_game(text, sequence, heading) {
@@ -98,8 +98,9 @@ impl TextFormat for Book {
             return Err(invalid(format!("no game was found in this book; {}", passed.report(text))));
         }
         if passed.lines > 0 {
-            batch.remark(passed.report(text));
+            batch.note(passed.report(text));
         }
+        batch.account_for_decoded(bytes.len());
         Ok(())
     }
 }
@@ -216,16 +217,16 @@ impl Probe {
 
 /// What belongs to no game.
 #[derive(Default)]
-struct PassedOver {
+struct Leftovers {
     /// Where each piece of play starts.
     fragments: Vec<usize>,
     lines: usize,
 }
 
-impl PassedOver {
+impl Leftovers {
     fn text(&mut self, text: &str, batch: &mut Batch) {
         self.lines += prose::lines(text).filter(|(_, line)| !line.is_empty()).count();
-        batch.pass_over(text.as_bytes());
+        batch.pass_over(text.as_bytes(), PassedOver::Prose);
     }
 
     fn report(&self, text: &str) -> String {

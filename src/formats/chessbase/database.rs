@@ -108,9 +108,9 @@ impl<'a> Database<'a> {
                 match game {
                     Ok(game) => decoder.build(game, &bytes, batch),
                     Err(kind) => {
-                        batch.remark(format!("its {kind} are left out"));
+                        batch.note(format!("its {kind} are left out"));
                         // It counts as a line, so that a game's line is its number in ChessBase.
-                        batch.pass_over(b"\n");
+                        batch.pass_over_binary();
                     }
                 }
             }

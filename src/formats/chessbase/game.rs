@@ -60,7 +60,7 @@ impl<'d> Decoder<'d> {
         });
         record.finish();
         for remark in remarks {
-            batch.remark(remark);
+            batch.note(remark);
         }
     }
 

@@ -5,7 +5,7 @@ use std::io;
 use super::{archive::Archive, database::Database};
 use crate::formats::{
     input::Stream,
-    read::piece::{Piece, Pieces},
+    read::piece::{Piece, Pieces, Settings},
 };
 
 /// The fourth and fifth bytes are the length of a record.
@@ -17,7 +17,8 @@ pub(crate) fn is_archive(head: &[u8]) -> bool {
     matches!(head, [8, 0, _, _, 0xAD, 0, _, 0, ..])
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+    let size = settings.chunk_size;
     let encoding = stream.storage.encoding;
     let (mut database, mut archive) = if is_archive(&stream.head) {
         let mut archive = Archive::unpack(stream.bytes)?;

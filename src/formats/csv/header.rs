@@ -2,44 +2,38 @@
 
 use super::rows::Rows;
 use crate::{
-    formats::table::layout::Layout,
+    formats::table::{
+        header::{self, ROWS_SEARCHED},
+        layout::Layout,
+        titles::ColumnMap,
+    },
     game::record::{decode, starts_moves, starts_with_tag},
     query::Field,
 };
 
-/// How far down the header may stand.
-const LINES_SEARCHED: usize = 20;
-
 pub(super) struct Header {
     pub delimiter: u8,
-    pub titles: Vec<String>,
     pub layout: Layout,
     /// How many bytes of the file end with it.
     pub end: usize,
 }
 
 impl Header {
-    /// The line that names most columns, down to the first that is surely a header or holds moves.
-    pub fn find(head: &[u8]) -> Option<Header> {
+    /// The header under whichever separator names most columns, or else gives most.
+    pub fn find(head: &[u8], map: &ColumnMap) -> Option<Header> {
         let lines = head.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
+        let lines: Vec<_> = lines.take(ROWS_SEARCHED).collect();
         let mut best: Option<Header> = None;
-        for line in lines.take(LINES_SEARCHED) {
-            let end = nom::Offset::offset(head, line) + line.len();
-            let delimiters = b",;\t|".iter().filter(|&&delimiter| delimiter == b',' || line.contains(&delimiter));
-            for &delimiter in delimiters {
-                let mut rows = Rows::new(line, delimiter, 0);
-                rows.next();
-                if best.is_some() && rows.cells.iter().any(|cell| cell.starts_with(b"1.") && starts_moves(cell)) {
-                    return best;
-                }
-                let titles: Vec<_> = rows.cells.iter().map(|title| decode(title).0.into_owned()).collect();
-                let layout = Layout::new(&titles);
-                if layout.known() > best.as_ref().map_or(0, |best| best.layout.known()) {
-                    best = Some(Header { delimiter, titles, layout, end });
-                }
+        for delimiter in *b",;\t|" {
+            if delimiter != b',' && !head.contains(&delimiter) {
+                continue;
             }
-            if best.as_ref().is_some_and(|best| best.titles.len() > 1 && best.layout.holds_games()) {
-                break;
+            let rows: Vec<_> = lines.iter().map(|line| cells(line, delimiter)).collect();
+            let Some((index, layout)) = header::find(&rows, map) else { continue };
+            let merit = |layout: &Layout| (layout.known(), layout.titles.len());
+            if best.as_ref().is_none_or(|best| merit(&layout) > merit(&best.layout)) {
+                let end = nom::Offset::offset(head, lines[index]) + lines[index].len();
+                best = Some(Header { delimiter, layout, end });
             }
         }
         best
@@ -48,7 +42,7 @@ impl Header {
     /// Whether it shows a text with no telling name to be a table.
     pub fn is_sure(&self, head: &[u8]) -> bool {
         let lines = |end| head[..end].split(|byte| b"\r\n".contains(byte)).map(<[u8]>::trim_ascii_start);
-        let is_named = match (self.layout.named, &self.titles[..]) {
+        let is_named = match (self.layout.named, &self.layout.titles[..]) {
             // `Moves` or `PGN` alone is as likely a title.
             (_, [title]) => title.trim().eq_ignore_ascii_case("movetext"),
             (3.., _) | (2, [_, _]) => true,
@@ -59,4 +53,10 @@ impl Header {
             || (self.layout.named < 3 && (head[..self.end].contains(&b'{') || lines(head.len()).any(starts_with_tag)));
         is_named && !is_in_pgn
     }
+}
+
+fn cells(line: &[u8], delimiter: u8) -> Vec<String> {
+    let mut rows = Rows::new(line, delimiter, 0);
+    rows.next();
+    rows.cells.iter().map(|cell| decode(cell).0.into_owned()).collect()
 }

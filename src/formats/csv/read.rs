@@ -14,36 +14,43 @@ use crate::{
         input::Stream,
         read::{
             chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, invalid},
+            piece::{Pieces, Settings, invalid},
         },
         table::{
-            layout::Layout,
+            header,
             row::{self, Cell},
+            titles::ColumnMap,
         },
     },
-    game::record::{Batch, Decoded, split::Cut},
+    game::record::{Batch, Decoded, PassedOver, split::Cut},
     words::count,
 };
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
-    !head.trim_ascii_start().starts_with(b"[") && Header::find(head).is_some_and(|header| header.is_sure(head))
+    is_table(head, &ColumnMap::default())
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
-    let header = Header::find(&stream.head).ok_or_else(|| {
-        invalid("no line near the top names a column of the games table, such as white, black or movetext")
-    })?;
-    header.layout.check().map_err(invalid)?;
+/// Whether a text starts with the header of a games table, given which of its columns is which.
+pub(crate) fn is_table(head: &[u8], map: &ColumnMap) -> bool {
+    !head.trim_ascii_start().starts_with(b"[") && Header::find(head, map).is_some_and(|header| header.is_sure(head))
+}
+
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+    let header = Header::find(&stream.head, &settings.columns).ok_or_else(|| invalid("this table has no header"))?;
+    header.layout.check(&settings.columns).map_err(invalid)?;
     // The header must lie in the first chunk.
-    let size = size.max(2 * header.end);
-    Ok(chunker::pieces(Csv(header), stream.bytes, size))
+    let size = settings.chunk_size.max(2 * header.end);
+    Ok(chunker::pieces(Csv { header, map: settings.columns.clone() }, stream.bytes, size))
 }
 
-struct Csv(Header);
+struct Csv {
+    header: Header,
+    map: ColumnMap,
+}
 
 impl Csv {
     fn rows<'t>(&self, text: &'t [u8]) -> Rows<'t> {
-        Rows::new(text, self.0.delimiter, self.0.titles.len())
+        Rows::new(text, self.header.delimiter, self.header.layout.titles.len())
     }
 
     /// After a line that is a whole row, with an even number of quotes before it. Finding one spares
@@ -52,30 +59,17 @@ impl Csv {
         let mut breaks = memrchr_iter(b'\n', text);
         let (end, start) = (breaks.next()? + 1, breaks.next()? + 1);
         let mut line = self.rows(&text[start..end]);
-        let is_row = line.next()?.is_sound && line.cells.len() == self.0.titles.len() && line.next().is_none();
+        let is_row =
+            line.next()?.is_sound && line.cells.len() == self.header.layout.titles.len() && line.next().is_none();
         (is_row && memchr_iter(b'"', &text[..start]).count().is_multiple_of(2)).then_some(end)
     }
 
-    /// Whether a row is the header again, as in tables that were joined. Other titles cannot be followed.
     fn is_header(&self, cells: &[Cell<'_>]) -> io::Result<bool> {
-        let Header { titles, layout, .. } = &self.0;
-        let is_title = |(cell, title): (&Cell<'_>, &String)| {
-            cell.text.trim_matches(['\u{FEFF}', '"']).eq_ignore_ascii_case(title) || Layout::field(&cell.text).is_some()
-        };
-        if cells.len() != titles.len() || !cells.iter().zip(titles).all(is_title) {
-            return Ok(false);
-        }
-        let other = Layout::new(&cells.iter().map(|cell| &cell.text).collect::<Vec<_>>());
-        match other.columns == layout.columns {
-            false if other.named > 1 => {
-                Err(invalid("another table starts here, with other columns; give it a file of its own"))
-            }
-            is_same => Ok(is_same),
-        }
+        header::is_repeated(&self.header.layout, &self.map, cells.iter().map(|cell| &*cell.text)).map_err(invalid)
     }
 
     fn check_width(&self, cells: &[Cell<'_>]) -> Result<(), String> {
-        let columns = &self.0.layout.columns;
+        let columns = &self.header.layout.columns;
         let titled = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         if cells.len() >= titled && cells.iter().skip(columns.len()).all(is_blank) {
             return Ok(());
@@ -90,7 +84,7 @@ fn is_blank(cell: &Cell<'_>) -> bool {
 
 impl TextFormat for Csv {
     fn cut(&self, window: &Window<'_>) -> Cut {
-        let first = if window.starts_file { self.0.end } else { 0 };
+        let first = if window.starts_file { self.header.end } else { 0 };
         let (text, mut last) = (&window.bytes[first..], 0);
         let exact_cut = || {
             let mut rows = self.rows(text);
@@ -107,9 +101,10 @@ impl TextFormat for Csv {
     }
 
     fn load(&self, Text { bytes, starts_file, breaks_off, .. }: Text, batch: &mut Batch) -> io::Result<()> {
-        let first = if starts_file { self.0.end } else { 0 };
+        let first = if starts_file { self.header.end } else { 0 };
         let end = if breaks_off { memrchr2(b'\n', b'\r', &bytes).unwrap_or(0).max(first) } else { bytes.len() };
-        let (mut rows, mut done) = (self.rows(&bytes[first..end]), 0);
+        batch.pass_over(&bytes[..first], PassedOver::Title);
+        let (mut rows, mut done) = (self.rows(&bytes[first..end]), first);
         while let Some(row) = rows.next() {
             let range = first + row.range.start..first + row.range.end;
             let written = Decoded::new(&bytes[range.clone()]);
@@ -118,26 +113,28 @@ impl TextFormat for Csv {
                 rows::locate(
                     written.text.as_bytes(),
                     texts.clone().map(|text| text.into_owned()),
-                    self.0.delimiter,
+                    self.header.delimiter,
                     &mut rows.starts,
                 );
             }
             let starts = rows.starts.iter().copied().chain(std::iter::repeat(0));
             let cells: Vec<_> = texts.zip(starts).map(|(text, at)| Cell { text: unguarded_cell(text), at }).collect();
-            batch.pass_over(&bytes[std::mem::replace(&mut done, range.start)..range.start]);
+            batch.pass_over(&bytes[done..range.start], PassedOver::Blank);
+            done = range.end;
             if row.is_sound && (cells.iter().all(is_blank) || self.is_header(&cells)?) {
+                batch.pass_over(written.raw, PassedOver::Title);
                 continue;
             }
+            row::note_doubts(&self.header.layout, &cells, batch);
             let mut record = batch.build(&written);
             let unsound = || Err("a quote in it is never closed, or it has too many cells".into());
             match if row.is_sound { self.check_width(&cells) } else { unsound() } {
-                Ok(()) => row::fill(&self.0.layout, &cells, &mut record),
+                Ok(()) => row::fill(&self.header.layout, &cells, &mut record),
                 Err(why) => _ = record.refuse(format!("this is no row of a games table: {why}")),
             }
             record.finish();
-            done = range.end;
         }
-        batch.pass_over(&bytes[done..end]);
+        batch.pass_over(&bytes[done..end], PassedOver::Blank);
         batch.reuse(bytes);
         Ok(())
     }

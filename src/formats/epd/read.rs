@@ -17,10 +17,10 @@ use crate::{
         input::Stream,
         read::{
             chunker::{self, Text, TextFormat, Window},
-            piece::Pieces,
+            piece::{Pieces, Settings},
         },
     },
-    game::record::{Batch, Builder, Decoded, Known, split::Cut},
+    game::record::{Batch, Builder, Decoded, Known, PassedOver, split::Cut},
     rules::notation::{fen, whole},
 };
 
@@ -41,8 +41,8 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     })
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
-    Ok(chunker::pieces(Epd, stream.bytes, size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+    Ok(chunker::pieces(Epd, stream.bytes, settings.chunk_size))
 }
 
 struct Epd;
@@ -62,10 +62,10 @@ impl TextFormat for Epd {
             }
             let written = Decoded::new(written);
             match content(&written.text) {
-                "" => batch.pass_over(written.raw),
+                "" => batch.pass_over(written.raw, PassedOver::Comment),
                 text => build(text, &mut batch.build(&written)).finish(),
             }
-            batch.pass_over(end);
+            batch.pass_over(end, PassedOver::Blank);
         }
         Ok(())
     }
@@ -82,7 +82,7 @@ fn lines(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 /// What a line says. Nothing, if it is blank or a comment.
 fn content(line: &str) -> &str {
-    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}'));
+    let line = line.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{FEFF}' | '\u{1A}' | '\0'));
     if ["#", "%", ";", "//"].iter().any(|mark| line.starts_with(mark)) { "" } else { line }
 }
 
@@ -93,11 +93,10 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
     let Ok((rest, (position, has_counters))) = position(line) else {
         return record.refuse("the line does not start with a position");
     };
-    let (rest, mut operations) = many0(operation).parse(rest).unwrap_or((rest, Vec::new()));
-    let rest = rest.trim_matches(is_gap);
-    if rest.matches('"').count() % 2 == 1 {
-        return record.at(line.len() - rest.len()).refuse("a quotation mark is never closed");
-    }
+    let (mut operations, remarks) = match operations(rest) {
+        Ok(parts) => parts,
+        Err(unclosed) => return record.near(unclosed).refuse("a quotation mark is never closed"),
+    };
     let mut counter = |name| {
         let index = operations.iter().position(|&(opcode, _)| opcode == name).filter(|_| !has_counters)?;
         Some(operations.remove(index).1)
@@ -113,11 +112,36 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
         // So that `variant` and `event` are the tags that other programs know.
         record.tag(Known::of(opcode.as_bytes()).map_or(opcode, |known| known.name()), operands);
     }
-    // Such as the result or the score that a set of training positions puts after each.
-    if !rest.is_empty() {
-        record.comment(rest);
+    for remark in remarks {
+        record.comment(remark);
     }
     record.result(None)
+}
+
+type Operation<'t> = (&'t str, Cow<'t, str>);
+
+/// The operations in what follows a position, and the other text among them, such as the result or the score that a
+/// set of training positions gives. The error is an operation whose string is not closed.
+fn operations(text: &str) -> Result<(Vec<Operation<'_>>, Vec<&str>), &str> {
+    let mut operations = Vec::new();
+    let mut remarks = Vec::new();
+    // Some suites give one empty field too many.
+    let mut rest = text.trim_start().strip_prefix("- ").unwrap_or(text).trim_matches(is_gap);
+    while !rest.is_empty() {
+        if let Ok((after, operation)) = operation(rest) {
+            operations.push(operation);
+            rest = after;
+        } else {
+            let (remark, after) = rest.split_once(';').unwrap_or((rest, ""));
+            if remark.starts_with(|first: char| first.is_ascii_alphabetic()) && remark.matches('"').count() % 2 == 1 {
+                return Err(remark);
+            }
+            remarks.push(remark.trim_end());
+            rest = after;
+        }
+        rest = rest.trim_start_matches(is_gap);
+    }
+    Ok((operations, remarks))
 }
 
 fn is_gap(c: char) -> bool {

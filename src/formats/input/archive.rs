@@ -3,7 +3,7 @@
 use std::{
     fs::File,
     io,
-    io::{BufReader, Cursor, Read},
+    io::{BufReader, Cursor, Read, Seek},
     sync::{
         mpsc,
         mpsc::{Receiver, SyncSender},
@@ -14,46 +14,59 @@ use std::{
 use zip::{ZipReadOptions, read::Config, result::ZipResult, unstable::read::ZipIterable};
 
 use super::{
-    bytes::Bytes,
+    bytes::{Bytes, Members},
     decoders::damaged,
-    names::{Rank, Ranking},
+    names::{Rank, Ranking, extensions},
 };
 
 /// The fixed part of a member's header, in bytes.
 const SHORTEST_MEMBER: u64 = 30;
 
+/// A workbook is a zip file that has one of these.
+const WORKBOOK_PARTS: [&str; 3] = ["xl/workbook.xml", "xl/workbook.bin", "content.xml"];
+
 type Blocks = Receiver<io::Result<Vec<u8>>>;
 type Archive = ZipIterable<BufReader<File>>;
 
-/// The name and the bytes of each game file, and the names of the other files that are not hidden.
-///
+/// What a zip file turns out to be.
+pub(super) enum Zip {
+    /// The name and the bytes of each game file, and the names of the other files that are not hidden.
+    Archive(Members, Vec<String>),
+    Workbook(File),
+}
+
 /// A member borrows its archive, so a thread of its own holds both and hands over blocks.
-pub(super) fn open(
-    file: File,
-    rank: Ranking,
-) -> io::Result<(impl Iterator<Item = (String, Bytes<'static>)> + use<>, Vec<String>)> {
+pub(super) fn open(mut file: File, rank: Ranking) -> io::Result<Zip> {
     let (sender, members) = mpsc::sync_channel(0);
     let mut left_out = Vec::new();
     match index(file.try_clone()?) {
+        Ok((_, names)) if names.iter().any(|name| WORKBOOK_PARTS.contains(&name.as_str())) => {
+            return file.rewind().map(|()| Zip::Workbook(file));
+        }
         Ok((archive, names)) => {
-            let best = names.iter().filter(|name| !is_hidden(name)).filter_map(|name| rank(name)).min();
+            let rank = |name: &str| member_rank(name, rank);
+            let best = names.iter().filter_map(|name| rank(name)).min();
             if best.is_none() {
-                let is_workbook = names.iter().any(|name| name == "xl/workbook.xml" || name == "content.xml");
-                let what = if is_workbook {
-                    "this is an office document; save its table as CSV"
-                } else {
-                    "this zip archive holds no game file"
-                };
-                return Err(io::Error::new(io::ErrorKind::InvalidData, what));
+                return Err(io::Error::new(io::ErrorKind::InvalidData, "this zip archive holds no game file"));
             }
             left_out.extend(names.iter().filter(|name| !is_hidden(name) && rank(name) != best).cloned());
-            let wanted = names.into_iter().map(move |name| (!is_hidden(&name) && rank(&name) == best).then_some(name));
-            thread::spawn(move || send_members(archive, wanted, &sender));
+            let wanted: Vec<_> = names.into_iter().map(|name| (rank(&name) == best).then_some(name)).collect();
+            thread::spawn(move || send_members(archive, wanted.into_iter(), &sender));
         }
         Err(error) => drop(thread::spawn(move || send_remains(file, rank, damaged("zip", &error.into()), &sender))),
     }
     let member = |(name, blocks)| (name, Box::new(Member { blocks, block: Cursor::default() }) as Bytes<'_>);
-    Ok((members.into_iter().map(member), left_out))
+    Ok(Zip::Archive(Box::new(members.into_iter().map(member)), left_out))
+}
+
+/// A member that may hold games ranks with those that surely do, so that it is read or else fails the run.
+fn member_rank(name: &str, rank: Ranking) -> Option<Rank> {
+    match rank(name) {
+        _ if is_hidden(name) => None,
+        _ if extensions(name).1.as_deref() == Some("zip") => Some(Rank::Games),
+        Some(Rank::Database | Rank::Unreadable) => Some(Rank::Games),
+        rank => rank,
+    }
 }
 
 /// The archive, and all the names in it. Members may share a name, which the crate's usual reader would hide.
@@ -95,7 +108,7 @@ fn send_members(
 
 /// Without its index, an archive is read from the front for as long as it makes sense.
 fn send_remains(mut file: File, rank: Ranking, error: io::Error, members: &SyncSender<(String, Blocks)>) -> Option<()> {
-    io::Seek::rewind(&mut file).ok()?;
+    file.rewind().ok()?;
     let mut file = BufReader::new(file);
     while let Ok(Some(member)) = zip::read::read_zipfile_from_stream(&mut file) {
         let name = member.name().ok()?.into_owned();

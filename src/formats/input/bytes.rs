@@ -5,6 +5,9 @@ use std::io::{self, Cursor, Read};
 /// A stream of bytes that any thread can take over.
 pub(crate) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
+/// The name and the bytes of each file in an archive.
+pub(super) type Members = Box<dyn Iterator<Item = (String, Bytes<'static>)> + Send>;
+
 /// How much of a stream is looked at to tell what it is.
 const HEAD: usize = 4096;
 

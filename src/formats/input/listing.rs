@@ -47,7 +47,7 @@ impl Listing {
             _ if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => None,
             name if extensions(&name).1.as_deref() == Some("zip") => Some(Rank::Games),
             name if rank(&name) == Some(Rank::Database) => Some(Rank::Games),
-            name => rank(&name).filter(|&rank| rank <= Rank::Parts),
+            name => rank(&name).filter(|&rank| matches!(rank, Rank::Games | Rank::Parts)),
         };
         let files: Vec<_> = files(folder).map(|path| (rank(&path), path)).collect();
         let best = files.iter().filter_map(|(rank, _)| *rank).min();

@@ -22,5 +22,5 @@ pub(crate) use compression::{Compression, Packing};
 pub(crate) use file::Input;
 pub(crate) use listing::Listing;
 pub(crate) use names::{Rank, extensions};
-pub(crate) use stream::{Storage, Stream};
+pub(crate) use stream::{Storage, Stream, binary_kind};
 pub(crate) use streams::Streams;

@@ -9,6 +9,9 @@ pub(crate) enum Rank {
     Games,
     /// Games that are read with the files beside them. A folder ranks them as [`Rank::Games`].
     Database,
+    /// Games that are not read, or an archive that may hold some. In an archive these fail the run, since they
+    /// cannot be given by name; a folder has no rank for them.
+    Unreadable,
     /// The parts of a data set.
     Parts,
     /// Exports, which often lie beside the games that they were made from. Only an archive stands for these.

@@ -69,6 +69,16 @@ fn signature(head: &[u8]) -> Option<Signature> {
     })
 }
 
+/// What kind of binary data starts so, if it is a known one.
+pub(crate) fn binary_kind(head: &[u8]) -> Option<&'static str> {
+    match signature(head) {
+        Some(Signature::Compressed(_)) => Some("compressed data"),
+        Some(Signature::Zip) => Some("a zip archive"),
+        Some(Signature::Other(kind)) => Some(kind),
+        Some(Signature::Utf16(_)) | None => head.starts_with(b"PAR1").then_some("Parquet"),
+    }
+}
+
 impl<'a> Stream<'a> {
     /// The stream without any compression. `packing` is what has come off already.
     pub(super) fn open(
@@ -100,7 +110,7 @@ impl<'a> Stream<'a> {
             |kind| Err(io::Error::new(io::ErrorKind::InvalidData, format!("this is {kind}, not game records")));
         let encoding = match signature(&self.head) {
             Some(Signature::Other(kind)) => return refuse(kind),
-            Some(Signature::Zip) => return refuse("an archive within an archive"),
+            Some(Signature::Zip) => return refuse("a zip archive"),
             Some(Signature::Utf16(encoding)) => Some(encoding),
             Some(Signature::Compressed(_)) | None => named,
         };
@@ -121,13 +131,16 @@ impl<'a> Stream<'a> {
         }
         let mut spool = tempfile::tempfile()?;
         io::copy(&mut self.bytes, &mut spool)?;
+        io::Seek::rewind(&mut spool)?;
         Ok(spool)
     }
 }
 
 /// Text may have a few control characters, and any number where it plainly starts with a tag.
 fn is_binary(head: &[u8]) -> bool {
-    let controls = head.iter().filter(|&&byte| byte < b' ' && !b"\t\n\r\x0C\x1A\x1B".contains(&byte)).count();
+    // Some programs end each line with a NUL.
+    let lines = head.split(|byte| b"\r\n".contains(byte)).map(|line| line.strip_suffix(b"\0").unwrap_or(line));
+    let controls = lines.flatten().filter(|&&byte| byte < b' ' && !b"\t\x0C\x1A\x1B".contains(&byte)).count();
     let has_tags = memchr::memmem::find(&head[..head.len().min(64)], b" \"").is_some()
         && head.trim_ascii_start().starts_with(b"[");
     controls > 3 + head.len() / 64 && !has_tags

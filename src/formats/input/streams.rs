@@ -2,14 +2,15 @@
 
 use std::{io, iter::Peekable, path::PathBuf, sync::Arc};
 
-use super::{bytes::Bytes, compression::Packing, names::Ranking, stream::Stream};
+use super::{
+    bytes::{Bytes, Members},
+    compression::Packing,
+    names::Ranking,
+    stream::Stream,
+};
 use crate::formats::jobs::Jobs;
 
-/// The name and the bytes of each file in an archive.
-type Members = Box<dyn Iterator<Item = (String, Bytes<'static>)> + Send>;
-
 pub(crate) struct Streams<'a> {
-    input: Arc<str>,
     /// The name of the input, or of the member that was opened last.
     pub name: Arc<str>,
     /// The members of an archive that will not be read.
@@ -17,43 +18,71 @@ pub(crate) struct Streams<'a> {
     unopened: Option<Bytes<'a>>,
     /// Where the input can be opened again, to be read out of order.
     path: Option<PathBuf>,
-    members: Option<Peekable<Members>>,
+    /// The archives that are open, the innermost last, each with its name.
+    archives: Vec<(Arc<str>, Peekable<Members>)>,
     jobs: Jobs,
 }
 
 impl<'a> Streams<'a> {
     pub fn new(name: Arc<str>, bytes: Bytes<'a>, path: Option<PathBuf>, jobs: Jobs) -> Streams<'a> {
-        Streams { input: name.clone(), name, left_out: Vec::new(), unopened: Some(bytes), path, members: None, jobs }
+        Streams { name, left_out: Vec::new(), unopened: Some(bytes), path, archives: Vec::new(), jobs }
     }
 
     /// Whether it has no more streams. Ask only when the last has been read or dropped.
     pub fn is_done(&mut self) -> bool {
-        self.unopened.is_none() && self.members.as_mut().is_none_or(|members| members.peek().is_none())
+        self.unopened.is_none() && self.archives.iter_mut().all(|(_, members)| members.peek().is_none())
     }
 
     /// The next stream, decompressed. `rank` chooses among the members of an archive.
     pub fn next(&mut self, rank: Ranking) -> io::Result<Option<Stream<'a>>> {
-        if let Some(bytes) = self.unopened.take() {
-            let stream = Stream::open(self.input.clone(), bytes, Packing::Plain, self.path.take(), &self.jobs)?;
+        while let Some(stream) = self.next_file()? {
             if !stream.is_zip() {
                 return Ok(Some(stream));
             }
-            let (members, left_out) = unpack(stream, rank)?;
-            self.left_out = left_out.into_iter().map(|member| format!("{}/{member}", self.input)).collect();
-            self.members = Some(members.peekable());
+            if let Some(workbook) = self.unpack(stream, rank)? {
+                return Ok(Some(workbook));
+            }
         }
-        let Some((member, bytes)) = self.members.as_mut().and_then(Iterator::next) else { return Ok(None) };
-        self.name = if member.is_empty() { self.input.clone() } else { format!("{}/{member}", self.input).into() };
-        Stream::open(self.name.clone(), bytes, Packing::Nested, None, &self.jobs).map(Some)
+        Ok(None)
     }
-}
 
-#[cfg(feature = "compression")]
-fn unpack(archive: Stream<'_>, rank: Ranking) -> io::Result<(Members, Vec<String>)> {
-    super::archive::open(archive.into_file()?, rank).map(|(members, left_out)| (Box::new(members) as _, left_out))
-}
+    fn next_file(&mut self) -> io::Result<Option<Stream<'a>>> {
+        if let Some(bytes) = self.unopened.take() {
+            return Stream::open(self.name.clone(), bytes, Packing::Plain, self.path.take(), &self.jobs).map(Some);
+        }
+        while let Some((archive, members)) = self.archives.last_mut() {
+            if let Some((member, bytes)) = members.next() {
+                self.name = if member.is_empty() { archive.clone() } else { format!("{archive}/{member}").into() };
+                return Stream::open(self.name.clone(), bytes, Packing::Nested, None, &self.jobs).map(Some);
+            }
+            self.archives.pop();
+        }
+        Ok(None)
+    }
 
-#[cfg(not(feature = "compression"))]
-fn unpack(_: Stream<'_>, _: Ranking) -> io::Result<(Members, Vec<String>)> {
-    Err(super::compression::not_built_in("zip"))
+    /// Opens a zip file for its members to come next. If it is a workbook, gives it back instead.
+    #[cfg(feature = "compression")]
+    fn unpack(&mut self, zip: Stream<'a>, rank: Ranking) -> io::Result<Option<Stream<'a>>> {
+        use super::archive::{self, Zip};
+
+        /// An archive that holds itself must not be opened for ever.
+        const DEEPEST: usize = 2;
+        let (name, head, storage) = (zip.name.clone(), zip.head.clone(), zip.storage);
+        match archive::open(zip.into_file()?, rank)? {
+            Zip::Workbook(file) => Ok(Some(Stream { name, head, bytes: Box::new(file), storage, path: None })),
+            Zip::Archive(..) if self.archives.len() == DEEPEST => {
+                Err(io::Error::new(io::ErrorKind::InvalidData, "this is a zip within a zip within a zip; unpack it"))
+            }
+            Zip::Archive(members, left_out) => {
+                self.left_out.extend(left_out.into_iter().map(|member| format!("{name}/{member}")));
+                self.archives.push((name, members.peekable()));
+                Ok(None)
+            }
+        }
+    }
+
+    #[cfg(not(feature = "compression"))]
+    fn unpack(&mut self, _: Stream<'a>, _: Ranking) -> io::Result<Option<Stream<'a>>> {
+        Err(super::compression::not_built_in("zip"))
+    }
 }

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, io};
 
+use serde_json::value::RawValue;
+
 use super::{
     record::Stored,
     sites::{ChessCom, Lichess},
@@ -13,19 +15,25 @@ use crate::{
         table::{
             layout::Layout,
             row::{self, Cell},
+            titles::ColumnMap,
         },
     },
-    game::record::{Batch, Builder, Decoded},
+    game::record::{Batch, Builder, Decoded, PassedOver},
+    words::excerpt,
 };
 
 /// Adds records to a batch. It fails only at one of a newer format, since those after it will be no older.
-#[derive(Default)]
-pub(super) struct Kinds {
+pub(super) struct Kinds<'m> {
+    map: &'m ColumnMap,
     /// The last row's keys, which the next nearly always shares.
     table: Option<(Vec<String>, Layout)>,
 }
 
-impl Kinds {
+impl Kinds<'_> {
+    pub fn new(map: &ColumnMap) -> Kinds<'_> {
+        Kinds { map, table: None }
+    }
+
     pub fn add_stored(stored: &Stored<'_>, written: &Decoded<'_>, batch: &mut Batch) -> io::Result<()> {
         stored.format.map_or(Ok(()), |Whole(format)| refuse_newer(format))?;
         let mut record = batch.build(written);
@@ -39,37 +47,71 @@ impl Kinds {
         // A newer record may have any shape.
         let format = object.as_ref().ok().and_then(|object| serde_json::from_str(object.get("format")?).ok());
         format.map_or(Ok(()), |Whole(format)| refuse_newer(format))?;
-        let mut record = batch.build(written);
-        let built = match format {
-            Some(_) => parse::<Stored<'_>>(json, json).and_then(|stored| stored.build(json, &mut record)),
-            None => object.and_then(|object| self.build(&object, json, &mut record)),
+        if let Some(games) = object.as_ref().ok().and_then(listed_games).filter(|_| written.guess.is_none()) {
+            return self.add_listed(&games, json, batch);
+        }
+        let kind = match (format, &object) {
+            (None, Ok(object)) => self.kind(object, json),
+            _ => Ok(Kind::Stored),
         };
+        if let (Ok(Kind::Row(cells)), Some((_, layout))) = (&kind, &self.table) {
+            row::note_doubts(layout, cells, batch);
+        }
+        let mut record = batch.build(written);
+        let built = object.and(kind).and_then(|kind| match kind {
+            Kind::Stored => parse::<Stored<'_>>(json, json)?.build(json, &mut record),
+            Kind::Lichess => parse::<Lichess<'_>>(json, json)?.build(json, &mut record),
+            Kind::ChessCom => parse::<ChessCom<'_>>(json, json)?.build(json, &mut record),
+            Kind::Row(cells) => {
+                let (_, layout) = self.table.as_ref().expect("a row has a layout");
+                row::fill(layout, &cells, &mut record);
+                Ok(())
+            }
+        });
         finish(built, &mut record);
         Ok(())
     }
 
-    fn build(&mut self, object: &Object<'_>, json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+    /// Adds the games that an object holds among its other fields.
+    fn add_listed(&mut self, games: &[&RawValue], json: &str, batch: &mut Batch) -> io::Result<()> {
+        let mut done = 0;
+        for game in games.iter().map(|game| game.get()) {
+            batch.pass_over(&json.as_bytes()[done..offset(json, game)], PassedOver::Title);
+            self.add(&game.into(), batch)?;
+            done = offset(json, game) + game.len();
+        }
+        batch.pass_over(&json.as_bytes()[done..], PassedOver::Title);
+        Ok(())
+    }
+
+    fn kind<'j>(&mut self, object: &Object<'j>, json: &str) -> Result<Kind<'j>, RecordError> {
+        if let Some(message) = refusal(object) {
+            return Err(RecordError { message, at: 0 });
+        }
         let is_object = |key| object.get(key).is_some_and(|value| value.starts_with('{'));
         if is_object("players") {
-            return parse::<Lichess<'_>>(json, json)?.build(json, record);
+            return Ok(Kind::Lichess);
         } else if is_object("white") && object.get("moves").is_none() {
-            return parse::<ChessCom<'_>>(json, json)?.build(json, record);
+            return Ok(Kind::ChessCom);
         }
         let keys = || object.0.iter().map(|(key, _)| &**key);
         self.table.take_if(|(last, _)| !last.iter().eq(keys()));
         let (_, layout) = self.table.get_or_insert_with(|| {
             let keys: Vec<_> = keys().map(String::from).collect();
-            let layout = Layout::new(&keys);
+            let layout = Layout::new(&keys, self.map);
             (keys, layout)
         });
-        let is_row = match object.get("moves").map(|moves| (moves.starts_with('"'), words(moves))) {
-            Some((is_text, None)) => is_text,
+        let is_row = match object.get("moves").map(|moves| (moves, words(moves))) {
+            Some((moves, None)) => !moves.starts_with(['[', '{']) && (moves.starts_with('"') || layout.moves.len() > 1),
             Some((_, Some(words))) if !words.is_empty() => true,
             // With no moves to go by, it is a row if it has a column that adli's record lacks.
-            _ => keys().any(|key| key != "moves" && Layout::new(&[key, "black"]).holds_games()),
+            _ => keys().any(|key| key != "moves" && Layout::new(&[key, "black"], self.map).holds_games()),
         };
-        if !is_row || layout.check().is_err() {
-            return parse::<Stored<'_>>(json, json)?.build(json, record);
+        // A key may be left out of a row that has no value for it, so none that the user has named is required.
+        match layout.check(&ColumnMap::default()) {
+            Ok(()) if is_row => {}
+            Err(message) if object.get("moves").is_none() => return Err(RecordError { message, at: 0 }),
+            _ => return Ok(Kind::Stored),
         }
         let cells = object.0.iter().map(|(_, value)| {
             let (value, at) = (value.get(), offset(json, value.get()));
@@ -82,9 +124,39 @@ impl Kinds {
             };
             Ok(Cell { text, at: at + usize::from(value.starts_with('"')) })
         });
-        row::fill(layout, &cells.collect::<Result<Vec<_>, _>>()?, record);
-        Ok(())
+        cells.collect::<Result<_, _>>().map(Kind::Row)
     }
+}
+
+enum Kind<'j> {
+    Stored,
+    Lichess,
+    ChessCom,
+    Row(Vec<Cell<'j>>),
+}
+
+/// The records in an object that is only their wrapper: chess.com's `games`, or the `data` of pandas's `table` form.
+fn listed_games<'j>(object: &Object<'j>) -> Option<Vec<&'j RawValue>> {
+    let list = object.get("games").or_else(|| object.get("schema").and(object.get("data")))?;
+    serde_json::from_str::<Vec<&RawValue>>(list).ok().filter(|games| {
+        // Wrappers do not nest, so that the stack stays shallow.
+        games.iter().all(|game| {
+            game.get().starts_with('{') && !game.get().contains("\"games\"") && !game.get().contains("\"schema\"")
+        })
+    })
+}
+
+/// Why an object of a well-known shape is no game.
+fn refusal(object: &Object<'_>) -> Option<String> {
+    if let Some(message) = object.get("error").or(object.get("message")).filter(|_| object.0.len() <= 2) {
+        return Some(format!("it is a site's error message, {}", excerpt(message)));
+    }
+    let is_column =
+        |value: &str| value.starts_with('{') && !value.contains("\"username\"") && !value.contains("\"user\"");
+    let is_by_column = object.0.len() > 1 && object.0.iter().all(|(_, value)| is_column(value.get()));
+    let is_split = object.get("columns").is_some() && object.get("data").is_some();
+    (is_by_column || is_split)
+        .then(|| "it is a whole table, saved by column or by index; in pandas, save it with orient=\"records\"".into())
 }
 
 /// A list of strings, with spaces between them.

@@ -1,6 +1,6 @@
 //! Reads JSON values one after another: on lines, pretty-printed, in an array, or under `games`.
 
-use std::io;
+use std::{borrow::Cow, io};
 
 use memchr::{memchr, memchr_iter, memmem};
 use serde::de::IgnoredAny;
@@ -12,10 +12,11 @@ use crate::{
         input::Stream,
         read::{
             chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, invalid},
+            piece::{Pieces, Settings, invalid},
         },
+        table::titles::ColumnMap,
     },
-    game::record::{Batch, Decoded, split::Cut},
+    game::record::{Batch, Decoded, PassedOver, split::Cut},
 };
 
 /// Whether a text starts as JSON records do, and no PGN does.
@@ -29,9 +30,9 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     (head.starts_with(b"[") && object.trim_ascii_end() == b"]") || after_key().is_some()
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
     let is_array = stream.head[..next_value(&stream.head, 0)].contains(&b'[');
-    Ok(chunker::pieces(Json { is_array }, stream.bytes, size))
+    Ok(chunker::pieces(Json { is_array, map: settings.columns.clone() }, stream.bytes, settings.chunk_size))
 }
 
 /// The text after these tokens, if it starts with them.
@@ -44,10 +45,45 @@ fn next_value(text: &[u8], at: usize) -> usize {
     const BETWEEN: [&[&str]; 7] =
         [&[","], &["["], &["]", "}"], &["]"], &["{", "\"games\"", ":", "["], &["\u{FEFF}"], &["\x1A"]];
     let mut rest = &text[at..];
-    while let Some(further) = BETWEEN.iter().find_map(|tokens| after(rest.trim_ascii_start(), tokens)) {
+    while let Some(further) = after_wrapper(rest).or_else(|| BETWEEN.iter().find_map(|tokens| after(rest, tokens))) {
         rest = further;
     }
     text.len() - rest.trim_ascii_start().len()
+}
+
+/// The text after the end of a list of games, and after the fields that follow the list in its object.
+fn after_wrapper(text: &[u8]) -> Option<&[u8]> {
+    let mut rest = after(text, &["]"])?;
+    loop {
+        let key = after(rest, &[","]).map(<[u8]>::trim_ascii_start).filter(|key| key.starts_with(b"\""))?;
+        let value = after(&key[value_end(key, 0).ok()?..], &[":"])?;
+        rest = &value[value_end(value, 0).ok()?..];
+        if let Some(end) = after(rest, &["}"]) {
+            return Some(end);
+        }
+    }
+}
+
+/// The text with an empty string for each `NaN`, which Python writes for a missing value though JSON has no such word.
+/// Every byte keeps its place.
+fn without_nan(text: &[u8]) -> Cow<'_, [u8]> {
+    let mut patched = Cow::from(text);
+    let (mut is_in_string, mut searched) = (false, 0);
+    for at in memmem::find_iter(text, b"NaN") {
+        while searched < at {
+            match text[searched] {
+                b'\\' => searched += 1,
+                b'"' => is_in_string = !is_in_string,
+                b'\n' => is_in_string = false,
+                _ => {}
+            }
+            searched += 1;
+        }
+        if !is_in_string {
+            patched.to_mut()[at..at + 3].copy_from_slice(b"\"\" ");
+        }
+    }
+    patched
 }
 
 /// Where the value at `start` ends.
@@ -73,6 +109,7 @@ fn starts_record(line: &[u8]) -> bool {
 struct Json {
     /// In an array, nothing shows where a record with broken syntax ends.
     is_array: bool,
+    map: ColumnMap,
 }
 
 impl TextFormat for Json {
@@ -82,6 +119,7 @@ impl TextFormat for Json {
         if let Some(at) = memmem::rfind_iter(text, b"\n{").map(|at| at + 1).find(is_obvious) {
             return Cut::At(at);
         }
+        let text = &*without_nan(text);
         // The last chunk of an array keeps a record, and with it the closing bracket.
         let (mut last, mut start) = (0, next_value(text, 0));
         while start < text.len() {
@@ -96,13 +134,14 @@ impl TextFormat for Json {
         if last > 0 { Cut::At(last) } else { Cut::Later }
     }
 
-    fn load(&self, Text { bytes, ends_file, .. }: Text, batch: &mut Batch) -> io::Result<()> {
-        let (text, mut kinds) = (str::from_utf8(&bytes).unwrap_or_default(), Kinds::default());
+    fn load(&self, Text { bytes: raw, ends_file, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+        let bytes = without_nan(&raw);
+        let (text, mut kinds) = (str::from_utf8(&bytes).unwrap_or_default(), Kinds::new(&self.map));
         // Broken lines can each run on into all the rest. Up to here one did, so lines are read alone.
         let (mut done, mut chained_until) = (0, 0);
         loop {
             let start = next_value(&bytes, done);
-            batch.pass_over(&bytes[done..start]);
+            batch.pass_over(&bytes[done..start], PassedOver::Title);
             if start == bytes.len() {
                 break;
             }
@@ -135,12 +174,12 @@ impl TextFormat for Json {
                     broken_end(&bytes, start)
                 }
             };
-            kinds.add(&Decoded::new(&bytes[start..done]), batch)?;
+            kinds.add(&Decoded { raw: &raw[start..done], ..Decoded::new(&bytes[start..done]) }, batch)?;
         }
         if self.is_array && ends_file && done > 0 && !bytes[done..].contains(&b']') {
             return Err(invalid("the JSON array is cut short"));
         }
-        batch.reuse(bytes);
+        batch.reuse(raw);
         Ok(())
     }
 }

@@ -23,6 +23,12 @@ pub(super) struct Lichess<'a> {
     /// In milliseconds since 1970.
     created_at: Option<i64>,
     status: Option<String>,
+    arena_tour: Option<Tournament>,
+    swiss_tour: Option<Tournament>,
+    /// The older forms of those two: an id alone.
+    tournament: Option<String>,
+    swiss: Option<String>,
+    import: Option<Import>,
     players: Sides<Player>,
     winner: Option<Side>,
     initial_fen: Option<String>,
@@ -44,6 +50,18 @@ enum Side {
 }
 
 #[derive(Deserialize)]
+struct Tournament {
+    id: Option<String>,
+    name: Option<String>,
+}
+
+/// Of a game that was played elsewhere, and uploaded.
+#[derive(Deserialize)]
+struct Import {
+    date: Option<String>,
+}
+
+#[derive(Deserialize)]
 struct Sides<T> {
     white: T,
     black: T,
@@ -53,6 +71,9 @@ struct Sides<T> {
 #[serde(rename_all = "camelCase")]
 struct Player {
     user: Option<User>,
+    /// The older form of `user`.
+    user_id: Option<String>,
+    team: Option<String>,
     name: Option<String>,
     ai_level: Option<u8>,
     rating: Option<u32>,
@@ -91,21 +112,22 @@ impl Lichess<'_> {
     pub fn build(self, json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
         let (outcome, termination) = self.ending();
         let Sides { white, black } = &self.players;
-        let kind = |rated| {
-            format!("{} {} game", if rated { "Rated" } else { "Casual" }, self.speed.as_deref().unwrap_or("chess"))
-        };
+        let event = self.event();
         let (date, time) = self
             .created_at
-            .filter(|&time| time >= EARLIEST)
+            // That of an imported game is the time of its upload.
+            .filter(|&time| time >= EARLIEST && self.import.is_none())
             .and_then(|time| Timestamp::from_millisecond(time).ok())
             .map(utc)
             .unzip();
         let control = self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment));
+        let is_untimed =
+            self.days_per_turn.is_some() || (self.speed.as_deref() == Some("correspondence") && self.import.is_none());
         let (eco, opening) = self.opening.map_or((None, None), |opening| (opening.eco, opening.name));
         let tags = tags([
-            ("Event", self.rated.map(kind)),
+            ("Event", event),
             ("Site", self.id.map(|id| format!("https://lichess.org/{id}"))),
-            ("Date", date.clone()),
+            ("Date", self.import.map_or(date.clone(), |import| import.date)),
             ("White", Some(white.name())),
             ("Black", Some(black.name())),
             ("Result", Some(Outcome::marker(outcome).into())),
@@ -117,10 +139,12 @@ impl Lichess<'_> {
             ("BlackRatingDiff", black.rating_diff.map(|change| format!("{change:+}"))),
             ("WhiteTitle", white.user.as_ref().and_then(|user| user.title.clone())),
             ("BlackTitle", black.user.as_ref().and_then(|user| user.title.clone())),
+            ("WhiteTeam", white.team.clone()),
+            ("BlackTeam", black.team.clone()),
             ("WhiteBerserk", white.berserk.filter(|&is| is).map(|is| is.to_string())),
             ("BlackBerserk", black.berserk.filter(|&is| is).map(|is| is.to_string())),
             ("Variant", self.variant.map(variant)),
-            ("TimeControl", control.or(self.days_per_turn.map(|_| "-".into()))),
+            ("TimeControl", control.or(is_untimed.then(|| "-".into()))),
             ("ECO", eco),
             ("Opening", opening),
             ("Termination", termination.map(String::from)),
@@ -161,6 +185,21 @@ impl Lichess<'_> {
         Ok(())
     }
 
+    /// The tournament's name or address, or else the kind of game.
+    fn event(&self) -> Option<String> {
+        let tournament = |path: &str, tournament: &Option<Tournament>, id: &Option<String>| {
+            let name = tournament.as_ref().and_then(|tournament| tournament.name.clone());
+            let id = tournament.as_ref().and_then(|tournament| tournament.id.as_ref()).or(id.as_ref());
+            name.or(id.map(|id| format!("https://lichess.org/{path}/{id}")))
+        };
+        let kind = self.rated.filter(|_| self.import.is_none()).map(|rated| {
+            format!("{} {} game", if rated { "Rated" } else { "Casual" }, self.speed.as_deref().unwrap_or("chess"))
+        });
+        tournament("tournament", &self.arena_tour, &self.tournament)
+            .or(tournament("swiss", &self.swiss_tour, &self.swiss))
+            .or(kind)
+    }
+
     /// The result, and the Termination tag.
     fn ending(&self) -> (Option<Outcome>, Option<&'static str>) {
         let (is_over, termination) = match self.status.as_deref() {
@@ -185,7 +224,11 @@ impl Player {
     fn name(&self) -> String {
         let user = self.user.as_ref().and_then(|user| user.name.as_ref().or(user.id.as_ref()));
         let engine = || self.ai_level.map(|level| format!("lichess AI level {level}"));
-        user.or(self.name.as_ref()).cloned().or_else(engine).unwrap_or_else(|| "Anonymous".into())
+        user.or(self.name.as_ref())
+            .or(self.user_id.as_ref())
+            .cloned()
+            .or_else(engine)
+            .unwrap_or_else(|| "Anonymous".into())
     }
 }
 

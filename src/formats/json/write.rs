@@ -53,7 +53,8 @@ pub(crate) fn write(out: &mut Vec<u8>, styled: &StyledGame<'_, '_>, text: &mut S
     }
     if !game.is_valid() {
         out.extend_from_slice(br#","source":"#);
-        push_value(out, game.record.text);
+        let (tags, movetext) = game.record.text.split_at(game.record.movetext_start());
+        push_value(out, &[tags, &styled.without_notes(movetext)].concat());
     }
     out.push(b'}');
 }

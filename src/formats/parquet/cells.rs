@@ -14,7 +14,7 @@ use parquet::{
 };
 
 use super::pages::CheckedPages;
-use crate::{formats::table::layout::Layout, game::record::decode, query::Field};
+use crate::{formats::table::titles::field_titled, game::record::decode, query::Field};
 
 /// A column's title. A list has its own, and a field of a struct has both names.
 pub(super) fn title(column: &ColumnDescriptor) -> Result<String, String> {
@@ -23,7 +23,7 @@ pub(super) fn title(column: &ColumnDescriptor) -> Result<String, String> {
     };
     let (root, rest) = column.path().parts().split_first().ok_or("a column has no name")?;
     let parts: Vec<_> = rest.iter().map(String::as_str).filter(|part| !is_wrapper(part)).collect();
-    match (Layout::field(root), &parts[..]) {
+    match (field_titled(root), &parts[..]) {
         (_, []) => Ok(root.clone()),
         (Some(Field::Tags), [name]) => Ok(format!("tag.{name}")),
         (Some(Field::Tags | Field::Movetext), _) => Err(format!("the column `{root}` is nested; save it as text")),

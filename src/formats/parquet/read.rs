@@ -2,20 +2,23 @@
 
 use std::io;
 
-use crate::formats::{input::Stream, read::piece::Pieces};
+use crate::formats::{
+    input::Stream,
+    read::piece::{Pieces, Settings},
+};
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
     head.starts_with(b"PAR1")
 }
 
 #[cfg(feature = "parquet")]
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
     let name = stream.name.clone();
-    super::row_groups::pieces(stream.into_file()?, &name, size)
+    super::row_groups::pieces(stream.into_file()?, &name, settings)
 }
 
 #[cfg(not(feature = "parquet"))]
-pub(crate) fn open(_: Stream<'_>, _: usize) -> io::Result<Pieces<'_>> {
+pub(crate) fn open<'a>(_: Stream<'a>, _: &Settings) -> io::Result<Pieces<'a>> {
     Err(io::Error::new(
         io::ErrorKind::Unsupported,
         "this is a Parquet file, and adli was built without its `parquet` feature",

@@ -5,7 +5,8 @@ use std::{fs::File, io, sync::Arc};
 use parquet::{
     errors::{ParquetError, Result},
     file::{
-        reader::{ChunkReader, FileReader},
+        metadata::ParquetMetaData,
+        reader::{ChunkReader, FileReader, Length},
         serialized_reader::SerializedFileReader,
     },
 };
@@ -21,7 +22,7 @@ use super::{
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
-        read::piece::{Piece, Pieces, invalid},
+        read::piece::{Piece, Pieces, Settings, invalid},
         refuse_newer,
         table::{
             layout::Layout,
@@ -57,8 +58,9 @@ struct Group {
 /// Some decoded rows.
 struct Rows(usize, Vec<(usize, ColumnCells)>);
 
-pub(super) fn pieces(file: File, name: &str, size: usize) -> io::Result<Pieces<'static>> {
-    let table = Arc::new(Table::open(file, name)?);
+pub(super) fn pieces(file: File, name: &str, settings: &Settings) -> io::Result<Pieces<'static>> {
+    let size = settings.chunk_size;
+    let table = Arc::new(Table::open(file, name, settings)?);
     let (mut groups, mut open) = (0..table.reader.num_row_groups(), None);
     Ok(Box::new(move |_| {
         let table = table.clone();
@@ -84,7 +86,7 @@ pub(super) fn pieces(file: File, name: &str, size: usize) -> io::Result<Pieces<'
 }
 
 impl Table {
-    fn open(file: File, name: &str) -> io::Result<Table> {
+    fn open(file: File, name: &str, settings: &Settings) -> io::Result<Table> {
         let file = SharedFile::new(file);
         let reader = guarded(|| SerializedFileReader::new(file.clone()))?;
         let metadata = reader.metadata().file_metadata();
@@ -92,6 +94,9 @@ impl Table {
         refuse_newer(stored.and_then(|pair| pair.value.as_ref()?.parse().ok()).unwrap_or(RECORD_FORMAT))?;
         let titles: Result<Vec<_>, _> = metadata.schema_descr().columns().iter().map(|column| title(column)).collect();
         let mut titles = titles.map_err(invalid)?;
+        if guarded(|| is_joined(&file, reader.metadata()))? {
+            return Err(invalid("several Parquet files were joined here; give each by itself, or their folder"));
+        }
         let digests = guarded(|| Digests::of_footer(reader.metadata()))?;
         let mut constants = Vec::new();
         for (title, cell) in partition::columns(name) {
@@ -100,8 +105,8 @@ impl Table {
                 constants.push(cell);
             }
         }
-        let layout = Layout::new(&titles);
-        layout.check().map_err(invalid)?;
+        let layout = Layout::new(&titles, &settings.columns);
+        layout.check(&settings.columns).map_err(invalid)?;
         Ok(Table { reader, file, digests, layout, constants })
     }
 
@@ -166,12 +171,28 @@ impl Table {
             if *text > MOST_TEXT {
                 return Err(invalid("a few rows of this Parquet file hold more than 1 GiB of text"));
             }
+            row::note_doubts(&self.layout, &cells, batch);
             let mut record = batch.build_binary();
             row::fill(&self.layout, &cells, &mut record);
             record.finish();
         }
         Ok(())
     }
+}
+
+/// Whether one file ends and another starts between the last column that the footer lists and the footer itself.
+fn is_joined(file: &SharedFile, metadata: &ParquetMetaData) -> Result<bool> {
+    const SEAM: &[u8] = b"PAR1PAR1";
+    const BLOCK: u64 = 1 << 20;
+    let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
+    let end = chunks.map(|chunk| chunk.byte_range()).map(|(start, length)| start.saturating_add(length)).max();
+    for start in (end.unwrap_or(0)..file.len()).step_by(BLOCK as usize) {
+        let length = (file.len() - start).min(BLOCK + SEAM.len() as u64);
+        if memchr::memmem::find(&file.get_bytes(start, length as usize)?, SEAM).is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 impl Group {

@@ -8,7 +8,7 @@ use crate::{
         read::{
             chunker::{self, Text, TextFormat, Window},
             foreign,
-            piece::{Pieces, invalid},
+            piece::{Pieces, Settings, invalid},
         },
     },
     game::record::{Batch, LONGEST_GAME, split, split::Cut},
@@ -18,11 +18,11 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     head.trim_ascii_start().starts_with(b"[Event \"") || head.trim_ascii().is_empty()
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
     if let Some(format) = foreign::of_head(&stream.head) {
         return Err(invalid(foreign::refusal(format)));
     }
-    Ok(chunker::pieces(Pgn { may_be_foreign: foreign::may_be_among(&stream.head) }, stream.bytes, size))
+    Ok(chunker::pieces(Pgn { may_be_foreign: foreign::may_be_among(&stream.head) }, stream.bytes, settings.chunk_size))
 }
 
 struct Pgn {

@@ -78,7 +78,7 @@ pub(super) fn end_source(out: &mut String, record: &Record<'_>) {
 pub(crate) fn write_movetext(out: &mut String, styled: &StyledGame<'_, '_>, width: usize) {
     let game = styled.game;
     let Some(mut moves) = styled.move_writer().filter(|_| game.is_valid()) else {
-        return out.push_str(game.record.movetext());
+        return out.push_str(&styled.without_notes(game.record.movetext()));
     };
     let mut writer = Writer { line_start: out.len(), word_start: out.len(), is_joined: true, out, width, styled };
     writer.line(&mut moves);

@@ -5,7 +5,7 @@ use std::{io, io::Read, mem, sync::Arc};
 use super::piece::{Piece, Pieces};
 use crate::{
     formats::input::Bytes,
-    game::record::{Batch, Decoded, LONGEST_GAME, split, split::Cut},
+    game::record::{Batch, Decoded, LONGEST_GAME, PassedOver, split, split::Cut},
 };
 
 /// A format whose records follow each other in a text.
@@ -16,14 +16,14 @@ pub(crate) trait TextFormat: Send + Sync + 'static {
     /// Where to cut a window that starts between records, and that more text follows.
     fn cut(&self, window: &Window<'_>) -> Cut;
 
-    /// Fills an empty batch. An error says why the file cannot be read past the records in the batch.
+    /// Fills an empty batch, and accounts there for every byte. An error says why the file cannot be read past the records in the batch.
     fn load(&self, text: Text, batch: &mut Batch) -> io::Result<()>;
 
     /// Takes the start of a record that is past the limit.
     fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
         let (head, rest) = bytes.split_at(split::clean_end(&bytes[..bytes.len().min(256)]));
         batch.build(&Decoded::new(head)).refuse("the record is longer than 128 MiB, or never ends").finish();
-        batch.pass_over(rest);
+        batch.pass_over(rest, PassedOver::Refused);
     }
 
     /// Where the next record starts, in the remains of one that was too long.
@@ -116,6 +116,9 @@ impl<F: TextFormat> Chunker<'_, F> {
                 Content::Records => {
                     let text = Text { bytes, starts_file, ends_file: is_last, breaks_off: failure.is_some() };
                     loaded = format.load(text, batch);
+                    if loaded.is_ok() && failure.is_none() && batch.bytes_accounted() < end {
+                        batch.leave_unread("what starts here was not read");
+                    }
                 }
                 Content::TooLong => format.load_too_long(bytes, batch),
                 Content::Gap => batch.load_gap(bytes),

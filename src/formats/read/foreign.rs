@@ -7,10 +7,12 @@ const BY_TAGS: [(&[&str], &str); 2] =
     [(&["WhiteA", "WhiteB"], "bughouse (BPGN)"), (&["StartFen4", "Yellow", "YellowElo"], "four-player chess (PGN4)")];
 
 /// Files of these have a line that starts so.
-const BY_LINES: [(&[&str], &str); 3] = [
+const BY_LINES: [(&[&str], &str); 5] = [
     (&["#KIF", "手合割", "手数--", "先手：", "開始日時："], "shogi in KIF"),
     (&["'CSA", "V2.1", "V2.2", "V3.0", "N+", "P1-", "+7776FU", "+2726FU"], "shogi in CSA"),
     (&["(;GM[", "(;FF[", "(;CA["], "SGF"),
+    (&["001 "], "a FIDE tournament report (TRF)"),
+    (&["<?xml", "<ChineseChessRecord"], "XML"),
 ];
 
 /// Files with these extensions, if no reader knows their first bytes, and what to say of them.
@@ -42,8 +44,20 @@ const BY_EXTENSIONS: [(&[&str], &str); 6] = [
     ),
 ];
 
-/// Why a file with this extension is not read.
-pub(super) fn refusal_of_extension(extension: &str) -> Option<&'static str> {
+/// Other files of games, and archives that may hold some.
+const OTHER_EXTENSIONS: [&str; 14] =
+    ["2cbh", "si3", "si4", "si5", "cbz", "cbf", "kif", "kifu", "ki2", "csa", "7z", "rar", "tar", "tgz"];
+
+/// Whether a file with this extension may hold games, though it is not read.
+pub(super) fn holds_games(extension: &str) -> bool {
+    OTHER_EXTENSIONS.contains(&extension)
+}
+
+/// Why a file with this extension is not read, unless its first bytes say more.
+pub(super) fn refusal_of_file(extension: &str, head: &[u8]) -> Option<&'static str> {
+    if of_head(head).is_some() {
+        return None;
+    }
     BY_EXTENSIONS.into_iter().find_map(|(extensions, refusal)| extensions.contains(&extension).then_some(refusal))
 }
 
@@ -64,8 +78,17 @@ pub(crate) fn of_head(head: &[u8]) -> Option<&'static str> {
         return None;
     }
     let (text, _) = decode(head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head));
-    let is_in = |starts: &[&str]| text.lines().take(20).any(|line| starts.iter().any(|start| line.starts_with(start)));
-    BY_LINES.into_iter().find_map(|(starts, format)| is_in(starts).then_some(format))
+    text.lines().take(20).find_map(of_line)
+}
+
+/// The format of which a line is a sure sign.
+pub(super) fn of_line(line: &str) -> Option<&'static str> {
+    let is_sign = |start: &&str| match *start {
+        // A player's line has fixed columns, with the points from the 81st.
+        "001 " => line.starts_with(start) && line.len() > 84,
+        _ => line.starts_with(start),
+    };
+    BY_LINES.into_iter().find_map(|(starts, format)| starts.iter().any(is_sign).then_some(format))
 }
 
 /// What is said of a record or a file in such a format.

@@ -2,13 +2,15 @@
 //!
 //! To add a format, give it a folder beside this one and a row in [`table::FORMATS`]. Its `open` hands
 //! out [`piece::Piece`]s, each of which a worker turns into records with a `game::record::Builder`.
-//! A format of text gets its pieces from [`chunker`].
+//! A format of text gets its pieces from [`chunker`]. What goes into no record must be accounted for, with
+//! `Batch::pass_over` or `Batch::leave_unread`.
 
 pub(crate) mod chunker;
 pub(crate) mod foreign;
 pub(crate) mod piece;
 mod source;
+mod strays;
 mod table;
 
 pub(crate) use source::{Chunk, Options, Source};
-pub(crate) use table::{InputFormat, rank};
+pub(crate) use table::{InputFormat, is_format_of_games, rank};

@@ -2,7 +2,23 @@
 
 use std::io;
 
-use crate::game::record::Batch;
+use crate::{formats::table::titles::ColumnMap, game::record::Batch};
+
+/// What a format's reader is told by the user.
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    /// How many bytes a piece has, unless a game needs more. It never changes a verdict.
+    pub chunk_size: usize,
+    /// Which column of a table is which.
+    pub columns: ColumnMap,
+}
+
+impl Default for Settings {
+    /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
+    fn default() -> Settings {
+        Settings { chunk_size: 384 << 10, columns: ColumnMap::default() }
+    }
+}
 
 /// Gives the pieces of one file in order, until one is the last. Its argument is a buffer to read into.
 ///
@@ -16,13 +32,15 @@ pub(crate) struct Piece {
     /// How many bytes it holds. Only one that is very large is kept in memory at a time.
     pub size: usize,
     pub is_last: bool,
+    /// The name of the part of its file that it starts, such as a sheet. Lines and games are counted afresh there.
+    pub starts_part: Option<String>,
     /// Fills an empty batch. An error says why the file cannot be read past the records in the batch.
     pub load: Loader,
 }
 
 impl Piece {
     pub fn new(size: usize, is_last: bool, load: impl FnOnce(&mut Batch) -> io::Result<()> + Send + 'static) -> Piece {
-        Piece { size, is_last, load: Box::new(load) }
+        Piece { size, is_last, starts_part: None, load: Box::new(load) }
     }
 
     pub fn failed(error: io::Error) -> Piece {

@@ -12,7 +12,8 @@ use encoding_rs::Encoding;
 
 use super::{
     foreign,
-    piece::{Piece, Pieces, invalid},
+    piece::{Piece, Pieces, Settings, invalid},
+    strays,
     table::{InputFormat, rank},
 };
 use crate::{
@@ -21,21 +22,13 @@ use crate::{
 };
 
 /// How to read inputs.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Options {
     /// None to tell by the content and the name.
     pub format: Option<&'static InputFormat>,
     /// None to guess, game by game.
     pub encoding: Option<&'static Encoding>,
-    /// How many bytes a chunk has, unless a game needs more. It never changes a verdict.
-    pub chunk_size: usize,
-}
-
-impl Default for Options {
-    /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
-    fn default() -> Options {
-        Options { format: None, encoding: None, chunk_size: 384 << 10 }
-    }
+    pub settings: Settings,
 }
 
 pub(crate) struct Source<'a> {
@@ -48,6 +41,8 @@ pub(crate) struct Source<'a> {
 }
 
 struct File<'a> {
+    /// What reports call it, or the part of it that is being read.
+    name: Arc<str>,
     format: &'static InputFormat,
     storage: Storage,
     pieces: Pieces<'a>,
@@ -91,11 +86,16 @@ impl<'a> Source<'a> {
             Err(error) => return Some(Chunk::failed(self.streams.name.clone(), error)),
         };
         let (piece, is_pgn, storage) = ((file.pieces)(buffer), file.format.is_pgn(), file.storage);
+        if let Some(part) = &piece.starts_part {
+            file.name = format!("{}/{part}", self.streams.name).into();
+        }
+        let starts_file = starts_file || piece.starts_part.is_some();
+        let name = file.name.clone();
         self.file = Some(file).filter(|_| !piece.is_last);
         self.is_done = piece.is_last && self.streams.is_done();
-        let (file, left_out) = (self.streams.name.clone(), mem::take(&mut self.streams.left_out));
+        let left_out = mem::take(&mut self.streams.left_out);
         let (contents, ends_input) = (self.contents.clone(), self.is_done);
-        Some(Chunk { file, starts_file, is_pgn, storage, left_out, piece, contents, ends_input })
+        Some(Chunk { file: name, starts_file, is_pgn, storage, left_out, piece, contents, ends_input })
     }
 
     /// Whether it is known to have no more chunks.
@@ -105,8 +105,14 @@ impl<'a> Source<'a> {
 
     fn open(&mut self) -> io::Result<Option<File<'a>>> {
         let Some(stream) = self.streams.next(rank)? else { return Ok(None) };
-        let (format, stream) = InputFormat::of(stream, self.options.format, self.options.encoding)?;
-        Ok(Some(File { format, storage: stream.storage, pieces: (format.open)(stream, self.options.chunk_size)? }))
+        let (format, stream) =
+            InputFormat::of(stream, self.options.format, self.options.encoding, &self.options.settings)?;
+        Ok(Some(File {
+            name: stream.name.clone(),
+            format,
+            storage: stream.storage,
+            pieces: (format.open)(stream, &self.options.settings)?,
+        }))
     }
 }
 
@@ -125,11 +131,14 @@ impl Chunk {
     /// The last chunk of an input gives what the input held.
     pub fn load(self, batch: &mut Batch) -> io::Result<Option<Arc<Contents>>> {
         (self.piece.load)(batch)?;
+        if batch.has_strays() {
+            batch.leave_strays_unread(|text, raw| strays::why_unread(text, raw, self.storage));
+        }
         let Contents { has_game, has_text, format } = &*self.contents;
         if !has_game.load(Ordering::Relaxed) {
             if batch.records().any(|record| foreign::of_record(&record).is_none()) {
                 has_game.store(true, Ordering::Relaxed);
-            } else if foreign::has_text(batch) {
+            } else if foreign::has_text(batch) && batch.unread().is_none() {
                 has_text.store(true, Ordering::Relaxed);
                 batch.records().find_map(|record| foreign::of_record(&record)).map(|name| format.set(name));
             }

@@ -6,14 +6,14 @@ use encoding_rs::Encoding;
 
 use super::{
     foreign,
-    piece::{Pieces, invalid},
+    piece::{Pieces, Settings, invalid},
 };
 #[cfg(feature = "chessbase")]
 use crate::formats::chessbase;
 use crate::formats::{
     book, csv, epd,
     input::{Rank, Storage, Stream, extensions},
-    json, parquet, pgn, wxf,
+    json, parquet, pgn, workbook, wxf,
 };
 
 /// A format in which games are read.
@@ -25,8 +25,8 @@ pub(crate) struct InputFormat {
     rank: Rank,
     /// Whether a file that starts so is surely in it.
     recognises: fn(head: &[u8]) -> bool,
-    /// Starts on a file, to hand it out in pieces of about this many bytes.
-    pub(super) open: fn(Stream<'_>, usize) -> io::Result<Pieces<'_>>,
+    /// Starts on a file, to hand it out in pieces.
+    pub(super) open: for<'a> fn(Stream<'a>, &Settings) -> io::Result<Pieces<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +49,7 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
         InputFormat { names: &["book"], content: Text, rank: Exports, recognises: book::read::recognises, open: book::read::open },
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
+        InputFormat { names: &["xlsx", "xlsm", "xlsb", "xls", "ods"], content: Binary, rank: Exports, recognises: workbook::recognises, open: workbook::open },
         #[cfg(feature = "chessbase")]
         InputFormat { names: &["cbh"], content: Binary, rank: Rank::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },
         #[cfg(feature = "chessbase")]
@@ -75,17 +76,21 @@ impl InputFormat {
         stream: Stream<'a>,
         chosen: Option<&'static InputFormat>,
         encoding: Option<&'static Encoding>,
+        settings: &Settings,
     ) -> io::Result<(&'static InputFormat, Stream<'a>)> {
         if let Some(format) = with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
             return Ok((format, Stream { storage: Storage { encoding, ..stream.storage }, ..stream }));
         }
         let extension = extensions(&stream.name).0.filter(|_| chosen.is_none());
-        if let Some(refusal) = extension.as_deref().and_then(foreign::refusal_of_extension) {
+        if let Some(refusal) =
+            extension.as_deref().and_then(|extension| foreign::refusal_of_file(extension, &stream.head))
+        {
             return Err(invalid(refusal));
         }
         let text = stream.into_text(encoding)?;
         let head = text.head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text.head);
-        let by_content = || with(Content::Text).find(|format| (format.recognises)(head));
+        let by_columns = || InputFormat::named("csv").filter(|_| csv::read::is_table(head, &settings.columns));
+        let by_content = || with(Content::Text).find(|format| (format.recognises)(head)).or_else(by_columns);
         let by_name = || InputFormat::named(extension.as_deref()?).filter(|format| format.content == Content::Text);
         Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
     }
@@ -98,5 +103,14 @@ fn with(content: Content) -> impl Iterator<Item = &'static InputFormat> {
 /// How readily a folder or an archive stands for a file of this name.
 pub(crate) fn rank(name: &str) -> Option<Rank> {
     let extension = extensions(name).0?;
-    InputFormat::named(&extension).map(|format| format.rank).or((extension == "txt").then_some(Rank::Text))
+    match InputFormat::named(&extension) {
+        Some(format) => Some(format.rank),
+        None if foreign::holds_games(&extension) => Some(Rank::Unreadable),
+        None => (extension == "txt").then_some(Rank::Text),
+    }
+}
+
+/// Whether an extension is that of some format of games, whether or not adli reads it.
+pub(crate) fn is_format_of_games(extension: &str) -> bool {
+    InputFormat::named(extension).is_some() || foreign::holds_games(extension)
 }

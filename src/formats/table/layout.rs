@@ -1,60 +1,137 @@
-//! What the titles of a games table stand for, as a spreadsheet or another program may spell them.
+//! What the titles of a games table stand for together, as a spreadsheet or another program may spell them.
 
-use crate::{
-    game::record::{Known, is_tag_name},
-    query::Field,
+use super::{
+    published::{Conversion, Published},
+    titles::{ColumnMap, MOVES, PERHAPS_MOVES, bare, field_titled, is_same, synonym, tag_titled},
 };
+use crate::{
+    game::record::Known,
+    query::Field,
+    words::{excerpt, list},
+};
+
+/// How many titles a message quotes.
+const TITLES_SHOWN: usize = 8;
 
 /// The columns of a games table.
 #[derive(Debug)]
 pub(crate) struct Layout {
+    pub titles: Vec<String>,
     /// None for a column without a title.
     pub columns: Vec<Option<Field>>,
-    /// How many titles are the names of fields.
+    /// How many titles stand for fields.
     pub named: usize,
+    /// The columns that may hold the moves, the best first.
+    pub moves: Vec<usize>,
+    pub(super) conversions: Vec<(usize, Conversion)>,
+    /// A tag that each game gets.
+    pub(super) tag: Option<(&'static str, &'static str)>,
+    /// The columns that become tags only because nothing is known of their titles.
+    unplaced: Vec<usize>,
 }
 
 impl Layout {
-    /// Fields that adli works out are ignored, but in another program's table `Rating` or `Ending` is the
-    /// user's own, and is kept as a tag.
-    pub fn new(titles: &[impl AsRef<str>]) -> Layout {
-        let titles = || titles.iter().map(|title| bare(title.as_ref()));
-        let fields: Vec<_> = titles().map(Layout::field).collect();
+    /// A title means what the user says, or else what it does in a well-known table, or else the field that it names.
+    pub fn new(titles: &[impl AsRef<str>], map: &ColumnMap) -> Layout {
+        let titles: Vec<String> = titles.iter().map(|title| bare(title.as_ref()).into()).collect();
+        let named: Vec<_> = titles.iter().map(|title| field_titled(title)).collect();
         let is_ours = |field: &Field| matches!(field, Field::File | Field::Ruleset | Field::Valid | Field::FinalFen);
-        let is_export =
-            fields.iter().flatten().any(is_ours) || titles().any(|title| title.eq_ignore_ascii_case("movetext"));
-        let named = fields.iter().flatten().count();
-        let settle = |(field, title): (Option<Field>, &str)| {
-            field.filter(|field| is_export || is_read(field) || title == field.name()).or_else(|| as_tag(title))
+        let is_export = named.iter().flatten().any(is_ours);
+        let published = Published::of(&titles);
+        let mut layout = Layout {
+            columns: titles.iter().map(|title| map.field(title)).collect(),
+            named: 0,
+            moves: Vec::new(),
+            conversions: Vec::new(),
+            tag: published.and_then(|published| published.tag),
+            unplaced: Vec::new(),
+            titles,
         };
-        Layout { columns: fields.into_iter().zip(titles()).map(settle).collect(), named }
+        let mapped: Vec<_> = layout.columns.iter().flatten().cloned().collect();
+        layout.place_named(&named, &mapped, is_export);
+        if let Some(published) = published {
+            layout.place_published(published);
+        }
+        if !is_export {
+            layout.place_synonyms();
+        }
+        layout.named =
+            layout.columns.iter().zip(&named).filter(|(field, name)| field.is_some() || name.is_some()).count();
+        layout.place_tags();
+        layout.rank_moves();
+        layout
     }
 
-    /// The field that a title names, in any case and spacing.
-    pub fn field(title: &str) -> Option<Field> {
-        fn letters(name: &str) -> impl Iterator<Item = u8> {
-            name.bytes().filter(|byte| !b"_ -".contains(byte)).map(|byte| byte.to_ascii_lowercase())
+    /// Fields that adli works out are ignored, but in another program's table `Rating` or `Ending` is the
+    /// user's own, and is left to become a tag.
+    fn place_named(&mut self, named: &[Option<Field>], mapped: &[Field], is_export: bool) {
+        let is_export = is_export || self.titles.iter().any(|title| title.eq_ignore_ascii_case("movetext"));
+        for ((column, title), field) in self.columns.iter_mut().zip(&self.titles).zip(named) {
+            if let (None, Some(field)) = (&column, field)
+                && !mapped.contains(field)
+                && (is_export || field.is_read_from_tables() || *title == field.name())
+            {
+                *column = Some(field.clone());
+            }
         }
-        // Every row of a CSV file is tried as a header, and most show at once that they are none.
-        if title.bytes().any(|byte| byte.is_ascii_digit() || byte == b'.') {
-            return None;
+    }
+
+    fn place_published(&mut self, published: &Published) {
+        for &(title, name, conversion) in published.columns {
+            let field = Field::named(name, &[]).expect("a published layout names fields");
+            let index = self.titles.iter().position(|own| is_same(own, title));
+            if let Some(index) = index.filter(|&index| self.columns[index].is_none() && !self.has(&field)) {
+                self.columns[index] = Some(field);
+                self.conversions.extend(conversion.map(|conversion| (index, conversion)));
+            }
         }
-        let is = |name: &str| letters(name).eq(letters(bare(title)));
-        Field::NAMED
-            .iter()
-            .find(|field| is(&field.name()))
-            .cloned()
-            .or((is("moves") || is("pgn")).then_some(Field::Movetext))
+    }
+
+    fn place_synonyms(&mut self) {
+        for index in 0..self.columns.len() {
+            if self.columns[index].is_none() {
+                self.columns[index] = synonym(&self.titles[index]).filter(|field| !self.has(field));
+            }
+        }
+    }
+
+    fn place_tags(&mut self) {
+        for (index, (column, title)) in self.columns.iter_mut().zip(&self.titles).enumerate() {
+            if let (None, Some((name, is_declared))) = (&column, tag_titled(title)) {
+                if !is_declared && Known::of(name.as_bytes()).is_none() {
+                    self.unplaced.push(index);
+                }
+                *column = Some(Field::Tag(name));
+            }
+        }
+    }
+
+    fn rank_moves(&mut self) {
+        let rank = |index: usize| {
+            let place = |titles: &[&str]| titles.iter().position(|title| is_same(title, &self.titles[index]));
+            match &self.columns[index] {
+                Some(Field::Movetext) => Some(place(&MOVES).unwrap_or(0)),
+                Some(Field::Tag(_)) => place(&PERHAPS_MOVES).map(|place| MOVES.len() + place),
+                _ => None,
+            }
+        };
+        let mut moves: Vec<_> = (0..self.columns.len()).filter(|&index| rank(index).is_some()).collect();
+        moves.sort_by_key(|&index| rank(index));
+        self.moves = moves;
     }
 
     pub fn has(&self, field: &Field) -> bool {
         self.columns.iter().flatten().any(|column| column == field)
     }
 
-    /// How many titles name a field or a tag that adli knows.
+    pub(super) fn has_tag(&self, tag: Known) -> bool {
+        let is_it = |field: &Field| matches!(field, Field::Tag(name) if Known::of(name.as_bytes()) == Some(tag));
+        self.columns.iter().flatten().any(is_it)
+    }
+
+    /// How many titles stand for a field or a tag that adli knows.
     pub fn known(&self) -> usize {
-        let is_known = |field: &&Field| matches!(field, Field::Tag(name) if Known::of(name.as_bytes()).is_some());
-        self.named + self.columns.iter().flatten().filter(is_known).count()
+        self.named + Known::ALL.iter().filter(|&&tag| self.has_tag(tag)).count()
     }
 
     /// Whether it has the moves, or both players.
@@ -62,42 +139,47 @@ impl Layout {
         self.has(&Field::Movetext) || (self.has(&Field::White) && self.has(&Field::Black))
     }
 
-    /// Refuses a table that is of something other than games.
-    pub fn check(&self) -> Result<(), &'static str> {
-        if ["ply", "san"].iter().all(|name| self.has(&Field::Tag((*name).into()))) {
-            Err("this is a moves table; only the games table can be read back")
-        } else if self.known() == 0 {
-            Err("no title names a column of the games table, such as white, black or movetext")
-        } else {
-            Ok(())
+    /// Refuses a table that is of something other than games, or that lacks a column which the user has named.
+    pub fn check(&self, map: &ColumnMap) -> Result<(), String> {
+        if let Some(missing) = map.titles().find(|mapped| !self.titles.iter().any(|title| is_same(title, mapped))) {
+            let titles = self.quoted(0..self.titles.len(), "and");
+            return Err(format!("--from-columns names `{}`, but the titles are {titles}", excerpt(missing)));
         }
+        if ["ply", "san"].iter().all(|name| self.has(&Field::Tag((*name).into()))) {
+            return Err("this is a moves table; only the games table can be read back".into());
+        }
+        // A row of values may have `White` in one cell, but no header has numbers.
+        let is_header = self.titles.iter().all(|title| title.parse::<f64>().is_err());
+        let has_part = [Field::White, Field::Black, Field::Result].iter().any(|field| self.has(field));
+        let has_games = self.holds_games() || (is_header && (has_part || self.has_tag(Known::Fen)));
+        let is_all_known = self.known() > 0 && self.unplaced.is_empty();
+        if has_games || is_all_known || (self.known() > 0 && !self.moves.is_empty()) {
+            return Ok(());
+        }
+        Err(self.doubt(&["players", "result", "moves"]).unwrap_or_else(|| "this table has no titles".into()))
+    }
+
+    /// What to say of a table that does not yield these things, if some column that is not understood might.
+    pub(super) fn doubt(&self, missing: &[&str]) -> Option<String> {
+        if missing.is_empty() || self.unplaced.is_empty() {
+            return None;
+        }
+        let missing = list(missing, "or");
+        let unplaced = self.quoted(self.unplaced.iter().copied(), "or");
+        Some(format!(
+            "no column is known to give the {missing}; if {unplaced} does, say so with --from-columns FIELD=TITLE"
+        ))
+    }
+
+    fn quoted(&self, columns: impl ExactSizeIterator<Item = usize>, conjunction: &str) -> String {
+        let more = (columns.len() > TITLES_SHOWN).then(|| format!("{} more", columns.len() - TITLES_SHOWN));
+        let titles = columns.take(TITLES_SHOWN).map(|index| format!("`{}`", excerpt(&self.titles[index])));
+        list(titles.chain(more), conjunction)
     }
 
     /// Whether a column has any bearing on its row's game.
     #[cfg(feature = "parquet")]
     pub fn reads(&self, index: usize) -> bool {
-        self.columns[index].as_ref().is_some_and(is_read)
+        self.columns[index].as_ref().is_some_and(Field::is_read_from_tables)
     }
-}
-
-fn is_read(field: &Field) -> bool {
-    match field {
-        Field::Tag(_) | Field::Result | Field::Ruleset | Field::Valid | Field::Tags | Field::Movetext => true,
-        // A year stands in for a date.
-        Field::Year => true,
-        _ => !field.is_derived() && !field.tags().is_empty(),
-    }
-}
-
-fn bare(title: &str) -> &str {
-    title.trim_matches(|c: char| c.is_whitespace() || "\u{FEFF}\"".contains(c))
-}
-
-/// pandas gives titles of its own to its index, and to a column that had none.
-fn as_tag(title: &str) -> Option<Field> {
-    let name =
-        title.split_at_checked(4).filter(|(prefix, name)| prefix.eq_ignore_ascii_case("tag.") && !name.is_empty());
-    let name = name.map_or(title, |(_, name)| name);
-    let is_title = !(name.is_empty() || name.starts_with("__index_level_") || name.starts_with("Unnamed: "));
-    is_title.then(|| Field::Tag(name.replace(|c: char| !is_tag_name(c.encode_utf8(&mut [0; 4])), "_")))
 }

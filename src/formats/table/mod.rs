@@ -2,11 +2,14 @@
 
 mod batch;
 pub(crate) mod columns;
+pub(crate) mod header;
 pub(crate) mod layout;
 pub(crate) mod packed;
+mod published;
 pub(crate) mod row;
 mod sink;
 mod tags_cell;
+pub(crate) mod titles;
 mod write;
 
 pub use batch::{Column, TableBatch, Texts, Values};

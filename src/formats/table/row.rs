@@ -2,32 +2,101 @@
 
 use std::{borrow::Cow, collections::HashSet};
 
-use super::layout::Layout;
+use super::{layout::Layout, titles::tag_titled};
 use crate::{
     formats::json::values::{self, Tag},
     game::{
         date::Date,
-        record::{Builder, Known, leading_tags, starts_moves, starts_with_tag},
+        record::{Batch, Builder, Known, leading_tags, starts_moves, starts_with_tag},
     },
     query::{Field, Value},
-    rules::notation::result,
+    rules::{board::Outcome, notation::result},
 };
 
-/// What other programs may call the column of moves, beyond `moves` and `pgn`.
-const MOVES_TITLES: [&str; 6] = ["an", "san", "notation", "game", "movelist", "move_list"];
-
 /// The text of a cell, and where it lies as [`Builder::at`] takes it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Cell<'a> {
     pub text: Cow<'a, str>,
     pub at: usize,
 }
 
+/// Notes what the first row of a batch does not yield, if a column that is not understood may hold it.
+pub(crate) fn note_doubts(layout: &Layout, cells: &[Cell<'_>], batch: &mut Batch) {
+    if batch.extent().games > 0 {
+        return;
+    }
+    let moves = moves_column(layout, cells).map(|column| cells[column].text.trim());
+    let is_whole_game = moves.is_some_and(|moves| starts_with_tag(moves.as_bytes()));
+    let ends_in_result = moves.and_then(|moves| result::tag_value(moves.rsplit(' ').next()?)).is_some();
+    let yielded = [
+        ("players", layout.has(&Field::White) || layout.has_tag(Known::Red)),
+        ("result", layout.has(&Field::Result) || ends_in_result),
+        ("moves", layout.has(&Field::Movetext) || moves.is_some()),
+    ];
+    let missing: Vec<_> = yielded.into_iter().filter(|(_, is_yielded)| !is_yielded).map(|(name, _)| name).collect();
+    // Positions have no players.
+    if let Some(doubt) = layout.doubt(&missing).filter(|_| !is_whole_game && !layout.has_tag(Known::Fen)) {
+        batch.note(doubt);
+    }
+}
+
 /// Fills a record, or refuses it.
 pub(crate) fn fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) {
-    if let Err(why) = try_fill(layout, cells, record) {
+    if let Err(why) = try_fill(layout, &converted(layout, cells), record) {
         record.refuse(format!("this is no row of a games table: {why}"));
     }
+}
+
+/// The cells as their fields spell them: by the layout's conversions, and with a result in place of a winner.
+fn converted<'s, 'c>(layout: &Layout, cells: &'s [Cell<'c>]) -> Cow<'s, [Cell<'c>]> {
+    let mut cells = Cow::from(cells);
+    for &(column, convert) in &layout.conversions {
+        if let Some(text) = cells.get(column).and_then(|cell| convert(cell.text.trim())) {
+            cells.to_mut()[column].text = text.into();
+        }
+    }
+    let column =
+        |wanted: Field| layout.columns.iter().take(cells.len()).position(|field| field.as_ref() == Some(&wanted));
+    let Some(result) = column(Field::Result).filter(|&column| cells[column].text.starts_with(char::is_alphabetic))
+    else {
+        return cells;
+    };
+    let winner = cells[result].text.trim();
+    let names = |side: &str, player| {
+        winner.eq_ignore_ascii_case(side) || column(player).is_some_and(|column| cells[column].text.trim() == winner)
+    };
+    let outcome = match (names("white", Field::White), names("black", Field::Black)) {
+        (true, false) => Outcome::WhiteWins,
+        (false, true) => Outcome::BlackWins,
+        (false, false) if winner.eq_ignore_ascii_case("draw") => Outcome::Draw,
+        _ => return cells,
+    };
+    cells.to_mut()[result].text = outcome.as_str().into();
+    cells
+}
+
+/// The column that holds a row's moves: a whole game, or else the best that starts as moves do, or else the best that
+/// is titled for them and holds no count.
+fn moves_column(layout: &Layout, cells: &[Cell<'_>]) -> Option<usize> {
+    let text = |column: usize| cells.get(column).map_or("", |cell| cell.text.trim());
+    let is_titled = |column: usize| layout.columns[column] == Some(Field::Movetext);
+    let may_be_moves = |column| is_titled(column) && !text(column).bytes().all(|byte| byte.is_ascii_digit());
+    let first = |test: &dyn Fn(usize) -> bool| layout.moves.iter().copied().find(|&column| test(column));
+    match layout.moves[..] {
+        [only] if may_be_moves(only) => Some(only),
+        _ => first(&|column| starts_with_tag(text(column).as_bytes()))
+            .or_else(|| first(&|column| starts_moves(text(column).as_bytes())))
+            .or_else(|| first(&may_be_moves)),
+    }
+}
+
+/// Whether a whole game that starts at move 1 stands beside a FEN from later on, such as its last position.
+fn is_later_position(fen: &str, game: &str) -> bool {
+    let Some((_, last_tag)) = leading_tags(game).last() else { return false };
+    let fields: Vec<_> = fen.split_whitespace().collect();
+    let is_at_start = fields.get(1) != Some(&"b") && fields.get(5).is_none_or(|&number| number == "1");
+    let moves = game[last_tag.end..].trim_start();
+    !is_at_start && moves.starts_with("1.") && !moves.starts_with("1..")
 }
 
 fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
@@ -36,13 +105,8 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
         let mut found = layout.columns.iter().zip(cells).filter(|(field, _)| field.as_ref() == Some(&wanted));
         found.find_map(|(_, cell)| Some((cell.text.trim(), cell.at)).filter(|(text, _)| !text.is_empty()))
     };
-    // Other titles may stand over the moves, but then the cell must bear that out.
-    let holds_moves = |(field, text, _): &(&Option<Field>, &str, usize)| {
-        matches!(field, Some(Field::Tag(title)) if MOVES_TITLES.iter().any(|known| known.eq_ignore_ascii_case(title)))
-            && (starts_moves(text.as_bytes()) || starts_with_tag(text.as_bytes()))
-    };
-    let untitled_moves = (!layout.has(&Field::Movetext)).then(|| columns().find(holds_moves)).flatten();
-    let moves = cell(Field::Movetext).or(untitled_moves.map(|(_, text, at)| (text, at)));
+    let moves_column = moves_column(layout, cells);
+    let moves = moves_column.map(|column| (cells[column].text.trim(), cells[column].at));
     // A row of totals or units would pass for a game of no moves.
     if moves.is_none()
         && (layout.has(&Field::Movetext) || layout.has(&Field::Result))
@@ -60,7 +124,17 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
     let mut tags = Vec::with_capacity(cells.len() + listed.len());
     for (index, (field, text, at)) in columns().enumerate() {
         match field {
-            _ if untitled_moves.is_some_and(|(.., moves)| moves == at) => {}
+            _ if moves_column == Some(index) => {}
+            // A count of the moves, or a second spelling of them.
+            Some(Field::Movetext) if !text.is_empty() => {
+                let name = tag_titled(&layout.titles[index]).unwrap_or_default().0;
+                tags.push(Tag { name: name.into(), value: Some(text.into()), at });
+            }
+            Some(Field::Tag(name))
+                if name.eq_ignore_ascii_case("fen") && moves.is_some_and(|(game, _)| is_later_position(text, game)) =>
+            {
+                tags.push(Tag { name: "CurrentPosition".into(), value: Some(text.into()), at });
+            }
             Some(Field::Year) if layout.has(&Field::Date) => {}
             Some(field) => merge(field, text, at, &mut listed, &mut tags),
             // A data frame numbers its rows in a first column without a title.
@@ -69,6 +143,7 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
         }
     }
     tags.append(&mut listed);
+    tags.extend(layout.tag.map(|(name, value)| Tag { name: name.into(), value: Some(value.into()), at: 0 }));
     cell(Field::Ruleset).into_iter().for_each(|(name, _)| _ = record.ruleset(name));
     let declared = cell(Field::Result).and_then(|(text, at)| Some((result::tag_value(text)?, at)));
     let Some((moves, at)) = moves else {
@@ -146,7 +221,7 @@ fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a
 pub(crate) fn tidied<'c>(field: &Field, cell: &'c str) -> Cow<'c, str> {
     let tidy = match field {
         Field::Date | Field::Year if Date::standard(cell.as_bytes()).is_none() => {
-            Date::parse(cell).ok().map(|date| date.to_string())
+            Date::parse(cell).ok().or_else(|| Date::of_timestamp(cell)).map(|date| date.to_string())
         }
         Field::WhiteElo | Field::BlackElo if cell.parse::<u16>().is_err() => {
             let whole =

@@ -80,7 +80,7 @@ impl Encoder {
             (Format::Pgn, Some(finder)) => hits = pgn::marked::write_marked(text, styled, finder),
             (Format::Epd, None) => epd::write::write_game(text, styled),
             (Format::Epd, Some(finder)) => finder.hits(game, Needs::default(), |ply, _| {
-                epd::write::write_and_step(text, &mut ply.cursor().clone(), ply.spelling());
+                epd::write::write_and_step(text, styled, &mut ply.cursor().clone(), ply.spelling());
                 hits += 1;
             }),
         }

@@ -15,7 +15,7 @@ pub(crate) use encoder::Encoder;
 pub use exporter::Exporter;
 pub(crate) use plan::Plan;
 pub(crate) use presentation::{Document, Presentation};
-pub(crate) use style::{OutputLetters, Strip, Style};
+pub(crate) use style::{OutputLetters, Style};
 pub(crate) use verdict::{VERDICT_COLUMNS, Verdict};
 
 pub(crate) use super::json::item::push_json;

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use crate::{
     game::{
-        annotation::without_clocks,
+        diagnostic::Code,
         move_writer::MoveWriter,
-        record::{Known, Notes, has_any, push_tag},
+        record::{Known, Notes, Strip, has_any, push_tag, stripped},
         replay::Game,
     },
     rules::{
@@ -36,21 +36,37 @@ pub(crate) enum OutputLetters {
     Language(&'static Language),
 }
 
-/// Something to leave out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
-#[strum(serialize_all = "kebab-case")]
-pub(crate) enum Strip {
-    Comments,
-    Variations,
-    Nags,
-    /// The [%clk] and [%emt] commands in comments
-    Clocks,
+impl Style {
+    /// The option that cannot be applied to a game, and why.
+    pub fn unapplied(&self, game: &Game<'_>) -> Option<(&'static str, String)> {
+        let hides_variations = || game.has(Code::UnclosedVariation);
+        if self.strip.contains(&Strip::Variations) && hides_variations() {
+            return Some(("--strip variations", "a variation is never closed".into()));
+        }
+        let respells = match (&self.letters, self.notation) {
+            (OutputLetters::Unchanged, Notation::San) => return None,
+            (OutputLetters::Unchanged, _) => "--notation",
+            _ => "--letters",
+        };
+        let Some(ruleset) = game.ruleset().filter(|_| game.is_valid()) else {
+            return Some((respells, "the game is invalid, and is kept as written".into()));
+        };
+        let lacking = match &self.letters {
+            OutputLetters::Alphabet(name) if ruleset.names.alphabet(name).is_none() => name,
+            OutputLetters::Language(language) if !language.is_english() => {
+                let spelling = game.own_spelling()?;
+                spelling.in_language(ruleset, language).is_none().then_some(language.name)?
+            }
+            _ => return None,
+        };
+        Some((respells, format!("{} has no {lacking} letters", ruleset.name())))
+    }
 }
 
 /// The last ruleset whose headers were worked out, by name.
 pub(crate) type Embedded = Option<(String, Option<Headers>)>;
 
-/// A game as it is to be written. An invalid one stays as it was, but for the tags of its rules.
+/// A game as it is to be written. An invalid one keeps its spelling.
 pub(crate) struct StyledGame<'g, 'a> {
     pub game: &'g Game<'a>,
     /// None for a game without a ruleset.
@@ -70,8 +86,13 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         declares_rules: bool,
         embedded: &'g mut Embedded,
     ) -> StyledGame<'g, 'a> {
-        let mut styled =
-            StyledGame { game, spelling: game.own_spelling(), keeps_spelling: true, strip: &[], changes: Vec::new() };
+        let mut styled = StyledGame {
+            game,
+            spelling: game.own_spelling(),
+            keeps_spelling: true,
+            strip: &style.strip,
+            changes: Vec::new(),
+        };
         let Some(ruleset) = game.ruleset() else { return styled };
         let mut headers = None;
         if style.embed_rules && !ruleset.from_headers && (declares_rules || game.is_valid()) {
@@ -87,15 +108,12 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         if !game.is_valid() {
             return styled;
         }
-        styled.strip = &style.strip;
         let own = ruleset.names.own_alphabet();
         let alphabet = match &style.letters {
             // Headers name each piece by its own letter.
             _ if headers.is_some() => Some(own),
             OutputLetters::Unchanged => None,
-            OutputLetters::Alphabet(name) => Some(
-                ruleset.names.alphabets.iter().find(|alphabet| alphabet.name.eq_ignore_ascii_case(name)).unwrap_or(own),
-            ),
+            OutputLetters::Alphabet(name) => Some(ruleset.names.alphabet(name).unwrap_or(own)),
             OutputLetters::Language(_) => Some(own),
         };
         styled.keeps_spelling = alphabet.is_none() && style.notation == Notation::San;
@@ -175,13 +193,14 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         }
     }
 
-    /// Appends the game's text as it was written, but for the tags that change.
+    /// Appends the game's text as it was written, but for the tags that change and the notes that are stripped.
     pub fn push_source(&self, out: &mut String) {
         let record = &self.game.record;
-        if self.changes.is_empty() {
-            return out.push_str(record.text);
-        }
         let (tags, movetext) = record.text.split_at(record.movetext_start());
+        let movetext = self.without_notes(movetext);
+        if self.changes.is_empty() {
+            return out.extend([tags, &movetext]);
+        }
         let (start, mut done) = (out.len(), 0);
         for tag in record.tags.iter().filter(|tag| tag.known.is_some_and(|known| self.change(known).is_some())) {
             let range = record.tag_range(tag);
@@ -196,6 +215,11 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             value.iter().for_each(|value| push_tag(out, tag.name(), value));
         }
         out.extend(["\n", movetext.trim_start_matches(['\r', '\n'])]);
+    }
+
+    /// Movetext as it was written, but for the notes that are stripped.
+    pub fn without_notes<'t>(&self, movetext: &'t str) -> Cow<'t, str> {
+        if self.strips() { stripped(movetext, self.strip).into() } else { movetext.into() }
     }
 
     /// The tag's new value, if the style sets one or leaves it out.
@@ -247,17 +271,7 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
 
     #[inline]
     pub fn comments(&self, notes: Notes<'_>) -> impl Iterator<Item = Cow<'a, str>> {
-        notes.comments().filter_map(|token| {
-            let words = self.game.record.comment(token);
-            match self.strip {
-                [] => Some(words.into()),
-                strip if strip.contains(&Strip::Comments) => None,
-                strip if strip.contains(&Strip::Clocks) => {
-                    Some(without_clocks(words)).filter(|kept| !kept.is_empty() || words.is_empty())
-                }
-                _ => Some(words.into()),
-            }
-        })
+        notes.comments().filter_map(|token| Strip::comment(self.strip, self.game.record.comment(token)))
     }
 
     #[inline]

@@ -1,4 +1,5 @@
 //! A WXF record is lines of a keyword and a value, and then the moves between `START{` and `}END`.
+//! A file may also hold the moves alone.
 
 use std::io;
 
@@ -9,12 +10,12 @@ use crate::{
         input::Stream,
         read::{
             chunker::{self, Text, TextFormat, Window},
-            piece::Pieces,
+            piece::{Pieces, Settings},
         },
     },
     game::{
         date::Date,
-        record::{Batch, Builder, Decoded, split::Cut},
+        record::{Batch, Builder, Decoded, PassedOver, split::Cut, starts_moves},
     },
     rules::notation::result,
 };
@@ -23,8 +24,8 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     is_format_line(head.trim_ascii_start())
 }
 
-pub(crate) fn open(stream: Stream<'_>, size: usize) -> io::Result<Pieces<'_>> {
-    Ok(chunker::pieces(Wxf, stream.bytes, size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+    Ok(chunker::pieces(Wxf, stream.bytes, settings.chunk_size))
 }
 
 fn is_format_line(text: &[u8]) -> bool {
@@ -51,7 +52,7 @@ impl TextFormat for Wxf {
             let text = whole.strip_suffix("\u{FEFF}".as_bytes()).unwrap_or(whole);
             let from = text.iter().position(|byte| !is_blank(byte)).unwrap_or(text.len());
             let to = text.iter().rposition(|byte| !is_blank(byte)).map_or(from, |last| last + 1);
-            batch.pass_over(&whole[..from]);
+            batch.pass_over(&whole[..from], PassedOver::Blank);
             if from < to {
                 let written = Decoded::new(&whole[from..to]);
                 let mut record = batch.build(&written);
@@ -60,22 +61,35 @@ impl TextFormat for Wxf {
                 }
                 record.finish();
             }
-            batch.pass_over(&whole[to..]);
+            batch.pass_over(&whole[to..], PassedOver::Blank);
         }
         Ok(())
     }
 }
 
 fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
-    let (header, rest) = text.split_once("START{").ok_or("it has no `START{`")?;
-    let (moves, rest) = rest.split_once("}END").ok_or("its moves do not end with `}END`")?;
+    let (header, moves, rest) = match text.split_once("START{") {
+        Some((header, rest)) => {
+            let (moves, rest) = rest.split_once("}END").ok_or("its moves do not end with `}END`")?;
+            (header, moves, rest)
+        }
+        None if starts_moves(text.as_bytes()) => ("", text, ""),
+        None => return Err("it has no `START{`"),
+    };
     if header.contains("DIAGRAM") {
         return Err("a position is read from a FEN line, not from a DIAGRAM");
     } else if !rest.is_empty() {
         return Err("text follows `}END`");
     }
     let mut outcome = None;
-    for (keyword, value) in header.split(['\r', '\n']).filter_map(|line| line.trim().split_once(char::is_whitespace)) {
+    for line in header.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()) {
+        let (keyword, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        if !keyword.trim_start_matches('\u{FEFF}').starts_with(|first: char| first.is_ascii_alphabetic()) {
+            return Err("a line before `START{` starts with no keyword");
+        }
+        if value.is_empty() {
+            continue;
+        }
         // PlayOK adds a player's rating, or the time control, after a semicolon.
         let mut parts = value.split(';').map(str::trim);
         let (value, first, second) = (value.trim(), parts.next().unwrap_or_default(), parts.next().unwrap_or_default());

@@ -1,7 +1,5 @@
 //! The commands `[%clk]`, `[%emt]` and `[%eval]`, which any producer may put in a comment.
 
-use std::borrow::Cow;
-
 use nom::{
     Parser,
     branch::alt,
@@ -102,22 +100,6 @@ fn eval(input: &[u8]) -> Parsed<'_, Eval> {
     .parse(input)
 }
 
-/// The comment without its `[%clk]` and `[%emt]` commands.
-pub(crate) fn without_clocks(comment: &str) -> Cow<'_, str> {
-    let (mut kept, mut rest) = (String::new(), comment);
-    let mut from = 0;
-    while let Some(start) = rest[from..].find("[%").map(|start| from + start) {
-        let Some(end) = rest[start..].find(']').map(|end| start + end + 1) else { break };
-        if rest[start..].starts_with("[%clk") || rest[start..].starts_with("[%emt") {
-            kept.push_str(&rest[..start]);
-            (rest, from) = (rest[end..].trim_start(), 0);
-        } else {
-            from = end;
-        }
-    }
-    if rest.len() == comment.len() { comment.into() } else { (kept + rest).trim().to_owned().into() }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -135,10 +117,5 @@ mod tests {
             }
         }
         assert!(taken > 80, "{taken}");
-    }
-
-    #[test]
-    fn only_clocks_are_stripped() {
-        assert_eq!(without_clocks("[%eval 0.2] [%clk 0:01:00] good [%emt 3]"), "[%eval 0.2] good");
     }
 }

@@ -13,6 +13,5 @@ mod tests;
 mod time_control;
 
 pub(crate) use annotations::{AnnotatedMove, Annotation, Annotations};
-pub(crate) use command::without_clocks;
 pub(crate) use eval::{Judgement, chances};
 pub(crate) use time_control::{SPEEDS, speed};

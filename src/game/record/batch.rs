@@ -5,7 +5,8 @@ use std::{mem, sync::Arc};
 use encoding_rs::Encoding;
 
 use super::{
-    Builder, Decoded, LONGEST_GAME, Origin, Place, Record, SyntaxError,
+    Builder, Decoded, LONGEST_GAME, Origin, PassedOver, Place, Record, SyntaxError, Unread,
+    account::Account,
     encoding::decode,
     entry::{Built, Entry},
     lexer::Lexer,
@@ -37,8 +38,7 @@ pub(crate) struct Batch {
     /// The first entry whose encoding was guessed.
     first_guess: Option<(usize, &'static Encoding)>,
     spare: Option<Vec<u8>>,
-    /// What its format has to tell the user about the file.
-    pub remarks: Vec<String>,
+    account: Account,
 }
 
 impl Batch {
@@ -52,7 +52,9 @@ impl Batch {
         source.rewind();
         self.entries.clear();
         self.lexer.parts.clear();
-        (self.extent, self.first_guess, self.remarks) = Default::default();
+        self.extent = Origin::default();
+        self.first_guess = None;
+        self.account = Account::default();
         // One huge game must not set the memory for the rest of the run.
         if buffer.capacity() > LONGEST_GAME / 8 {
             (self.lexer.parts, self.source, self.entries) = Default::default();
@@ -63,6 +65,7 @@ impl Batch {
 
     /// Takes a chunk of PGN that starts and ends between games.
     pub fn load(&mut self, bytes: Vec<u8>) {
+        self.account.bytes = bytes.len();
         let mut at = 0;
         while let Some(entry) = self.lexer.next(&bytes, at) {
             at = entry.text.end.max(at + 1);
@@ -113,19 +116,68 @@ impl Batch {
         written.guess.into_iter().for_each(|encoding| self.note_guess(encoding));
         let decoded = written.guess.map(|_| written.text.to_string());
         let built = Built { decoded, ..self.next_built() };
-        self.pass_over(written.raw);
+        self.advance(written.raw);
         Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, &written.text, written.raw)
     }
 
-    /// Tells the user something about the file, once.
-    pub fn remark(&mut self, remark: String) {
-        if !self.remarks.contains(&remark) {
-            self.remarks.push(remark);
+    /// Takes the next bytes of a text file, which need no reading. If they belie the reason, they are unread.
+    pub fn pass_over(&mut self, bytes: &[u8], reason: PassedOver) {
+        self.account.pass_over(bytes, reason, self.extent.place);
+        self.advance(bytes);
+    }
+
+    /// Passes over the next record of a binary file, which counts as one line.
+    pub fn pass_over_binary(&mut self) {
+        self.extent.place.line += 1;
+    }
+
+    /// Says that what comes next may hold games and is not read. `why` gives the cause and the cure.
+    pub fn leave_unread(&mut self, why: &str) {
+        self.account.leave_unread(self.extent.place, why);
+    }
+
+    /// Leaves unread the first stray text for which `why` has a reason. That gets its text, and its bytes with the
+    /// one before them, since the lexer takes a control character for a space.
+    pub fn leave_strays_unread(&mut self, why: impl Fn(&str, &[u8]) -> Option<(usize, String)>) {
+        for entry in self.entries.iter().filter(|entry| !entry.is_game) {
+            let text = &self.source.text[entry.text.clone()];
+            let raw = &self.source.raw()[entry.raw.start.saturating_sub(1)..entry.raw.end];
+            if let Some((offset, why)) = why(text, raw) {
+                let place = Place::default().after(&self.source.text.as_bytes()[..entry.text.start + offset]);
+                return self.account.leave_unread(place, &why);
+            }
         }
     }
 
-    /// Counts the lines of bytes that lie between such records.
-    pub fn pass_over(&mut self, bytes: &[u8]) {
+    /// Tells the user of something that was left out or guessed, and costs no game. It is said once for each file.
+    pub fn note(&mut self, note: String) {
+        if !self.account.notes.contains(&note) {
+            self.account.notes.push(note);
+        }
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.account.notes
+    }
+
+    /// The first stretch that was not read, at its place in the file.
+    pub fn unread(&self) -> Option<Unread> {
+        let Unread { place, why } = self.account.unread.clone()?;
+        Some(Unread { place: self.source.origin.place.then(place), why })
+    }
+
+    /// How many bytes of a text have gone into records or been passed over.
+    pub fn bytes_accounted(&self) -> usize {
+        self.account.bytes
+    }
+
+    /// Says that a text was accounted for after it was decoded, and so had this many bytes before.
+    pub fn account_for_decoded(&mut self, bytes: usize) {
+        self.account.bytes = bytes;
+    }
+
+    fn advance(&mut self, bytes: &[u8]) {
+        self.account.bytes += bytes.len();
         self.extent.place = self.extent.place.after(bytes);
     }
 
@@ -239,6 +291,14 @@ impl Batch {
             [Item::Gap(gap), item]
         });
         items.chain([Item::Gap(&raw[self.entries.last().map_or(0, |entry| entry.raw.end)..])])
+    }
+
+    /// How many of its records hold no game that could be read.
+    pub fn bad_records(&self) -> u64 {
+        if self.lexer.parts.syntax_errors.is_empty() {
+            return 0;
+        }
+        self.records().filter(|record| record.fatal_error().is_some()).count() as u64
     }
 
     /// Whether any text in the chunk is no game.

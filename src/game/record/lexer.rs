@@ -10,7 +10,7 @@ use super::{
     entry::{Entry, Parts},
     game_lexer::{GameLexer, Memos},
     grammar::{self, Word},
-    space::skip_space,
+    space::{line_end, skip_space},
 };
 use crate::rules::notation::san::{NO_LETTER, San};
 
@@ -92,6 +92,10 @@ fn what_starts(text: &[u8], at: usize) -> Start {
     if text[at..].starts_with(b"[Event \"") || grammar::tag_start(&text[at..]).is_some() {
         return Start::Game;
     }
+    // Its braces hold no comment, and a tag in one of its strings starts no game.
+    if grammar::starts_json(&text[at..]) {
+        return Start::Stray { end: line_end(text, at), ran_out: false };
+    }
     let (after_comments, ran_out) = skip_comments(text, at);
     if starts_bare_game(text, after_comments) {
         return Start::Game;
@@ -112,7 +116,7 @@ fn what_starts(text: &[u8], at: usize) -> Start {
 
 /// Past any comments in braces, and whether the text ran out inside one.
 fn skip_comments(text: &[u8], mut at: usize) -> (usize, bool) {
-    while text.get(at) == Some(&b'{') {
+    while text.get(at) == Some(&b'{') && !grammar::starts_json(&text[at..]) {
         match comment::end(text, at) {
             End::Closed(end) | End::Runaway(end) => at = skip_space(text, end),
             End::Unclosed { at, ran_out } => return (at, ran_out),
@@ -124,6 +128,11 @@ fn skip_comments(text: &[u8], mut at: usize) -> (usize, bool) {
 /// Whether a text starts with a well-formed tag.
 pub(crate) fn starts_with_tag(text: &[u8]) -> bool {
     grammar::well_formed_tag(text, 0).is_some()
+}
+
+/// Whether a text starts with a JSON object.
+pub(crate) fn starts_json(text: &[u8]) -> bool {
+    grammar::starts_json(text)
 }
 
 /// Whether a text starts as a game without tags does.

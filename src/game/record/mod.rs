@@ -1,6 +1,7 @@
 //! Where games begin and end, their encoding, and the grammar: bytes to [`Record`]s.
 //! Knows no rule. `grammar/pgn.ebnf` writes the grammar down.
 
+mod account;
 mod anchor;
 mod batch;
 mod builder;
@@ -17,6 +18,7 @@ pub(crate) mod simd;
 mod source;
 mod space;
 pub(crate) mod split;
+mod strip;
 mod tag;
 mod tag_editor;
 mod token;
@@ -24,15 +26,17 @@ mod transcode;
 mod tree;
 mod view;
 
+pub(crate) use account::{PassedOver, Unread};
 pub(crate) use batch::{Batch, Item};
 pub(crate) use builder::Builder;
 pub(crate) use comment::fits_in_braces;
 pub(crate) use encoding::{Decoded, decode};
-pub(crate) use lexer::{leading_tags, starts_moves, starts_with_tag};
+pub(crate) use lexer::{leading_tags, starts_json, starts_moves, starts_with_tag};
 pub(crate) use limits::{DEEPEST_VARIATION, GAME_BREAK, LONGEST_GAME, MOST_FAULTS, REPAIR_NOTE};
 pub(crate) use place::{Place, newline_of};
 pub(crate) use simd::{has_any, trim};
 pub(crate) use source::Origin;
+pub(crate) use strip::{Strip, stripped};
 pub(crate) use tag::{Known, Tag, is_tag_name, push_tag};
 pub(crate) use tag_editor::TagEditor;
 pub(crate) use token::{SyntaxError, Token, TokenKind};

@@ -150,7 +150,7 @@ impl Buffers {
             Ok(bench) if is_readable => {
                 let mut under = (bench.ruleset, Reading::usual(bench.letters, bench.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
-                if !progress.complete {
+                if !progress.complete || (progress.lost_castling && names_rook_files(&record)) {
                     progress = self.try_other_readings(&record, bench, &mut under, progress, &mut end);
                 }
                 played = Some(under);
@@ -287,8 +287,9 @@ impl Buffers {
                     || reading.describe(ruleset, usual_reading),
                     |shuffled| format!("as {}", shuffled.name()),
                 );
+                let fault = if usual.complete { "the castling rights fail" } else { "this move fails" };
                 diagnostic.message =
-                    format!("this move fails as {} is usually written, so the game was read {how}", ruleset.name());
+                    format!("{fault} as {} is usually written, so the game was read {how}", ruleset.name());
             });
         }
         if !progress.complete && self.report.detail == Detail::Words {
@@ -326,6 +327,13 @@ impl Buffers {
     }
 }
 
+/// Whether a game's FEN gives its castling rights by their files, as only those of shuffled games do.
+#[cold]
+fn names_rook_files(record: &Record<'_>) -> bool {
+    let is_file = |right: char| right.is_ascii_alphabetic() && !"KQkq".contains(right);
+    fen_of(record).is_some_and(|(fen, _)| fen.split_whitespace().nth(2).is_some_and(|rights| rights.contains(is_file)))
+}
+
 impl Candidate<'_> {
     /// The first other reading under which the main line replays, or else one that gets clearly further.
     fn better_reading(&self, record: &Record<'_>, usual: Progress) -> Option<Reading> {
@@ -337,6 +345,10 @@ impl Candidate<'_> {
             Reading::usual(letters, self.resolver.notation).others(self.ruleset, record, letters, may_shuffle)
         {
             let progress = buffers.attempt(record, self.ruleset, reading, &mut None);
+            // Where the usual reading replays too, another is better only if it keeps the castling rights.
+            if usual.complete && (progress.lost_castling || !progress.complete) {
+                continue;
+            }
             if progress.complete {
                 return Some(reading);
             }

@@ -68,7 +68,7 @@ impl GameData {
             start: game.cursor().map(|cursor| cursor.board().fen()),
             line: walker.zip(game.cursor()).map(|(walker, cursor)| walker.line(cursor)),
             errors: errors.map(|error| format!("{} [{}]", safe(&error.message), error.code)).collect(),
-            source: (!game.is_valid()).then(|| safe_lines(game.record.movetext().trim())),
+            source: (!game.is_valid()).then(|| safe_lines(styled.without_notes(game.record.movetext()).trim())),
         }
     }
 }

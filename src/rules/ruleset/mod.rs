@@ -147,6 +147,10 @@ impl Names {
         &self.pieces[kind.ordinal()]
     }
 
+    pub fn alphabet(&self, name: &str) -> Option<&Alphabet> {
+        self.alphabets.iter().find(|alphabet| alphabet.name.eq_ignore_ascii_case(name))
+    }
+
     pub fn own_alphabet(&self) -> &Alphabet {
         &self.alphabets[0]
     }

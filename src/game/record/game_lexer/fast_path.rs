@@ -114,6 +114,10 @@ impl GameLexer<'_> {
                 let is_alike = rest.first_chunk().is_some_and(|inside| comment::has_length(inside, comment_length))
                     && rest[comment_length - 1] <= b' ';
                 if !is_alike {
+                    // JSON that follows a game is no comment.
+                    if rest[0] == b'"' || rest[0] < b' ' || rest[1] == b'"' {
+                        break;
+                    }
                     let End::Closed(end) = comment::end(self.text, at) else { break };
                     comment_length = end - at;
                 }

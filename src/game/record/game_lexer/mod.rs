@@ -117,6 +117,7 @@ impl<'a> GameLexer<'a> {
     fn anything(&mut self) -> GoesOn {
         let at = self.at;
         match self.text[at] {
+            b'{' if follows_blank_line(self.text, at) && grammar::starts_json(&self.text[at..]) => return false,
             b'{' => return self.comment(),
             b';' => self.line_comment(),
             // The mark of a draw offer, which no glyph stands for.
@@ -275,6 +276,7 @@ impl<'a> GameLexer<'a> {
         loop {
             let next = skip_space(self.text, self.at);
             let end = match self.text.get(next) {
+                Some(b'{') if grammar::starts_json(&self.text[next..]) => return false,
                 Some(b'{') if !follows_blank_line(self.text, next) => match comment::end(self.text, next) {
                     End::Closed(end) | End::Runaway(end) => end,
                     End::Unclosed { ran_out, .. } => {

@@ -23,14 +23,14 @@ impl GameLexer<'_> {
                 self.entry.movetext = self.at as u32;
                 return true;
             }
-            // A game may be tags alone. Then a name comes again: after a blank line, as a new Event, or with another.
+            // A game may be tags alone. Then a name comes again: after a blank line, as a new Event, or with both players.
             let name = grammar::tag_start(&self.text[at..]).unwrap_or_default();
             let is_event = name.eq_ignore_ascii_case(b"Event")
                 && self.parts.tags.last().is_some_and(|last| last.known != Some(Known::Event));
             let is_separated = self.tag_count() > 0 && follows_blank_line(self.text, at);
             if ((is_event || is_separated) && self.has_tag(name))
                 || (is_separated && self.repeats_roster(at))
-                || self.repeats_pair(name, at)
+                || self.repeats_players(name, at)
             {
                 self.entry.movetext = self.at as u32;
                 return false;
@@ -93,12 +93,34 @@ impl GameLexer<'_> {
         self.entry.first_tags[known as usize] != u16::MAX
     }
 
-    /// Whether the tag at `at` and the next are two that this game has had. One alone may be a slip.
-    fn repeats_pair(&self, name: &[u8], at: usize) -> bool {
-        Known::of(name).is_some_and(|known| self.has_known(known))
-            && self.parts.tags.last().is_some_and(|last| last.known != Known::of(name))
-            && grammar::tag_start(&self.text[skip_space(self.text, grammar::tag_end(self.text, at))..])
-                .is_some_and(|next| !next.eq_ignore_ascii_case(name) && self.has_tag(next))
+    /// Whether the tag at `at` is one that this game has had, and both players follow again. Other tags that come
+    /// twice were added by a second program, and so were the same players if the game's moves follow them.
+    fn repeats_players(&self, name: &[u8], mut at: usize) -> bool {
+        const FURTHEST: usize = 16;
+        let is_repeat = Known::of(name).is_some_and(|known| self.has_known(known));
+        if !is_repeat || self.parts.tags.last().is_some_and(|last| last.known == Known::of(name)) {
+            return false;
+        }
+        // For White and for Black, whether the name is another than before.
+        let mut differs = [None; 2];
+        for _ in 0..FURTHEST {
+            let Some((tag, end)) = grammar::well_formed_tag(self.text, at) else { break };
+            for (side, known) in [Known::White, Known::Black].into_iter().enumerate() {
+                if tag.known == Some(known) && self.has_known(known) {
+                    let first =
+                        self.parts.tags[self.entry.tags.start + usize::from(self.entry.first_tags[known as usize])];
+                    differs[side].get_or_insert(self.text[first.value.range()] != self.text[tag.value.range()]);
+                }
+            }
+            at = skip_space(self.text, end);
+            if differs.contains(&None) && (follows_blank_line(self.text, at) || self.breaks_off(end, at)) {
+                return false;
+            }
+        }
+        match differs {
+            [Some(false), Some(false)] => !self.text[at..].starts_with(b"1."),
+            [white, black] => white.is_some() && black.is_some(),
+        }
     }
 
     /// Looks only at the first tags, so that a game of very many takes linear time.

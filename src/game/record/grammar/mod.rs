@@ -94,6 +94,15 @@ pub(super) fn word(input: &[u8]) -> (usize, Word) {
     alt((rule, known, unknown)).parse(input).map_or((1, Word::Stray), |(rest, word)| (input.offset(rest), word))
 }
 
+/// Whether a text starts as a JSON object does: with a key, and the first character of its value.
+pub(super) fn starts_json(text: &[u8]) -> bool {
+    let spaces = || many0_count(space);
+    let key = (tag("\""), is_not("\"\r\n"), tag("\""));
+    let value_start = alt((recognize(one_of("\"{[-0123456789")), tag("true"), tag("false"), tag("null")));
+    let parsed: Parsed<'_, _> = (tag("{"), spaces(), key, spaces(), tag(":"), spaces(), value_start).parse(text);
+    parsed.is_ok()
+}
+
 /// How the last word of a comment's text would be read among moves. None unless it ends in a figure or a mark.
 pub(super) fn last_word(text: &[u8]) -> Option<Word> {
     let last = text.trim_ascii_end().rsplit(|byte| *byte <= b' ' || b".;".contains(byte)).next()?;
@@ -101,21 +110,29 @@ pub(super) fn last_word(text: &[u8]) -> Option<Word> {
     last.last().is_some_and(|end| end.is_ascii_digit() || b"O+#!?*".contains(end)).then(|| word(last).1)
 }
 
-/// Whether a comment's text reads as play going on: it starts with a numbered move, or two moves, and has no prose.
+/// Whether a comment's text reads as play going on: it starts with a numbered move, or two moves, and is not prose.
 pub(super) fn is_movetext(mut text: &[u8]) -> bool {
-    let (mut moves, mut is_numbered) = (0, false);
+    /// So many numbered moves are play, even if a few words among them are in some older notation.
+    const NUMBERS_OF_PLAY: usize = 3;
+    let (mut moves, mut numbers, mut prose) = (0, 0, 0);
+    let mut is_numbered = false;
     loop {
         text = text.trim_ascii_start();
         if text.is_empty() {
-            return moves > usize::from(!is_numbered);
+            let is_prose = prose > 0 && (numbers < NUMBERS_OF_PLAY || prose >= moves);
+            return moves > usize::from(!is_numbered) && !is_prose;
         }
         let (length, word) = word(text);
         match word {
             Word::Token(TokenKind::Move(San::Null | San::Relative(_))) if moves == 0 => return false,
             Word::Token(TokenKind::Move(_)) => moves += 1,
-            Word::Number(_) | Word::Dots => is_numbered |= moves == 0,
-            Word::Token(TokenKind::Unreadable) if !text[..length].iter().any(u8::is_ascii_digit) => return false,
+            Word::Number(_) => {
+                numbers += 1;
+                is_numbered |= moves == 0;
+            }
+            Word::Dots => is_numbered |= moves == 0,
             _ if moves == 0 => return false,
+            Word::Token(TokenKind::Unreadable) if !text[..length].iter().any(u8::is_ascii_digit) => prose += 1,
             _ => {}
         }
         text = &text[length..];

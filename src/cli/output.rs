@@ -1,0 +1,124 @@
+//! `-o` and `--format`, which have one rule in every verb.
+
+use std::path::{Path, PathBuf};
+
+use clap::{
+    Arg, Args, ValueEnum,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
+
+use super::status::Failure;
+use crate::{
+    formats::{
+        Format,
+        input::{Input, extensions},
+        output::Output,
+        read::is_format_of_games,
+    },
+    words::{list, nearest},
+};
+
+/// A form in which some verb writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub(super) enum Form {
+    Text,
+    Short,
+    Github,
+    Pgn,
+    Json,
+    #[value(alias = "ndjson")]
+    Jsonl,
+    Csv,
+    Parquet,
+    Epd,
+    #[value(alias = "htm")]
+    Html,
+    Svg,
+    Toml,
+}
+
+/// Extensions that promise a format which no verb writes, beyond those of games.
+const OTHER_FORMATS: [&str; 21] = [
+    "arrow", "avro", "db", "doc", "docx", "duckdb", "feather", "gif", "jpeg", "jpg", "npy", "npz", "odt", "orc", "pdf",
+    "png", "sqlite", "trf", "xml", "yaml", "yml",
+];
+
+impl Form {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    /// None for a form that people read.
+    pub fn for_programs(self) -> Option<Format> {
+        Format::named(self.name())
+    }
+
+    /// Parses the name of one of these forms.
+    pub fn among(forms: &[Form]) -> impl TypedValueParser<Value = Form> + use<> {
+        let names = PossibleValuesParser::new(forms.iter().filter_map(ValueEnum::to_possible_value));
+        names.try_map(|name| Form::from_str(&name, false))
+    }
+
+    /// Has a verb's `--format` take only these forms.
+    pub fn only(forms: &'static [Form]) -> impl Fn(Arg) -> Arg {
+        move |flag| flag.value_parser(Form::among(forms))
+    }
+}
+
+/// Where a verb writes, and in what form.
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Output")]
+pub(super) struct OutputOptions {
+    /// Write to a file, in the format and compression (.zst, .gz, .bz2, .xz) that its extension says
+    #[arg(short, long, value_name = "PATH")]
+    output: Option<PathBuf>,
+    /// The format to write [default: what the extension of -o says, or else the first]
+    #[arg(long, visible_alias = "to", value_name = "FORMAT")]
+    format: Option<Form>,
+}
+
+impl OutputOptions {
+    /// None for standard output.
+    pub fn path(&self) -> Option<&Path> {
+        file_named(self.output.as_deref())
+    }
+
+    /// The form that was asked for, or else the first of those that the verb writes.
+    pub fn form(&self, forms: &[Form]) -> Result<Form, Failure> {
+        Ok(self.asked(forms)?.unwrap_or(forms[0]))
+    }
+
+    /// The same for an output that is a folder, whose name says nothing.
+    pub fn form_in_folder(&self, forms: &[Form]) -> Form {
+        self.format.unwrap_or(forms[0])
+    }
+
+    /// The form that `--format` gives, or else the one that the output's extension names. A file must not get one
+    /// format under an extension that promises another, or that is a slip for one.
+    pub fn asked(&self, forms: &[Form]) -> Result<Option<Form>, Failure> {
+        let name = self.path().unwrap_or(Path::new("")).to_string_lossy();
+        let Some(extension) = extensions(&name).0.filter(|_| self.format.is_none()) else { return Ok(self.format) };
+        let named = Form::from_str(&extension, true).ok();
+        if named.is_some_and(|form| forms.contains(&form)) {
+            return Ok(named);
+        }
+        let names = || forms.iter().map(|form| form.name());
+        let is_slip = extension.len() > 4 && nearest(&extension, names()).is_some();
+        if named.is_some() || is_slip || is_format_of_games(&extension) || OTHER_FORMATS.contains(&extension.as_str()) {
+            let forms = list(names(), "or");
+            return Err(format!("{name}: this verb does not write .{extension}, only {forms}; see --format").into());
+        }
+        Ok(None)
+    }
+
+    pub fn open(&self, form: Form, inputs: &[Input]) -> Result<Output, Failure> {
+        let is_report = matches!(form, Form::Text | Form::Short | Form::Github);
+        Ok(if is_report && self.path().is_none() { Output::report() } else { Output::open(self.path(), inputs)? })
+    }
+}
+
+/// The path, unless it is `-` for standard output.
+pub(super) fn file_named(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| path.as_os_str() != "-")
+}
