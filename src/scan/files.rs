@@ -277,7 +277,9 @@ impl Scan {
                 worker(Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] })
             }
         };
-        let driver = Driver::new(&self.inputs, self.options.clone(), threads, self.progress.clone(), self.jobs.clone());
+        let (mut options, resolver) = (self.options.clone(), &self.selection.resolver);
+        options.settings.rules = resolver.rules.as_ref().or(resolver.default_rules.as_ref()).cloned();
+        let driver = Driver::new(&self.inputs, options, threads, self.progress.clone(), self.jobs.clone());
         let ending = driver.run(make_worker, |mut delivery| {
             let is_full = selection.is_full(counters);
             // What lies beyond the limit was never asked for, damaged or not.

@@ -169,3 +169,10 @@ fn a_null_move_survives_descriptive_notation() {
     assert!(written.contains("(2. Q-R5 -- 3. QxKP"), "{written}");
     assert!(piped(&["convert"], written).ok().contains("(2. Qh5 -- 3. Qxe5+)"));
 }
+
+#[test]
+fn games_are_found_under_the_rules_that_are_given() {
+    for flag in ["--rules", "--default-rules"] {
+        assert_eq!(book("1. i4 i5 2. j3 j6 3. a3 a6", &[flag, "capablanca"]), "true,6,*");
+    }
+}

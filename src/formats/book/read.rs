@@ -42,10 +42,13 @@ pub(crate) fn recognises(_: &[u8]) -> bool {
 }
 
 pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
-    Ok(chunker::pieces(Book, stream.bytes, settings.chunk_size))
+    Ok(chunker::pieces(Book { rules: settings.rules.clone() }, stream.bytes, settings.chunk_size))
 }
 
-struct Book;
+struct Book {
+    /// Those that the user has named.
+    rules: Option<Arc<Ruleset>>,
+}
 
 impl TextFormat for Book {
     const LONGEST: usize = LONGEST_GAME;
@@ -77,7 +80,7 @@ impl TextFormat for Book {
             .map(|(sequence, end)| (end, Heading::of(&text[end..sequence.span().start])))
             .collect();
         let starts = headings.iter().skip(1).map(|(from, heading)| from + heading.span.start).chain([text.len()]);
-        let (mut probe, mut passed, mut done) = (Probe::new(), Leftovers::default(), 0);
+        let (mut probe, mut passed, mut done) = (Probe::new(self.rules.clone()), Leftovers::default(), 0);
         for ((sequence, (from, heading)), next) in sequences.iter().zip(&headings).zip(starts) {
             let moves = sequence.span();
             if !sequence.is_whole || heading.gives_odds || !probe.is_game(text, sequence, heading) {
@@ -181,14 +184,14 @@ fn push_ply(record: &mut Builder<'_>, text: &str, ply: &Ply) {
 
 /// Tries a sequence's first moves from the starting position.
 struct Probe {
-    /// The built-in rulesets whose armies stand as in chess.
+    /// The built-in rulesets whose armies stand as in chess, and any that the user has named.
     rulesets: Vec<Arc<Ruleset>>,
     replayer: Replayer,
     batch: Batch,
 }
 
 impl Probe {
-    fn new() -> Probe {
+    fn new(given: Option<Arc<Ruleset>>) -> Probe {
         let usual = Rulesets::usual();
         let occupied = |ruleset: &Ruleset| {
             let board = Board::start(ruleset, 0);
@@ -196,6 +199,7 @@ impl Probe {
         };
         let mut rulesets = Rulesets::new().all_within(usual.geometry().area());
         rulesets.retain(|ruleset| occupied(ruleset) == occupied(&usual));
+        rulesets.extend(given);
         Probe { rulesets, replayer: Replayer::new(Arc::default()), batch: Batch::default() }
     }
 

@@ -1,8 +1,8 @@
 //! What a format's reader hands to the workers.
 
-use std::io;
+use std::{io, sync::Arc};
 
-use crate::{formats::table::titles::ColumnMap, game::record::Batch};
+use crate::{formats::table::titles::ColumnMap, game::record::Batch, rules::ruleset::Ruleset};
 
 /// What a format's reader is told by the user.
 #[derive(Clone, Debug)]
@@ -11,12 +11,14 @@ pub(crate) struct Settings {
     pub chunk_size: usize,
     /// Which column of a table is which.
     pub columns: ColumnMap,
+    /// The rules of games that declare none, if the user has named any.
+    pub rules: Option<Arc<Ruleset>>,
 }
 
 impl Default for Settings {
     /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
     fn default() -> Settings {
-        Settings { chunk_size: 384 << 10, columns: ColumnMap::default() }
+        Settings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None }
     }
 }
 
