@@ -111,6 +111,11 @@ impl Date {
     /// 9 to 13 digits, and those of 11 could be either.
     pub fn of_timestamp(text: &str) -> Option<Date> {
         let number: i64 = text.parse().ok()?;
+        // Nor is it a date with a time of day after it.
+        let date = text.get(..8).and_then(|digits| Date::parse(digits).ok());
+        if date.is_some_and(|date| date.day.is_some() && date.year.is_some_and(|year| (1900..2100).contains(&year))) {
+            return None;
+        }
         let instant = match number.unsigned_abs().checked_ilog10()? + 1 {
             9 | 10 => jiff::Timestamp::from_second(number),
             12 | 13 => jiff::Timestamp::from_millisecond(number),

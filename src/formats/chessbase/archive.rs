@@ -44,8 +44,11 @@ impl Archive {
         let mut bytes = BufReader::new(bytes);
         let count = little_endian(&read::<8>(&mut bytes)?[2..4]);
         let mut members = Vec::new();
+        let mut end = 0;
         for _ in 0..count {
-            members.extend(Member::wanted(&read(&mut bytes)?));
+            let entry = read(&mut bytes)?;
+            end = end.max(Member::blocks(&entry).end);
+            members.extend(Member::wanted(&entry));
         }
         members.sort_by_key(|member| member.blocks.start);
         let (mut spool, mut archive) = (Arc::new(tempfile::tempfile()?), Archive::default());
@@ -59,6 +62,11 @@ impl Archive {
             let name = member.name.to_ascii_lowercase();
             archive.databases.extend(name.strip_suffix(".cbh").map(|stem| member.name[..stem.len()].to_owned()));
             archive.parts.insert(name, Part::new(spool.clone(), start..start + member.size));
+        }
+        io::copy(&mut bytes.by_ref().take(end.saturating_sub(position)), &mut io::sink())?;
+        // Some ways of sending a file pad it with zeros.
+        if bytes.bytes().find(|byte| !matches!(byte, Ok(0))).transpose()?.is_some() {
+            return Err(invalid("more data follows this ChessBase archive; if files were joined, give each by itself"));
         }
         Ok(archive)
     }
@@ -85,8 +93,12 @@ impl Member {
         let name = text::name(&entry[..128], encoding_rs::WINDOWS_1252).into_owned();
         let (_, extension) = name.rsplit_once('.')?;
         EXTENSIONS.iter().find(|wanted| wanted.eq_ignore_ascii_case(extension))?;
-        let [start, length, size] = [149, 157, 165].map(|at| little_endian(&entry[at..at + 8]));
-        Some(Member { name, blocks: start..start.saturating_add(length), size })
+        Some(Member { name, blocks: Member::blocks(entry), size: little_endian(&entry[165..]) })
+    }
+
+    fn blocks(entry: &[u8; ENTRY]) -> Range<u64> {
+        let [start, length] = [149, 157].map(|at| little_endian(&entry[at..at + 8]));
+        start..start.saturating_add(length)
     }
 
     fn unpack(&self, bytes: &mut impl Read, out: &mut impl Write) -> io::Result<()> {

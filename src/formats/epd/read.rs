@@ -93,6 +93,10 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
     let Ok((rest, (position, has_counters))) = position(line) else {
         return record.refuse("the line does not start with a position");
     };
+    // Files that were joined may lack a line break between them.
+    if let Some(board) = rest.split('"').step_by(2).flat_map(str::split_whitespace).find(|word| is_like_a_board(word)) {
+        return record.near(board).refuse("a second position starts on this line; give it a line of its own");
+    }
     let (mut operations, remarks) = match operations(rest) {
         Ok(parts) => parts,
         Err(unclosed) => return record.near(unclosed).refuse("a quotation mark is never closed"),
@@ -116,6 +120,10 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
         record.comment(remark);
     }
     record.result(None)
+}
+
+fn is_like_a_board(word: &str) -> bool {
+    word.matches('/').count() > FEWEST_RANKS && !word.contains("//")
 }
 
 type Operation<'t> = (&'t str, Cow<'t, str>);

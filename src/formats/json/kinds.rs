@@ -137,6 +137,9 @@ enum Kind<'j> {
 
 /// The records in an object that is only their wrapper: chess.com's `games`, or the `data` of pandas's `table` form.
 fn listed_games<'j>(object: &Object<'j>) -> Option<Vec<&'j RawValue>> {
+    if ["moves", "movetext", "pgn"].iter().any(|key| object.get(key).is_some()) {
+        return None;
+    }
     let list = object.get("games").or_else(|| object.get("schema").and(object.get("data")))?;
     serde_json::from_str::<Vec<&RawValue>>(list).ok().filter(|games| {
         // Wrappers do not nest, so that the stack stays shallow.

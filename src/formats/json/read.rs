@@ -129,7 +129,12 @@ impl TextFormat for Json {
                 Err(_) if self.is_array => return Cut::At(text.len()),
                 Err(_) => broken_end(text, start),
             };
-            (last, start) = (start, next_value(text, end));
+            last = start;
+            // The fields that follow a list of games stay with its last record.
+            if after(&text[end..], &["]", ",", "\""]).is_some() && after_wrapper(&text[end..]).is_none() {
+                break;
+            }
+            start = next_value(text, end);
         }
         if last > 0 { Cut::At(last) } else { Cut::Later }
     }

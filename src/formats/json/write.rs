@@ -53,8 +53,7 @@ pub(crate) fn write(out: &mut Vec<u8>, styled: &StyledGame<'_, '_>, text: &mut S
     }
     if !game.is_valid() {
         out.extend_from_slice(br#","source":"#);
-        let (tags, movetext) = game.record.text.split_at(game.record.movetext_start());
-        push_value(out, &[tags, &styled.without_notes(movetext)].concat());
+        push_value(out, &styled.without_notes(game.record.text));
     }
     out.push(b'}');
 }

@@ -6,10 +6,12 @@ use crate::game::record::{Batch, Item, Record, decode, starts_with_tag};
 const BY_TAGS: [(&[&str], &str); 2] =
     [(&["WhiteA", "WhiteB"], "bughouse (BPGN)"), (&["StartFen4", "Yellow", "YellowElo"], "four-player chess (PGN4)")];
 
+const CSA: &str = "shogi in CSA";
+
 /// Files of these have a line that starts so.
 const BY_LINES: [(&[&str], &str); 5] = [
     (&["#KIF", "手合割", "手数--", "先手：", "開始日時："], "shogi in KIF"),
-    (&["'CSA", "V2.1", "V2.2", "V3.0", "N+", "P1-", "+7776FU", "+2726FU"], "shogi in CSA"),
+    (&["'CSA", "V2.1", "V2.2", "V3.0", "+7776FU", "+2726FU"], CSA),
     (&["(;GM[", "(;FF[", "(;CA["], "SGF"),
     (&["001 "], "a FIDE tournament report (TRF)"),
     (&["<?xml", "<ChineseChessRecord"], "XML"),
@@ -78,7 +80,8 @@ pub(crate) fn of_head(head: &[u8]) -> Option<&'static str> {
         return None;
     }
     let (text, _) = decode(head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head));
-    text.lines().take(20).find_map(of_line)
+    let is_csa = |line: &str| ["N+", "P1-"].iter().any(|start| line.starts_with(start));
+    text.lines().take(20).find_map(|line| of_line(line).or(is_csa(line).then_some(CSA)))
 }
 
 /// The format of which a line is a sure sign.
@@ -86,6 +89,7 @@ pub(super) fn of_line(line: &str) -> Option<&'static str> {
     let is_sign = |start: &&str| match *start {
         // A player's line has fixed columns, with the points from the 81st.
         "001 " => line.starts_with(start) && line.len() > 84,
+        "V2.1" | "V2.2" | "V3.0" => line.trim_end() == *start,
         _ => line.starts_with(start),
     };
     BY_LINES.into_iter().find_map(|(starts, format)| starts.iter().any(is_sign).then_some(format))

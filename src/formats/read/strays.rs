@@ -10,7 +10,7 @@ use crate::{
         input::{Storage, binary_kind},
         wxf,
     },
-    game::record::starts_json,
+    game::record::{holds_moves, starts_json},
 };
 
 /// How much of a text is looked at to tell whether it is a table.
@@ -24,23 +24,41 @@ pub(super) fn why_unread(text: &str, raw: &[u8], storage: Storage) -> Option<(us
             "the file changes to or from UTF-16 here, and that part is not read; save each part as a file of its own";
         return Some((0, why.into()));
     }
-    let binary = || binary_kind(raw).or_else(|| binary_kind(&raw[1..])).map(|kind| (0, kind));
-    let (offset, kind) = binary().or_else(|| table(text)).or_else(|| records(text))?;
+    let (offset, kind) = binary(text, raw).or_else(|| records(text))?;
     Some((offset, format!("what starts here is {kind}, which is not read among PGN; save it as a file of its own")))
 }
 
-fn table(text: &str) -> Option<(usize, &'static str)> {
-    let head = &text.as_bytes()[..text.len().min(HEAD)];
-    // Nearly all stray text lacks a separator, and looking for a header is slow.
-    let may_be_table = memchr::memchr3(b',', b';', b'\t', head).or(memchr::memchr(b'|', head)).is_some()
-        && memchr::memchr2(b'\n', b'\r', head).is_some();
-    (may_be_table && csv::read::recognises(head)).then_some((0, "a table"))
+/// The first line that starts binary data.
+fn binary(text: &str, raw: &[u8]) -> Option<(usize, &'static str)> {
+    let kind_at = |start: usize| binary_kind(&raw[start..]);
+    if let Some(kind) = kind_at(0).or_else(|| kind_at(1)) {
+        return Some((0, kind));
+    }
+    let raw_starts = memchr::memchr_iter(b'\n', &raw[1..]).map(|end| end + 2);
+    let starts = memchr::memchr_iter(b'\n', text.as_bytes()).map(|end| end + 1);
+    starts.zip(raw_starts).find_map(|(start, raw_start)| Some((start, kind_at(raw_start)?)))
+}
+
+/// Whether a line is a row with moves in a cell, or the header of the games table that `rest` starts with.
+fn is_table(line: &str, rest: &[u8], searches_left: &mut u8) -> bool {
+    let Some((_, cells)) = line.split_once([',', ';', '\t', '|']) else { return false };
+    if holds_moves(cells.as_bytes()) {
+        return true;
+    }
+    // Looking for a header is slow, so it is done only for a likely line, and only a few times.
+    let line = line.to_ascii_lowercase();
+    if *searches_left == 0 || !["white", "move", "pgn", "result"].iter().any(|title| line.contains(title)) {
+        return false;
+    }
+    *searches_left -= 1;
+    csv::read::recognises(&rest[..rest.len().min(HEAD)])
 }
 
 /// The first line that starts a record of another format.
 fn records(text: &str) -> Option<(usize, &'static str)> {
     // A comment may quote anything.
     let mut is_in_comment = false;
+    let mut header_searches = 8;
     for line in text.split_inclusive(['\n', '\r']) {
         let offset = nom::Offset::offset(text, line);
         let rest = text[offset..].trim_start_matches([' ', '\t', '\u{FEFF}']).as_bytes();
@@ -52,6 +70,8 @@ fn records(text: &str) -> Option<(usize, &'static str)> {
             Some("EPD")
         } else if wxf::read::recognises(line.as_bytes()) {
             Some("WXF")
+        } else if !rest.starts_with(b"{") && is_table(line, rest, &mut header_searches) {
+            Some("a table")
         } else {
             foreign::of_line(line)
         };

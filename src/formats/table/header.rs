@@ -2,7 +2,7 @@
 
 use super::{
     layout::Layout,
-    titles::{ColumnMap, bare, field_titled},
+    titles::{ColumnMap, bare, field_titled, synonym},
 };
 use crate::game::record::starts_moves;
 
@@ -45,9 +45,16 @@ pub(crate) fn is_repeated<'c>(
     map: &ColumnMap,
     cells: impl ExactSizeIterator<Item = &'c str> + Clone,
 ) -> Result<bool, &'static str> {
-    let is_title =
-        |(cell, title): (&str, &String)| bare(cell).eq_ignore_ascii_case(title) || field_titled(cell).is_some();
-    if cells.len() != layout.titles.len() || !cells.clone().zip(&layout.titles).all(is_title) {
+    let is_title = |(cell, title): (&str, &String)| {
+        bare(cell).eq_ignore_ascii_case(title) || field_titled(cell).or_else(|| synonym(cell)).is_some()
+    };
+    // Nearly every row of games has a digit where its title has none, which is quickly seen.
+    let has_digit = |text: &str| text.bytes().any(|byte| byte.is_ascii_digit());
+    let mut pairs = cells.clone().zip(&layout.titles);
+    if pairs.clone().any(|(cell, title)| has_digit(cell) && !has_digit(title)) {
+        return Ok(false);
+    }
+    if cells.len() != layout.titles.len() || !pairs.all(is_title) {
         return Ok(false);
     }
     let other = Layout::new(&cells.collect::<Vec<_>>(), map);

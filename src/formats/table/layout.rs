@@ -31,8 +31,19 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// A title means what the user says, or else what it does in a well-known table, or else the field that it names.
+    /// A title means what the user says, or else the field that it names, or else what other programs mean by it.
     pub fn new(titles: &[impl AsRef<str>], map: &ColumnMap) -> Layout {
+        let is_own_title =
+            |title: &str| title.starts_with("tag.") || Field::NAMED.iter().any(|field| field.name() == title);
+        Layout::of(titles, map, titles.iter().all(|title| is_own_title(bare(title.as_ref()))))
+    }
+
+    /// For a table that adli wrote, and to which the user may have added columns.
+    pub fn of_export(titles: &[impl AsRef<str>]) -> Layout {
+        Layout::of(titles, &ColumnMap::default(), true)
+    }
+
+    fn of(titles: &[impl AsRef<str>], map: &ColumnMap, has_own_titles: bool) -> Layout {
         let titles: Vec<String> = titles.iter().map(|title| bare(title.as_ref()).into()).collect();
         let named: Vec<_> = titles.iter().map(|title| field_titled(title)).collect();
         let is_ours = |field: &Field| matches!(field, Field::File | Field::Ruleset | Field::Valid | Field::FinalFen);
@@ -48,7 +59,7 @@ impl Layout {
             titles,
         };
         let mapped: Vec<_> = layout.columns.iter().flatten().cloned().collect();
-        layout.place_named(&named, &mapped, is_export);
+        layout.place_named(&named, &mapped, is_export, has_own_titles);
         if let Some(published) = published {
             layout.place_published(published);
         }
@@ -62,14 +73,14 @@ impl Layout {
         layout
     }
 
-    /// Fields that adli works out are ignored, but in another program's table `Rating` or `Ending` is the
+    /// Fields that adli works out are ignored, but in another program's table `Rating` or `opponent` is the
     /// user's own, and is left to become a tag.
-    fn place_named(&mut self, named: &[Option<Field>], mapped: &[Field], is_export: bool) {
+    fn place_named(&mut self, named: &[Option<Field>], mapped: &[Field], is_export: bool, has_own_titles: bool) {
         let is_export = is_export || self.titles.iter().any(|title| title.eq_ignore_ascii_case("movetext"));
         for ((column, title), field) in self.columns.iter_mut().zip(&self.titles).zip(named) {
             if let (None, Some(field)) = (&column, field)
                 && !mapped.contains(field)
-                && (is_export || field.is_read_from_tables() || *title == field.name())
+                && (is_export || field.is_read_from_tables() || (has_own_titles && *title == field.name()))
             {
                 *column = Some(field.clone());
             }

@@ -27,11 +27,14 @@ pub(crate) fn note_doubts(layout: &Layout, cells: &[Cell<'_>], batch: &mut Batch
     }
     let moves = moves_column(layout, cells).map(|column| cells[column].text.trim());
     let is_whole_game = moves.is_some_and(|moves| starts_with_tag(moves.as_bytes()));
+    // An empty cell says nothing of the other rows.
+    let may_have_moves =
+        moves.is_some() || layout.moves.iter().any(|&column| cells.get(column).is_none_or(|cell| cell.text.is_empty()));
     let ends_in_result = moves.and_then(|moves| result::tag_value(moves.rsplit(' ').next()?)).is_some();
     let yielded = [
         ("players", layout.has(&Field::White) || layout.has_tag(Known::Red)),
-        ("result", layout.has(&Field::Result) || ends_in_result),
-        ("moves", layout.has(&Field::Movetext) || moves.is_some()),
+        ("result", layout.has(&Field::Result) || ends_in_result || (may_have_moves && moves.is_none())),
+        ("moves", may_have_moves),
     ];
     let missing: Vec<_> = yielded.into_iter().filter(|(_, is_yielded)| !is_yielded).map(|(name, _)| name).collect();
     // Positions have no players.
@@ -57,8 +60,7 @@ fn converted<'s, 'c>(layout: &Layout, cells: &'s [Cell<'c>]) -> Cow<'s, [Cell<'c
     }
     let column =
         |wanted: Field| layout.columns.iter().take(cells.len()).position(|field| field.as_ref() == Some(&wanted));
-    let Some(result) = column(Field::Result).filter(|&column| cells[column].text.starts_with(char::is_alphabetic))
-    else {
+    let Some(result) = column(Field::Result).filter(|&column| result::tag_value(&cells[column].text).is_none()) else {
         return cells;
     };
     let winner = cells[result].text.trim();
@@ -99,6 +101,15 @@ fn is_later_position(fen: &str, game: &str) -> bool {
     !is_at_start && moves.starts_with("1.") && !moves.starts_with("1..")
 }
 
+/// Whether a cell cannot give the field of its column, and so is kept as a tag.
+fn is_left_over(field: &Field, title: &str, cell: &str) -> bool {
+    match field {
+        Field::Movetext => !cell.is_empty(),
+        Field::Result => result::tag_value(cell).is_none() && !title.eq_ignore_ascii_case("result"),
+        _ => false,
+    }
+}
+
 fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
     let columns = || layout.columns.iter().zip(cells).map(|(field, cell)| (field, cell.text.trim(), cell.at));
     let cell = |wanted: Field| {
@@ -110,9 +121,11 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
     // A row of totals or units would pass for a game of no moves.
     if moves.is_none()
         && (layout.has(&Field::Movetext) || layout.has(&Field::Result))
-        && [Field::Result, Field::White, Field::Black, Field::Tags].into_iter().all(|field| cell(field).is_none())
+        && [Field::Result, Field::Tags].into_iter().all(|field| cell(field).is_none())
+        && (cell(Field::White).is_none() || layout.has(&Field::Black))
+        && cell(Field::Black).is_none()
     {
-        return Err("it has no players, result or moves".into());
+        return Err("it has no pair of players, no result and no moves".into());
     }
     let mut listed = match cell(Field::Tags) {
         Some((json, at)) => values::tags(json, |_| at).map_err(|error| {
@@ -125,8 +138,8 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
     for (index, (field, text, at)) in columns().enumerate() {
         match field {
             _ if moves_column == Some(index) => {}
-            // A count of the moves, or a second spelling of them.
-            Some(Field::Movetext) if !text.is_empty() => {
+            // A count of the moves, a second spelling of them, or a winner who is neither player.
+            Some(field) if is_left_over(field, &layout.titles[index], text) => {
                 let name = tag_titled(&layout.titles[index]).unwrap_or_default().0;
                 tags.push(Tag { name: name.into(), value: Some(text.into()), at });
             }

@@ -19,7 +19,7 @@ use crate::{
             titles::ColumnMap,
         },
     },
-    game::record::{Batch, starts_moves},
+    game::record::{Batch, holds_moves},
     words::{excerpt, list},
 };
 
@@ -45,7 +45,7 @@ pub(super) fn pieces(mut stream: Bytes<'_>, settings: &Settings) -> io::Result<P
             Ok((header, layout)) => {
                 sheets.push(Arc::new(Sheet { name, cells, header, layout, map: settings.columns.clone() }))
             }
-            Err(why) if holds_moves(&cells) => return Err(invalid(format!("sheet `{}`: {why}", excerpt(&name)))),
+            Err(why) if has_moves(&cells) => return Err(invalid(format!("sheet `{}`: {why}", excerpt(&name)))),
             Err(why) => others.push((format!("`{}`", excerpt(&name)), why)),
         }
     }
@@ -94,12 +94,12 @@ fn find_header(cells: &Range<Data>, map: &ColumnMap) -> Result<(usize, Layout), 
     Ok((indices[index], layout))
 }
 
-fn holds_moves(cells: &Range<Data>) -> bool {
+fn has_moves(cells: &Range<Data>) -> bool {
     cells.used_cells().any(|(.., cell)| is_moves(cell))
 }
 
 fn is_moves(cell: &Data) -> bool {
-    matches!(cell, Data::String(text) if text.starts_with("1.") && starts_moves(text.as_bytes()))
+    matches!(cell, Data::String(text) if holds_moves(text.as_bytes()))
 }
 
 fn is_blank(row: &[Data]) -> bool {

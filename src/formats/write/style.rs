@@ -196,11 +196,10 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
     /// Appends the game's text as it was written, but for the tags that change and the notes that are stripped.
     pub fn push_source(&self, out: &mut String) {
         let record = &self.game.record;
-        let (tags, movetext) = record.text.split_at(record.movetext_start());
-        let movetext = self.without_notes(movetext);
         if self.changes.is_empty() {
-            return out.extend([tags, &movetext]);
+            return out.push_str(&self.without_notes(record.text));
         }
+        let (tags, movetext) = record.text.split_at(record.movetext_start());
         let (start, mut done) = (out.len(), 0);
         for tag in record.tags.iter().filter(|tag| tag.known.is_some_and(|known| self.change(known).is_some())) {
             let range = record.tag_range(tag);
@@ -215,11 +214,15 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             value.iter().for_each(|value| push_tag(out, tag.name(), value));
         }
         out.extend(["\n", movetext.trim_start_matches(['\r', '\n'])]);
+        if self.strips() {
+            let written = out.split_off(start);
+            out.push_str(&self.without_notes(&written));
+        }
     }
 
-    /// Movetext as it was written, but for the notes that are stripped.
-    pub fn without_notes<'t>(&self, movetext: &'t str) -> Cow<'t, str> {
-        if self.strips() { stripped(movetext, self.strip).into() } else { movetext.into() }
+    /// Text of the game as it was written, but for the notes that are stripped.
+    pub fn without_notes<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.strips() { stripped(text, self.strip).into() } else { text.into() }
     }
 
     /// The tag's new value, if the style sets one or leaves it out.

@@ -3,9 +3,7 @@
 //! A reader gives every stretch of its input to a record, passes over it for a reason, or leaves it unread.
 //! It never prints, and never says how grave a loss is: the scan decides that.
 
-use memchr::memmem;
-
-use super::{Place, grammar, lexer::starts_moves};
+use super::{Place, grammar};
 
 /// Why a stretch of input needs no reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,13 +38,11 @@ fn is_blank(mut bytes: &[u8]) -> bool {
     bytes.is_empty()
 }
 
-/// Whether a line, a cell or a string starts with the moves of a game.
-fn holds_moves(bytes: &[u8]) -> bool {
-    memmem::find_iter(bytes, b"1.").any(|at| {
-        let before = &bytes[..at];
-        let starts_field = before.last().is_none_or(|last| b"\r\n\t,;|\"".contains(last)) || before.ends_with(b"\\n");
-        starts_field && starts_moves(&bytes[at..])
-    })
+/// Whether a line, a cell or a string is the moves of a game.
+pub(crate) fn holds_moves(bytes: &[u8]) -> bool {
+    // JSON writes a line break as `\n`.
+    let mut fields = bytes.split(|byte| b"\r\n\t,;|\"\\{".contains(byte));
+    fields.any(|field| !field.starts_with(b" ") && grammar::is_movetext(field.strip_prefix(b"n").unwrap_or(field)))
 }
 
 /// A stretch of input that may hold games.

@@ -26,7 +26,7 @@ mod transcode;
 mod tree;
 mod view;
 
-pub(crate) use account::{PassedOver, Unread};
+pub(crate) use account::{PassedOver, Unread, holds_moves};
 pub(crate) use batch::{Batch, Item};
 pub(crate) use builder::Builder;
 pub(crate) use comment::fits_in_braces;

@@ -1,4 +1,4 @@
-//! Takes notes out of movetext as it is written, for a game that cannot be replayed and spelled afresh.
+//! Takes notes out of a game as it is written, since an invalid one cannot be replayed and spelled afresh.
 
 use std::borrow::Cow;
 
@@ -58,9 +58,9 @@ fn without_commands(comment: &str, is_unwanted: impl Fn(&str) -> bool) -> Cow<'_
     if rest.len() == comment.len() { comment.into() } else { (kept + rest).trim().to_owned().into() }
 }
 
-/// The movetext without those notes. A `{` or `(` that is never closed stays, so that the game still shows its fault.
-pub(crate) fn stripped(movetext: &str, strip: &[Strip]) -> String {
-    let text = movetext.as_bytes();
+/// A game, or its movetext, without those notes. A `{` or `(` that is never closed stays, so that the game still shows its fault.
+pub(crate) fn stripped(written: &str, strip: &[Strip]) -> String {
+    let text = written.as_bytes();
     let mut kept = String::new();
     // For each open variation, where its `(` stands in `kept`.
     let mut open = Vec::new();
@@ -70,21 +70,25 @@ pub(crate) fn stripped(movetext: &str, strip: &[Strip]) -> String {
         let piece: Option<Cow<'_, str>> = match text[at] {
             b'{' => {
                 let (words, closer) = match comment::end(text, at) {
-                    End::Closed(end) | End::Runaway(end) => (&movetext[start + 1..end - 1], "}"),
-                    End::Unclosed { .. } => (&movetext[start + 1..], ""),
+                    End::Closed(end) | End::Runaway(end) => (&written[start + 1..end - 1], "}"),
+                    End::Unclosed { .. } => (&written[start + 1..], ""),
                 };
                 at += 1 + words.len() + closer.len();
                 let words = Strip::comment(strip, words).or(closer.is_empty().then_some("".into()));
                 words.map(|words| format!("{{{words}{closer}").into())
             }
-            b';' | b'%' if text[at] == b';' || (starts_line(text, at) && !movetext[at..].starts_with(GAME_BREAK)) => {
+            b';' | b'%' if text[at] == b';' || (starts_line(text, at) && !written[at..].starts_with(GAME_BREAK)) => {
                 at = line_end(text, at);
-                let (mark, words) = movetext[start..at].split_at(1);
+                let (mark, words) = written[start..at].split_at(1);
                 Strip::comment(strip, words).map(|words| format!("{mark}{words}").into())
             }
             b'[' if text[at..].starts_with(b"[%") => {
-                at = movetext[at..line_end(text, at)].find(']').map_or(at + 1, |end| at + end + 1);
-                Strip::comment(strip, &movetext[start..at])
+                at = text[at..].iter().take(256).position(|&byte| byte == b']').map_or(at + 1, |end| at + end + 1);
+                Strip::comment(strip, &written[start..at])
+            }
+            b'[' if grammar::tag_start(&text[at..]).is_some() => {
+                at = grammar::tag_end(text, at);
+                Some(written[start..at].into())
             }
             b'(' => {
                 at += 1;
@@ -99,13 +103,13 @@ pub(crate) fn stripped(movetext: &str, strip: &[Strip]) -> String {
             }
             ..=b' ' | b'[' | b'}' => {
                 at += 1;
-                Some(movetext[start..at].into())
+                Some(written[start..at].into())
             }
             _ => {
                 let (length, word) = grammar::word(&text[at..]);
-                at = movetext.ceil_char_boundary(at + length);
+                at = written.ceil_char_boundary(at + length);
                 let is_nag = matches!(word, Word::Token(TokenKind::Nag(_)) | Word::UnknownGlyph);
-                (!is_nag || !strip.contains(&Strip::Nags)).then_some(movetext[start..at].into())
+                (!is_nag || !strip.contains(&Strip::Nags)).then_some(written[start..at].into())
             }
         };
         match piece {
@@ -139,6 +143,7 @@ mod tests {
             (Strip::Comments, "1. e4 {a} Ke3{b}Zz ;c\n2. d4 (2. c4 {d}) *", "1. e4 Ke3 Zz\n2. d4 (2. c4) *"),
             (Strip::Comments, "1. e4 (1. d4 {a} d5 {never closed", "1. e4 (1. d4 d5 {"),
             (Strip::Variations, "1. e4 (1. d4 {)} (1. c4)) e5 (1... c5 *", "1. e4 e5 (1... c5 *"),
+            (Strip::Comments, "[A \"{a}\"] {b} [B \";\"] 1. Ke3 *", "[A \"{a}\"] [B \";\"] 1. Ke3 *"),
             (Strip::Nags, "1. e4!? $14 Ke3?? {$1} *", "1. e4 Ke3 {$1} *"),
         ] {
             assert_eq!(stripped(text, &[strip]), expected);

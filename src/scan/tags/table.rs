@@ -9,7 +9,7 @@ use crate::{
     formats::{
         csv::{Row, Sheet},
         input::Input,
-        table::{layout::Layout, row::tidied, titles::ColumnMap},
+        table::{layout::Layout, row::tidied},
     },
     game::{
         date::{Date, DateError},
@@ -150,8 +150,7 @@ fn is_ambiguous(date: &str) -> bool {
 /// A title is a field, or else a tag's name. Fields that are worked out from others are passed over.
 fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
     let mut columns: Vec<(usize, Field, String)> = Vec::new();
-    let (layout, game) =
-        (Layout::new(&header.cells().collect::<Vec<_>>(), &ColumnMap::default()), header.column("game"));
+    let (layout, game) = (Layout::of_export(&header.cells().collect::<Vec<_>>()), header.column("game"));
     for (index, field) in layout.columns.into_iter().enumerate() {
         let Some(field) = field.filter(|_| Some(index) != game) else { continue };
         let tag = match &field {

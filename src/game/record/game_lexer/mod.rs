@@ -117,7 +117,7 @@ impl<'a> GameLexer<'a> {
     fn anything(&mut self) -> GoesOn {
         let at = self.at;
         match self.text[at] {
-            b'{' if follows_blank_line(self.text, at) && grammar::starts_json(&self.text[at..]) => return false,
+            b'{' if self.is_json_record(at) => return false,
             b'{' => return self.comment(),
             b';' => self.line_comment(),
             // The mark of a draw offer, which no glyph stands for.
@@ -223,6 +223,13 @@ impl<'a> GameLexer<'a> {
         self.at = end;
     }
 
+    /// Whether a `{` starts a file of JSON that was joined to this one, and so no comment.
+    fn is_json_record(&self, at: usize) -> bool {
+        let rest = &self.text[at..];
+        starts_line(self.text, at)
+            && (grammar::starts_json_game(rest) || (follows_blank_line(self.text, at) && grammar::starts_json(rest)))
+    }
+
     fn comment(&mut self) -> GoesOn {
         match comment::end(self.text, self.at) {
             End::Closed(end) => {
@@ -276,7 +283,9 @@ impl<'a> GameLexer<'a> {
         loop {
             let next = skip_space(self.text, self.at);
             let end = match self.text.get(next) {
-                Some(b'{') if grammar::starts_json(&self.text[next..]) => return false,
+                Some(b'{') if self.is_json_record(next) || grammar::starts_json_game(&self.text[next..]) => {
+                    return false;
+                }
                 Some(b'{') if !follows_blank_line(self.text, next) => match comment::end(self.text, next) {
                     End::Closed(end) | End::Runaway(end) => end,
                     End::Unclosed { ran_out, .. } => {

@@ -94,13 +94,33 @@ pub(super) fn word(input: &[u8]) -> (usize, Word) {
     alt((rule, known, unknown)).parse(input).map_or((1, Word::Stray), |(rest, word)| (input.offset(rest), word))
 }
 
-/// Whether a text starts as a JSON object does: with a key, and the first character of its value.
+/// Whether a text starts as a record in JSON does: with a key for moves, with a list or an object under a key, or with
+/// two keys. A comment may quote a word before a colon, but no more.
 pub(super) fn starts_json(text: &[u8]) -> bool {
     let spaces = || many0_count(space);
-    let key = (tag("\""), is_not("\"\r\n"), tag("\""));
-    let value_start = alt((recognize(one_of("\"{[-0123456789")), tag("true"), tag("false"), tag("null")));
-    let parsed: Parsed<'_, _> = (tag("{"), spaces(), key, spaces(), tag(":"), spaces(), value_start).parse(text);
-    parsed.is_ok()
+    let string = || {
+        delimited(
+            tag("\""),
+            recognize(many0_count(alt((is_not("\"\\\r\n"), recognize((tag("\\"), take(1usize))))))),
+            tag("\""),
+        )
+    };
+    let key = || delimited(spaces(), string(), (spaces(), tag(":"), spaces()));
+    let first: Parsed<'_, &[u8]> = preceded(tag("{"), key()).parse(text);
+    let Ok((value, name)) = first else { return false };
+    let scalar = alt((string(), take_while1(|byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte))));
+    let second: Parsed<'_, _> = (scalar, spaces(), tag(","), key()).parse(value);
+    second.is_ok() || matches!(value, [b'[' | b'{', ..]) || GAME_KEYS.iter().any(|key| key.as_bytes() == name)
+}
+
+/// A JSON record of a game has one of these keys.
+const GAME_KEYS: [&str; 5] = ["format", "games", "moves", "movetext", "pgn"];
+
+/// Whether a text starts with a JSON record of a game, and not with other data that a program has put in a comment.
+pub(super) fn starts_json_game(text: &[u8]) -> bool {
+    let head = &text[..text.len().min(4096)];
+    let line = &head[..memchr::memchr(b'\n', head).unwrap_or(head.len())];
+    starts_json(text) && line.split(|&byte| byte == b'"').any(|word| GAME_KEYS.iter().any(|key| key.as_bytes() == word))
 }
 
 /// How the last word of a comment's text would be read among moves. None unless it ends in a figure or a mark.
