@@ -51,7 +51,7 @@ Examples:
   adli convert --from book book.txt -o book.html
   adli convert old.pgn new.cbh --dedupe --fuzzy --merge-notes -o all.pgn
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", |flag| Form::only(FORMS)(flag).long("to").visible_alias(None).visible_alias("format")))]
 pub(super) struct Convert {
     #[command(flatten)]
     output: OutputOptions,

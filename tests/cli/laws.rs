@@ -53,6 +53,10 @@ fn values(verb: &str, flag: &str) -> Vec<String> {
     listed.split_once(']').unwrap().0.split(", ").map(String::from).collect()
 }
 
+fn formats(verb: &str) -> Vec<String> {
+    values(verb, if verb == "convert" { "--to" } else { "--format" })
+}
+
 /// Each verb that reads games, with the arguments that it needs.
 fn verbs() -> Vec<Vec<String>> {
     let reads_games = |verb: &String| adli(&[verb, "-h"]).ok().contains("--where");
@@ -109,7 +113,7 @@ fn every_verb_writes_every_format_and_report() {
     let scratch = Scratch::new();
     scratch.write("games.pgn", GAMES.clone() + INVALID);
     for verb in verbs() {
-        for format in values(&verb[0], "--format") {
+        for format in formats(&verb[0]) {
             let arguments = with(&verb, &["games.pgn", "--to", &format, "-o", "out"]);
             assert_no_crash(&scratch.adli(&arguments), &arguments);
             assert!(!scratch.read("out").is_empty(), "{arguments:?}");
@@ -138,7 +142,7 @@ fn every_format_reads_back_under_its_rules() {
     let ends = |records: Vec<Value>| -> BTreeSet<String> {
         records.iter().map(|record| format!("{} {}", record["ruleset"], record["final_fen"])).collect()
     };
-    for format in values("convert", "--format").iter().filter(|format| *format != "html") {
+    for format in formats("convert").iter().filter(|format| *format != "html") {
         scratch.adli(&["convert", "games.pgn", "--to", format, "-o", "out"]).ok();
         let back = records(scratch.read("out"));
         assert!(back.iter().all(|record| record["valid"] == true), "{format}");
@@ -198,7 +202,7 @@ fn fix_changes_no_sound_game_and_needs_one_run() {
 fn joined_files_lose_no_game_in_silence() {
     let scratch = Scratch::new();
     scratch.write("games.pgn", &*GAMES);
-    let formats = values("convert", "--format").into_iter().filter(|format| format != "html");
+    let formats = formats("convert").into_iter().filter(|format| format != "html");
     let files = formats.chain(["pgn.gz".into(), "pgn.zst".into()]).map(|extension| {
         let name = format!("part.{extension}");
         scratch.adli(&["convert", "games.pgn", "--limit", "2", "-o", &name]).ok();
@@ -232,9 +236,9 @@ fn no_verb_writes_one_format_under_the_extension_of_another() {
     let scratch = Scratch::new();
     scratch.write("games.pgn", "1. e4 e5 *");
     let verbs = verbs();
-    let formats: Vec<_> = verbs.iter().map(|verb| values(&verb[0], "--format")).collect();
-    let all: BTreeSet<_> = formats.iter().flatten().map(String::as_str).chain(["xlsx", "trf"]).collect();
-    for (verb, own) in verbs.iter().zip(&formats) {
+    let written: Vec<_> = verbs.iter().map(|verb| formats(&verb[0])).collect();
+    let all: BTreeSet<_> = written.iter().flatten().map(String::as_str).chain(["xlsx", "trf"]).collect();
+    for (verb, own) in verbs.iter().zip(&written) {
         for other in all.iter().filter(|format| !own.contains(&format.to_string()) && **format != "text") {
             let run = scratch.adli(&with(verb, &["games.pgn", "-o", &format!("out.{other}")]));
             assert_eq!((run.code, scratch.names().len()), (2, 1), "{verb:?} {other}");
