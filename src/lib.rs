@@ -61,6 +61,7 @@ mod rules;
 mod scan;
 #[cfg(feature = "cli")]
 mod solve;
+mod sort;
 #[cfg(feature = "cli")]
 mod stats;
 mod tensors;

@@ -34,6 +34,7 @@ use crate::{
         play::Notation,
     },
     scan::{Games, Product, notices::Unapplied},
+    sort::ColdSort,
     words::{count, suggestion, thousands},
 };
 
@@ -263,7 +264,7 @@ fn letters(name: &str, resolver: &RulesetResolver) -> Result<OutputLetters, Stri
         .flat_map(|ruleset| &ruleset.names.alphabets)
         .map(|alphabet| alphabet.name.as_str());
     let mut alphabets: Vec<_> = alphabets.collect();
-    alphabets.sort_unstable();
+    alphabets.cold_sort();
     alphabets.dedup();
     if alphabets.iter().any(|alphabet| alphabet.eq_ignore_ascii_case(name)) {
         return Ok(OutputLetters::Alphabet(name.into()));

@@ -137,7 +137,7 @@ impl Rules {
                 let board = fen.map_or(Ok(Board::start(&ruleset, 0)), |fen| Board::from_fen(&ruleset, &fen));
                 print(format!("{}\n", board.map_err(|why| format!("the FEN {why}"))?.perft(depth)))
             }
-            Action::Schema => print(format!("{:#}\n", ruleset::schema().as_value())),
+            Action::Schema => print(ruleset::SCHEMA),
         }
     }
 }

@@ -10,6 +10,7 @@ use super::{
     spool::{Offset, Spool, SpoolReader},
     trees::MergedCopies,
 };
+use crate::sort::ColdSort;
 
 /// Only the search for duplicates takes memory for each game.
 pub(super) struct Store {
@@ -51,7 +52,7 @@ impl Store {
         let mut pairs = duplicates.settle(merges_notes, report)?;
         let mut dropped: Vec<_> = pairs.iter().map(|&[copy, _]| copy).collect();
         pairs.retain(|_| merges_notes);
-        pairs.sort_unstable_by_key(|&[copy, kept]| (kept, copy));
+        pairs.cold_sort_by_key(|&[copy, kept]| (kept, copy));
         for copies in pairs.chunk_by(|one, next| one[1] == next[1]) {
             let (kept, mut encoded) = (copies[0][1], EncodedGames::default());
             let Some(mut game) = MergedCopies::new(&sources.game(games.read_at::<3>(kept)?[2])?) else { continue };

@@ -8,11 +8,14 @@ use super::{
     expression::{Scope, Set, Term, Test},
     program::{Fact, Number, Op, Operand, Program, Span, Squares, Track},
 };
-use crate::rules::{
-    board::{Color, MAX_SQUARES},
-    engine::{Action, Piece},
-    play::Board,
-    ruleset::Ruleset,
+use crate::{
+    rules::{
+        board::{Color, MAX_SQUARES},
+        engine::{Action, Piece},
+        play::Board,
+        ruleset::Ruleset,
+    },
+    sort::ColdSort,
 };
 
 const NEVER: Op = Op::Any(Vec::new());
@@ -203,7 +206,7 @@ impl Compiler<'_> {
             Set::Pinned => Squares::Pinned,
             Set::Intersection(parts) => {
                 let mut parts: Vec<_> = parts.iter().map(|part| self.set(part)).collect();
-                parts.sort_by_cached_key(Squares::cost);
+                parts.cold_sort_by_cached_key(Squares::cost);
                 match parts[..] {
                     [Squares::Fixed(among), Squares::Piece(piece, squares)] => Squares::Piece(piece, squares & among),
                     _ => Squares::Intersection(parts),
@@ -265,6 +268,6 @@ fn any(parts: Vec<Op>) -> Op {
 
 /// The cheapest first.
 fn ordered(mut parts: Vec<Op>, join: fn(Vec<Op>) -> Op) -> Op {
-    parts.sort_by_cached_key(Op::cost);
+    parts.cold_sort_by_cached_key(Op::cost);
     <[Op; 1]>::try_from(parts).map_or_else(join, |[only]| only)
 }

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use super::text::{BOLD, Ink, indented, safe, table};
 use crate::{
     game::replay::{Comparison, ComparisonCounts, Dispute, ResultCount},
+    sort::ColdSort,
     words::{count, thousands},
 };
 
@@ -44,9 +45,9 @@ pub(crate) fn text(heading: &str, comparison: &Comparison, ink: Ink) -> String {
 }
 
 /// How many games each ruleset replays, and how many have one result here and another there.
-pub(crate) fn totals(ComparisonCounts { games, mut fits, mut disputes, .. }: ComparisonCounts) -> String {
+pub(crate) fn totals(ComparisonCounts { games, fits, disputes, .. }: ComparisonCounts) -> String {
     let games = count(games, "game");
-    fits.sort_by(|_, one, _, other| other.cmp(one));
+    let fits = commonest_first(fits);
     let mut text = if fits.is_empty() {
         format!("Of {games}, none replays to its end under any of these rules.\n")
     } else {
@@ -54,9 +55,9 @@ pub(crate) fn totals(ComparisonCounts { games, mut fits, mut disputes, .. }: Com
         format!("Of {games}, these replay to their end:\n{}", indented(&table(&[], rows)))
     };
     if !disputes.is_empty() {
-        disputes.sort_by(|_, one, _, other| other.cmp(one));
-        let rows = disputes.iter().map(|(dispute, &games)| [thousands(games), results(dispute)]);
-        let games = count(disputes.values().sum(), "game");
+        let disputes = commonest_first(disputes);
+        let rows = disputes.iter().map(|(dispute, games)| [thousands(*games), results(dispute)]);
+        let games = count(disputes.iter().map(|(_, games)| games).sum(), "game");
         text += &format!("The rules change the result of {games}:\n{}", indented(&table(&[], rows)));
     }
     text
@@ -94,4 +95,10 @@ fn group<'n, T: Hash + Eq>(named: impl Iterator<Item = (&'n String, T)>) -> impl
     let mut groups = IndexMap::<T, Vec<&str>>::new();
     named.for_each(|(name, item)| groups.entry(item).or_default().push(name));
     groups.into_iter().map(|(item, names)| (names.join(", "), item))
+}
+
+fn commonest_first<K>(counts: impl IntoIterator<Item = (K, u64)>) -> Vec<(K, u64)> {
+    let mut counts = Vec::from_iter(counts);
+    counts.cold_sort_by(|(_, one), (_, other)| other.cmp(one));
+    counts
 }

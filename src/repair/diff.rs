@@ -2,7 +2,7 @@
 
 use std::{collections::VecDeque, io, io::Write, mem};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use imara_diff::{Algorithm, InternedInput};
 
 use super::Revision;
 
@@ -59,32 +59,41 @@ impl Diff {
         self.close_hunk(out)
     }
 
-    /// Takes in the text that is waiting.
+    /// Compares the two versions of the text that is waiting, and adds their lines to the diff.
     fn compare(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let (old, new) = (mem::take(&mut self.old), mem::take(&mut self.new));
+        let old = mem::take(&mut self.old);
+        let new = mem::take(&mut self.new);
         if old == new {
-            return lines(&old).try_for_each(|line| self.unchanged(line, out));
+            return self.unchanged(lines(&old), out);
         }
-        let (old, new): (Vec<_>, Vec<_>) = (lines(&old).collect(), lines(&new).collect());
+        let old: Vec<_> = lines(&old).collect();
+        let new: Vec<_> = lines(&new).collect();
         if old.len().max(new.len()) > MOST_MATCHED {
             self.changed(&old, &new);
             return Ok(());
         }
-        for step in capture_diff_slices(Algorithm::Myers, &old, &new) {
-            match step.as_tag_tuple() {
-                (DiffTag::Equal, same, _) => old[same].iter().try_for_each(|line| self.unchanged(line, out))?,
-                (_, removed, added) => self.changed(&old[removed], &new[added]),
-            }
+        let mut input = InternedInput::default();
+        input.update_before(old.iter().copied());
+        input.update_after(new.iter().copied());
+        let mut done = 0;
+        for change in imara_diff::Diff::compute(Algorithm::MyersMinimal, &input).hunks() {
+            let removed = change.before.start as usize..change.before.end as usize;
+            let added = change.after.start as usize..change.after.end as usize;
+            self.unchanged(old[done..removed.start].iter().copied(), out)?;
+            done = removed.end;
+            self.changed(&old[removed], &new[added]);
         }
-        Ok(())
+        self.unchanged(old[done..].iter().copied(), out)
     }
 
-    fn unchanged(&mut self, line: &[u8], out: &mut impl Write) -> io::Result<()> {
-        self.lines = self.lines.map(|count| count + 1);
-        self.context.push_back(line.into());
-        if self.context.len() > 2 * CONTEXT {
-            self.close_hunk(out)?;
-            self.context.pop_front();
+    fn unchanged<'a>(&mut self, lines: impl Iterator<Item = &'a [u8]>, out: &mut impl Write) -> io::Result<()> {
+        for line in lines {
+            self.lines = self.lines.map(|count| count + 1);
+            self.context.push_back(line.into());
+            if self.context.len() > 2 * CONTEXT {
+                self.close_hunk(out)?;
+                self.context.pop_front();
+            }
         }
         Ok(())
     }

@@ -18,6 +18,7 @@ use crate::{
         replay::{Detail, Game, InputLetters, Replayer, RulesetResolver},
     },
     rules::{engine::Move, notation::language::Language},
+    sort::ColdSort,
     words::excerpt,
 };
 
@@ -193,7 +194,7 @@ impl Planner {
                 Pass::Moves => moves::respell(game, is_touched),
             };
             if !edits.is_empty() {
-                edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+                edits.cold_sort_by_key(|edit| (edit.span.start, edit.span.end));
                 return Some((pass, edits));
             }
             self.skip();

@@ -9,6 +9,7 @@ use crate::{
         record::{Batch, Item, Place, Record, newline_of},
         replay::Game,
     },
+    sort::ColdSort,
 };
 
 /// The PGN that one chunk comes to.
@@ -133,7 +134,7 @@ impl Revision {
         if remarks.is_empty() {
             return;
         }
-        remarks.sort_by_key(|&(at, _)| at);
+        remarks.cold_sort_by_key(|&(at, _)| at);
         let mut locator = record.locator();
         self.remarks.extend(remarks.into_iter().map(|(at, remark)| (locator.place(at), remark)));
     }

@@ -3,9 +3,12 @@
 use std::cmp::Reverse;
 
 use super::{Answer, Limit, Solution};
-use crate::rules::{
-    board::{Color, SquareSet},
-    engine::{Move, Position},
+use crate::{
+    rules::{
+        board::{Color, SquareSet},
+        engine::{Move, Position},
+    },
+    sort::ColdSort,
 };
 
 pub(super) trait Prover<'t, B: SquareSet> {
@@ -44,7 +47,7 @@ pub(super) trait Prover<'t, B: SquareSet> {
             let is_winners = position.turn() == winner;
             let mut choices = sorted_moves(&position);
             // Of equals, the winner takes one that ends the game, and the loser one that takes a piece.
-            choices.sort_by_key(|&mv| {
+            choices.cold_sort_by_key(|&mv| {
                 if is_winners { position.after(mv).finish().is_none() } else { position.captured(mv).is_none() }
             });
             for mv in choices {
@@ -70,7 +73,7 @@ pub(super) trait Prover<'t, B: SquareSet> {
             }
             lines.push([vec![reply], self.line(after, winner, moves)?].concat());
         }
-        lines.sort_by_key(|line| Reverse(line.len()));
+        lines.cold_sort_by_key(|line| Reverse(line.len()));
         Ok(lines)
     }
 }
@@ -78,6 +81,6 @@ pub(super) trait Prover<'t, B: SquareSet> {
 /// In an order that owes nothing to the generator.
 fn sorted_moves<B: SquareSet>(position: &Position<'_, B>) -> Vec<Move> {
     let mut moves = position.legal_moves();
-    moves.sort_unstable_by_key(|mv| (mv.from, mv.to, *mv));
+    moves.cold_sort_by_key(|mv| (mv.from, mv.to, *mv));
     moves
 }

@@ -7,7 +7,7 @@ use super::{
     facts,
     merge::{Bound, Budget, Merge, Named},
 };
-use crate::{game::replay::Game, query::Field, rules::board::Color};
+use crate::{game::replay::Game, query::Field, rules::board::Color, sort::ColdSort};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct GameLog {
@@ -91,7 +91,7 @@ impl GameLog {
     /// Shows each two players' games in the order of play. They may be put in another order.
     pub fn each_pairing(&self, mut visit: impl FnMut([u32; 2], &mut [&Entry])) {
         let mut games: Vec<_> = self.games.iter().collect();
-        games.sort_by_cached_key(|game| game.pairing());
+        games.cold_sort_by_cached_key(|game| game.pairing());
         for games in games.chunk_by_mut(|one, next| one.pairing() == next.pairing()) {
             visit(games[0].pairing(), games);
         }
@@ -121,7 +121,7 @@ impl Merge for GameLog {
 pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option<&Entry>)) {
     let has_both_colors = |games: &[&Entry]| games.iter().any(|game| game.players != games[0].players);
     let mut pair_in_order = |games: &mut [&Entry]| {
-        games.sort_by_key(|game| game.players);
+        games.cold_sort_by_key(|game| game.players);
         let (these, those) = games.split_at(games.partition_point(|game| game.players == games[0].players));
         these.iter().enumerate().for_each(|(index, game)| visit(game, those.get(index).copied()));
         those.iter().skip(these.len()).for_each(|game| visit(game, None));
@@ -130,7 +130,7 @@ pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option
         return pair_in_order(games);
     }
     let mut by_round = games.to_vec();
-    by_round.sort_by_key(|game| (game.round, game.opening));
+    by_round.cold_sort_by_key(|game| (game.round, game.opening));
     let rounds = by_round.chunk_by(|one, next| one.round == next.round);
     let shared: usize = rounds.filter(|round| round[0].round != 0 && has_both_colors(round)).map(<[_]>::len).sum();
     if shared * 2 > games.len() {
@@ -139,7 +139,7 @@ pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option
             round.chunk_by_mut(|one, next| is_pair || one.opening == next.opening).for_each(&mut pair_in_order);
         }
     } else {
-        games.sort_by_key(|game| game.opening);
+        games.cold_sort_by_key(|game| game.opening);
         for opening in games.chunk_by_mut(|one, next| one.opening == next.opening) {
             let at_once = if opening[0].opening == 0 { 1 } else { opening.len() };
             opening.chunks_mut(at_once).for_each(&mut pair_in_order);

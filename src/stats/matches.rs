@@ -21,6 +21,7 @@ use super::{
 use crate::{
     game::{record::Known, replay::Game},
     rules::{board::Color, engine::Kind},
+    sort::ColdSort,
     words::count,
 };
 
@@ -67,7 +68,7 @@ impl Merge for Matches {
             for (key, opening) in pairing.openings.iter() {
                 let mut sides =
                     [([first, second], &opening.first_is_white), ([second, first], &opening.second_is_white)];
-                sides.sort_by_key(|([white, _], _)| pairing.player.as_deref() != Some(white));
+                sides.cold_sort_by_key(|([white, _], _)| pairing.player.as_deref() != Some(white));
                 for (names, results) in sides {
                     let halves = results.chars().map(|result| result.to_digit(3).map(|halves| halves as u8));
                     halves.for_each(|halves| later.log.push(names, Some(key), Entry { halves, ..Entry::default() }));
@@ -96,11 +97,11 @@ impl Matches {
         let (names, mut matches) = (self.log.names().collect::<Vec<_>>(), Vec::new());
         self.log.each_pairing(|_, games| {
             let mut players = games[0].players;
-            players.sort_by_key(|&index| Some(names[index as usize]) != player);
+            players.cold_sort_by_key(|&index| Some(names[index as usize]) != player);
             let first = self.log.games.element_offset(games[0]);
             matches.push((first, Match::of(players[0], players.map(|index| names[index as usize]), games)));
         });
-        matches.sort_by_key(|&(first, _)| first);
+        matches.cold_sort_by_key(|&(first, _)| first);
         let nothing = Match::default();
         let first = matches.first().map_or(&nothing, |(_, first)| first);
 

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, map::Entry};
 use serde::{Deserialize, Serialize};
 
 use super::{histogram, report};
-use crate::words::thousands;
+use crate::{sort::ColdSort, words::thousands};
 
 /// Counts of some games, to which those of the games that follow can be added.
 pub(super) trait Merge: Default {
@@ -240,7 +240,7 @@ impl<V: Default> Named<V> {
     /// The largest first, and equals by name.
     pub fn ranked(&self, size: impl Fn(&V) -> u64) -> Vec<(&str, &V)> {
         let mut rows: Vec<_> = self.iter().collect();
-        rows.sort_unstable_by(|one, other| size(other.1).cmp(&size(one.1)).then_with(|| one.0.cmp(other.0)));
+        rows.cold_sort_by(|one, other| size(other.1).cmp(&size(one.1)).then_with(|| one.0.cmp(other.0)));
         rows
     }
 

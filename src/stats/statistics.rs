@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     query::{Field, Type},
+    sort::ColdSort,
     words::{count, list, suggestion, thousands},
 };
 
@@ -119,7 +120,7 @@ impl Statistics {
         let field = Field::named(by, &[]).unwrap_or_else(|_| Field::Tag(by.into()));
         let is_scale = field.value_type() == Type::Integer || matches!(field, Field::Date | Field::Month);
         let mut groups = self.counts.groups.ranked(|counts| if is_scale { 0 } else { counts.totals.games() });
-        groups.sort_by_key(|(value, _)| (value.is_empty(), value.parse::<i64>().ok().filter(|_| is_scale)));
+        groups.cold_sort_by_key(|(value, _)| (value.is_empty(), value.parse::<i64>().ok().filter(|_| is_scale)));
         let cell = |value: &str| match field.value_type() {
             _ if value.is_empty() => Cell::Null,
             Type::Integer => value.parse().ok().map(Cell::Integer).into(),

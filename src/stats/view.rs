@@ -7,7 +7,7 @@ use super::{
     report::{Cell, Label, Listing, Table},
     sprt::Sprt,
 };
-use crate::rules::ruleset::Rulesets;
+use crate::{rules::ruleset::Rulesets, sort::ColdSort};
 
 /// Who reads a report, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,7 +128,7 @@ impl View<'_> {
         let has_enough = |row: &Vec<Cell>| games.is_none_or(|at| row[at].number() >= Some(self.min_games as f64));
         let mut rows: Vec<_> = rows.filter(has_enough).collect();
         if let Some((at, is_falling)) = order {
-            rows.sort_by(|one, other| compare(&one[at], &other[at], is_falling));
+            rows.cold_sort_by(|one, other| compare(&one[at], &other[at], is_falling));
         }
         Table::new(columns, Listing::first(most, rows))
     }

@@ -42,9 +42,9 @@ fn a_printed_ruleset_loads_back_as_the_same_rules() {
 }
 
 #[test]
-fn the_schema_is_the_one_that_the_code_has() {
+fn the_schema_is_the_one_in_grammar() {
     let stored = fs::read_to_string(format!("{ROOT}/grammar/ruleset.schema.json")).unwrap();
-    assert_eq!(adli(&["rules", "schema"]).ok(), stored, "run `adli rules schema > grammar/ruleset.schema.json`");
+    assert_eq!(adli(&["rules", "schema"]).ok(), stored);
 }
 
 fn judged(flags: &[&str], pgn: &str) -> Vec<[Value; 4]> {

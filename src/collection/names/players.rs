@@ -8,9 +8,12 @@ use std::{cmp::Reverse, ops::Range};
 use foldhash::HashMap;
 
 use super::census::{Appearance, Profile, Profiles};
-use crate::collection::{
-    normalize::words,
-    person::{Reading, is_initial, sound, without_umlauts},
+use crate::{
+    collection::{
+        normalize::words,
+        person::{Reading, is_initial, sound, without_umlauts},
+    },
+    sort::ColdSort,
 };
 
 /// A name that might stand for more names than this is not looked into.
@@ -57,7 +60,7 @@ struct Matcher<'c> {
 pub(super) fn matches(profiles: &Profiles, appearances: Vec<Appearance>) -> Vec<(u32, u32, Evidence)> {
     let mut matcher = Matcher::new(profiles, appearances);
     let mut names: Vec<_> = (0..profiles.len() as u32).collect();
-    names.sort_by_cached_key(|&name| Reverse(fullness(matcher.name(name), matcher.profile(name))));
+    names.cold_sort_by_cached_key(|&name| Reverse(fullness(matcher.name(name), matcher.profile(name))));
     names.into_iter().filter_map(|name| matcher.take(name)).collect()
 }
 
@@ -91,7 +94,7 @@ impl<'c> Matcher<'c> {
             .zip(profiles.keys())
             .flat_map(|(index, name)| Reading::all(name).into_iter().map(move |reading| (reading, index)));
         let mut readings: Vec<_> = readings.collect();
-        readings.sort_unstable();
+        readings.cold_sort();
         let (roots, people) = (vec![None; profiles.len()], profiles.values().copied().collect());
         Matcher { profiles, appearances, readings, shared_games, roots, people, by_fide_id: HashMap::default() }
     }
@@ -215,7 +218,7 @@ impl<'c> Matcher<'c> {
     /// Whether the two have played each other, or different games in one round.
     fn have_met(&self, one: u32, other: u32) -> bool {
         let mut lists = [one, other].map(|name| run_of(&self.appearances, name, |appearance| appearance.name));
-        lists.sort_by_key(|list| list.len());
+        lists.cold_sort_by_key(|list| list.len());
         let [few, many] = lists;
         few.iter().any(|own| {
             let rivals = if own.round == 0 { &[] } else { run_of(many, own.round, |appearance| appearance.round) };

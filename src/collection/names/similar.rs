@@ -7,6 +7,7 @@ use crate::{
     game::record::Record,
     query::{Field, Player},
     scan::Aliases,
+    sort::ColdSort,
 };
 
 /// How many different names are counted.
@@ -72,7 +73,7 @@ impl SimilarNames {
     /// The commonest first.
     pub fn ranked(self) -> Vec<(String, u64)> {
         let mut names = Vec::from_iter(self.0);
-        names.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
+        names.cold_sort_by_key(|&(_, games)| std::cmp::Reverse(games));
         names
     }
 }

@@ -8,7 +8,7 @@ use super::{
     census::{Census, Extent, Profile, Profiles},
     players::{self, Evidence, Likeness},
 };
-use crate::{collection::normalize::words, query::Value, scan::NameField, words::count};
+use crate::{collection::normalize::words, query::Value, scan::NameField, sort::ColdSort, words::count};
 
 pub(crate) const SUGGESTION_COLUMNS: [&str; 8] =
     ["from", "to", "field", "evidence", "from_games", "from_years", "to_games", "to_years"];
@@ -35,14 +35,14 @@ pub(crate) fn suggestions(census: &mut Census) -> Vec<Suggestion<'_>> {
             |(from, to, evidence)| Some(Suggestion { from: entry(from)?, to: entry(to)?, field, evidence });
         suggestions.extend(matches.into_iter().filter_map(suggestion));
     }
-    suggestions.sort_by_key(|suggestion| (suggestion.field as u8, suggestion.to.0, suggestion.from.0));
+    suggestions.cold_sort_by_key(|suggestion| (suggestion.field as u8, suggestion.to.0, suggestion.from.0));
     suggestions
 }
 
 /// Names that differ only in case, accents and punctuation.
 fn same_words(profiles: &Profiles) -> Vec<(u32, u32, Evidence)> {
     let mut names: Vec<_> = (0..).zip(profiles).map(|(index, (name, profile))| (index, &**name, profile)).collect();
-    names.sort_by_cached_key(|(_, name, profile)| Reverse(players::fullness(name, profile)));
+    names.cold_sort_by_cached_key(|(_, name, profile)| Reverse(players::fullness(name, profile)));
     let (mut fullest, evidence) =
         (HashMap::default(), Evidence { spelling: Some(Likeness::SameWords), ..Evidence::default() });
     let join = |(index, name, _)| {

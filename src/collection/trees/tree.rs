@@ -9,6 +9,7 @@ use crate::{
         record::{DEEPEST_VARIATION, Strip},
     },
     rules::{engine::Move, play::Spelling},
+    sort::ColdSort,
 };
 
 const ROOT: u32 = 0;
@@ -178,7 +179,7 @@ impl MoveTree {
             let mut children: Vec<_> = self.children(parent).collect();
             let weight =
                 |child: u32| if self.sources == Sources::Copies { 0 } else { self.nodes[child as usize].lines };
-            children.sort_unstable_by_key(|&child| (Reverse(weight(child)), child));
+            children.cold_sort_by_key(|&child| (Reverse(weight(child)), child));
             let Some((&main, others)) = children.split_first() else { return };
             self.notes.write(main, self.word(main), out);
             for &other in others {

@@ -6,7 +6,7 @@ use super::{
     runs::{Ply, Run, Setting},
     words::Ending,
 };
-use crate::rules::notation::san::Marks;
+use crate::{rules::notation::san::Marks, sort::ColdSort};
 
 /// How many runs of analysis may stand between two of play.
 const FURTHEST: usize = 200;
@@ -124,14 +124,14 @@ impl Run {
         if numbers.is_sorted() {
             return;
         }
-        numbers.sort_unstable();
+        numbers.cold_sort();
         if numbers.array_windows().all(|[one, next]| one + 1 == *next) {
             let mut row = 0;
             let mut rows = Vec::from_iter(self.plies.drain(..).map(|ply| {
                 row = ply.number.map_or(row, |number| number.value);
                 (row, ply)
             }));
-            rows.sort_by_key(|&(row, _)| row);
+            rows.cold_sort_by_key(|&(row, _)| row);
             self.plies.extend(rows.into_iter().map(|(_, ply)| ply));
         }
     }

@@ -13,7 +13,7 @@ use nom::{
 };
 
 use super::{part::big_endian, text};
-use crate::{game::record::Builder, rules::board::Color};
+use crate::{game::record::Builder, rules::board::Color, sort::ColdSort};
 
 // The kinds that are read.
 const TEXT_AFTER: u8 = 0x02;
@@ -72,7 +72,7 @@ impl<'a> Annotations<'a> {
             return Some(Annotations::none(encoding));
         }
         let (game, mut items) = items(record)?;
-        items.sort_by_key(|item| item.node);
+        items.cold_sort_by_key(|item| item.node);
         // The Morphy library gives every record the number 0.
         (game == 0 || u64::from(game) == number & 0xFF_FFFF).then_some(Annotations { items, encoding })
     }
@@ -127,7 +127,7 @@ impl<'a> Annotations<'a> {
     pub fn fit(&mut self, moves: usize, last: Option<usize>) {
         if self.items.last().is_some_and(|item| item.node >= Some(moves)) {
             self.items.iter_mut().filter(|item| item.node >= Some(moves)).for_each(|item| item.node = last);
-            self.items.sort_by_key(|item| item.node);
+            self.items.cold_sort_by_key(|item| item.node);
         }
     }
 

@@ -18,7 +18,7 @@ use super::{
     part::{Part, little_endian},
     text,
 };
-use crate::formats::read::piece::invalid;
+use crate::{formats::read::piece::invalid, sort::ColdSort};
 
 const ENTRY: usize = 173;
 /// What each block but the last unpacks to.
@@ -50,7 +50,7 @@ impl Archive {
             end = end.max(Member::blocks(&entry).end);
             members.extend(Member::wanted(&entry));
         }
-        members.sort_by_key(|member| member.blocks.start);
+        members.cold_sort_by_key(|member| member.blocks.start);
         let (mut spool, mut archive) = (Arc::new(tempfile::tempfile()?), Archive::default());
         let mut position = 8 + count * ENTRY as u64;
         for member in members {

@@ -7,6 +7,7 @@ use super::{
 use crate::{
     game::record::Known,
     query::Field,
+    sort::ColdSort,
     words::{excerpt, list},
 };
 
@@ -127,7 +128,7 @@ impl Layout {
             }
         };
         let mut moves: Vec<_> = (0..self.columns.len()).filter(|&index| rank(index).is_some()).collect();
-        moves.sort_by_key(|&index| rank(index));
+        moves.cold_sort_by_key(|&index| rank(index));
         self.moves = moves;
     }
 

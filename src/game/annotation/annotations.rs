@@ -12,6 +12,7 @@ use super::{
 use crate::{
     game::{cursor::Cursor, record::Record, replay::Game},
     rules::board::{Color, Outcome},
+    sort::ColdSort,
 };
 
 /// What the comments on a move say of it.
@@ -103,7 +104,7 @@ impl Annotations {
         }
         let first_clock = this.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
         this.control = this.control.map(|control| control.settled(record, first_clock));
-        this.moves[this.plies..].sort_unstable_by_key(|mv| mv.token);
+        this.moves[this.plies..].cold_sort_by_key(|mv| mv.token);
         this.derive_losses();
         this.derive_time_spent(record);
         this

@@ -12,6 +12,7 @@ use crate::{
         board::Outcome,
         ruleset::{Ruleset, describe},
     },
+    sort::ColdSort,
 };
 
 /// For how many of the games' own rulesets the borrowed endings are kept compiled.
@@ -212,8 +213,9 @@ impl ComparisonCounts {
     }
 
     /// Every game must have been compared under just these rulesets.
-    pub fn results(mut self, rulesets: &[String]) -> Vec<ResultCount<'_>> {
-        self.results.sort_by(|_, one, _, other| other.cmp(one));
-        self.results.into_iter().map(|(results, games)| ResultCount { rulesets, results, games }).collect()
+    pub fn results(self, rulesets: &[String]) -> Vec<ResultCount<'_>> {
+        let mut counts = Vec::from_iter(self.results);
+        counts.cold_sort_by(|(_, one), (_, other)| other.cmp(one));
+        counts.into_iter().map(|(results, games)| ResultCount { rulesets, results, games }).collect()
     }
 }

@@ -1,8 +1,11 @@
 //! Gathers one game's diagnostics.
 
-use crate::game::{
-    diagnostic::{Code, Diagnostic, Span},
-    record::{MOST_FAULTS, Record},
+use crate::{
+    game::{
+        diagnostic::{Code, Diagnostic, Span},
+        record::{MOST_FAULTS, Record},
+    },
+    sort::ColdSort,
 };
 
 /// How much to say of each fault.
@@ -65,7 +68,7 @@ impl Diagnostics {
         if self.diagnostics.is_empty() {
             return;
         }
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
+        self.diagnostics.cold_sort_by_key(|diagnostic| diagnostic.span.start);
         if self.detail == Detail::Codes {
             return;
         }

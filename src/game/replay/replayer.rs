@@ -20,6 +20,7 @@ use crate::{
         play::{Board, board::AnyPosition, resolve::MoveReader},
         ruleset::{Ruleset, at_any_width, fen::FenError},
     },
+    sort::ColdSort,
     words::list,
 };
 
@@ -313,7 +314,7 @@ impl Buffers {
         let mut buffers = Buffers::new();
         let mut others: Vec<_> =
             bench.resolver.alternatives(record, failed).iter().filter(|other| other.name() != failed.name()).collect();
-        others.sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
+        others.cold_sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
         let fitting = others.into_iter().filter(|&ruleset| {
             let other = Candidate { ruleset, shuffled: None, ..*bench };
             let game = buffers.verdict(*record, Ok(other), Detail::Codes);

@@ -18,6 +18,7 @@ use crate::{
             resolve::{MoveReader, ResolveError},
         },
     },
+    sort::ColdSort,
 };
 
 /// The most readings that are followed at once.
@@ -115,7 +116,7 @@ impl Search {
                 break;
             }
         }
-        readings.sort_by_key(|reading| reading.strain);
+        readings.cold_sort_by_key(|reading| reading.strain);
         let best = &readings[0];
         let rivals = readings[1..].iter().filter(|other| end == End::Bound || other.strain == best.strain);
         let doubts = rivals.map(|other| trail.fork(best.last, other.last, plies)).chain(best.rival_from);

@@ -8,6 +8,7 @@ use crate::{
     formats::{Format, csv::CsvRows, table::RowSink, write::push_json},
     query::Value,
     solve::{Entry, Solution},
+    sort::ColdSort,
 };
 
 pub(crate) const COLUMNS: [&str; 12] =
@@ -19,7 +20,7 @@ pub(crate) fn encode(out: &mut Vec<u8>, entry: &Entry, solution: Option<&Solutio
     let keys = solved.map(|(problem, solution)| {
         let (board, mut keys) = (problem.board(), vec![String::new(); solution.keys.len()]);
         keys.iter_mut().zip(&solution.keys).for_each(|(text, &key)| board.write_uci(text, key, &board.own_spelling()));
-        keys.sort();
+        keys.cold_sort();
         keys
     });
     let cells: [Json; COLUMNS.len()] = [

@@ -1,6 +1,5 @@
 //! A position as plain data, to be drawn.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Color, Geometry, Square};
@@ -37,7 +36,8 @@ pub(crate) struct Figure {
 }
 
 /// How the board is drawn. None of it bears on the rules.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct DiagramStyle {
     pub board: Surface,
@@ -50,7 +50,8 @@ pub(crate) struct DiagramStyle {
 }
 
 /// What the pieces stand on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Surface {
     /// Light and dark squares.
@@ -63,7 +64,8 @@ pub(crate) enum Surface {
 }
 
 /// The drawing of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Shape {
     King,

@@ -1,15 +1,18 @@
 //! Descriptive notation on a board: which moves a text could mean, and the shortest text that means only one.
 
 use super::lineage::Lineage;
-use crate::rules::{
-    board::{Color, Square, SquareSet},
-    engine::{Action, Kind, Move, Position},
-    notation::{
-        descriptive,
-        descriptive::{CENTRE, Descriptive, Files, Named, Place, Side},
-        san::{Marks, NO_LETTER},
+use crate::{
+    rules::{
+        board::{Color, Square, SquareSet},
+        engine::{Action, Kind, Move, Position},
+        notation::{
+            descriptive,
+            descriptive::{CENTRE, Descriptive, Files, Named, Place, Side},
+            san::{Marks, NO_LETTER},
+        },
+        ruleset::Letters,
     },
-    ruleset::Letters,
+    sort::ColdSort,
 };
 
 /// How many files a board must have for the notation to name them all.
@@ -208,7 +211,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         let promotion = mv.promotion.some().map_or(NO_LETTER, &letter);
         let mut spellings =
             Vec::from_iter(actions.into_iter().map(|action| Descriptive { action, promotion, marks: Marks::NONE }));
-        spellings.sort_by_cached_key(|written| written.to_string().len());
+        spellings.cold_sort_by_cached_key(|written| written.to_string().len());
         spellings
     }
 }

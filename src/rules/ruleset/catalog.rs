@@ -15,6 +15,7 @@ use super::{
 };
 use crate::{
     rules::board::MAX_SQUARES,
+    sort::ColdSort,
     words::{excerpt, nearest},
 };
 
@@ -204,7 +205,7 @@ impl Rulesets {
                 let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
                 found = entries.map_err(|source| RulesError::Unreadable { path: path.clone(), source })?;
                 found.retain(|path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")));
-                found.sort();
+                found.cold_sort();
             }
             files.extend(found.iter().map(|path| RulesFile::read(path)).collect::<Result<Vec<_>, _>>()?);
         }

@@ -6,9 +6,12 @@ use super::{
     Engine, Ruleset, at_any_width, describe,
     describe::{Row, Topic},
 };
-use crate::rules::{
-    board::{Color, MovePattern, Passage, Purpose, SquareSet},
-    engine::{EndingRule, Kind, Laws, Position},
+use crate::{
+    rules::{
+        board::{Color, MovePattern, Passage, Purpose, SquareSet},
+        engine::{EndingRule, Kind, Laws, Position},
+    },
+    sort::ColdSort,
 };
 
 /// A topic on which two rulesets differ, and what each says of it.
@@ -28,7 +31,7 @@ pub(crate) fn differences(one: &Ruleset, other: &Ruleset) -> Vec<Difference> {
             new.into_iter().filter(|(topic, _)| topics.iter().all(|(seen, _)| seen != topic)).collect::<Vec<_>>(),
         );
     }
-    topics.sort_by_key(|(topic, _)| topic.section());
+    topics.cold_sort_by_key(|(topic, _)| topic.section());
     let difference = |(topic, name): (Topic, &str)| {
         let found = [0, 1].map(|at| rows[at].iter().find(|row| sides[at].shared(row.topic) == topic));
         let missing = match topic {
@@ -118,7 +121,7 @@ impl<'r> Side<'r> {
             }
             Topic::Promotion => same!(|side, laws| {
                 let mut choices: Vec<_> = laws.promotion.iter().map(|&kind| side.kind(kind)).collect();
-                choices.sort_unstable();
+                choices.cold_sort();
                 let depth = laws.promotion_zone.count() / u32::from(laws.geometry.files);
                 (!choices.is_empty()).then_some((choices, depth))
             }),
@@ -163,7 +166,7 @@ impl<'r> Side<'r> {
         };
         let held = |kind| (self.kind(kind), Color::BOTH.map(|color| position.in_hand(color, kind)));
         let mut in_hand: Vec<_> = laws.kinds().map(held).filter(|&(_, counts)| counts != [0; 2]).collect();
-        in_hand.sort_unstable();
+        in_hand.cold_sort();
         let partners = position.castling_partners(Color::White) | position.castling_partners(Color::Black);
         Start {
             pieces: laws.geometry.squares().map(piece).collect(),

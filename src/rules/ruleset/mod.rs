@@ -14,7 +14,7 @@ mod spec;
 
 pub use catalog::Rulesets;
 pub use error::RulesError;
-pub(crate) use spec::{Spec, schema};
+pub(crate) use spec::{SCHEMA, Spec};
 
 use super::{
     board::{Geometry, Square},

@@ -3,7 +3,6 @@
 use std::mem;
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use toml::{Table, Value};
 
@@ -17,9 +16,10 @@ use crate::rules::{
 pub(super) const FORMAT: u32 = 1;
 
 /// An adli ruleset file.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-#[schemars(rename = "Ruleset")]
+#[cfg_attr(test, schemars(rename = "Ruleset"))]
 pub(crate) struct Spec {
     /// The version of this file format: 1.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,8 @@ pub(crate) struct Spec {
 }
 
 /// A kind of piece. Squares are as White sees them: `e4`, the rectangle `d1-f3`, or several of either.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Piece {
     /// One capital letter.
@@ -104,7 +105,8 @@ pub(crate) struct Piece {
 }
 
 /// What the rules make of a piece.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Role {
     /// It is checked, bared and castled.
@@ -115,7 +117,8 @@ pub(crate) enum Role {
 }
 
 /// The rules that are not about one piece's moves.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Rules {
     /// The pieces that a pawn may become.
@@ -187,7 +190,8 @@ impl Default for Rules {
 }
 
 /// How records of the game are written.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct Notation {
     /// What `--letters` calls the letters under `pieces`.
@@ -208,9 +212,7 @@ pub(crate) struct Notation {
 }
 
 /// The JSON schema of a ruleset file.
-pub(crate) fn schema() -> schemars::Schema {
-    schemars::schema_for!(Spec)
-}
+pub(crate) const SCHEMA: &str = include_str!("../../../grammar/ruleset.schema.json");
 
 impl Piece {
     pub fn role(&self, name: &str) -> Role {
@@ -315,4 +317,21 @@ pub(super) fn same_name(a: &str, b: &str) -> bool {
         name.chars().filter(|&c| !c.is_whitespace() && !"-_–".contains(c)).flat_map(char::to_lowercase)
     }
     a == b || letters(a).eq(letters(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{env, fs};
+
+    use super::*;
+
+    #[test]
+    fn the_schema_is_the_one_that_the_types_give() {
+        let derived = format!("{:#}\n", schemars::schema_for!(Spec).as_value());
+        if env::var_os("UPDATE_DOCS").is_some() {
+            fs::write("grammar/ruleset.schema.json", derived).unwrap();
+        } else {
+            assert_eq!(SCHEMA, derived, "run `UPDATE_DOCS=1 cargo test --lib the_schema`");
+        }
+    }
 }

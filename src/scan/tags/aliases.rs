@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{
     formats::csv::Sheet,
     game::record::{Known, OwnedRecord, Record, TagEditor},
+    sort::ColdSort,
     words::excerpt,
 };
 
@@ -129,7 +130,7 @@ impl Spellings {
     /// Makes `A,B` and `B,C` lead from A to C, so that a second run changes nothing. Fails with a line of a circle.
     fn follow_chains(&mut self) -> Result<(), u64> {
         let mut starts: Vec<_> = self.names.iter().map(|(key, (_, line))| (*line, key.clone())).collect();
-        starts.sort_unstable();
+        starts.cold_sort();
         for (line, start) in starts {
             let mut chain = vec![start];
             let end = loop {

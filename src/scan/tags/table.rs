@@ -18,6 +18,7 @@ use crate::{
     },
     query::Field,
     rules::notation::result,
+    sort::ColdSort,
     words::excerpt,
 };
 
@@ -124,7 +125,7 @@ impl TagTable {
     pub fn lines(&self, outcome: Option<RowOutcome>) -> Vec<u64> {
         let rows = self.rows.values().flat_map(HashMap::values).filter(|row| row.outcome.get().copied() == outcome);
         let mut lines: Vec<_> = rows.map(|row| row.row.line).collect();
-        lines.sort_unstable();
+        lines.cold_sort();
         lines
     }
 }
@@ -134,7 +135,7 @@ fn is_unedited(field: &Field, cell: &str, old: &str) -> bool {
     let numbers = |date: &str| {
         let mut numbers: Vec<u32> =
             date.split(|c: char| !c.is_ascii_digit()).filter_map(|part| part.parse().ok()).collect();
-        numbers.sort_unstable();
+        numbers.cold_sort();
         numbers
     };
     cell == old

@@ -8,7 +8,10 @@ use super::{
     counts::Entrant,
     event::{Event, TurnKind},
 };
-use crate::stats::{merge::total, score::Score, view::Tiebreak};
+use crate::{
+    sort::ColdSort,
+    stats::{merge::total, score::Score, view::Tiebreak},
+};
 
 pub(super) struct Standing<'a> {
     pub name: &'a str,
@@ -54,7 +57,7 @@ pub(super) fn standings<'a>(event: &Event<'a>, tiebreaks: &[Tiebreak]) -> Vec<St
 fn split<'a>(tied: &mut [Standing<'a>], first: usize, value: impl Fn(&Standing<'a>) -> Option<f64>) {
     // No value is negative, so their bits are in order.
     let key = |standing: &Standing<'a>| Reverse(value(standing).map(f64::to_bits));
-    tied.sort_by_cached_key(key);
+    tied.cold_sort_by_cached_key(key);
     let (mut rank, mut last) = (first, None);
     for (place, standing) in (first..).zip(tied) {
         let key = Some(key(standing));
@@ -102,7 +105,7 @@ fn direct_encounter(event: &Event<'_>, tied: &mut [Standing<'_>]) {
         // Where some have not met, a player leads only if no result of the missing games could change that.
         let mut by_best: Vec<_> =
             tallies.iter().map(|(&name, &(points, open))| (name, points, points + open)).collect();
-        by_best.sort_by(|one, other| other.2.total_cmp(&one.2));
+        by_best.cold_sort_by(|one, other| other.2.total_cmp(&one.2));
         let leaders: Vec<_> = by_best.windows(2).take_while(|two| two[0].1 > two[1].2).map(|two| two[0].0).collect();
         split(tied, first, |standing| leaders.contains(&standing.name).then(|| tallies[standing.name].0));
         leaders.len()
@@ -138,7 +141,7 @@ impl<'a> Standing<'a> {
                 halves: score.halves(),
             })),
         };
-        terms.sort_by_key(|term| (!term.is_voluntary, term.opponent_halves));
+        terms.cold_sort_by_key(|term| (!term.is_voluntary, term.opponent_halves));
 
         let opponents =
             || entrant.against.iter().filter_map(|(name, score)| Some((name, event.table.entrants.get(name)?, score)));

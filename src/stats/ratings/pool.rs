@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
+    sort::ColdSort,
     stats::{
         facts,
         game_log::{Entry, GameLog, pair_up},
@@ -65,8 +66,9 @@ impl Ratings {
 
         let mut order: Vec<_> = names.iter().zip(&players).filter(|(_, player)| player.games > 0).collect();
         // Ratings that differ only in the last bits are equal.
-        order
-            .sort_by_key(|&(name, it)| (it.group.is_none(), it.group, Reverse((it.rating * 1e4).round() as i64), name));
+        order.cold_sort_by_key(|&(name, it)| {
+            (it.group.is_none(), it.group, Reverse((it.rating * 1e4).round() as i64), name)
+        });
         let unrated = order.iter().filter(|(_, player)| player.group.is_none()).count() as u64;
         report.figure("rated_players", "Rated players", order.len() as u64 - unrated);
         report.figure("rating_groups", "Groups", groups.len() as u64);
@@ -132,7 +134,7 @@ fn groups(encounters: &[Encounter], players: &mut [Player]) -> Vec<Vec<usize>> {
     });
     let mut groups = components(players.len(), took_points.collect());
     groups.retain(|group| group.len() > 1);
-    groups.sort_by_key(|group| (Reverse(group.len()), group[0]));
+    groups.cold_sort_by_key(|group| (Reverse(group.len()), group[0]));
     for (number, group) in (1..).zip(&groups) {
         for (index, &member) in (0..).zip(group) {
             (players[member].group, players[member].index) = (Some(number), index);
@@ -166,7 +168,7 @@ fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut 
         Some((player.group, anchor.rating - player.rating, &anchor.name))
     });
     let (mut found, mut notes) = (found.collect::<Vec<_>>(), Vec::new());
-    found.sort_by_key(|&(group, ..)| group);
+    found.cold_sort_by_key(|&(group, ..)| group);
     for anchors in found.chunk_by(|one, next| one.0 == next.0) {
         let names = list(anchors.iter().map(|(.., name)| name), "and");
         let Some(group) = anchors[0].0 else {

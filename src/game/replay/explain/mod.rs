@@ -21,6 +21,7 @@ use crate::{
         },
         ruleset::describe,
     },
+    sort::ColdSort,
     words::{excerpt, list},
 };
 
@@ -129,7 +130,7 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
                 ))
             })
             .collect();
-        near.sort_unstable();
+        near.cold_sort();
         let best = near.first()?.0;
         let nearest: Vec<_> =
             near.iter().take_while(|(rank, ..)| *rank == best).take(MOST).map(|&(.., mv)| self.spelled(mv)).collect();
