@@ -158,10 +158,16 @@ impl Convert {
             }
             return Err(failure);
         }
+        let mut status = Status::Done;
         let parts = writer.finish(encoder(), |copy| {
             dropped += 1;
             invalid -= u64::from(!copy.is_valid());
-            terminal.note(copy);
+            if copy.has_lost_notes() {
+                terminal.error(copy);
+                status = Status::Faults;
+            } else {
+                terminal.note(copy);
+            }
         })?;
         if let Some(parts) = parts {
             terminal.note(format!("{} written", count(parts.written, "part")));
@@ -172,7 +178,7 @@ impl Convert {
         if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
-        let mut status = rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
+        status = status.max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?);
         if let Some(notice) = unapplied.notice() {
             tell(terminal, &notice);
             status = status.max(Status::of(&notice));

@@ -212,6 +212,7 @@ fn notes_that_cannot_be_merged_are_reported() {
     let game = |moves| format!("[White \"Ash\"]\n[Black \"Birch\"]\n\n{moves} *\n\n");
     let run = piped(&["convert", "--dedupe", "--merge-notes"], game("1. e4") + &game("1. e4 (1. d4 d4 {Idea})"));
     assert!(run.stderr.contains("the notes past a fault of the dropped copy were not merged"), "{run:?}");
+    assert_eq!(run.code, 1);
 }
 
 #[test]

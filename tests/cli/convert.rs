@@ -381,7 +381,7 @@ fn json_may_have_been_through_a_data_frame() {
 fn a_row_of_totals_is_no_game() {
     let run =
         piped(&["convert", "--to", "csv", "--columns", "white"], "white,white_elo,result\nTal,2700,1-0\n,2700,\n");
-    assert!(run.stderr.contains("-:3: this is no row of a games table: it has no players"), "{}", run.stderr);
+    assert!(run.stderr.contains("-:3: this is no row of a games table: it has no pair of players"), "{}", run.stderr);
     assert_eq!((run.code, &*run.stdout), (1, "white\nTal\n"));
 }
 

@@ -146,6 +146,15 @@ impl Dropped<'_> {
     pub fn is_valid(&self) -> bool {
         self.quality.is_valid
     }
+
+    /// Whether it has notes that were to be merged, and could not be.
+    pub fn has_lost_notes(&self) -> bool {
+        match self.notes {
+            NotesFate::Dropped | NotesFate::Merged => false,
+            NotesFate::MergedUpToFault => true,
+            NotesFate::Refused => self.quality.notes.annotations() > 0,
+        }
+    }
 }
 
 impl fmt::Display for Dropped<'_> {
@@ -172,7 +181,7 @@ impl fmt::Display for Dropped<'_> {
             NotesFate::Dropped if quality.notes.annotations() > kept.notes.annotations() => {
                 "; the dropped copy had more annotations"
             }
-            NotesFate::Refused if quality.notes.annotations() > 0 => {
+            NotesFate::Refused if self.has_lost_notes() => {
                 "; no notes were merged, since the copy that stays is invalid"
             }
             NotesFate::MergedUpToFault => "; the notes past a fault of the dropped copy were not merged",

@@ -49,7 +49,9 @@ impl Header {
             _ => self.layout.has(&Field::Movetext),
         };
         // A title or a line of a comment may look like a short header.
-        let is_in_pgn = lines(self.end).any(starts_moves)
+        let is_in_comment = memchr::memrchr2(b'{', b'}', &head[..self.end]).is_some_and(|brace| head[brace] == b'{');
+        let is_in_pgn = is_in_comment
+            || lines(self.end).any(starts_moves)
             || (self.layout.named < 3 && (head[..self.end].contains(&b'{') || lines(head.len()).any(starts_with_tag)));
         is_named && !is_in_pgn
     }

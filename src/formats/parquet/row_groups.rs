@@ -5,7 +5,7 @@ use std::{fs::File, io, sync::Arc};
 use parquet::{
     errors::{ParquetError, Result},
     file::{
-        metadata::ParquetMetaData,
+        metadata::{ColumnChunkMetaData, ParquetMetaData},
         reader::{ChunkReader, FileReader, Length},
         serialized_reader::SerializedFileReader,
     },
@@ -142,8 +142,7 @@ impl Table {
             let name = chunk.column_path().string();
             ParquetError::General(format!("the column `{name}` of row group {} is damaged", group + 1))
         };
-        let start = chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset());
-        let start = u64::try_from(start).map_err(|_| damaged())?;
+        let start = u64::try_from(start_of(chunk)).map_err(|_| damaged())?;
         let length = usize::try_from(chunk.compressed_size()).map_err(|_| damaged())?;
         if let Some(digests) = &self.digests
             && !digests.matches(group * metadata.num_columns() + at, &self.file.get_bytes(start, length)?)
@@ -180,12 +179,18 @@ impl Table {
     }
 }
 
+/// Where the footer says that a column chunk starts. In a damaged file that may be any number.
+fn start_of(chunk: &ColumnChunkMetaData) -> i64 {
+    chunk.dictionary_page_offset().unwrap_or(chunk.data_page_offset())
+}
+
 /// Whether one file ends and another starts between the last column that the footer lists and the footer itself.
 fn is_joined(file: &SharedFile, metadata: &ParquetMetaData) -> Result<bool> {
     const SEAM: &[u8] = b"PAR1PAR1";
     const BLOCK: u64 = 1 << 20;
     let chunks = metadata.row_groups().iter().flat_map(|group| group.columns());
-    let end = chunks.map(|chunk| chunk.byte_range()).map(|(start, length)| start.saturating_add(length)).max();
+    let ends = chunks.map(|chunk| start_of(chunk).saturating_add(chunk.compressed_size()));
+    let end = ends.max().and_then(|end| u64::try_from(end).ok());
     for start in (end.unwrap_or(0)..file.len()).step_by(BLOCK as usize) {
         let length = (file.len() - start).min(BLOCK + SEAM.len() as u64);
         if memchr::memmem::find(&file.get_bytes(start, length as usize)?, SEAM).is_some() {

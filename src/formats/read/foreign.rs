@@ -80,8 +80,11 @@ pub(crate) fn of_head(head: &[u8]) -> Option<&'static str> {
         return None;
     }
     let (text, _) = decode(head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head));
-    let is_csa = |line: &str| ["N+", "P1-"].iter().any(|start| line.starts_with(start));
-    text.lines().take(20).find_map(|line| of_line(line).or(is_csa(line).then_some(CSA)))
+    let lines = || text.lines().take(20);
+    let has = |start: &str| lines().any(|line| line.starts_with(start));
+    // A title may start like one of the two players' lines, as in `N+P endings`.
+    let is_csa = (has("N+") && has("N-")) || has("P1-");
+    lines().find_map(of_line).or(is_csa.then_some(CSA))
 }
 
 /// The format of which a line is a sure sign.

@@ -51,7 +51,9 @@ fn is_table(line: &str, rest: &[u8], searches_left: &mut u8) -> bool {
         return false;
     }
     *searches_left -= 1;
-    csv::read::recognises(&rest[..rest.len().min(HEAD)])
+    let head = &rest[..rest.len().min(HEAD)];
+    let has_rows = head.trim_ascii().iter().any(|byte| b"\r\n".contains(byte));
+    has_rows && csv::read::recognises(head)
 }
 
 /// The first line that starts a record of another format.
