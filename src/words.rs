@@ -1,6 +1,9 @@
 //! Small helpers for wording messages.
 
-use std::{borrow::Cow, fmt::Display};
+use std::{
+    borrow::Cow,
+    fmt::{self, Display},
+};
 
 /// "a", "a and b", "a, b and c".
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
@@ -48,6 +51,16 @@ pub(crate) fn thousands(number: u64) -> String {
         text.insert(at, ',');
     }
     text
+}
+
+/// "1:05:00".
+pub(crate) fn clock(seconds: u64) -> impl Display {
+    fmt::from_fn(move |f| write!(f, "{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60))
+}
+
+/// "01:05:00", of the seconds since midnight.
+pub(crate) fn time_of_day(seconds: i64) -> String {
+    format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 /// Users' text, cut short enough to quote in a message.

@@ -17,9 +17,8 @@ use super::{
 use crate::{
     formats::{
         Format,
-        csv::CsvRows,
         output::Output,
-        write::{Container, VERDICT_COLUMNS, Verdict},
+        write::{Container, Row, RowWriter, Verdict},
     },
     game::{
         diagnostic::{Code, Diagnostic, Severity},
@@ -115,9 +114,9 @@ impl Check {
     }
 
     fn as_verdicts(&self, session: &Session, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        self.for_programs(session, Container::text(format, VERDICT_COLUMNS.iter(), output)?, || {
-            let mut csv = CsvRows::new(false);
-            move |game, out| Verdict::new(game, |code| self.level(code).is_some()).encode(format, &mut csv, out)
+        self.for_programs(session, Container::text(format, Verdict::titles(), output)?, || {
+            let mut rows = RowWriter::new(format);
+            move |game, out| rows.push(out, &Verdict::new(game, |code| self.level(code).is_some()))
         })
     }
 

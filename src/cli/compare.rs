@@ -13,7 +13,7 @@ use super::{
 use crate::{
     formats::{
         output::Output,
-        write::{COMPARISON_COLUMNS, Compared, Container},
+        write::{Compared, ComparedRow, Container, Row},
     },
     game::replay::{Comparer, ComparisonCounts, Detail, ResultCount},
     render::{comparison, diagnostic},
@@ -70,7 +70,7 @@ impl Compare {
         let (format, ink) = (form.for_programs(), terminal.ink_for(self.output.path()));
         let output = self.output.open(form, &session.files_read([files, more_files].concat()))?;
         let mut container = match format.filter(|_| !self.summary) {
-            Some(format) => Container::text(format, COMPARISON_COLUMNS.iter(), output)?,
+            Some(format) => Container::text(format, ComparedRow::titles(), output)?,
             None => Container::plain(output),
         };
         let lists_games = !self.summary && (format.is_some() || !terminal.quiet);

@@ -9,8 +9,13 @@ use super::{
     status::{Failure, Status},
 };
 use crate::{
-    collection::names::{Census, SUGGESTION_COLUMNS, suggestions},
-    formats::{Format, csv::CsvRows, table::RowSink, write::Container},
+    collection::names::{Census, Suggestion, suggestions},
+    formats::{
+        Format,
+        csv::CsvRows,
+        table::RowSink,
+        write::{Container, Row},
+    },
     game::replay::Detail,
     scan::Games,
     words::count,
@@ -51,8 +56,8 @@ impl Names {
         )?;
         reading.require_whole(self.output.path(), reading.readable_records)?;
         let (suggestions, mut csv, mut rows) = (suggestions(&mut census), CsvRows::new(false), Vec::new());
-        suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells().into_iter()));
-        let mut table = Container::text(Format::Csv, SUGGESTION_COLUMNS.iter(), output)?;
+        suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells()));
+        let mut table = Container::text(Format::Csv, Suggestion::titles(), output)?;
         table.add(&rows)?;
         table.finish()?.finish()?;
         terminal.note(format!(

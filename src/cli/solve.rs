@@ -22,7 +22,7 @@ use super::{
 use crate::{
     formats::{
         output::{Output, is_pipe_closed},
-        write::Container,
+        write::{Container, Row},
     },
     game::{
         record::{Batch, Known, Origin, Record},
@@ -162,7 +162,7 @@ impl Solve {
             cards: Vec::new(),
             ink: terminal.ink_for(self.output.path()),
             container: match format {
-                Some(format) => Container::text(format, solution::COLUMNS.iter(), output)?,
+                Some(format) => Container::text(format, solution::SolutionRow::titles(), output)?,
                 None => Container::plain(output),
             },
             counts: IndexMap::new(),

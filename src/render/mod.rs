@@ -10,6 +10,7 @@ pub(crate) mod html;
 pub(crate) mod report;
 pub(crate) mod rules;
 pub(crate) mod sheet;
+mod shell;
 pub(crate) mod solution;
 pub(crate) mod summary;
 pub(crate) mod svg;

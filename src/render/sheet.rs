@@ -1,9 +1,12 @@
 //! A printable sheet of diagrams. Their answers are hidden on a screen, and come last in print.
 
-use minijinja::{Environment, context, value::Serde};
+use minijinja::{context, value::Serde};
 use serde::Serialize;
 
-use super::text::safe;
+use super::{
+    shell::{Shell, Template},
+    text::safe,
+};
 use crate::words::{count, thousands};
 
 /// How many diagrams a sheet holds. Each takes about 10 kB.
@@ -47,11 +50,10 @@ impl Sheet<'_> {
             shown if shown < self.total => format!("The first {} of {}", thousands(shown), count(self.total, subject)),
             _ => count(self.total, subject),
         };
-        // The extension is what turns escaping on.
-        let mut environment = Environment::new();
-        environment.add_template("sheet.html", include_str!("sheet.html"))?;
-        let values = context! { expression => &*safe(self.expression), summary, answer, cards => Serde(self.cards) };
-        Ok(environment.get_template("sheet.html")?.render(values)? + "\n")
+        let values =
+            context! { expression => &*safe(self.expression), summary => &summary, answer, cards => Serde(self.cards) };
+        let body = Template::new(include_str!("sheet.html"))?.render(values)?;
+        Ok(Shell { title: &summary, style: include_str!("sheet.css"), has_scripts: false }.page(&body))
     }
 
     /// What to tell the user if some cards did not fit.

@@ -47,30 +47,30 @@ const COLUMNS: [(&str, &str); 7] = [
 mergeable! {
     pub(super) struct Accuracy {
         /// Games in which a move could be judged, and those in which none could.
-        scored: u64,
-        unscored: u64,
-        all: Play,
-        players: Named<Play> => Players,
-        phases: Vec<Losses>,
-        time_left: Vec<Losses>,
+        pub scored: u64,
+        pub unscored: u64,
+        pub all: Play,
+        pub players: Named<Play> => Players,
+        pub phases: Vec<Losses>,
+        pub time_left: Vec<Losses>,
     }
 }
 
 mergeable! {
-    struct Play {
+    pub(super) struct Play {
         /// One for each game.
-        accuracy: Mean,
-        losses: Losses,
+        pub accuracy: Mean,
+        pub losses: Losses,
     }
 }
 
 mergeable! {
-    struct Losses {
+    pub(super) struct Losses {
         /// One for each move.
-        centipawns: Mean,
-        inaccuracies: u64,
-        mistakes: u64,
-        blunders: u64,
+        pub centipawns: Mean,
+        pub inaccuracies: u64,
+        pub mistakes: u64,
+        pub blunders: u64,
     }
 }
 

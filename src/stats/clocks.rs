@@ -30,31 +30,31 @@ const COLUMNS: [(&str, &str); 5] = [
 mergeable! {
     pub(super) struct Clocks {
         /// Games that give a clock or a time, and those that give none.
-        timed: u64,
-        untimed: u64,
+        pub timed: u64,
+        pub untimed: u64,
         /// By the move's number, less one.
-        moves: Vec<Usage>,
-        players: Named<Player> => Players,
+        pub moves: Vec<Usage>,
+        pub players: Named<PlayerClock> => Players,
     }
 }
 
 mergeable! {
-    struct Player {
-        games: u64,
-        games_in_trouble: u64,
-        usage: Usage,
+    pub(super) struct PlayerClock {
+        pub games: u64,
+        pub games_in_trouble: u64,
+        pub usage: Usage,
     }
 }
 
 mergeable! {
     /// Of some moves that give a clock or a time, in milliseconds.
     #[derive(Clone, Copy)]
-    struct Usage {
-        moves: u64,
-        spent: Mean,
-        left: Mean,
-        in_trouble: u64,
-        losses_on_time: u64,
+    pub(super) struct Usage {
+        pub moves: u64,
+        pub spent: Mean,
+        pub left: Mean,
+        pub in_trouble: u64,
+        pub losses_on_time: u64,
     }
 }
 
@@ -90,7 +90,7 @@ impl Clocks {
             is_timed |= usage.moves > 0;
             if let Some(name) = facts::player(game, side).filter(|_| usage.moves + usage.losses_on_time > 0) {
                 let games_in_trouble = u64::from(usage.in_trouble > 0);
-                let more = Player { games: 1, games_in_trouble, usage };
+                let more = PlayerClock { games: 1, games_in_trouble, usage };
                 self.players.at(&name).merge(more, &mut Budget::new(0));
             }
         }

@@ -26,7 +26,6 @@ mergeable! {
         /// By the text of the field's value, which is empty where that is unknown.
         pub(super) groups: Named<Counts> => Groups,
         /// The player whose games these are, as the first of them spells the name.
-        #[serde(default)]
         pub(super) player: First,
     }
 }
@@ -35,25 +34,15 @@ mergeable! {
     /// The totals, and the detail of at most one report.
     pub(super) struct Counts {
         pub totals: Totals,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        summary: Option<Box<Summary>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        profile: Option<Box<Profile>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        players: Option<Box<Players>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        crosstable: Option<Box<Crosstable>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        tree: Option<Box<Tree>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        pieces: Option<Box<Pieces>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        matches: Option<Box<Matches>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        accuracy: Option<Box<Accuracy>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        clocks: Option<Box<Clocks>>,
-        #[serde(skip_serializing_if = "Option::is_none")]
+        pub summary: Option<Box<Summary>>,
+        pub profile: Option<Box<Profile>>,
+        pub players: Option<Box<Players>>,
+        pub crosstable: Option<Box<Crosstable>>,
+        pub tree: Option<Box<Tree>>,
+        pub pieces: Option<Box<Pieces>>,
+        pub matches: Option<Box<Matches>>,
+        pub accuracy: Option<Box<Accuracy>>,
+        pub clocks: Option<Box<Clocks>>,
         pub ratings: Option<Box<Ratings>>,
     }
 }

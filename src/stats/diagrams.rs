@@ -11,17 +11,16 @@ use crate::{game::replay::Game, rules::board::Color};
 
 mergeable! {
     pub(super) struct Diagrams {
-        positions: Named<Reached> => Diagrams,
+        pub positions: Named<Reached> => Diagrams,
     }
 }
 
 mergeable! {
-    struct Reached {
-        results: Score,
-        /// The first game's moves, which are all that some saved files have.
-        line: First,
-        #[serde(default)]
-        lines: Named<u64> => MoveOrders,
+    pub(super) struct Reached {
+        pub results: Score,
+        /// The first game's moves. They are shown if no move order was counted.
+        pub first_order: First,
+        pub move_orders: Named<u64> => MoveOrders,
     }
 }
 
@@ -39,15 +38,15 @@ impl Diagrams {
         let line = (0..Diagrams::PLIES).map(spell).collect::<Vec<_>>().join(" ");
         let reached = self.positions.at(&key(cursor.board()));
         reached.results.record(game.result(), Color::White);
-        *reached.lines.at(&line) += 1;
-        reached.line.0.get_or_insert_with(|| line.into());
+        *reached.move_orders.at(&line) += 1;
+        reached.first_order.0.get_or_insert_with(|| line.into());
     }
 
     pub fn section(&self, view: &View<'_>) -> Section {
         let ranked = self.positions.ranked(|reached| reached.results.games()).into_iter();
         let pictures = ranked.filter_map(|(key, reached)| {
-            let commonest = reached.lines.ranked(|&games| games).first().map(|&(line, _)| line);
-            picture(key, commonest.or(reached.line.0.as_deref())?, reached.results, view.rulesets)
+            let commonest = reached.move_orders.ranked(|&games| games).first().map(|&(line, _)| line);
+            picture(key, commonest.or(reached.first_order.0.as_deref())?, reached.results, view.rulesets)
         });
         Section::Pictures(pictures.take(PICTURES).collect())
     }

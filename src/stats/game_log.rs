@@ -1,6 +1,5 @@
 //! A short record of each game, for the reports that pair games. A pair may have one game in each of two parts.
 
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
@@ -9,17 +8,16 @@ use super::{
 };
 use crate::{game::replay::Game, query::Field, rules::board::Color, sort::ColdSort};
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct GameLog {
-    names: Named<()>,
+    pub names: Named<()>,
     pub games: Vec<Entry>,
     /// Games that were not between two named players.
     pub nameless: u64,
 }
 
 /// Hashes are XXH3, which is specified, so that saved parts agree on them.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Entry {
     /// White and Black, as indices of names.
     pub players: [u32; 2],
@@ -35,22 +33,6 @@ pub(super) struct Entry {
 }
 
 pub(super) const NAMED_ROUND: u32 = 1 << 31;
-
-/// An [`Entry`] without the names of its fields, which would be most of a saved file.
-type Stored = (u32, u32, Option<u8>, u8, u32, u64, u64);
-
-impl From<Entry> for Stored {
-    fn from(Entry { players: [white, black], halves, is_forfeit, round, opening, moves }: Entry) -> Stored {
-        (white, black, halves, is_forfeit.into(), round, opening, moves)
-    }
-}
-
-impl From<Stored> for Entry {
-    fn from((white, black, halves, forfeit, round, opening, moves): Stored) -> Entry {
-        let halves = halves.filter(|&halves| halves <= 2);
-        Entry { players: [white, black], halves, is_forfeit: forfeit != 0, round, opening, moves }
-    }
-}
 
 impl Entry {
     /// The two players in the order of their indices.

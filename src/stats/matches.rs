@@ -3,14 +3,13 @@
 use std::iter;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     elo::Estimate,
     facts::{self, End},
     game_log::{Entry, GameLog, NAMED_ROUND, pair_up},
-    merge::{Bound, Budget, Merge, Named, mergeable},
+    merge::{Named, mergeable},
     position,
     question::Request,
     report::{Cell, Report, Section, Table},
@@ -27,56 +26,17 @@ use crate::{
 
 const PAIR_SCORES: [&str; 5] = ["0", "½", "1", "1½", "2"];
 
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Matches {
-    #[serde(default)]
-    log: GameLog,
-    #[serde(rename = "engines")]
-    players: Named<Player>,
-    /// Files without a log have these two instead. Pairings are by the two names, in order and on two lines.
-    #[serde(default, skip_serializing)]
-    pairings: Named<StoredPairing>,
-    #[serde(default, skip_serializing)]
-    nameless: u64,
-}
-
 mergeable! {
-    struct Player {
-        ends: Named<Score> => Terminations,
+    pub(super) struct Matches {
+        pub log: GameLog,
+        pub players: Named<PlayerEnds> => Players,
     }
 }
 
-#[derive(Default, Deserialize)]
-struct StoredPairing {
-    /// Who had White in the first game.
-    player: Option<String>,
-    openings: Named<StoredOpening>,
-}
-
-/// Results in the order of play: White's half points as a digit, or `*`.
-#[derive(Default, Deserialize)]
-struct StoredOpening {
-    first_is_white: String,
-    second_is_white: String,
-}
-
-impl Merge for Matches {
-    fn merge(&mut self, mut later: Matches, budget: &mut Budget) {
-        later.log.nameless = later.log.nameless.saturating_add(later.nameless);
-        for (names, pairing) in later.pairings.iter() {
-            let (first, second) = names.split_once('\n').unwrap_or_default();
-            for (key, opening) in pairing.openings.iter() {
-                let mut sides =
-                    [([first, second], &opening.first_is_white), ([second, first], &opening.second_is_white)];
-                sides.cold_sort_by_key(|([white, _], _)| pairing.player.as_deref() != Some(white));
-                for (names, results) in sides {
-                    let halves = results.chars().map(|result| result.to_digit(3).map(|halves| halves as u8));
-                    halves.for_each(|halves| later.log.push(names, Some(key), Entry { halves, ..Entry::default() }));
-                }
-            }
-        }
-        self.log.merge(later.log, budget);
-        self.players.merge_within(Bound::Players, later.players, budget);
+mergeable! {
+    /// One player's results, by how the games ended.
+    pub(super) struct PlayerEnds {
+        pub ends: Named<Score> => Terminations,
     }
 }
 

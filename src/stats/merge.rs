@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use indexmap::{IndexMap, map::Entry};
-use serde::{Deserialize, Serialize};
 
 use super::{histogram, report};
 use crate::{sort::ColdSort, words::thousands};
@@ -13,7 +12,7 @@ pub(super) trait Merge: Default {
     fn merge(&mut self, later: Self, budget: &mut Budget);
 }
 
-/// Declares a struct that is saved, and that merges field by field. A [`Named`] table says which
+/// Declares a struct that merges field by field. A [`Named`] table says which
 /// [`Bound`] its rows count against, as in `players: Named<u64> => Players`.
 macro_rules! mergeable {
     (@field $total:expr, $later:expr, $budget:ident) => { $crate::stats::merge::Merge::merge(&mut $total, $later, $budget) };
@@ -25,7 +24,7 @@ macro_rules! mergeable {
         $vis:vis struct $name:ident { $($(#[$doc:meta])* $inner:vis $field:ident: $type:ty $(=> $bound:ident)?,)+ }
     ) => {
         $(#[$meta])*
-        #[derive(Default, serde::Serialize, serde::Deserialize)]
+        #[derive(Default)]
         $vis struct $name { $($(#[$doc])* $inner $field: $type,)+ }
 
         impl $crate::stats::merge::Merge for $name {
@@ -63,7 +62,7 @@ impl<T: Merge> Merge for Vec<T> {
 }
 
 /// Text that is known from the first game that gives it.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct First(pub Option<Box<str>>);
 
 impl Merge for First {
@@ -73,10 +72,10 @@ impl Merge for First {
 }
 
 /// Text that every game may agree on.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(super) struct Same {
-    first: Option<Box<str>>,
-    differs: bool,
+    pub first: Option<Box<str>>,
+    pub differs: bool,
 }
 
 impl Same {
@@ -101,8 +100,8 @@ impl Merge for Same {
 }
 
 /// How often each number came up, to within `STEP`.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Histogram<const STEP: u32>(BTreeMap<u32, u64>);
+#[derive(Default)]
+pub(super) struct Histogram<const STEP: u32>(pub BTreeMap<u32, u64>);
 
 impl<const STEP: u32> Histogram<STEP> {
     pub fn add(&mut self, number: u32) {
@@ -121,8 +120,7 @@ impl<const STEP: u32> Merge for Histogram<STEP> {
 }
 
 /// A kind of row, of which only so many are kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Bound {
     Groups,
     Rulesets,
@@ -132,7 +130,6 @@ pub(super) enum Bound {
     Openings,
     Positions,
     Moves,
-    #[serde(rename = "tabiyas")]
     Diagrams,
     Terminations,
     Codes,
@@ -210,8 +207,8 @@ impl Budget {
 }
 
 /// Counts by name, in the order in which the names were first met.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Named<V>(IndexMap<Box<str>, V, foldhash::fast::RandomState>);
+#[derive(Default)]
+pub(super) struct Named<V>(pub IndexMap<Box<str>, V, foldhash::fast::RandomState>);
 
 impl<V: Default> Named<V> {
     /// A name's counts. They are not bounded until they are merged, which one chunk's soon are.
@@ -227,6 +224,10 @@ impl<V: Default> Named<V> {
 
     pub fn at_index(&mut self, index: usize) -> &mut V {
         &mut self.0[index]
+    }
+
+    pub fn name_at(&self, index: usize) -> Option<&str> {
+        self.0.get_index(index).map(|(name, _)| &**name)
     }
 
     pub fn get(&self, name: &str) -> Option<&V> {

@@ -26,28 +26,27 @@ const COLUMNS: [(&str, &str); 11] = [
 
 mergeable! {
     pub(super) struct Pieces {
-        rulesets: Named<PieceSet> => Rulesets,
+        pub rulesets: Named<PieceSet> => Rulesets,
     }
 }
 
 mergeable! {
-    struct PieceSet {
-        #[serde(rename = "men")]
-        pieces: Named<PieceCounts> => Pieces,
+    pub(super) struct PieceSet {
+        pub pieces: Named<PieceCounts> => Pieces,
     }
 }
 
 mergeable! {
-    struct PieceCounts {
-        moves: u64,
-        captures: u64,
-        captured: u64,
-        checks: u64,
-        promotions: u64,
-        promoted_to: u64,
-        drops: u64,
+    pub(super) struct PieceCounts {
+        pub moves: u64,
+        pub captures: u64,
+        pub captured: u64,
+        pub checks: u64,
+        pub promotions: u64,
+        pub promoted_to: u64,
+        pub drops: u64,
         /// Arrivals by rank and file. Ranks are counted from the mover's own side.
-        squares: Vec<Vec<u64>>,
+        pub squares: Vec<Vec<u64>>,
     }
 }
 

@@ -29,20 +29,18 @@ const COLUMNS: [(&str, &str); 15] = [
 
 mergeable! {
     pub(super) struct Players {
-        players: Named<Player> => Players,
+        pub players: Named<PlayerResults> => Players,
     }
 }
 
 mergeable! {
-    struct Player {
-        white: Score,
-        black: Score,
-        rating: Mean,
-        #[serde(flatten)]
-        played: Performance,
+    pub(super) struct PlayerResults {
+        pub white: Score,
+        pub black: Score,
+        pub rating: Mean,
+        pub played: Performance,
         /// Of the games that were decided without a move.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        forfeited: Option<Box<Performance>>,
+        pub forfeited: Option<Box<Performance>>,
     }
 }
 
@@ -69,7 +67,7 @@ impl Players {
     }
 }
 
-impl Player {
+impl PlayerResults {
     fn row(&self, name: &str, has_moves: bool) -> Vec<Cell> {
         let performance =
             self.forfeited.as_deref().filter(|_| !has_moves).map_or(self.played, |it| it.with(self.played));

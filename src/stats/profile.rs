@@ -13,20 +13,20 @@ use crate::{game::replay::Game, query::Field, rules::board::Color};
 
 mergeable! {
     pub(super) struct Profile {
-        sides: Named<Results> => Codes,
-        white_openings: Named<Results> => Openings,
-        black_openings: Named<Results> => Openings,
-        opponents: Named<Results> => Pairings,
-        years: Named<Results> => Groups,
-        tree: Tree,
+        pub sides: Named<Results> => Codes,
+        pub white_openings: Named<Results> => Openings,
+        pub black_openings: Named<Results> => Openings,
+        pub opponents: Named<Results> => Pairings,
+        pub years: Named<Results> => Groups,
+        pub tree: Tree,
     }
 }
 
 mergeable! {
-    struct Results {
-        score: Score,
-        rating: Mean,
-        performance: Performance,
+    pub(super) struct Results {
+        pub score: Score,
+        pub rating: Mean,
+        pub performance: Performance,
     }
 }
 

@@ -2,8 +2,6 @@
 
 use std::{borrow::Cow, fmt, sync::Arc};
 
-use serde::{Deserialize, Serialize};
-
 use super::{
     facts,
     root::{Root, RootName},
@@ -17,20 +15,8 @@ use crate::{
 pub(crate) const DEEPEST: u8 = 60;
 
 /// Which report is wanted.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    strum::VariantArray,
-    strum::IntoStaticStr,
-    strum::EnumMessage,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
-#[serde(rename_all = "kebab-case")]
 pub(crate) enum ReportKind {
     Summary,
     Players,
@@ -71,7 +57,7 @@ impl ReportKind {
 }
 
 /// All that decides what is counted. Only answers to the same question can be added.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Question {
     pub report: ReportKind,
     /// The name of the field that groups the games.
@@ -81,7 +67,6 @@ pub(crate) struct Question {
     /// Whether openings are named from a table, and not from tags.
     pub openings_table: bool,
     /// Whether the games are seen from one player's side.
-    #[serde(default)]
     pub one_player: bool,
     pub root: Option<RootName>,
 }

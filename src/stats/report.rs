@@ -3,7 +3,11 @@
 use std::{borrow::Cow, fmt};
 
 use super::histogram::Histogram;
-use crate::{query::Value, rules::board::Diagram, words::thousands};
+use crate::{
+    query::Value,
+    rules::board::Diagram,
+    words::{clock, thousands},
+};
 
 #[derive(Default)]
 pub(crate) struct Report {
@@ -275,7 +279,7 @@ impl fmt::Display for Cell {
             Cell::Seconds(seconds @ ..59.95) => write!(f, "{seconds:.1} s"),
             Cell::Seconds(seconds) => match seconds.round() as u64 {
                 whole @ ..3600 => write!(f, "{}:{:02}", whole / 60, whole % 60),
-                whole => write!(f, "{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60),
+                whole => clock(whole).fmt(f),
             },
             Cell::Signed(real) => write!(f, "{:+.1}", real + 0.0),
             Cell::Share(share) => write!(f, "{:.1}%", share * 100.0),

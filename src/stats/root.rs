@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use serde::{Deserialize, Serialize};
 
 use super::position::numbered;
 use crate::{
@@ -22,7 +21,7 @@ pub(crate) struct Root {
 }
 
 /// A root as a report shows it, and as saved parts must agree on it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct RootName {
     /// The moves that lead to it. Empty if it was given as a FEN.
     pub line: String,

@@ -90,8 +90,8 @@ mergeable! {
     /// The mean of some whole numbers. It holds no fraction, so the order of adding cannot change it.
     #[derive(Clone, Copy)]
     pub(super) struct Mean {
-        sum: u64,
-        count: u64,
+        pub sum: u64,
+        pub count: u64,
     }
 }
 
@@ -123,7 +123,7 @@ mergeable! {
     /// The finished games against rated opponents, and those opponents' ratings.
     #[derive(Clone, Copy)]
     pub(super) struct Performance {
-        rated: Score,
+        pub rated: Score,
         pub opponents: Mean,
     }
 }

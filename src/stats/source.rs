@@ -1,20 +1,18 @@
 //! Where counted games came from.
 
-use serde::{Deserialize, Serialize};
-
 use crate::words::{count, excerpt, list};
 
 /// How many files, and how many filters, are named.
 const MOST_NAMED: usize = 5;
 
 /// The files that were read, and the options that chose among their games.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(crate) struct Source {
     /// The first few.
-    files: Vec<String>,
-    file_count: u64,
+    pub(super) files: Vec<String>,
+    pub(super) file_count: u64,
     /// The first few that differ, as they were typed. An empty one took every game.
-    filters: Vec<String>,
+    pub(super) filters: Vec<String>,
 }
 
 impl Source {

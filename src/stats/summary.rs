@@ -22,12 +22,11 @@ mergeable! {
         pub results: Score,
         pub invalid: u64,
         /// Of valid games.
-        plies: u64,
-        invalid_plies: u64,
-        ratings: Mean,
+        pub plies: u64,
+        pub invalid_plies: u64,
+        pub ratings: Mean,
         /// As the player sees them whose games were asked for.
-        #[serde(default)]
-        own: Score,
+        pub own: Score,
     }
 }
 
@@ -93,18 +92,17 @@ impl Totals {
 
 mergeable! {
     pub(super) struct Summary {
-        faults: Named<u64> => Codes,
-        endings: Named<u64> => Codes,
-        claims: Named<u64> => Codes,
-        terminations: Named<u64> => Terminations,
-        lengths: Histogram<10>,
-        years: Histogram<1>,
-        ratings: Histogram<50>,
-        rulesets: Named<u64> => Rulesets,
-        openings: Named<u64> => Openings,
-        players: Named<u64> => Players,
-        #[serde(rename = "tabiyas")]
-        diagrams: Diagrams,
+        pub faults: Named<u64> => Codes,
+        pub endings: Named<u64> => Codes,
+        pub claims: Named<u64> => Codes,
+        pub terminations: Named<u64> => Terminations,
+        pub lengths: Histogram<10>,
+        pub years: Histogram<1>,
+        pub ratings: Histogram<50>,
+        pub rulesets: Named<u64> => Rulesets,
+        pub openings: Named<u64> => Openings,
+        pub players: Named<u64> => Players,
+        pub diagrams: Diagrams,
     }
 }
 

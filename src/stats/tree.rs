@@ -1,12 +1,12 @@
 //! The opening tree. Its nodes are positions, so that transpositions meet.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, hash::BuildHasher};
 
-use foldhash::HashMap;
+use foldhash::{HashMap, quality::FixedState};
 
 use super::{
     facts,
-    merge::{First, Named, mergeable},
+    merge::{Budget, First, Merge, Named, mergeable},
     position::{PICTURES, key, numbered, parts, picture},
     question::{DEEPEST, Question, Request},
     report::{Cell, Listing, Report, Section, Table},
@@ -47,73 +47,107 @@ fn columns(one_player: bool) -> Vec<(&'static str, &'static str)> {
 mergeable! {
     pub(super) struct Tree {
         /// By [`key`].
-        positions: Named<Node> => Positions,
+        pub positions: Named<Node> => Positions,
         /// The games in which the player had Black, if one player's were asked for.
-        #[serde(skip_serializing_if = "Option::is_none")]
-        with_black: Option<Box<Tree>>,
+        pub with_black: Option<Box<Tree>>,
+        pub by_hash: PositionIndex,
     }
 }
 
+/// Each position's index in a tree, by a hash of its ruleset's name and itself. It spares spelling an EPD at each ply.
+#[derive(Default)]
+pub(super) struct PositionIndex(HashMap<u64, usize>);
+
+/// The later tree's indices mean nothing in this one, and this one's stay valid.
+impl Merge for PositionIndex {
+    fn merge(&mut self, _: PositionIndex, _: &mut Budget) {}
+}
+
 mergeable! {
-    struct Node {
+    pub(super) struct Node {
         /// Of the games that reached it, as White sees them.
-        results: Score,
+        pub results: Score,
         /// How many began here.
-        starts: u64,
-        names: Named<u64> => Openings,
-        moves: Named<Edge> => Moves,
+        pub starts: u64,
+        pub names: Named<u64> => Openings,
+        pub moves: Named<Edge> => Moves,
     }
 }
 
 mergeable! {
-    struct Edge {
-        games: u64,
-        to: First,
+    pub(super) struct Edge {
+        pub games: u64,
+        pub to: First,
     }
 }
 
 impl Tree {
     pub fn add(&mut self, game: &Game<'_>, request: &Request) {
-        if game.side == Some(Color::Black) { self.with_black.get_or_insert_default() } else { self }
-            .grow(game, request);
+        let tree = if game.side == Some(Color::Black) { self.with_black.get_or_insert_default() } else { self };
+        tree.grow(game, request);
     }
 
+    /// Adds a game's opening. A position or a move that the game repeats counts once.
     fn grow(&mut self, game: &Game<'_>, request: &Request) {
         let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
         if request.root.as_ref().is_some_and(|root| !root.seek(&mut cursor)) {
             return;
         }
-        let (spelling, tag) = (cursor.board().own_spelling(), facts::text(game, &Field::Opening));
+        let spelling = cursor.board().own_spelling();
+        let tag = facts::text(game, &Field::Opening);
         // The tag names where the game went in the end. Only its family can be true of the way there.
         let family = tag.as_deref().map(facts::family);
         let mut seen = Vec::new();
-        let mut visit = |tree: &mut Tree, board: &Board<'_>, key: &str| {
-            let index = tree.positions.index_of(key);
-            let is_new = !seen.contains(&index);
-            if is_new {
+        let mut visit = |tree: &mut Tree, board: &Board<'_>| {
+            let index = tree.index_of(board);
+            if !seen.contains(&index) {
                 seen.push(index);
                 let node = tree.positions.at_index(index);
                 node.results.record(game.result(), Color::White);
-                let name = request.openings.as_ref().map_or(family, |table| Some(&table.at(board)?.name));
-                name.into_iter().for_each(|name| *node.names.at(name) += 1);
+                let name = match &request.openings {
+                    Some(table) => table.at(board).map(|opening| opening.name.as_str()),
+                    None => family,
+                };
+                if let Some(name) = name {
+                    *node.names.at(name) += 1;
+                }
             }
             index
         };
-        let mut from = visit(self, cursor.board(), &key(cursor.board()));
+        let mut from = visit(self, cursor.board());
         self.positions.at_index(from).starts += 1;
-        let (mut san, mut played) = (String::new(), Vec::new());
+        let mut san = String::new();
+        let mut played = Vec::new();
         for _ in 0..request.question.depth.unwrap_or_default() {
             san.clear();
             let Some(mv) = cursor.write_step(&mut san, &spelling) else { break };
-            let key = key(cursor.board());
-            let to = visit(self, cursor.board(), &key);
+            let to = visit(self, cursor.board());
             if !played.contains(&(from, mv)) {
                 played.push((from, mv));
-                let edge = self.positions.at_index(from).moves.at(&san);
-                edge.games += 1;
-                edge.to.0.get_or_insert_with(|| key.into());
+                self.count_move(from, &san, to);
             }
             from = to;
+        }
+    }
+
+    /// The index of a position, which is added if it is new.
+    fn index_of(&mut self, board: &Board<'_>) -> usize {
+        let ruleset = board.ruleset();
+        // Rulesets that tags define may share a name and differ in their letters.
+        if ruleset.from_headers {
+            return self.positions.index_of(&key(board));
+        }
+        let hash = FixedState::default().hash_one((ruleset.name(), board.key()));
+        *self.by_hash.0.entry(hash).or_insert_with(|| self.positions.index_of(&key(board)))
+    }
+
+    /// Counts a move between the positions with these indices.
+    fn count_move(&mut self, from: usize, san: &str, to: usize) {
+        let edge = self.positions.at_index(from).moves.at(san);
+        edge.games += 1;
+        if edge.to.0.is_none() {
+            let target = self.positions.name_at(to).map(Box::from);
+            self.positions.at_index(from).moves.at(san).to = First(target);
         }
     }
 

@@ -7,4 +7,4 @@ mod suggestion;
 
 pub(crate) use census::Census;
 pub(crate) use similar::{SimilarNames, Sought};
-pub(crate) use suggestion::{SUGGESTION_COLUMNS, suggestions};
+pub(crate) use suggestion::{Suggestion, suggestions};

@@ -8,16 +8,25 @@ use super::{
     census::{Census, Extent, Profile, Profiles},
     players::{self, Evidence, Likeness},
 };
-use crate::{collection::normalize::words, query::Value, scan::NameField, sort::ColdSort, words::count};
+use crate::{
+    collection::normalize::words,
+    formats::write::{Row, RowColumn},
+    scan::NameField,
+    sort::ColdSort,
+    words::count,
+};
 
-pub(crate) const SUGGESTION_COLUMNS: [&str; 8] =
-    ["from", "to", "field", "evidence", "from_games", "from_years", "to_games", "to_years"];
-
+/// That one name is a spelling of another.
 pub(crate) struct Suggestion<'c> {
-    from: (&'c str, &'c Profile),
-    to: (&'c str, &'c Profile),
+    from: Name<'c>,
+    to: Name<'c>,
     field: NameField,
     evidence: Evidence,
+}
+
+struct Name<'c> {
+    text: &'c str,
+    profile: &'c Profile,
 }
 
 /// Players, then events, then sites; each in the order of the names that they lead to.
@@ -30,12 +39,14 @@ pub(crate) fn suggestions(census: &mut Census) -> Vec<Suggestion<'_>> {
     ];
     let mut suggestions = Vec::new();
     for (field, profiles, matches) in fields {
-        let entry = |index: u32| profiles.get_index(index as usize).map(|(name, profile)| (&**name, profile));
-        let suggestion =
-            |(from, to, evidence)| Some(Suggestion { from: entry(from)?, to: entry(to)?, field, evidence });
-        suggestions.extend(matches.into_iter().filter_map(suggestion));
+        let name = |index: u32| profiles.get_index(index as usize).map(|(text, profile)| Name { text, profile });
+        for (from, to, evidence) in matches {
+            if let (Some(from), Some(to)) = (name(from), name(to)) {
+                suggestions.push(Suggestion { from, to, field, evidence });
+            }
+        }
     }
-    suggestions.cold_sort_by_key(|suggestion| (suggestion.field as u8, suggestion.to.0, suggestion.from.0));
+    suggestions.cold_sort_by_key(|suggestion| (suggestion.field as u8, suggestion.to.text, suggestion.from.text));
     suggestions
 }
 
@@ -43,37 +54,53 @@ pub(crate) fn suggestions(census: &mut Census) -> Vec<Suggestion<'_>> {
 fn same_words(profiles: &Profiles) -> Vec<(u32, u32, Evidence)> {
     let mut names: Vec<_> = (0..).zip(profiles).map(|(index, (name, profile))| (index, &**name, profile)).collect();
     names.cold_sort_by_cached_key(|(_, name, profile)| Reverse(players::fullness(name, profile)));
-    let (mut fullest, evidence) =
-        (HashMap::default(), Evidence { spelling: Some(Likeness::SameWords), ..Evidence::default() });
-    let join = |(index, name, _)| {
-        let key = Some(words(name).join(" ")).filter(|key| !key.is_empty())?;
-        Some((index, *fullest.entry(key).or_insert(index), evidence)).filter(|(from, to, _)| from != to)
-    };
-    names.into_iter().filter_map(join).collect()
+    let evidence = Evidence { spelling: Some(Likeness::SameWords), ..Evidence::default() };
+    let mut fullest = HashMap::default();
+    let mut matches = Vec::new();
+    for (index, name, _) in names {
+        let key = words(name).join(" ");
+        if key.is_empty() {
+            continue;
+        }
+        let target = *fullest.entry(key).or_insert(index);
+        if target != index {
+            matches.push((index, target, evidence));
+        }
+    }
+    matches
 }
 
-impl Suggestion<'_> {
-    /// Under [`SUGGESTION_COLUMNS`].
-    pub fn cells(&self) -> [Value<'_>; SUGGESTION_COLUMNS.len()] {
-        let Evidence { spelling, fide_id, shared_games } = self.evidence;
-        let spelling = spelling.map(|likeness| match likeness {
-            Likeness::SameWords => "same words".into(),
-            Likeness::Abbreviation | Likeness::Possible => "fits no other name".into(),
-        });
-        let shared = (shared_games > 0).then(|| count(shared_games.into(), "shared game"));
-        let evidence: Vec<_> =
-            [fide_id.map(|id| format!("FIDE id {id}")), spelling, shared].into_iter().flatten().collect();
-        let years = |years: Extent| years.range().map(|years| format!("{} to {}", years.start(), years.end()));
-        let ((from, old), (to, new)) = (self.from, self.to);
-        [
-            from.into(),
-            to.into(),
-            <&str>::from(self.field).into(),
-            evidence.join("; ").into(),
-            i64::from(old.games).into(),
-            years(old.years).into(),
-            i64::from(new.games).into(),
-            years(new.years).into(),
+impl Row for Suggestion<'_> {
+    fn columns<'c>() -> &'c [RowColumn<Self>] {
+        &[
+            ("from", |row| row.from.text.into()),
+            ("to", |row| row.to.text.into()),
+            ("field", |row| <&str>::from(row.field).into()),
+            ("evidence", |row| describe(row.evidence).into()),
+            ("from_games", |row| i64::from(row.from.profile.games).into()),
+            ("from_years", |row| years(row.from.profile.years).into()),
+            ("to_games", |row| i64::from(row.to.profile.games).into()),
+            ("to_years", |row| years(row.to.profile.years).into()),
         ]
     }
+}
+
+fn describe(evidence: Evidence) -> String {
+    let mut reasons = Vec::new();
+    if let Some(id) = evidence.fide_id {
+        reasons.push(format!("FIDE id {id}"));
+    }
+    match evidence.spelling {
+        Some(Likeness::SameWords) => reasons.push("same words".into()),
+        Some(Likeness::Abbreviation | Likeness::Possible) => reasons.push("fits no other name".into()),
+        None => {}
+    }
+    if evidence.shared_games > 0 {
+        reasons.push(count(evidence.shared_games.into(), "shared game"));
+    }
+    reasons.join("; ")
+}
+
+fn years(years: Extent) -> Option<String> {
+    years.range().map(|years| format!("{} to {}", years.start(), years.end()))
 }

@@ -4,7 +4,11 @@ use std::fmt::Write;
 
 use foldhash::{HashMap, HashSet};
 
-use crate::{collection::hash::hash, formats::pgn::write::push_comment, game::cursor::Cursor};
+use crate::{
+    collection::hash::hash,
+    formats::pgn::write::push_comment,
+    game::{cursor::Cursor, record::command_ranges},
+};
 
 /// Commands of which a move can have only one, whatever their values.
 const SINGLE_COMMANDS: [&str; 3] = ["[%clk", "[%emt", "[%eval"];
@@ -75,18 +79,22 @@ pub(super) fn comments<'g>(cursor: &Cursor<'g>) -> impl Iterator<Item = &'g str>
 
 /// A comment without the commands, or the text, that are not new. None if nothing is left.
 fn new_parts(comment: String, mut is_new: impl FnMut(u64) -> bool) -> Option<String> {
-    let (mut parts, mut words, mut rest) = (Vec::new(), Vec::new(), comment.as_str());
-    while let Some((start, end)) = rest.find("[%").and_then(|start| Some((start, start + rest[start..].find(']')? + 1)))
-    {
-        let command = &rest[start..end];
+    // Each command, and then the text, with the key by which it is known.
+    let mut parts = Vec::new();
+    let mut words = Vec::new();
+    let mut done = 0;
+    for range in command_ranges(&comment) {
+        words.extend(comment[done..range.start].split_whitespace());
+        done = range.end;
+        let command = &comment[range];
         let name = command.split_whitespace().next().filter(|name| SINGLE_COMMANDS.contains(name));
         parts.push((command, hash(name.unwrap_or(command))));
-        words.extend(rest[..start].split_whitespace());
-        rest = &rest[end..];
     }
-    words.extend(rest.split_whitespace());
+    words.extend(comment[done..].split_whitespace());
     let text = words.join(" ");
-    parts.extend((!text.is_empty() || parts.is_empty()).then(|| (text.as_str(), hash(&text))));
+    if !text.is_empty() || parts.is_empty() {
+        parts.push((&text, hash(&text)));
+    }
     let new: Vec<_> = parts.iter().filter(|(_, key)| is_new(*key)).map(|(part, _)| *part).collect();
     match new.len() {
         0 => None,

@@ -13,7 +13,7 @@ use nom::{
 };
 
 use super::{part::big_endian, text};
-use crate::{game::record::Builder, rules::board::Color, sort::ColdSort};
+use crate::{game::record::Builder, rules::board::Color, sort::ColdSort, words::clock};
 
 // The kinds that are read.
 const TEXT_AFTER: u8 = 0x02;
@@ -247,7 +247,7 @@ fn marks(data: &[u8], width: usize) -> Option<String> {
 
 fn time(hundredths: u64) -> String {
     let (seconds, fraction) = (hundredths / 100, hundredths % 100);
-    let mut text = format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    let mut text = clock(seconds).to_string();
     if fraction > 0 {
         _ = write!(text, ".{fraction:02}");
     }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::values::{self, RecordError, Str, Tag, offset, parse};
-use crate::{formats::table::row::add_game, game::record::Builder, rules::board::Outcome};
+use crate::{formats::table::row::add_game, game::record::Builder, rules::board::Outcome, words::clock};
 
 /// 2001, in milliseconds. Lichess has no earlier game, so a smaller number is in another unit.
 const EARLIEST: i64 = 1_000_000_000_000;
@@ -168,14 +168,7 @@ impl Lichess<'_> {
                 _ => Ok(()),
             };
             if let Some(Some(left)) = clocks.get(ply) {
-                _ = write!(
-                    note,
-                    "[%clk {}:{:02}:{:02}.{:02}]",
-                    left / 360_000,
-                    left / 6000 % 60,
-                    left / 100 % 60,
-                    left % 100
-                );
+                _ = write!(note, "[%clk {}.{:02}]", clock(left / 100), left % 100);
             }
             if !note.is_empty() {
                 record.comment(note.trim_end());

@@ -14,7 +14,7 @@ use parquet::{
 };
 
 use super::pages::CheckedPages;
-use crate::{formats::table::titles::field_titled, game::record::decode, query::Field};
+use crate::{formats::table::titles::field_titled, game::record::decode, query::Field, words::time_of_day};
 
 /// A column's title. A list has its own, and a field of a struct has both names.
 pub(super) fn title(column: &ColumnDescriptor) -> Result<String, String> {
@@ -156,14 +156,13 @@ impl ColumnCells {
             TimeUnit::MICROS => 1_000_000,
             TimeUnit::NANOS => 1_000_000_000,
         };
-        let clock = |seconds: i64| format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
         match (self.descriptor.logical_type_ref(), self.descriptor.converted_type()) {
             (Some(LogicalType::Timestamp(time)), _) => instant(number.div_euclid(per_second(&time.unit))),
-            (Some(LogicalType::Time(time)), _) => clock(number / per_second(&time.unit)),
+            (Some(LogicalType::Time(time)), _) => time_of_day(number / per_second(&time.unit)),
             (_, ConvertedType::TIMESTAMP_MILLIS) => instant(number.div_euclid(1_000)),
             (_, ConvertedType::TIMESTAMP_MICROS) => instant(number.div_euclid(1_000_000)),
-            (_, ConvertedType::TIME_MILLIS) => clock(number / 1_000),
-            (_, ConvertedType::TIME_MICROS) => clock(number / 1_000_000),
+            (_, ConvertedType::TIME_MILLIS) => time_of_day(number / 1_000),
+            (_, ConvertedType::TIME_MICROS) => time_of_day(number / 1_000_000),
             (_, ConvertedType::DATE) => instant(number.saturating_mul(86_400)),
             (_, ConvertedType::UINT_64) => number.cast_unsigned().to_string(),
             _ => itoa::Buffer::new().format(number).into(),

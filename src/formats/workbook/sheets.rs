@@ -20,6 +20,7 @@ use crate::{
         },
     },
     game::record::{Batch, holds_moves},
+    words::time_of_day,
     words::{excerpt, list},
 };
 
@@ -147,7 +148,7 @@ fn text(cell: &Data) -> Cow<'_, str> {
 fn instant(time: &ExcelDateTime) -> String {
     if time.is_duration() || time.as_f64() < 1.0 {
         let seconds = (time.as_f64() * 86_400.0).round() as i64;
-        return format!("{:02}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
+        return time_of_day(seconds);
     }
     let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
     let date = format!("{year:04}.{month:02}.{day:02}");

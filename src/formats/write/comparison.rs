@@ -2,16 +2,12 @@
 
 use serde::Serialize;
 
-use super::push_json;
+use super::{Row, RowColumn, RowWriter};
 use crate::{
-    formats::{Format, csv::CsvRows, table::RowSink},
-    game::replay::{Comparison, ResultCount},
+    formats::Format,
+    game::replay::{Comparison, ResultCount, RulesetVerdict},
     query::Value,
 };
-
-pub(crate) const COMPARISON_COLUMNS: [&str; 12] = [
-    "file", "game", "line", "ruleset", "replays", "valid", "plies", "outcome", "ending", "error", "reason", "parts_on",
-];
 
 #[derive(Serialize)]
 pub(crate) struct Compared<'a> {
@@ -22,30 +18,41 @@ pub(crate) struct Compared<'a> {
     pub comparison: Comparison,
 }
 
+/// The game's verdict under one of the rulesets.
+pub(crate) struct ComparedRow<'a> {
+    compared: &'a Compared<'a>,
+    verdict: &'a RulesetVerdict,
+}
+
 impl Compared<'_> {
     pub fn encode(&self, out: &mut Vec<u8>, format: Format) {
-        if format == Format::Csv { self.rows(&mut CsvRows::new(false).to(out)) } else { push_json(out, self, format) }
+        let verdicts = self.comparison.verdicts.iter();
+        let rows: Vec<_> = verdicts.map(|verdict| ComparedRow { compared: self, verdict }).collect();
+        RowWriter::new(format).push_rows(out, self, rows.iter().map(Row::cells));
     }
 
-    fn rows(&self, sink: &mut impl RowSink) {
-        let parts_on = self.comparison.parts_on.iter().map(|deciding| deciding.rule).collect::<Vec<_>>().join(", ");
-        for verdict in &self.comparison.verdicts {
-            let cells: [Value<'_>; COMPARISON_COLUMNS.len()] = [
-                self.file.into(),
-                self.game.cast_signed().into(),
-                self.line.cast_signed().into(),
-                verdict.ruleset.as_str().into(),
-                Value::Boolean(verdict.replays),
-                Value::Boolean(verdict.valid),
-                i64::from(verdict.plies).into(),
-                verdict.outcome.into(),
-                verdict.ending.into(),
-                verdict.error.into(),
-                verdict.reason.as_deref().into(),
-                parts_on.as_str().into(),
-            ];
-            sink.row(cells.into_iter());
-        }
+    /// The rules that decide the game differently, separated by commas.
+    fn deciding_rules(&self) -> String {
+        self.comparison.parts_on.iter().map(|deciding| deciding.rule).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl Row for ComparedRow<'_> {
+    fn columns<'c>() -> &'c [RowColumn<Self>] {
+        &[
+            ("file", |row| row.compared.file.into()),
+            ("game", |row| row.compared.game.cast_signed().into()),
+            ("line", |row| row.compared.line.cast_signed().into()),
+            ("ruleset", |row| row.verdict.ruleset.as_str().into()),
+            ("replays", |row| Value::Boolean(row.verdict.replays)),
+            ("valid", |row| Value::Boolean(row.verdict.valid)),
+            ("plies", |row| i64::from(row.verdict.plies).into()),
+            ("outcome", |row| row.verdict.outcome.into()),
+            ("ending", |row| row.verdict.ending.into()),
+            ("error", |row| row.verdict.error.into()),
+            ("reason", |row| row.verdict.reason.as_deref().into()),
+            ("parts_on", |row| row.compared.deciding_rules().into()),
+        ]
     }
 }
 
@@ -56,11 +63,8 @@ impl ResultCount<'_> {
     }
 
     pub fn encode(&self, out: &mut Vec<u8>, format: Format) {
-        if format == Format::Csv {
-            let results = self.results.iter().map(|&result| result.into());
-            CsvRows::new(false).to(out).row(results.chain([self.games.cast_signed().into()]));
-        } else {
-            push_json(out, self, format);
-        }
+        let results = self.results.iter().map(|&result| result.into());
+        let cells = results.chain([self.games.cast_signed().into()]);
+        RowWriter::new(format).push_rows(out, self, [cells]);
     }
 }

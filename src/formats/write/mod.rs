@@ -6,16 +6,18 @@ mod encoder;
 mod exporter;
 mod plan;
 mod presentation;
+mod rows;
 pub(crate) mod style;
 mod verdict;
 
-pub(crate) use comparison::{COMPARISON_COLUMNS, Compared};
+pub(crate) use comparison::{Compared, ComparedRow};
 pub(crate) use container::Container;
 pub(crate) use encoder::Encoder;
 pub use exporter::Exporter;
 pub(crate) use plan::Plan;
 pub(crate) use presentation::{Document, Presentation};
+pub(crate) use rows::{Row, RowColumn, RowWriter};
 pub(crate) use style::{OutputLetters, Style};
-pub(crate) use verdict::{VERDICT_COLUMNS, Verdict};
+pub(crate) use verdict::Verdict;
 
 pub(crate) use super::json::item::push_json;

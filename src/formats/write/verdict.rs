@@ -2,9 +2,8 @@
 
 use serde::Serialize;
 
-use super::push_json;
+use super::{Row, RowColumn};
 use crate::{
-    formats::{Format, csv::CsvRows, table::RowSink},
     game::{
         diagnostic::{Code, Diagnostic},
         replay::Game,
@@ -12,23 +11,6 @@ use crate::{
     query::Value,
     rules::{board::Outcome, engine::Claim},
 };
-
-pub(crate) const VERDICT_COLUMNS: [&str; 14] = [
-    "file",
-    "game",
-    "line",
-    "column",
-    "ruleset",
-    "valid",
-    "plies",
-    "result",
-    "outcome",
-    "ending",
-    "claims",
-    "final_fen",
-    "error",
-    "diagnostics",
-];
 
 #[derive(Serialize)]
 pub(crate) struct Verdict<'a> {
@@ -92,31 +74,29 @@ impl<'a> Verdict<'a> {
         }
     }
 
-    /// Appends it as JSON or JSONL; or as a CSV row of [`VERDICT_COLUMNS`].
-    pub fn encode(&self, format: Format, csv: &mut CsvRows, out: &mut Vec<u8>) {
-        if format != Format::Csv {
-            return push_json(out, self, format);
-        }
-        let claims = self.claims.join(" ");
-        let diagnostics = Some(&self.diagnostics)
-            .filter(|faults| !faults.is_empty())
-            .and_then(|faults| serde_json::to_string(faults).ok());
-        let cells: [Value<'_>; VERDICT_COLUMNS.len()] = [
-            self.file.into(),
-            self.game.cast_signed().into(),
-            self.line.cast_signed().into(),
-            self.column.cast_signed().into(),
-            self.ruleset.into(),
-            Value::Boolean(self.valid),
-            i64::from(self.plies).into(),
-            self.result.into(),
-            self.outcome.into(),
-            self.ending.into(),
-            claims.into(),
-            self.final_fen.as_deref().into(),
-            self.error.map(Code::as_str).into(),
-            diagnostics.into(),
-        ];
-        csv.to(out).row(cells.into_iter());
+    /// The diagnostics as a JSON array, if there are any.
+    fn diagnostics_json(&self) -> Option<String> {
+        if self.diagnostics.is_empty() { None } else { serde_json::to_string(&self.diagnostics).ok() }
+    }
+}
+
+impl Row for Verdict<'_> {
+    fn columns<'c>() -> &'c [RowColumn<Self>] {
+        &[
+            ("file", |row| row.file.into()),
+            ("game", |row| row.game.cast_signed().into()),
+            ("line", |row| row.line.cast_signed().into()),
+            ("column", |row| row.column.cast_signed().into()),
+            ("ruleset", |row| row.ruleset.into()),
+            ("valid", |row| Value::Boolean(row.valid)),
+            ("plies", |row| i64::from(row.plies).into()),
+            ("result", |row| row.result.into()),
+            ("outcome", |row| row.outcome.into()),
+            ("ending", |row| row.ending.into()),
+            ("claims", |row| row.claims.join(" ").into()),
+            ("final_fen", |row| row.final_fen.as_deref().into()),
+            ("error", |row| row.error.map(Code::as_str).into()),
+            ("diagnostics", |row| row.diagnostics_json().into()),
+        ]
     }
 }

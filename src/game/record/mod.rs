@@ -36,7 +36,7 @@ pub(crate) use limits::{DEEPEST_VARIATION, GAME_BREAK, LONGEST_GAME, MOST_FAULTS
 pub(crate) use place::{Place, newline_of};
 pub(crate) use simd::{has_any, trim};
 pub(crate) use source::Origin;
-pub(crate) use strip::{Strip, stripped};
+pub(crate) use strip::{Strip, command_ranges, stripped};
 pub(crate) use tag::{Known, Tag, is_tag_name, push_tag};
 pub(crate) use tag_editor::TagEditor;
 pub(crate) use token::{SyntaxError, Token, TokenKind};

@@ -1,6 +1,6 @@
 //! Takes notes out of a game as it is written, since an invalid one cannot be replayed and spelled afresh.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, iter, ops::Range};
 
 use super::{
     TokenKind,
@@ -39,23 +39,32 @@ impl Strip {
     }
 }
 
+/// Where each command of a comment lies, from its `[%` to its `]`.
+pub(crate) fn command_ranges(comment: &str) -> impl Iterator<Item = Range<usize>> {
+    let mut end = 0;
+    iter::from_fn(move || {
+        let start = end + comment[end..].find("[%")?;
+        end = start + comment[start..].find(']')? + 1;
+        Some(start..end)
+    })
+}
+
 /// A comment without the commands that `is_unwanted` picks by their text after `[%`.
 fn without_commands(comment: &str, is_unwanted: impl Fn(&str) -> bool) -> Cow<'_, str> {
     let mut kept = String::new();
-    let mut rest = comment;
-    let mut searched = 0;
-    while let Some(start) = rest[searched..].find("[%").map(|start| searched + start) {
-        let Some(end) = rest[start..].find(']').map(|end| start + end + 1) else { break };
-        if is_unwanted(&rest[start + "[%".len()..]) {
-            kept.push_str(&rest[..start]);
-            let is_separated = kept.is_empty() || kept.ends_with(char::is_whitespace);
-            rest = if is_separated { rest[end..].trim_start() } else { &rest[end..] };
-            searched = 0;
-        } else {
-            searched = end;
+    let mut done = 0;
+    for command in command_ranges(comment) {
+        if !is_unwanted(&comment[command.start + "[%".len()..]) {
+            continue;
+        }
+        kept.push_str(&comment[done..command.start]);
+        done = command.end;
+        let is_separated = kept.is_empty() || kept.ends_with(char::is_whitespace);
+        if is_separated {
+            done = comment.len() - comment[done..].trim_start().len();
         }
     }
-    if rest.len() == comment.len() { comment.into() } else { (kept + rest).trim().to_owned().into() }
+    if done == 0 { comment.into() } else { (kept + &comment[done..]).trim().to_owned().into() }
 }
 
 /// A game, or its movetext, without those notes. A `{` or `(` that is never closed stays, so that the game still shows its fault.

@@ -14,7 +14,7 @@ mod results;
 mod search;
 mod tags;
 
-pub(crate) use comparison::{Comparer, Comparison, ComparisonCounts, Dispute, ResultCount};
+pub(crate) use comparison::{Comparer, Comparison, ComparisonCounts, Dispute, ResultCount, RulesetVerdict};
 pub(crate) use diagnostics::Detail;
 pub use game::Game;
 pub(crate) use game::Opening;

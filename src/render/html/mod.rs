@@ -2,10 +2,14 @@
 //!
 //! The template escapes all that it is given. Only adli's own style, script and diagrams go in raw.
 
-use minijinja::{Environment, context, value::Serde};
+use minijinja::{context, value::Serde};
 use serde::Serialize;
 
-use super::{svg, text::safe};
+use super::{
+    shell::{Shell, Template},
+    svg,
+    text::safe,
+};
 use crate::{
     stats::report::{Cell, HeatMap, Report, Section, Table},
     words::thousands,
@@ -16,22 +20,15 @@ const HISTOGRAM_BARS: u32 = 12;
 const ROOMY_COLUMNS: usize = 14;
 
 pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
-    let mut environment = Environment::new();
-    // The extension is what turns escaping on.
-    environment.add_template("page.html", include_str!("page.html"))?;
-    environment.add_template("part.html", include_str!("part.html"))?;
+    let template = Template::new(include_str!("part.html"))?;
+    let mut body = String::new();
     // One part at a time, because a template's values are many times the size of its text.
-    let (template, mut parts) = (environment.get_template("part.html")?, String::new());
     for (index, report) in report.parts().enumerate() {
-        parts += &(template.render(context! { part => Serde(&part(report)), is_first => index == 0 })? + "\n");
+        body += &template.render(context! { part => Serde(&part(report)), is_first => index == 0 })?;
     }
-    let page = environment.get_template("page.html")?.render(context! {
-        title => words(&report.title),
-        parts => minijinja::Value::from_safe_string(parts),
-        style => minijinja::Value::from_safe_string(include_str!("page.css").into()),
-        script => minijinja::Value::from_safe_string(include_str!("page.js").into()),
-    })?;
-    Ok(page + "\n")
+    body += concat!("<footer>Made by adli stats</footer>\n<script>\n", include_str!("page.js"), "</script>\n");
+    let title = format!("{} · adli", safe(&report.title));
+    Ok(Shell { title: &title, style: include_str!("page.css"), has_scripts: true }.page(&body))
 }
 
 /// The whole report, or one group's.

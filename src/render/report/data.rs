@@ -90,18 +90,18 @@ impl Report {
 }
 
 impl Table {
-    fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        self.rows.shown.iter().map(|cells| Row { columns: &self.columns, cells })
+    fn rows(&self) -> impl Iterator<Item = TableRow<'_>> {
+        self.rows.shown.iter().map(|cells| TableRow { columns: &self.columns, cells })
     }
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a> {
+struct TableRow<'a> {
     columns: &'a [Label],
     cells: &'a [Cell],
 }
 
-impl<'a> Row<'a> {
+impl<'a> TableRow<'a> {
     fn cells(self) -> impl Iterator<Item = (&'a str, &'a Cell)> {
         iter::zip(self.columns, self.cells).map(|(label, cell)| (&*label.key, cell)).filter(|(key, _)| !key.is_empty())
     }
@@ -119,7 +119,7 @@ struct Prefixed<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Rest<'a> {
-    Row(Row<'a>),
+    Row(TableRow<'a>),
     Report(&'a Report),
 }
 
@@ -129,7 +129,7 @@ impl Serialize for Cell {
     }
 }
 
-impl Serialize for Row<'_> {
+impl Serialize for TableRow<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.cells())
     }

@@ -1,61 +1,90 @@
 //! A solution as a JSON object or a CSV row.
 
-use indexmap::IndexMap;
-use serde_json::{Value as Json, json};
+use serde::Serialize;
 
 use super::line::{reason, san};
 use crate::{
-    formats::{Format, csv::CsvRows, table::RowSink, write::push_json},
-    query::Value,
-    solve::{Entry, Solution},
+    formats::{
+        Format,
+        write::{Row, RowColumn, RowWriter},
+    },
+    solve::{Entry, Problem, Solution},
     sort::ColdSort,
 };
 
-pub(crate) const COLUMNS: [&str; 12] =
-    ["file", "game", "id", "ruleset", "fen", "stipulation", "result", "moves", "keys", "line", "verdict", "reason"];
+#[derive(Default, Serialize)]
+pub(crate) struct SolutionRow<'a> {
+    file: &'a str,
+    game: u64,
+    id: Option<&'a str>,
+    ruleset: Option<&'a str>,
+    fen: Option<String>,
+    stipulation: Option<String>,
+    result: Option<&'static str>,
+    moves: Option<u32>,
+    /// In UCI.
+    keys: Vec<String>,
+    /// In SAN.
+    line: Vec<String>,
+    verdict: Option<&'static str>,
+    reason: Option<String>,
+}
 
 pub(crate) fn encode(out: &mut Vec<u8>, entry: &Entry, solution: Option<&Solution>, format: Format) {
-    let problem = entry.problem.as_ref().ok();
-    let solved = problem.zip(solution);
-    let keys = solved.map(|(problem, solution)| {
-        let (board, mut keys) = (problem.board(), vec![String::new(); solution.keys.len()]);
-        keys.iter_mut().zip(&solution.keys).for_each(|(text, &key)| board.write_uci(text, key, &board.own_spelling()));
-        keys.cold_sort();
-        keys
-    });
-    let cells: [Json; COLUMNS.len()] = [
-        json!(entry.file),
-        json!(entry.game),
-        json!(entry.id),
-        json!(entry.ruleset),
-        json!(problem.map(|problem| problem.board().fen())),
-        json!(
-            problem.and_then(|problem| Some(format!("{} in {}", problem.stipulation.aim, problem.stipulation.moves?)))
-        ),
-        json!(solution.map(|solution| <&str>::from(solution.answer))),
-        json!(solution.and_then(|solution| solution.answer.moves())),
-        json!(keys.unwrap_or_default()),
-        json!(solved.map(|(problem, solution)| san(&problem.board(), &solution.line)).unwrap_or_default()),
-        json!(solution.and_then(|solution| solution.verdict.map(<&str>::from))),
-        json!(
-            solved
-                .and_then(|(problem, solution)| reason(problem, solution.answer))
-                .as_ref()
-                .or(entry.problem.as_ref().err())
-        ),
-    ];
-    if format == Format::Csv {
-        CsvRows::new(false).to(out).row(cells.iter().map(cell));
-    } else {
-        push_json(out, &COLUMNS.into_iter().zip(cells).collect::<IndexMap<_, _>>(), format);
+    RowWriter::new(format).push(out, &SolutionRow::new(entry, solution));
+}
+
+impl<'a> SolutionRow<'a> {
+    fn new(entry: &'a Entry, solution: Option<&Solution>) -> SolutionRow<'a> {
+        let mut row = SolutionRow {
+            file: &entry.file,
+            game: entry.game,
+            id: entry.id.as_deref(),
+            ruleset: entry.ruleset.as_deref(),
+            result: solution.map(|solution| solution.answer.into()),
+            moves: solution.and_then(|solution| solution.answer.moves()),
+            verdict: solution.and_then(|solution| solution.verdict).map(Into::into),
+            ..SolutionRow::default()
+        };
+        match &entry.problem {
+            Ok(problem) => row.describe(problem, solution),
+            Err(why) => row.reason = Some(why.clone()),
+        }
+        row
+    }
+
+    /// Fills the cells that need a position.
+    fn describe(&mut self, problem: &Problem, solution: Option<&Solution>) {
+        let board = problem.board();
+        self.fen = Some(board.fen());
+        self.stipulation = problem.stipulation.moves.map(|moves| format!("{} in {moves}", problem.stipulation.aim));
+        let Some(solution) = solution else { return };
+        for &key in &solution.keys {
+            let mut uci = String::new();
+            board.write_uci(&mut uci, key, &board.own_spelling());
+            self.keys.push(uci);
+        }
+        self.keys.cold_sort();
+        self.line = san(&board, &solution.line);
+        self.reason = reason(problem, solution.answer);
     }
 }
 
-/// A list is separated by spaces.
-fn cell(json: &Json) -> Value<'_> {
-    match json {
-        Json::Array(items) => items.iter().filter_map(Json::as_str).collect::<Vec<_>>().join(" ").into(),
-        Json::Number(number) => number.as_i64().into(),
-        _ => json.as_str().into(),
+impl Row for SolutionRow<'_> {
+    fn columns<'c>() -> &'c [RowColumn<Self>] {
+        &[
+            ("file", |row| row.file.into()),
+            ("game", |row| row.game.cast_signed().into()),
+            ("id", |row| row.id.into()),
+            ("ruleset", |row| row.ruleset.into()),
+            ("fen", |row| row.fen.as_deref().into()),
+            ("stipulation", |row| row.stipulation.as_deref().into()),
+            ("result", |row| row.result.into()),
+            ("moves", |row| row.moves.map(i64::from).into()),
+            ("keys", |row| row.keys.join(" ").into()),
+            ("line", |row| row.line.join(" ").into()),
+            ("verdict", |row| row.verdict.into()),
+            ("reason", |row| row.reason.as_deref().into()),
+        ]
     }
 }

@@ -7,5 +7,5 @@ mod prose;
 mod text;
 
 pub(crate) use card::{card, sheet};
-pub(crate) use data::{COLUMNS, encode};
+pub(crate) use data::{SolutionRow, encode};
 pub(crate) use text::{summary, text};

@@ -7,11 +7,13 @@ use serde::Serialize;
 
 use crate::{
     game::annotation::Annotation,
+    game::record::command_ranges,
     render::text::safe,
     rules::{
         board::Geometry,
         notation::{fen::square, whole},
     },
+    words::clock,
 };
 
 #[derive(Default, Serialize)]
@@ -60,23 +62,26 @@ impl Notes {
     }
 
     fn add_comment(&mut self, comment: &str, annotation: Annotation, geometry: Geometry) {
-        let mut pieces = comment.split("[%");
-        let mut prose = pieces.next().unwrap_or_default().to_owned();
-        for piece in pieces {
-            let Some((command, rest)) = piece.split_once(']') else {
-                prose.extend(["[%", piece]);
-                continue;
-            };
+        let mut prose = String::new();
+        let mut done = 0;
+        for range in command_ranges(comment) {
+            // A `[%` that is not closed before the next one is prose.
+            let start = range.start + comment[range.clone()].rfind("[%").unwrap_or(0);
+            prose += &comment[done..start];
+            done = range.end;
+            let command = &comment[start + "[%".len()..range.end - "]".len()];
             match command.split_once(char::is_whitespace) {
                 Some(("cal" | "csl", items)) => {
                     self.arrows.extend(items.split(',').filter_map(|item| arrow(item.trim(), geometry)));
                 }
                 Some(("eval", _)) => self.readings.extend(evaluation(annotation)),
-                Some(("clk", _)) => self.readings.extend(annotation.clock.map(clock)),
+                Some(("clk", _)) => {
+                    self.readings.extend(annotation.clock.map(|seconds| clock(seconds as u64).to_string()))
+                }
                 _ => {}
             }
-            prose += rest;
         }
+        prose += &comment[done..];
         self.diagram |= prose.contains("[#]");
         let prose = safe(prose.replace("[#]", "").trim()).into_owned();
         self.prose.extend(Some(prose).filter(|prose| !prose.is_empty()));
@@ -86,11 +91,6 @@ impl Notes {
 fn evaluation(annotation: Annotation) -> Option<String> {
     let pawns = annotation.centipawns().map(|score| format!("{:+.2}", f64::from(score) / 100.0));
     pawns.or_else(|| annotation.mate().map(|moves| format!("#{moves}")))
-}
-
-fn clock(seconds: f64) -> String {
-    let seconds = seconds as u64;
-    format!("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60)
 }
 
 /// `Ge2e4`, or `Rd5` for a ring.

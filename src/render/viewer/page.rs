@@ -16,14 +16,14 @@ use crate::{
         json::item::push_value,
         write::{Document, Presentation, style::StyledGame},
     },
+    render::shell::{OPENING, Shell},
     words::thousands,
 };
 
 /// How many games one page takes. A browser holds all of them in memory.
 const MOST_GAMES: u64 = 10_000;
 
-const HEAD: &str =
-    concat!(include_str!("head.html"), "<style>\n", include_str!("page.css"), "</style>\n", include_str!("body.html"));
+const SHELL: Shell<'_> = Shell { title: "Games", style: include_str!("page.css"), has_scripts: true };
 const TAIL: &str = concat!(
     "<script type=\"module\">\n",
     include_str!("tree.js"),
@@ -83,7 +83,7 @@ impl Presentation for Viewer {
     }
 
     fn start(&self, out: &mut dyn Write) -> io::Result<Box<dyn Document>> {
-        out.write_all(HEAD.as_bytes())?;
+        write!(out, "{OPENING}{}{}", SHELL.head(), include_str!("body.html"))?;
         Ok(Box::new(Page { viewer: self.clone(), games: 0, kits: HashSet::new() }))
     }
 }

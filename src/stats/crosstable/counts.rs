@@ -13,37 +13,31 @@ use crate::{
 
 mergeable! {
     pub(in crate::stats) struct Crosstable {
-        pub(super) entrants: Named<Entrant> => Players,
+        pub entrants: Named<Entrant> => Players,
         /// Games that were not between two named players.
-        pub(super) nameless: u64,
-        #[serde(default)]
-        pub(super) event: Same,
+        pub nameless: u64,
+        pub event: Same,
     }
 }
 
 mergeable! {
-    pub(super) struct Entrant {
+    pub(in crate::stats) struct Entrant {
         /// Forfeits count in these two, and byes do not.
         pub score: Score,
         pub against: Named<Score> => Pairings,
-        #[serde(default)]
         pub forfeits: Named<Score> => Rounds,
-        #[serde(default)]
         pub byes: Score,
-        #[serde(default)]
         pub rating: Mean,
         /// Of the games that were played, by colour. Files that lack it have it empty.
-        #[serde(default)]
         pub colors: Vec<Score>,
         /// By the round's number.
-        #[serde(default)]
         pub rounds: Named<Round> => Rounds,
     }
 }
 
 mergeable! {
     /// One player's round. It has one game, unless several events are mixed.
-    pub(super) struct Round {
+    pub(in crate::stats) struct Round {
         pub score: Score,
         /// None for a bye.
         pub opponent: First,

@@ -5,4 +5,4 @@ mod event;
 mod report;
 mod tiebreak;
 
-pub(super) use counts::Crosstable;
+pub(super) use counts::{Crosstable, Entrant, Round};

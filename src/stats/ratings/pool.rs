@@ -23,12 +23,12 @@ use crate::{
 
 mergeable! {
     pub(in crate::stats) struct Ratings {
-        log: GameLog,
+        pub log: GameLog,
     }
 }
 
 #[derive(Clone, Copy, Default)]
-struct Player {
+struct RatedPlayer {
     games: u64,
     halves: u64,
     /// From 1, the largest first. None for a player who cannot be rated.
@@ -57,7 +57,7 @@ impl Ratings {
     pub fn report(&self, has_moves: bool, question: &Question, view: &View<'_>, report: &mut Report) {
         let names: Vec<_> = self.names().collect();
         let is_played = |game: &Entry| !(game.is_forfeit && has_moves);
-        let mut players = vec![Player::default(); names.len()];
+        let mut players = vec![RatedPlayer::default(); names.len()];
         let encounters = self.encounters(is_played, &mut players);
         let pairs: u64 = encounters.iter().map(|encounter| u64::from(encounter.pairs.count)).sum();
         let groups = groups(&encounters, &mut players);
@@ -105,7 +105,7 @@ impl Ratings {
     }
 
     /// Sums up each two players' games, and counts each player's.
-    fn encounters(&self, is_played: impl Fn(&Entry) -> bool, players: &mut [Player]) -> Vec<Encounter> {
+    fn encounters(&self, is_played: impl Fn(&Entry) -> bool, players: &mut [RatedPlayer]) -> Vec<Encounter> {
         let mut encounters = Vec::new();
         self.log.each_pairing(|pairing, games| {
             let mut encounter = Encounter { players: pairing, singles: Trials::default(), pairs: Trials::default() };
@@ -127,7 +127,7 @@ impl Ratings {
 
 /// The sets of players within which the likelihood has a maximum: those in which a chain of players,
 /// each of whom took points from the next, leads from anyone to anyone else.
-fn groups(encounters: &[Encounter], players: &mut [Player]) -> Vec<Vec<usize>> {
+fn groups(encounters: &[Encounter], players: &mut [RatedPlayer]) -> Vec<Vec<usize>> {
     let took_points = encounters.iter().flat_map(|encounter| {
         let ([one, other], halves) = (encounter.players, encounter.halves());
         [[one, other], [other, one]].into_iter().zip(halves).filter(|&(_, halves)| halves > 0).map(|(edge, _)| edge)
@@ -144,7 +144,7 @@ fn groups(encounters: &[Encounter], players: &mut [Player]) -> Vec<Vec<usize>> {
 }
 
 /// Fits each group to the games within it. False if a fit did not settle.
-fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [Player]) -> bool {
+fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [RatedPlayer]) -> bool {
     let group_of = |encounter: &Encounter| encounter.players.map(|player| players[player as usize].group);
     encounters.retain(|encounter| matches!(group_of(encounter), [Some(one), Some(other)] if one == other));
     encounters.sort_unstable_by_key(|encounter| (group_of(encounter), encounter.players));
@@ -162,7 +162,7 @@ fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [Pl
 }
 
 /// Moves each group that has anchors so that their mean is as given. Says what could not be done exactly.
-fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut [Player]) -> Vec<String> {
+fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut [RatedPlayer]) -> Vec<String> {
     let found = view.anchors.iter().filter_map(|anchor| {
         let player = players[names.iter().position(|&name| name == anchor.name)?];
         Some((player.group, anchor.rating - player.rating, &anchor.name))
@@ -182,7 +182,7 @@ fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut 
     notes
 }
 
-impl Player {
+impl RatedPlayer {
     fn row(&self, name: &str) -> Vec<Cell> {
         let [rating, error] = [self.rating, self.error].map(|value| self.group.map(|_| Cell::Decimal(value)).into());
         let group = self.group.map(|group| group as u64).into();
