@@ -24,7 +24,7 @@ use crate::{
         diagnostic::{Code, Diagnostic, Severity},
         replay::{Detail, Game},
     },
-    render::{diagnostic, diagnostic_line, summary, summary::Tally, text::Ink},
+    render::{diagnostic, summary, summary::Tally, text::Ink},
     scan::{Games, Product},
 };
 
@@ -82,8 +82,8 @@ impl Check {
         let form = self.output.form(FORMS)?;
         let output = self.output.open(form, &session.files_read([]))?;
         let (reading, tally) = match (form, form.for_programs()) {
-            (Form::Short, _) => self.as_lines(&session, output, diagnostic_line::short)?,
-            (Form::Github, _) => self.as_lines(&session, output, diagnostic_line::github)?,
+            (Form::Short, _) => self.as_lines(&session, output, diagnostic::short)?,
+            (Form::Github, _) => self.as_lines(&session, output, diagnostic::github)?,
             (_, Some(format)) => self.as_verdicts(&session, format, output)?,
             (_, None) => self.for_people(&session, output)?,
         };

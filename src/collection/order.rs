@@ -18,7 +18,7 @@ enum Direction {
     Descending,
 }
 
-/// The first byte of a value's key. It is not turned round, so nulls come last either way.
+/// The first byte of a value's key. It is not inverted for a descending order, so nulls always come last.
 enum Class {
     Number,
     Text,
@@ -31,8 +31,10 @@ impl FromStr for Order {
 
     fn from_str(text: &str) -> Result<Order, ArgumentError> {
         let term = |term: &str| {
-            let (name, direction) =
-                term.strip_prefix('-').map_or((term, Direction::Ascending), |name| (name, Direction::Descending));
+            let (name, direction) = match term.strip_prefix('-') {
+                Some(name) => (name, Direction::Descending),
+                None => (term, Direction::Ascending),
+            };
             let start = nom::Offset::offset(text, name);
             let error = |message| ArgumentError { text: text.into(), at: start..start + name.len(), message };
             Field::named(name, &[]).map(|field| (field, direction)).map_err(error)
@@ -62,13 +64,15 @@ fn push_value(key: &mut Vec<u8>, value: &Value<'_>, direction: Direction) {
         Value::Text(text) => push_text(key, text),
     }
     if direction == Direction::Descending {
-        key[after_class..].iter_mut().for_each(|byte| *byte = !*byte);
+        for byte in &mut key[after_class..] {
+            *byte = !*byte;
+        }
     }
 }
 
 fn push_number(key: &mut Vec<u8>, number: f64) {
     key.push(Class::Number as u8);
-    // Turned so, the bits of a float rise with its value.
+    // With a negative number's bits inverted and a positive number's sign bit set, the bits rise with the value.
     let bits = if number < 0.0 { !number.to_bits() } else { number.to_bits() | 1 << 63 };
     key.extend(bits.to_be_bytes());
 }

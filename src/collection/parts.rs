@@ -24,8 +24,10 @@ const DIGITS: usize = 4;
 /// Names the parts as their games go by.
 pub(crate) struct PartNames {
     folder: PathBuf,
-    /// What each name starts and ends with.
-    affixes: (OsString, String),
+    /// What each name starts with.
+    prefix: OsString,
+    /// What each name ends with.
+    suffix: String,
     is_by_value: bool,
     size: Option<NonZeroU64>,
     current: Option<Current>,
@@ -43,8 +45,15 @@ struct Current {
 impl PartNames {
     /// Parts inside a folder, as `folder/VALUE.extension`.
     pub fn inside(folder: &Path, extension: &str) -> PartNames {
-        let affixes = (OsString::new(), format!(".{extension}"));
-        PartNames { folder: folder.into(), affixes, is_by_value: false, size: None, current: None }
+        let suffix = format!(".{extension}");
+        PartNames {
+            folder: folder.into(),
+            prefix: OsString::new(),
+            suffix,
+            is_by_value: false,
+            size: None,
+            current: None,
+        }
     }
 
     /// Parts named after a file: `a.pgn.zst` gives `a-VALUE.pgn.zst`. `extension` serves where
@@ -54,8 +63,10 @@ impl PartNames {
         let (format, compression) = extensions(&name.to_string_lossy());
         let stem = format.iter().chain(&compression).fold(name.into(), |name: PathBuf, _| name.with_extension(""));
         let mut names = PartNames::inside(file.parent().unwrap_or(file), format.as_deref().unwrap_or(extension));
-        names.affixes.0.extend([stem.as_os_str(), "-".as_ref()]);
-        names.affixes.1.extend(compression.map(|compression| format!(".{compression}")));
+        names.prefix.extend([stem.as_os_str(), "-".as_ref()]);
+        if let Some(compression) = compression {
+            names.suffix += &format!(".{compression}");
+        }
         names
     }
 
@@ -66,7 +77,11 @@ impl PartNames {
 
     /// The files that are there already, and that are named as numbered parts are.
     pub fn numbered_files(&self) -> BTreeSet<PathBuf> {
-        let (prefix, suffix) = (self.affixes.0.to_string_lossy(), &self.affixes.1);
+        if self.size.is_none() {
+            return BTreeSet::new();
+        }
+        let prefix = self.prefix.to_string_lossy();
+        let suffix = &self.suffix;
         let is_part = |name: &str| {
             let Some(middle) = name.strip_prefix(&*prefix).and_then(|rest| rest.strip_suffix(suffix)) else {
                 return false;
@@ -75,8 +90,8 @@ impl PartNames {
             number.len() >= DIGITS && number.bytes().all(|byte| byte.is_ascii_digit())
         };
         let folder = if self.folder.as_os_str().is_empty() { Path::new(".") } else { &self.folder };
-        let entries = self.size.and_then(|_| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
-        let names = entries.map(|entry| entry.file_name()).filter(|name| is_part(&name.to_string_lossy()));
+        let Ok(entries) = fs::read_dir(folder) else { return BTreeSet::new() };
+        let names = entries.flatten().map(|entry| entry.file_name()).filter(|name| is_part(&name.to_string_lossy()));
         names.map(|name| self.folder.join(name)).collect()
     }
 
@@ -88,7 +103,8 @@ impl PartNames {
             let before = last.filter(|last| caseless(&last.label) == caseless(&label)).map_or(0, |last| last.namesake);
             Current { value: value.into(), label, namesake: before + 1, games: 0 }
         });
-        let (before, size) = (current.games, self.size.unwrap_or(NonZeroU64::MAX));
+        let before = current.games;
+        let size = self.size.unwrap_or(NonZeroU64::MAX);
         current.games += 1;
         if before % size != 0 {
             return None;
@@ -99,8 +115,8 @@ impl PartNames {
             namesake => format!("{}~{namesake}", current.label),
         });
         let number = self.size.map(|_| format!("{:0DIGITS$}", before / size + 1));
-        let mut name = self.affixes.0.clone();
-        name.push(label.into_iter().chain(number).collect::<Vec<_>>().join("-") + &self.affixes.1);
+        let mut name = self.prefix.clone();
+        name.push(label.into_iter().chain(number).collect::<Vec<_>>().join("-") + &self.suffix);
         Some(self.folder.join(name))
     }
 }

@@ -39,22 +39,18 @@ impl Reading {
             given: given.join(" ").into(),
         };
         if let Some((surname, given)) = name.split_once(',') {
-            let (given, has_lowercase) = (numbered(given), surname.contains(char::is_lowercase));
-            // `TL` is two initials, unless the whole name is in capitals.
-            let split_initials = |word: &str| match word.len() {
-                2 | 3
-                    if has_lowercase
-                        && word.bytes().all(|byte| byte.is_ascii_uppercase())
-                        && !word.starts_with("II") =>
-                {
-                    word.chars().flat_map(|initial| [initial, ' ']).collect()
+            let given = numbered(given);
+            let has_lowercase = surname.contains(char::is_lowercase);
+            let mut spaced = String::new();
+            for word in given.split(|c| !is_part_of_word(c)) {
+                // `TL` is two initials, unless the whole name is in capitals.
+                if has_lowercase && may_be_initials(word) {
+                    spaced.extend(word.chars().flat_map(|initial| [initial, ' ']));
+                } else {
+                    spaced.extend([word, " "]);
                 }
-                _ => format!("{word} "),
-            };
-            return vec![reading(
-                &words(surname),
-                &words(&given.split(|c| !is_part_of_word(c)).map(split_initials).collect::<String>()),
-            )];
+            }
+            return vec![reading(&words(surname), &words(&spaced))];
         }
         // In the name of an account, every sign counts.
         if !name.contains([' ', '.']) {
@@ -104,19 +100,28 @@ fn numbered(given: &str) -> Cow<'_, str> {
     }
 }
 
+/// Whether a word is two or three capitals, other than the numerals `II` and `III`.
+fn may_be_initials(word: &str) -> bool {
+    matches!(word.len(), 2 | 3) && word.bytes().all(|byte| byte.is_ascii_uppercase()) && !word.starts_with("II")
+}
+
 pub(super) fn is_initial(word: &str) -> bool {
     // One Chinese character is a whole name.
     word.chars().count() == 1 && word.contains(char::is_lowercase)
 }
 
+/// The name with `ue` for `ü`, and so on. None if it has no such letter.
 pub(super) fn without_umlauts(name: &str) -> Option<String> {
+    if name.is_ascii() {
+        return None;
+    }
     let spelled_out =
         [("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("Ä", "Ae"), ("Ö", "Oe"), ("Ü", "Ue"), ("ø", "oe"), ("å", "aa")];
-    let new = spelled_out
-        .iter()
-        .filter(|_| !name.is_ascii())
-        .fold(name.to_owned(), |name, (old, new)| name.replace(old, new));
-    Some(new).filter(|new| new != name)
+    let mut new = name.to_owned();
+    for (letter, spelling) in spelled_out {
+        new = new.replace(letter, spelling);
+    }
+    (new != name).then_some(new)
 }
 
 /// The consonants of a word, in classes that transliterations share: `Kortschnoj` and `Korchnoi` have the same.
@@ -144,8 +149,12 @@ mod tests {
             ("aljechin", "alekhine"),
             ("muller", "mueller"),
         ];
-        alike.into_iter().for_each(|(one, other)| assert_eq!(sound(one), sound(other)));
+        for (one, other) in alike {
+            assert_eq!(sound(one), sound(other));
+        }
         let different = [("karpov", "kasparov"), ("ash", "fox"), ("adams", "leko"), ("engine11", "engine1")];
-        different.into_iter().for_each(|(one, other)| assert_ne!(sound(one), sound(other)));
+        for (one, other) in different {
+            assert_ne!(sound(one), sound(other));
+        }
     }
 }

@@ -44,7 +44,9 @@ impl Sorter {
         let rows = self.spool.finish()?;
         let runs = self.runs.iter().map(|run| (rows.reader(run.start), run.end)).collect();
         let mut sorted = Sorted { runs, heads: BinaryHeap::new() };
-        (0..sorted.runs.len()).try_for_each(|run| sorted.advance(run))?;
+        for run in 0..sorted.runs.len() {
+            sorted.advance(run)?;
+        }
         Ok(sorted)
     }
 }
@@ -60,9 +62,11 @@ impl Sorted {
     /// The game with the least key that is left.
     pub fn pop(&mut self) -> io::Result<Option<Offset>> {
         let Some(Reverse(((_, game), run))) = self.heads.pop() else { return Ok(None) };
-        self.advance(run).map(|()| Some(game))
+        self.advance(run)?;
+        Ok(Some(game))
     }
 
+    /// Puts a run's next key among the heads.
     fn advance(&mut self, run: usize) -> io::Result<()> {
         let (reader, end) = &mut self.runs[run];
         if reader.position() < *end {
@@ -83,7 +87,9 @@ mod tests {
         let key = |game| (vec![random.u8(..4); random.usize(..20_000) / 5_000 * 5_000], Offset(game));
         let mut keyed: Vec<Keyed> = (0..2_000).map(key).collect();
         let mut sorter = Sorter::new(&std::env::temp_dir()).unwrap();
-        keyed.iter().for_each(|(key, game)| sorter.push(key.clone(), *game).unwrap());
+        for (key, game) in &keyed {
+            sorter.push(key.clone(), *game).unwrap();
+        }
         let mut sorted = sorter.finish().unwrap();
         assert!(sorted.runs.len() > 2);
         keyed.sort_by(|one, other| one.0.cmp(&other.0));

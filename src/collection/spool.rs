@@ -56,23 +56,24 @@ impl Spool {
         Ok(start)
     }
 
-    pub fn finish(self) -> io::Result<Rows> {
-        self.file.into_inner().map(|file| Rows(Rc::new(file))).map_err(|error| named(&self.name, error.error()))
+    pub fn finish(self) -> io::Result<FinishedSpool> {
+        let file = self.file.into_inner().map_err(|error| named(&self.name, error.error()))?;
+        Ok(FinishedSpool(Rc::new(file)))
     }
 }
 
-/// A finished spool. Any number of readers share its one descriptor.
-pub(super) struct Rows(Rc<File>);
+/// Any number of readers share its one file descriptor.
+pub(super) struct FinishedSpool(Rc<File>);
 
-impl Rows {
+impl FinishedSpool {
     pub fn reader(&self, start: Offset) -> SpoolReader {
-        let cursor = Cursor { file: Rc::clone(&self.0), position: start.0 };
-        SpoolReader { bytes: BufReader::new(cursor), next: start, cells: Vec::new() }
+        let position = FilePosition { file: Rc::clone(&self.0), position: start.0 };
+        SpoolReader { bytes: BufReader::new(position), next: start, cells: Vec::new() }
     }
 }
 
 pub(super) struct SpoolReader {
-    bytes: BufReader<Cursor>,
+    bytes: BufReader<FilePosition>,
     next: Offset,
     /// The last row.
     cells: Vec<Vec<u8>>,
@@ -108,13 +109,13 @@ impl SpoolReader {
     }
 }
 
-/// A place of its own in a shared file.
-struct Cursor {
+/// One reader's position in a file that several share.
+struct FilePosition {
     file: Rc<File>,
     position: u64,
 }
 
-impl Read for Cursor {
+impl Read for FilePosition {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let mut file = &*self.file;
         file.seek(SeekFrom::Start(self.position))?;

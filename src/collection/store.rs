@@ -25,7 +25,8 @@ pub(super) struct Store {
 impl Store {
     /// Its files lie in `folder`, and vanish however the process ends.
     pub fn new(folder: &Path) -> io::Result<Store> {
-        let (games, merged) = (Spool::new(folder)?, Spool::new(folder)?);
+        let games = Spool::new(folder)?;
+        let merged = Spool::new(folder)?;
         Ok(Store { games, merged, sorter: Sorter::new(folder)?, duplicates: Duplicates::new(folder)? })
     }
 
@@ -35,7 +36,9 @@ impl Store {
             let bytes = rest.split_off(..length).ok_or(io::ErrorKind::InvalidInput)?;
             let game = self.games.push(&[part.as_bytes(), bytes, &source])?;
             self.sorter.push(in_place_of(game, sort_key), game)?;
-            fingerprint.map_or(Ok(()), |fingerprint| self.duplicates.add(fingerprint, game))?;
+            if let Some(fingerprint) = fingerprint {
+                self.duplicates.add(fingerprint, game)?;
+            }
         }
         Ok(())
     }
@@ -47,19 +50,26 @@ impl Store {
         report: impl FnMut(Dropped<'_>),
     ) -> io::Result<SortedGames> {
         let Store { games, mut merged, mut sorter, duplicates } = self;
-        let (merges_notes, end) = (encoder.operations.merges_notes(), games.end());
-        let (mut games, mut sources) = (games.finish()?.reader(Offset::START), SourceReader::new(encoder.selection));
+        let merges_notes = encoder.operations.merges_notes();
+        let end = games.end();
+        let mut games = games.finish()?.reader(Offset::START);
+        let mut sources = SourceReader::new(encoder.selection);
         let mut pairs = duplicates.settle(merges_notes, report)?;
         let mut dropped: Vec<_> = pairs.iter().map(|&[copy, _]| copy).collect();
-        pairs.retain(|_| merges_notes);
+        if !merges_notes {
+            pairs.clear();
+        }
         pairs.cold_sort_by_key(|&[copy, kept]| (kept, copy));
         for copies in pairs.chunk_by(|one, next| one[1] == next[1]) {
-            let (kept, mut encoded) = (copies[0][1], EncodedGames::default());
+            let kept = copies[0][1];
+            let mut encoded = EncodedGames::default();
             let Some(mut game) = MergedCopies::new(&sources.game(games.read_at::<3>(kept)?[2])?) else { continue };
             for &[copy, _] in copies {
                 game.add(&sources.game(games.read_at::<3>(copy)?[2])?);
             }
-            game.finish().map_or(Ok(()), |(draft, movetext)| encoder.push_draft(&draft, &movetext, &mut encoded))?;
+            if let Some((draft, movetext)) = game.finish() {
+                encoder.push_draft(&draft, &movetext, &mut encoded)?;
+            }
             // With the tags that it has gained, it may belong elsewhere.
             if let Some(GameKey { sort_key, part, .. }) = encoded.keys.pop() {
                 let row = merged.push(&[part.as_bytes(), &encoded.bytes])?;

@@ -93,7 +93,9 @@ fn grouped<T: Hash + Eq>(comparison: &Comparison, items: impl Iterator<Item = T>
 
 fn group<'n, T: Hash + Eq>(named: impl Iterator<Item = (&'n String, T)>) -> impl Iterator<Item = (String, T)> {
     let mut groups = IndexMap::<T, Vec<&str>>::new();
-    named.for_each(|(name, item)| groups.entry(item).or_default().push(name));
+    for (name, item) in named {
+        groups.entry(item).or_default().push(name);
+    }
     groups.into_iter().map(|(item, names)| (names.join(", "), item))
 }
 

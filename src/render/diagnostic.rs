@@ -1,4 +1,4 @@
-//! A fault as a compiler would show it: where, the line with the place marked, and the board.
+//! A fault as a compiler would show it, with its line and the board; or on one line, for editors and GitHub.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
@@ -45,7 +45,23 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
     // path, and the empty heading that it gets for that is dropped.
     let rendered = renderer.render(&[group]);
     let is_empty_heading = |line: &str| anstream::adapter::strip_str(line).to_string().trim() == ":::";
-    rendered.lines().filter(|line| !is_empty_heading(line)).fold(String::new(), |text, line| text + line + "\n") + "\n"
+    let lines: Vec<_> = rendered.lines().filter(|line| !is_empty_heading(line)).collect();
+    lines.join("\n") + "\n\n"
+}
+
+/// `file:line:column: severity[code]: message`. `severity` may be higher than the code's own.
+pub(crate) fn short(file: &str, diagnostic: &Diagnostic, severity: Severity) -> String {
+    let Diagnostic { line, column, code, message, .. } = diagnostic;
+    format!("{}:{line}:{column}: {}[{code}]: {}\n", safe(file), severity.as_str(), safe(message))
+}
+
+/// A workflow command, which annotates the line in a pull request.
+pub(crate) fn github(file: &str, diagnostic: &Diagnostic, severity: Severity) -> String {
+    let Diagnostic { line, column, code, message, help, .. } = diagnostic;
+    let escaped = |text: &str| safe_lines(&text.replace('%', "%25").replace('\r', "%0D")).replace('\n', "%0A");
+    let file = escaped(file.strip_prefix("./").unwrap_or(file)).replace(':', "%3A").replace(',', "%2C");
+    let message = escaped(&help.iter().fold(message.clone(), |text, help| text + "\n" + help));
+    format!("::{} file={file},line={line},col={column},title={code}::{message}\n", severity.as_str())
 }
 
 /// "game 2, Anderssen v Kieseritzky".
@@ -67,19 +83,22 @@ fn window(text: &str, span: Span) -> (String, std::ops::Range<usize>) {
     let is_break = |c| c == '\n' || c == '\r';
     let start = span.start as usize;
     let from = text.floor_char_boundary(start.saturating_sub(2 * CONTEXT));
-    let (before, mut cut_before) =
-        text[from..start].rsplit_once(is_break).map_or((&text[from..start], from > 0), |(_, line)| (line, false));
+    let (mut before, mut cut_before) = match text[from..start].rsplit_once(is_break) {
+        Some((_, line)) => (line, false),
+        None => (&text[from..start], from > 0),
+    };
     let until = text.floor_char_boundary(start + 2 * CONTEXT);
-    let (rest, mut cut_after) = text[start..until]
-        .split_once(is_break)
-        .map_or((&text[start..until], until < text.len()), |(line, _)| (line, false));
-    let (mut before, mut rest) = (before, rest);
+    let (mut rest, mut cut_after) = match text[start..until].split_once(is_break) {
+        Some((line, _)) => (line, false),
+        None => (&text[start..until], until < text.len()),
+    };
     if cut_before || cut_after || before.len() + rest.len() > 2 * CONTEXT {
-        let (keep_from, keep_until) =
-            (before.floor_char_boundary(before.len().saturating_sub(CONTEXT)), rest.floor_char_boundary(CONTEXT));
+        let keep_from = before.floor_char_boundary(before.len().saturating_sub(CONTEXT));
+        let keep_until = rest.floor_char_boundary(CONTEXT);
         cut_before |= keep_from > 0;
         cut_after |= keep_until < rest.len();
-        (before, rest) = (&before[keep_from..], &rest[..keep_until]);
+        before = &before[keep_from..];
+        rest = &rest[..keep_until];
     }
     let (marked, after) = rest.split_at(span.range().len().min(rest.len()));
     let ellipsis = |is_cut| if is_cut { "..." } else { "" };

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     query::{Field, Needs, Ply, PlyField},
-    rules::board::{Color, Diagram, Outcome},
+    rules::board::{Color, Diagram},
     words::excerpt,
 };
 
@@ -55,37 +55,54 @@ pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, ink
     if !about.is_empty() {
         text.extend([": ", &safe(&about.join("; "))]);
     }
-    text + "\n"
-        + &indented(
-            &command.map_or_else(|| board::text(&diagram(ply), ink) + "\n", |command| safe(command).into_owned()),
-        )
+    let below = match command {
+        Some(command) => safe(command).into_owned(),
+        None => board::text(&diagram(ply), ink) + "\n",
+    };
+    text + "\n" + &indented(&below)
 }
 
 /// A hit on a sheet, with the side to move at the bottom.
 pub(crate) fn card(ply: &Ply<'_>, is_variation: bool) -> Card {
-    let (diagram, turn, [players, event]) = (diagram(ply), ply.board().turn(), occasion(ply));
-    let (side, moment) = (diagram.style.side(turn), moment(ply) + if is_variation { " (variation)" } else { "" });
+    let diagram = diagram(ply);
+    let turn = ply.board().turn();
+    let [players, event] = occasion(ply);
+    let side = diagram.style.side(turn);
+    let moment = moment(ply) + if is_variation { " (variation)" } else { "" };
+    let task = match ply.board().finish() {
+        Some(finish) => format!("Game over: {}, {}", finish.ending, finish.outcome),
+        None => format!("{side} to move"),
+    };
+    let moves = continuation(ply, is_variation);
     Card {
-        task: ply
-            .board()
-            .finish()
-            .map_or(format!("{side} to move"), |finish| format!("Game over: {}, {}", finish.ending, finish.outcome)),
+        task,
         svg: svg::seen_by(turn, &diagram, &[]),
         name: safe(&players).into(),
         details: if event.is_empty() { moment } else { format!("{}, {moment}", safe(&event)) },
-        answer: Some(continuation(ply, is_variation)).into_iter().filter(|moves| !moves.is_empty()).collect(),
+        answer: if moves.is_empty() { Vec::new() } else { vec![moves] },
     }
 }
 
+/// The next moves after a hit, and the result of the game.
 fn continuation(ply: &Ply<'_>, is_variation: bool) -> String {
-    let (mut cursor, mut words) = (ply.cursor().clone(), Vec::new());
+    let mut cursor = ply.cursor().clone();
+    let mut words = Vec::new();
     for played in 0..CONTINUATION {
         let is_numbered = played == 0 || cursor.board().turn() == Color::White;
         let mut word = if is_numbered { cursor.board().numeral() + "\u{A0}" } else { String::new() };
-        words.extend(cursor.write_step(&mut word, ply.spelling()).map(|_| word));
+        if cursor.write_step(&mut word, ply.spelling()).is_none() {
+            break;
+        }
+        words.push(word);
     }
-    words.extend(cursor.peek().map(|_| "…".into()));
-    words.extend(cursor.game().result().filter(|_| !is_variation).map(Outcome::as_str).map(String::from));
+    if cursor.peek().is_some() {
+        words.push("…".into());
+    }
+    if let Some(result) = cursor.game().result()
+        && !is_variation
+    {
+        words.push(result.as_str().into());
+    }
     words.join(" ")
 }
 

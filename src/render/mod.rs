@@ -4,7 +4,6 @@ pub(crate) mod board;
 pub(crate) mod caption;
 pub(crate) mod comparison;
 pub(crate) mod diagnostic;
-pub(crate) mod diagnostic_line;
 pub(crate) mod hits;
 pub(crate) mod html;
 pub(crate) mod report;

@@ -45,17 +45,18 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
                 .into_iter()
                 .flatten()
         };
-        text += &format!(
-            "\n{}\n{}",
-            ink.paint(BOLD, title),
-            indented(&table(&[], rows.iter().filter(|row| row.topic.section() == section).map(cells)))
-        );
+        let rows = rows.iter().filter(|row| row.topic.section() == section);
+        text += &titled(title, &table(&[], rows.map(cells)), ink);
     }
     if !spec.notes.is_empty() {
-        text +=
-            &format!("\n{}\n{}", ink.paint(BOLD, "Notes"), indented(&table(&[], spec.notes.iter().map(|note| [note]))));
+        text += &titled("Notes", &table(&[], spec.notes.iter().map(|note| [note])), ink);
     }
     text
+}
+
+/// A blank line, a title, and a body indented under it.
+fn titled(title: &str, body: &str, ink: Ink) -> String {
+    format!("\n{}\n{}", ink.paint(BOLD, title), indented(body))
 }
 
 /// A row's topic; for a piece, with its letters.

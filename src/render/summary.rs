@@ -25,7 +25,11 @@ impl Default for Tally {
 impl Tally {
     #[inline]
     pub fn add(&mut self, is_valid: bool, plies: u32, codes: impl Iterator<Item = Code>) {
-        let faults = codes.inspect(|code| self.faults[code.index()] += 1).count();
+        let mut faults = 0;
+        for code in codes {
+            self.faults[code.index()] += 1;
+            faults += 1;
+        }
         match (is_valid, faults) {
             (false, _) => self.invalid += 1,
             (true, 0) => self.clean += 1,
@@ -39,7 +43,9 @@ impl Tally {
         self.warned += other.warned;
         self.invalid += other.invalid;
         self.plies += other.plies;
-        self.faults.iter_mut().zip(other.faults).for_each(|(total, more)| *total += more);
+        for (total, more) in self.faults.iter_mut().zip(other.faults) {
+            *total += more;
+        }
     }
 
     pub fn games(&self) -> u64 {

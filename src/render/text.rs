@@ -69,10 +69,10 @@ pub(crate) fn table<Row: IntoIterator<Item: AsRef<str>>>(
             column.set_cell_alignment(CellAlignment::Right);
         }
     }
-    table.lines().fold(String::new(), |text, line| text + line.trim_end() + "\n")
+    table.lines().map(|line| line.trim_end().to_owned() + "\n").collect()
 }
 
 /// Each line of a text, two spaces further in.
 pub(crate) fn indented(text: &str) -> String {
-    text.lines().fold(String::new(), |all, line| all + format!("  {line}").trim_end() + "\n")
+    text.lines().map(|line| format!("  {line}").trim_end().to_owned() + "\n").collect()
 }

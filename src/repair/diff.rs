@@ -86,6 +86,7 @@ impl Diff {
         self.unchanged(old[done..].iter().copied(), out)
     }
 
+    /// Takes lines that both versions have. More than twice the context ends the hunk.
     fn unchanged<'a>(&mut self, lines: impl Iterator<Item = &'a [u8]>, out: &mut impl Write) -> io::Result<()> {
         for line in lines {
             self.lines = self.lines.map(|count| count + 1);
@@ -103,15 +104,23 @@ impl Diff {
             self.context.drain(..self.context.len().saturating_sub(CONTEXT));
             Hunk { start: self.lines.map(|count| count - self.context.len()), text: Vec::new() }
         });
-        self.context.drain(..).for_each(|line| hunk.push(b' ', &line));
-        removed.iter().for_each(|line| hunk.push(b'-', line));
-        added.iter().for_each(|line| hunk.push(b'+', line));
+        for line in self.context.drain(..) {
+            hunk.push(b' ', &line);
+        }
+        for line in removed {
+            hunk.push(b'-', line);
+        }
+        for line in added {
+            hunk.push(b'+', line);
+        }
         self.lines = [self.lines[0] + removed.len(), self.lines[1] + added.len()];
     }
 
     fn close_hunk(&mut self, out: &mut impl Write) -> io::Result<()> {
         let Some(mut hunk) = self.hunk.take() else { return Ok(()) };
-        self.context.drain(..self.context.len().min(CONTEXT)).for_each(|line| hunk.push(b' ', &line));
+        for line in self.context.drain(..self.context.len().min(CONTEXT)) {
+            hunk.push(b' ', &line);
+        }
         let [old, new] = [0, 1].map(|side| {
             let length = self.lines[side] - self.context.len() - hunk.start[side];
             format!("{},{length}", hunk.start[side] + 1)
@@ -144,7 +153,7 @@ fn header_name(file: &str) -> String {
     format!("\"{}\"", file.chars().map(escaped).collect::<String>())
 }
 
-/// As `patch` counts them: only LF ends one.
+/// The lines of a text, as `patch` counts them: only LF ends one.
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }

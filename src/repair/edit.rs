@@ -25,7 +25,9 @@ pub(super) enum Repair {
 impl Repair {
     /// A change of this kind, for a report.
     pub fn describe(self, old: &str, new: &str) -> String {
-        let (old, new, name) = (excerpt(old.trim()), excerpt(new.trim()), self.name());
+        let old = excerpt(old.trim());
+        let new = excerpt(new.trim());
+        let name = self.name();
         match (old.is_empty(), new.is_empty()) {
             (true, _) => format!("added `{new}` [{name}]"),
             (_, true) => format!("removed `{old}` [{name}]"),
@@ -84,7 +86,8 @@ pub(super) fn comment(words: &str) -> String {
 
 /// The text with edits made, which are in order. None if two of them overlap.
 pub(super) fn apply(text: &str, edits: &[Edit]) -> Option<String> {
-    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    let mut edited = String::with_capacity(text.len());
+    let mut done = 0;
     for edit in edits {
         edited.extend([text.get(done..edit.span.start as usize)?, &edit.text]);
         done = edit.span.end as usize;
@@ -108,13 +111,16 @@ impl Draft {
 
     /// Takes the text that [`apply`] made of these edits.
     pub fn accept(&mut self, edits: &[Edit], text: String) {
-        let (mut round, mut old_end, mut new_end) = (Vec::new(), 0, 0);
+        let mut round = Vec::new();
+        let mut old_end = 0;
+        let mut new_end = 0;
         for edit in edits {
             if let Some(change) = edit.describe(&self.text) {
                 self.changes.push((self.origin(edit.span.start as usize), change));
             }
             let start = new_end + (edit.span.start - old_end) as usize;
-            (old_end, new_end) = (edit.span.end, start + edit.text.len());
+            old_end = edit.span.end;
+            new_end = start + edit.text.len();
             round.push((edit.span, Span::new(start, new_end)));
         }
         self.rounds.push(round);
@@ -122,13 +128,16 @@ impl Draft {
     }
 
     /// Where an offset in the draft lies in the record's own text.
-    pub fn origin(&self, at: usize) -> usize {
-        self.rounds.iter().rev().fold(at, |at, round| {
-            match round[..round.partition_point(|(_, new)| new.start as usize <= at)].last() {
-                None => at,
-                Some((old, new)) if at < new.end as usize => old.start as usize,
-                Some((old, new)) => old.end as usize + (at - new.end as usize),
+    pub fn origin(&self, mut at: usize) -> usize {
+        for round in self.rounds.iter().rev() {
+            let earlier = &round[..round.partition_point(|(_, new)| new.start as usize <= at)];
+            if let Some((old, new)) = earlier.last() {
+                at = match at.checked_sub(new.end as usize) {
+                    Some(past) => old.end as usize + past,
+                    None => old.start as usize,
+                };
             }
-        })
+        }
+        at
     }
 }

@@ -36,7 +36,8 @@ pub(super) fn guess(game: &Game<'_>) -> Option<Guess> {
     if game.is_whole || game.end.is_none() {
         return None;
     }
-    let (record, played) = (&game.record, game.plies() as usize);
+    let record = &game.record;
+    let played = game.plies() as usize;
     let Ok(candidates) = typo::candidates(game) else {
         return Some(Guess { edits: Vec::new(), doubt: "it is too long to search for a typo".into() });
     };
@@ -58,12 +59,15 @@ pub(super) fn guess(game: &Game<'_>) -> Option<Guess> {
     Some(Guess { edits, doubt: doubt(record, &candidates, is_signal) })
 }
 
+/// Says which repairs were considered, for a game that stays as it is.
 fn doubt(record: &Record<'_>, candidates: &[Candidate], is_signal: bool) -> String {
     let describe = |Candidate { number, text, token, .. }: &Candidate| {
         format!("{number} {text} for {}", excerpt(record.slice(record.tokens[*token].span)))
     };
     let mut repairs: Vec<_> = candidates.iter().take(CANDIDATES_SHOWN).map(describe).collect();
-    repairs.extend(is_signal.then(|| "dropping the last king move".into()));
+    if is_signal {
+        repairs.push("dropping the last king move".into());
+    }
     if candidates.len() > CANDIDATES_SHOWN {
         repairs.push(format!("{} more", candidates.len() - CANDIDATES_SHOWN));
     }
@@ -74,6 +78,7 @@ fn doubt(record: &Record<'_>, candidates: &[Candidate], is_signal: bool) -> Stri
     }
 }
 
+/// Writes a candidate in place of its token, and keeps the old move in a comment.
 fn correct(record: &Record<'_>, candidate: &Candidate) -> Vec<Edit> {
     let span = record.tokens[candidate.token].span;
     let glyphs =

@@ -19,11 +19,10 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     }
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];
     let mut edits = Vec::new();
-    if (game.reading.has_foreign_letters()
+    let is_misspelled = game.reading.has_foreign_letters()
         || game.has_descriptive_moves()
-        || faults.into_iter().any(|code| game.has(code)))
-        && let Some((cursor, spelling)) = game.cursor().zip(game.own_spelling())
-    {
+        || faults.into_iter().any(|code| game.has(code));
+    if is_misspelled && let Some((cursor, spelling)) = game.cursor().zip(game.own_spelling()) {
         let mut speller = Speller { game, spelling, has_wrong_checks: game.has(Code::WrongCheckMark), edits };
         speller.line(cursor);
         edits = speller.edits;
@@ -46,7 +45,8 @@ impl Speller<'_, '_> {
     fn line(&mut self, mut cursor: Cursor<'_>) {
         let record = &self.game.record;
         while let Some(index) = cursor.next_index() {
-            let (token, board) = (&record.tokens[index], cursor.board());
+            let token = &record.tokens[index];
+            let board = cursor.board();
             let (Some(_), TokenKind::Move(san)) = (cursor.peek(), token.kind) else { return };
             if token.number != 0 && token.number != board.move_number() as u16 {
                 let renumber = |span| Edit::replace(Repair::Number, span, board.move_number().to_string());
@@ -57,7 +57,9 @@ impl Speller<'_, '_> {
                 };
                 self.edits.extend(record.number_span(index).filter(is_number).map(renumber));
             }
-            cursor.variations().for_each(|variation| self.line(variation));
+            for variation in cursor.variations() {
+                self.line(variation);
+            }
             let mut right = String::new();
             cursor.write_step(&mut right, &self.spelling);
             let is_native = match san {
@@ -73,6 +75,7 @@ impl Speller<'_, '_> {
         }
     }
 
+    /// The kind of repair that a written move needs to become the right one, if any.
     fn difference(&self, written: &str, right: &str) -> Option<Repair> {
         let differs_without = |marks: &[char]| written.replace(marks, "") != right.replace(marks, "");
         if written == right {
@@ -96,23 +99,25 @@ fn with_detached_mark(record: &Record<'_>, span: Span) -> Span {
 
 /// Respells `1)` and `resigns`, and removes each `e.p.` that stands apart from its move, with any check mark on it.
 fn old_words(record: &Record<'_>) -> impl Iterator<Item = Edit> {
-    record.syntax_errors.iter().filter(|syntax_error| syntax_error.code == Code::SloppyNotation).map(|syntax_error| {
-        match record.slice(syntax_error.span) {
-            ")" => return Edit::replace(Repair::Notation, syntax_error.span, "."),
-            word if !word.starts_with('e') => {
-                return Edit::replace(Repair::Notation, syntax_error.span, format!("{{{word}}}"));
-            }
-            _ => {}
-        }
-        let (before, after) =
-            (&record.text[..syntax_error.span.start as usize], &record.text[syntax_error.span.end as usize..]);
-        let is_apart = |rest: &&str| rest.is_empty() || rest.starts_with(char::is_whitespace);
-        let (start, rest) = match Some(after.strip_prefix(['+', '#']).unwrap_or(after)).filter(is_apart) {
-            Some(rest) => (before.strip_suffix(' ').unwrap_or(before).len(), rest),
-            None => (before.len(), after),
-        };
-        Edit::replace(Repair::Notation, Span::new(start, record.text.len() - rest.len()), "")
+    let sloppy = record.syntax_errors.iter().filter(|error| error.code == Code::SloppyNotation);
+    sloppy.map(|error| match record.slice(error.span) {
+        ")" => Edit::replace(Repair::Notation, error.span, "."),
+        word if word.starts_with('e') => remove_en_passant(record, error.span),
+        word => Edit::replace(Repair::Notation, error.span, format!("{{{word}}}")),
     })
+}
+
+/// Removes an `e.p.`. If no word follows it directly, its check mark and the space before it go too.
+fn remove_en_passant(record: &Record<'_>, span: Span) -> Edit {
+    let before = &record.text[..span.start as usize];
+    let after = &record.text[span.end as usize..];
+    let rest = after.strip_prefix(['+', '#']).unwrap_or(after);
+    let is_apart = rest.is_empty() || rest.starts_with(char::is_whitespace);
+    if !is_apart {
+        return Edit::replace(Repair::Notation, span, "");
+    }
+    let start = before.strip_suffix(' ').unwrap_or(before).len();
+    Edit::replace(Repair::Notation, Span::new(start, record.text.len() - rest.len()), "")
 }
 
 /// Turns signs such as `±` into numbered glyphs. The standard itself allows `!` and `?`.
@@ -123,7 +128,8 @@ fn signs(record: &Record<'_>) -> impl Iterator<Item = Edit> {
         if record.slice(token.span).starts_with(['$', '!', '?', 'N']) {
             return None;
         }
-        let (before, after) = (&record.text[..token.span.start as usize], &record.text[token.span.end as usize..]);
+        let before = &record.text[..token.span.start as usize];
+        let after = &record.text[token.span.end as usize..];
         let lead = if before.ends_with(char::is_whitespace) { "" } else { " " };
         let trail = if after.starts_with(|next: char| next.is_ascii_alphanumeric()) { " " } else { "" };
         Some(Edit::replace(Repair::Notation, token.span, format!("{lead}${nag}{trail}")))

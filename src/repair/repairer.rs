@@ -40,7 +40,7 @@ impl Pass {
     const ALL: [Pass; 6] = [Pass::MalformedTags, Pass::Guess, Pass::Results, Pass::Tags, Pass::Reading, Pass::Moves];
 }
 
-/// One thread's means to repair games.
+/// Repairs games. Each thread has its own.
 pub(crate) struct Repairer {
     options: RepairOptions,
     scratch: Batch,
@@ -104,7 +104,8 @@ impl Repairer {
     /// `original` is the record before the user's edits to its tags. `newline` is for a game that has no line ending of
     /// its own to copy.
     pub(super) fn repair(&mut self, game: &Game<'_>, original: &Record<'_>, newline: &'static str) -> Repaired {
-        let (record, level) = (&game.record, self.options.level);
+        let record = &game.record;
+        let level = self.options.level;
         let edits = tags::describe_edits(original, record);
         if level == RepairLevel::Nothing && edits.is_empty() {
             return Repaired { fault: fault(game, None), ..Repaired::default() };
@@ -113,7 +114,8 @@ impl Repairer {
         if level == RepairLevel::Nothing
             && let bytes @ Some(_) = recoding.and_then(|_| tags::in_old_encoding(original, record))
         {
-            let (text, fault) = (Some(record.text.into()), fault(game, None));
+            let text = Some(record.text.into());
+            let fault = fault(game, None);
             return Repaired { text, bytes, changes: edits, fault, ..Repaired::default() };
         }
         if recoding.is_some() && has_garbled_move(game) {
@@ -141,12 +143,14 @@ impl Repairer {
         if proposal.is_none() && recoding.is_none() && edits.is_empty() {
             return repaired;
         }
-        let (mut draft, mut baseline) = (Draft::new(record), Baseline::of(game));
+        let mut draft = Draft::new(record);
+        let mut baseline = Baseline::of(game);
         draft.changes = edits;
         if let Some(syntax_error) = recoding {
             let change = format!("{} and is now UTF-8 [{}]", syntax_error.message, Repair::Encoding.name());
             draft.changes.push((syntax_error.span.start as usize, change));
         }
+        // Each round tries one pass's edits. They are kept if the text that they make is judged no worse.
         for _ in 0..MOST_ROUNDS {
             let Some((pass, edits)) = proposal else { break };
             let text = edit::apply(&draft.text, &edits);
@@ -156,8 +160,11 @@ impl Repairer {
                 Some((game, text)) => {
                     let earlier = draft.changes.len();
                     draft.accept(&edits, text);
-                    repaired.guesses += if pass == Pass::Guess { draft.changes.len() - earlier } else { 0 };
-                    (baseline, repaired.is_respelled) = (Baseline::of(&game), is_respelled);
+                    if pass == Pass::Guess {
+                        repaired.guesses += draft.changes.len() - earlier;
+                    }
+                    baseline = Baseline::of(&game);
+                    repaired.is_respelled = is_respelled;
                     game
                 }
                 None => {
@@ -202,18 +209,18 @@ impl Planner {
         None
     }
 
+    /// Goes on to the next pass.
     fn skip(&mut self) {
         self.passes.split_off_first();
     }
 
     fn guess(&mut self, game: &Game<'_>) -> Vec<Edit> {
-        match (self.level == RepairLevel::Guessing).then(|| guess::guess(game)).flatten() {
-            Some(Guess { edits, doubt }) => {
-                self.doubt = Some(doubt);
-                edits
-            }
-            None => Vec::new(),
+        if self.level != RepairLevel::Guessing {
+            return Vec::new();
         }
+        let Some(Guess { edits, doubt }) = guess::guess(game) else { return Vec::new() };
+        self.doubt = Some(doubt);
+        edits
     }
 }
 
@@ -222,6 +229,7 @@ impl Baseline {
         Baseline { is_valid: game.is_valid(), moves: game.moves.iter().flatten().copied().collect() }
     }
 
+    /// Whether a pass has left the game sound: with the same moves, or after a guess with moves that replay.
     fn allows(&self, revised: &Game<'_>, pass: Pass) -> bool {
         let is_sound = if pass == Pass::Guess {
             revised.is_whole && !revised.diagnostics().iter().any(|diagnostic| guess::is_bad_move(diagnostic.code))

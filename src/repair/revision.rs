@@ -130,6 +130,7 @@ impl Revision {
         }
     }
 
+    /// Adds remarks in the order of their offsets, each at its line and column.
     fn locate(&mut self, record: &Record<'_>, mut remarks: Vec<(usize, Remark)>) {
         if remarks.is_empty() {
             return;
@@ -139,7 +140,7 @@ impl Revision {
         self.remarks.extend(remarks.into_iter().map(|(at, remark)| (locator.place(at), remark)));
     }
 
-    /// The old bytes and the new, piece by piece.
+    /// The old bytes and the new, one stretch at a time.
     pub(super) fn pairs(&self) -> impl Iterator<Item = (&[u8], &[u8])> {
         let mut done = 0;
         let pairs = self.replaced.iter().flat_map(move |(range, old)| {

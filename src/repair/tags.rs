@@ -20,7 +20,8 @@ pub(super) fn describe_edits(old: &Record<'_>, new: &Record<'_>) -> Vec<(usize, 
     if old.text == new.text {
         return Vec::new();
     }
-    let (removed, added) = (only_in(old, new), only_in(new, old));
+    let removed = only_in(old, new);
+    let added = only_in(new, old);
     let mut by_name: HashMap<_, _> = removed.iter().map(|&(tag, text)| (tag.name(old.text), text)).collect();
     let describe = |(tag, text): (&Tag, &str)| {
         let old = by_name.remove(tag.name(new.text)).unwrap_or_default();
@@ -70,8 +71,8 @@ pub(super) fn has_wrapped(record: &Record<'_>) -> bool {
 /// Adds the tags that the standard asks for, each in its place, and respells the dates.
 pub(super) fn complete(game: &Game<'_>, newline: &str) -> Vec<Edit> {
     let record = &game.record;
-    let (mut edits, mut previous) =
-        (Vec::from_iter(Known::DATES.into_iter().filter_map(|name| date(game, name))), None);
+    let mut edits = Vec::from_iter(Known::DATES.into_iter().filter_map(|name| date(game, name)));
+    let mut previous = None;
     for name in Known::ROSTER {
         match record.known(name) {
             Some(tag) => previous = Some(tag),
@@ -93,7 +94,8 @@ pub(super) fn complete(game: &Game<'_>, newline: &str) -> Vec<Edit> {
 fn move_counter(game: &Game<'_>, fen: &Tag) -> Option<Edit> {
     let record = &game.record;
     let numbers = || record.main_line().moves().map(|(index, _)| usize::from(record.tokens[index].number));
-    let (first, start) = (numbers().next().filter(|&first| first > 1)?, game.start()?);
+    let first = numbers().next().filter(|&first| first > 1)?;
+    let start = game.start()?;
     let counts_on = (start.turn().index()..).zip(numbers()).all(|(ply, number)| [0, first + ply / 2].contains(&number));
     if start.move_number() != 1 || !counts_on || !game.is_valid() {
         return None;

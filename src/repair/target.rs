@@ -53,7 +53,8 @@ impl Target {
     }
 
     pub fn add(&mut self, chunk: &RepairedChunk) -> io::Result<()> {
-        let (output, text) = (&mut self.output, &chunk.revision.text);
+        let output = &mut self.output;
+        let text = &chunk.revision.text;
         match &mut self.form {
             Form::Joined { .. } if text.is_empty() => {}
             Form::Joined { tail, is_open } => {
@@ -74,7 +75,11 @@ impl Target {
                 )));
             }
             Form::Diff(diff) => {
-                diff.take_if(|_| chunk.starts_file).map(|diff| diff.finish(output)).transpose()?;
+                if chunk.starts_file
+                    && let Some(last) = diff.take()
+                {
+                    last.finish(output)?;
+                }
                 diff.get_or_insert_with(|| Diff::new(&chunk.file)).add(&chunk.revision, output)?;
             }
             Form::Replacement(packing) => {

@@ -77,9 +77,11 @@ pub(super) fn candidates(game: &Game<'_>) -> Result<Vec<Candidate>, TooLong> {
         spelling.notation = Notation::Descriptive;
     }
     let mut search = Search { game, spelling, habits, is_descriptive, budget: BUDGET };
-    let (mut found, mut so_far) = (Vec::new(), Misfit::default());
+    let mut found = Vec::new();
+    let mut so_far = Misfit::default();
     for (ply, &index) in line.iter().enumerate() {
-        let (token, played) = (&game.record.tokens[index], game.moves[index]);
+        let token = &game.record.tokens[index];
+        let played = game.moves[index];
         for mv in search.near_misses(&board, token)?.into_iter().filter(|&mv| Some(mv) != played) {
             let mut after = board.clone();
             let own = search.play(&mut after, mv, token);
@@ -154,12 +156,15 @@ impl Search<'_, '_> {
 
     /// Plays the tokens as they are written, in the reading that fits best. None if every reading fails.
     fn replay(&mut self, board: &mut Board<'_>, indices: &[usize]) -> Result<Option<Misfit>, TooLong> {
-        let (mut open, mut best) = (vec![(board.clone(), indices, Misfit::default())], None);
+        // Each reading still to follow: its position, the tokens that are left, and its misfit so far.
+        let mut open = vec![(board.clone(), indices, Misfit::default())];
+        let mut best = None;
         while let Some((mut here, indices, misfit)) = open.pop() {
             self.spend(1)?;
             let Some((&index, rest)) = indices.split_first() else {
                 if best.is_none_or(|best| misfit < best) {
-                    (*board, best) = (here, Some(misfit));
+                    *board = here;
+                    best = Some(misfit);
                 }
                 continue;
             };
@@ -225,7 +230,8 @@ fn skeleton(text: &str) -> Vec<char> {
 /// Whether at most one character is changed, added or lost, or two neighbours have changed places.
 fn is_one_slip(meant: &[char], written: &[char]) -> bool {
     let head = meant.iter().zip(written).take_while(|(one, other)| one == other).count();
-    let (meant, written) = (&meant[head..], &written[head..]);
+    let meant = &meant[head..];
+    let written = &written[head..];
     let tail = meant.iter().rev().zip(written.iter().rev()).take_while(|(one, other)| one == other).count();
     match (&meant[..meant.len() - tail], &written[..written.len() - tail]) {
         ([] | [_], [] | [_]) => true,

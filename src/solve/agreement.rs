@@ -30,7 +30,8 @@ fn plainly_wins<B: SquareSet>(position: &Position<'_, B>, winner: Color, aim: Ai
 
 /// An unfinished position with the kings and a few other pieces, most of them the mover's.
 fn random_position<'t, B: SquareSet>(start: &Position<'t, B>, random: &mut Rng) -> Position<'t, B> {
-    let (laws, turn) = (start.laws(), Color::BOTH[random.usize(..2)]);
+    let laws = start.laws();
+    let turn = Color::BOTH[random.usize(..2)];
     loop {
         let kings = Color::BOTH.into_iter().filter_map(|color| start.piece_at(start.king(color)?));
         let mut pieces: Vec<_> = kings.collect();
@@ -59,8 +60,10 @@ fn random_position<'t, B: SquareSet>(start: &Position<'t, B>, random: &mut Rng) 
 
 /// Says whether there was a win.
 fn search_agrees<B: SquareSet>(root: &Position<'_, B>, aim: Aim, most: u32) -> bool {
-    let (us, progress) = (root.turn(), Progress::default());
-    let (solver, asked) = (Solver { limits: AMPLE, finds_defences: true }, Stipulation { aim, moves: Some(most) });
+    let us = root.turn();
+    let progress = Progress::default();
+    let solver = Solver { limits: AMPLE, finds_defences: true };
+    let asked = Stipulation { aim, moves: Some(most) };
     let mut solution = solver.prove(root, asked, &mut Budget::new(AMPLE, &progress));
     let mut keys: Vec<Move> = root.legal_moves();
     keys.retain(|&mv| plainly_wins(&root.after(mv), us, aim, most - 1));
@@ -81,7 +84,9 @@ fn search_agrees<B: SquareSet>(root: &Position<'_, B>, aim: Aim, most: u32) -> b
 #[test]
 fn the_search_agrees_with_a_full_width_one() {
     for ruleset in Rulesets::new().all() {
-        let (mut random, mut wins, mut trials) = (Rng::with_seed(13), 0, 0);
+        let mut random = Rng::with_seed(13);
+        let mut wins = 0;
+        let mut trials = 0;
         at_any_width!(AnyPosition, &Board::start(&ruleset, 0).position, start => {
             // Only wins have keys and lines to compare, and under some rules they are rare.
             while trials < 12 || wins < 3 {
@@ -131,12 +136,16 @@ fn small(parent: &str, fen: &str, rules: &str) -> Arc<Ruleset> {
 /// Along random games, each answer must follow from those a move later, and be the search's as far as that sees.
 fn analysis_agrees<B: SquareSet>(root: &Position<'_, B>, aim: Aim) -> Result<u32, Limit> {
     const SEEN: u32 = 4;
-    let (progress, mut random, mut decided) = (Progress::default(), Rng::with_seed(13), 0);
+    let progress = Progress::default();
+    let mut random = Rng::with_seed(13);
+    let mut decided = 0;
     let [mut one, mut other] = [(); 2].map(|()| Budget::new(AMPLE, &progress));
-    let (mut exact, mut search) = (Retrograde::new(root, aim, &mut one), Search::new(root.laws(), aim, &mut other));
+    let mut exact = Retrograde::new(root, aim, &mut one);
+    let mut search = Search::new(root.laws(), aim, &mut other);
     let mut position = root.clone();
     for step in 0..300 {
-        let (us, answer) = (position.turn(), exact.answer(&position, None)?);
+        let us = position.turn();
+        let answer = exact.answer(&position, None)?;
         let moves = position.legal_moves();
         let next = moves.iter().map(|&mv| exact.answer(&position.after(mv), None)).collect::<Result<Vec<_>, _>>()?;
         let won = next.iter().filter_map(|next| if let Answer::Loss(moves) = next { Some(moves + 1) } else { None });

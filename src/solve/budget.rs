@@ -40,7 +40,7 @@ impl<'p> Budget<'p> {
         Budget { limits, spent: 0, progress }
     }
 
-    /// Pays for examining one position.
+    /// Counts one position as examined. Fails once the limit is passed, or the run is cancelled.
     #[inline]
     pub fn spend(&mut self) -> Result<(), Limit> {
         self.spent += 1;
@@ -53,7 +53,7 @@ impl<'p> Budget<'p> {
         if self.spent > self.limits.nodes { Err(Limit::Nodes) } else { Ok(()) }
     }
 
-    /// Lends out one of so many equal parts of the positions allowed.
+    /// Runs `work` with the limit on positions divided by `parts`.
     pub fn with_share<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let whole = self.limits.nodes;
         self.limits.nodes = whole.min(self.spent + whole / parts);

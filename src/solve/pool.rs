@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeMap,
-    io, iter,
+    io,
     sync::{
         atomic::{AtomicUsize, Ordering},
         mpsc::{self, Receiver, RecvTimeoutError},
@@ -21,7 +21,7 @@ const STACK: usize = 32 << 20;
 /// An entry, and its solution if it makes a problem.
 pub(crate) type Solved<'e> = (&'e Entry, Option<Solution>);
 
-/// Gives the sink the entries in order as they are solved, and none now and then while it waits.
+/// Gives the sink the entries in order as they are solved. While none is ready, it gets an empty list each [`TICK`].
 /// A thread takes one problem at a time, however the problems were spread over files.
 pub(crate) fn solve_all<'e, E: From<io::Error>>(
     solver: &Solver,
@@ -30,19 +30,23 @@ pub(crate) fn solve_all<'e, E: From<io::Error>>(
     progress: &Progress,
     sink: impl FnMut(&[Solved<'e>]) -> Result<(), E>,
 ) -> Result<(), E> {
-    let (next, (sender, receiver)) = (&AtomicUsize::new(0), mpsc::channel());
+    let next = &AtomicUsize::new(0);
+    let (sender, receiver) = mpsc::channel();
     thread::scope(|scope| {
         for thread in 0..threads.min(entries.len()) {
             let sender = sender.clone();
-            let work = move || {
-                let indices = iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                indices.map_while(|index| Some((index, entries.get(index)?))).try_for_each(|(index, entry)| {
-                    let solution = entry.problem.as_ref().ok().map(|problem| solver.solve(problem, progress));
-                    sender.send((index, (entry, solution))).ok()
-                })
+            let work = move || loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(entry) = entries.get(index) else { return };
+                let solution = entry.problem.as_ref().ok().map(|problem| solver.solve(problem, progress));
+                if sender.send((index, (entry, solution))).is_err() {
+                    return;
+                }
             };
-            // Any further thread that the system refuses is only missed.
-            if let (Err(refusal), 0) = (thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work), thread) {
+            // If the system refuses a thread after the first, the others do its work.
+            if let Err(refusal) = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, work)
+                && thread == 0
+            {
                 return Err(refusal.into());
             }
         }
@@ -51,13 +55,19 @@ pub(crate) fn solve_all<'e, E: From<io::Error>>(
     })
 }
 
+/// Passes numbered items to the sink in order, and holds back those that come early.
 fn deliver<T, E>(receiver: Receiver<(usize, T)>, mut sink: impl FnMut(&[T]) -> Result<(), E>) -> Result<(), E> {
-    let (mut early, mut due) = (BTreeMap::new(), 0);
+    let mut early = BTreeMap::new();
+    let mut due = 0;
     loop {
         match receiver.recv_timeout(TICK) {
             Err(RecvTimeoutError::Disconnected) => return Ok(()),
-            first => early.extend(first.into_iter().chain(receiver.try_iter())),
+            Err(RecvTimeoutError::Timeout) => {}
+            Ok((index, item)) => {
+                early.insert(index, item);
+            }
         }
+        early.extend(receiver.try_iter());
         let ready: Vec<_> = (due..).map_while(|index| early.remove(&index)).collect();
         due += ready.len();
         sink(&ready)?;

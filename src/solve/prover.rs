@@ -20,7 +20,8 @@ pub(super) trait Prover<'t, B: SquareSet> {
     fn answer(&mut self, position: &Position<'t, B>, stipulated: Option<u32>) -> Result<Answer, Limit>;
 
     fn solve(&mut self, root: &Position<'t, B>, stipulated: Option<u32>, defences: bool) -> Result<Solution, Limit> {
-        let (mut solution, us) = (Solution::from(self.answer(root, stipulated)?), root.turn());
+        let mut solution = Solution::from(self.answer(root, stipulated)?);
+        let us = root.turn();
         match solution.answer {
             Answer::Win(moves) => {
                 for mv in sorted_moves(root) {
@@ -65,9 +66,14 @@ pub(super) trait Prover<'t, B: SquareSet> {
 
     /// Best play after each move of a side that is lost in so many moves.
     fn defences(&mut self, position: &Position<'t, B>, most: u32) -> Result<Vec<Vec<Move>>, Limit> {
-        let (winner, mut lines) = (!position.turn(), Vec::new());
-        for reply in sorted_moves(position).into_iter().filter(|_| position.finish().is_none()) {
-            let (after, mut moves) = (position.after(reply), 0);
+        if position.finish().is_some() {
+            return Ok(Vec::new());
+        }
+        let winner = !position.turn();
+        let mut lines = Vec::new();
+        for reply in sorted_moves(position) {
+            let after = position.after(reply);
+            let mut moves = 0;
             while moves < most && !self.wins(&after, winner, moves)? {
                 moves += 1;
             }
@@ -78,7 +84,7 @@ pub(super) trait Prover<'t, B: SquareSet> {
     }
 }
 
-/// In an order that owes nothing to the generator.
+/// The legal moves, in an order that does not depend on the move generator.
 fn sorted_moves<B: SquareSet>(position: &Position<'_, B>) -> Vec<Move> {
     let mut moves = position.legal_moves();
     moves.cold_sort_by_key(|mv| (mv.from, mv.to, *mv));

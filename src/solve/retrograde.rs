@@ -26,12 +26,13 @@ enum Worth {
     Won(Reverse<u16>),
 }
 
+/// What is known of a position.
 #[derive(Clone, Copy, Default)]
-enum Cell {
+enum Status {
     #[default]
     Unseen,
     /// In the stage at hand, with so many moves that are not known to lose. A shift counts once for
-    /// each position that shares the cell.
+    /// each position that shares the node.
     Open(u16),
     /// The same, with no shift among them. One that is taken back to here was not legal.
     OpenWithoutShifts(u16),
@@ -54,7 +55,7 @@ struct Stage {
 pub(super) struct Retrograde<'b, 'p, 't, B: SquareSet> {
     aim: Aim,
     budget: &'b mut Budget<'p>,
-    tables: Tables<'t, B, Cell>,
+    tables: Tables<'t, B, Status>,
     /// What the stages in progress hold.
     bytes: usize,
 }
@@ -104,17 +105,20 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
             return Ok(worth);
         }
         let node = self.node(position)?;
-        if let Cell::Unseen = self.tables.cell(node) {
+        if let Status::Unseen = self.tables.status(node) {
             let stage = self.explore(node)?;
             self.bytes -= stage.bytes;
             self.settle(stage)?;
         }
-        let Cell::Settled(worth) = *self.tables.cell(node) else { unreachable!("an irreversible move led back") };
+        let Status::Settled(worth) = *self.tables.status(node) else { unreachable!("an irreversible move led back") };
         Ok(worth)
     }
 
+    /// Finds all the positions of the stage that a node is in.
     fn explore(&mut self, first: Node) -> Result<Stage, Limit> {
-        let (mut stage, mut moves, mut done) = (Stage::default(), Vec::new(), 0);
+        let mut stage = Stage::default();
+        let mut moves = Vec::new();
+        let mut done = 0;
         self.enter(&mut stage, first);
         while let Some(&node) = stage.nodes.get(done) {
             done += 1;
@@ -135,11 +139,11 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
     /// Takes a node into the stage, unless it is settled. If it is, gives its worth.
     #[inline]
     fn enter(&mut self, stage: &mut Stage, node: Node) -> Option<Worth> {
-        match self.tables.cell(node) {
-            Cell::Settled(worth) => return Some(*worth),
-            Cell::Open(_) | Cell::OpenWithoutShifts(_) => {}
-            cell @ Cell::Unseen => {
-                *cell = Cell::OpenWithoutShifts(0);
+        match self.tables.status(node) {
+            Status::Settled(worth) => return Some(*worth),
+            Status::Open(_) | Status::OpenWithoutShifts(_) => {}
+            status @ Status::Unseen => {
+                *status = Status::OpenWithoutShifts(0);
                 stage.nodes.push(node);
             }
         }
@@ -155,7 +159,9 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
         }
         moves.clear();
         position.each_move(|mv| moves.push(mv));
-        let (mut shifts, mut others, mut exit) = (0, 0, None::<Worth>);
+        let mut shifts = 0;
+        let mut others = 0;
+        let mut exit = None::<Worth>;
         for &mv in &*moves {
             let settled = if position.is_shift(mv) {
                 let next = self.tables.shifted(&address, mv.from, mv.to);
@@ -169,8 +175,10 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
                 } else {
                     let next = self.node(&after)?;
                     let settled = self.enter(stage, next);
-                    stage.links.extend(settled.is_none().then_some((next, node)));
-                    others += u16::from(settled.is_none());
+                    if settled.is_none() {
+                        stage.links.push((next, node));
+                        others += 1;
+                    }
                     settled
                 }
             };
@@ -179,21 +187,26 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
         if let Some(worth @ (Worth::Lost(plies) | Worth::Won(Reverse(plies)))) = exit {
             stage.exits.entry(plies - 1).or_default().push((node, worth));
         }
-        let hopes = shifts * address.weight() + others + u16::from(exit.is_some());
-        *self.tables.cell(node) = if shifts > 0 { Cell::Open(hopes) } else { Cell::OpenWithoutShifts(hopes) };
+        let open_moves = shifts * address.weight() + others + u16::from(exit.is_some());
+        *self.tables.status(node) =
+            if shifts > 0 { Status::Open(open_moves) } else { Status::OpenWithoutShifts(open_moves) };
         Ok(())
     }
 
+    /// Works out the worth of each position of a stage, from the quickest wins and losses to the slowest.
     fn settle(&mut self, Stage { nodes, ends, mut links, mut exits, .. }: Stage) -> Result<(), Limit> {
         links.sort_unstable();
-        let (mut frontier, mut plies) = (Vec::new(), 0);
+        let mut frontier = Vec::new();
+        let mut plies = 0;
         for (node, worth) in ends {
-            *self.tables.cell(node) = Cell::Settled(worth);
-            frontier.extend((worth != Worth::Drawn).then_some(node));
+            *self.tables.status(node) = Status::Settled(worth);
+            if worth != Worth::Drawn {
+                frontier.push(node);
+            }
         }
         while !frontier.is_empty() || !exits.is_empty() {
             let mut settled = mem::take(&mut frontier);
-            // Neighbours' cells are near each other.
+            // Neighbouring nodes lie near each other in memory.
             settled.sort_unstable();
             for node in settled {
                 self.pass_back(node, &links, &mut frontier);
@@ -201,11 +214,14 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
             for (node, worth) in exits.remove(&plies).unwrap_or_default() {
                 self.learn(node, worth, 1, &mut frontier);
             }
-            plies = Some(plies + 1).filter(|&plies| plies < u16::MAX - 1).ok_or(Limit::Depth)?;
+            plies += 1;
+            if plies >= u16::MAX - 1 {
+                return Err(Limit::Depth);
+            }
         }
         for node in nodes {
-            if let cell @ (Cell::Open(_) | Cell::OpenWithoutShifts(_)) = self.tables.cell(node) {
-                *cell = Cell::Settled(Worth::Drawn);
+            if let status @ (Status::Open(_) | Status::OpenWithoutShifts(_)) = self.tables.status(node) {
+                *status = Status::Settled(Worth::Drawn);
             }
         }
         Ok(())
@@ -213,13 +229,14 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
 
     /// Tells each position that has a move to a newly settled one what that move is worth.
     fn pass_back(&mut self, node: Node, links: &[(Node, Node)], frontier: &mut Vec<Node>) {
-        let Cell::Settled(worth) = *self.tables.cell(node) else { return };
+        let Status::Settled(worth) = *self.tables.status(node) else { return };
         let (position, address) = self.tables.position(node);
-        let (worth, weight) = (worth.before(), address.weight());
+        let worth = worth.before();
+        let weight = address.weight();
         for to in position.occupied().squares() {
             for from in position.shift_origins(to).squares() {
                 let earlier = self.tables.shifted(&address, to, from);
-                if let Cell::Open(_) = self.tables.cell(earlier) {
+                if let Status::Open(_) = self.tables.status(earlier) {
                     self.learn(earlier, worth, weight, frontier);
                 }
             }
@@ -234,11 +251,11 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
     /// that wins is the quickest, and the last that loses is the slowest.
     #[inline]
     fn learn(&mut self, node: Node, worth: Worth, moves: u16, frontier: &mut Vec<Node>) {
-        let cell = self.tables.cell(node);
-        let (Cell::Open(hopes) | Cell::OpenWithoutShifts(hopes)) = cell else { return };
-        *hopes -= moves;
-        if *hopes == 0 || worth > Worth::Drawn {
-            *cell = Cell::Settled(worth);
+        let status = self.tables.status(node);
+        let (Status::Open(open_moves) | Status::OpenWithoutShifts(open_moves)) = status else { return };
+        *open_moves -= moves;
+        if *open_moves == 0 || worth > Worth::Drawn {
+            *status = Status::Settled(worth);
             frontier.push(node);
         }
     }
@@ -246,7 +263,8 @@ impl<'b, 'p, 't, B: SquareSet> Retrograde<'b, 'p, 't, B> {
 
 impl<'t, B: SquareSet> Prover<'t, B> for Retrograde<'_, '_, 't, B> {
     fn wins(&mut self, position: &Position<'t, B>, winner: Color, moves: u32) -> Result<bool, Limit> {
-        Ok(self.worth(position)?.win(position.turn()).is_some_and(|win| win.0 == winner && win.1 <= moves))
+        let win = self.worth(position)?.win(position.turn());
+        Ok(win.is_some_and(|(side, needed)| side == winner && needed <= moves))
     }
 
     fn answer(&mut self, position: &Position<'t, B>, stipulated: Option<u32>) -> Result<Answer, Limit> {
@@ -260,4 +278,4 @@ impl<'t, B: SquareSet> Prover<'t, B> for Retrograde<'_, '_, 't, B> {
     }
 }
 
-const _: () = assert!(size_of::<Cell>() == 4, "the memory that the manual states rests on it");
+const _: () = assert!(size_of::<Status>() == 4, "the memory that the manual states rests on it");

@@ -47,6 +47,7 @@ impl<'b, 'p> Search<'b, 'p> {
         Search { aim, ends_in_check, budget, proofs: Default::default(), killers, ruled_out: 0 }
     }
 
+    /// Whether `winner` can force a win in at most so many more moves of its own.
     fn prove<B: SquareSet>(&mut self, position: &Position<'_, B>, winner: Color, moves: u8) -> Result<bool, Limit> {
         self.budget.spend()?;
         let attacks = position.turn() == winner;
@@ -70,7 +71,8 @@ impl<'b, 'p> Search<'b, 'p> {
         winner: Color,
         moves: u8,
     ) -> Result<bool, Limit> {
-        let (key, attacks) = (position.fingerprint(), position.turn() == winner);
+        let key = position.fingerprint();
+        let attacks = position.turn() == winner;
         let unknown = Proof { at_least: 0, at_most: u8::MAX, best: Move::NULL };
         let mut proof = self.proofs[winner.index()].get(&key).copied().unwrap_or(unknown);
         // A quick win is far cheaper to find than a slow one.
@@ -98,7 +100,7 @@ impl<'b, 'p> Search<'b, 'p> {
         Ok(proof.at_most <= moves)
     }
 
-    /// Whether a move wins in time, or for the other side, escapes.
+    /// Whether a move does what its side needs: the winner's must win in time, and the other side's must escape.
     fn serves<B: SquareSet>(
         &mut self,
         position: &Position<'_, B>,
@@ -152,24 +154,30 @@ impl<'b, 'p> Search<'b, 'p> {
         if best != Move::NULL && self.serves(position, best, winner, moves)? {
             return Ok(Some(best));
         }
-        let (killer, mut choices) = (*self.killer(position, moves), Vec::with_capacity(64));
-        position.each_move(|mv| choices.extend((mv != best).then_some((0, mv))));
+        let killer = *self.killer(position, moves);
+        let mut choices = Vec::with_capacity(64);
+        position.each_move(|mv| {
+            if mv != best {
+                choices.push((0, mv));
+            }
+        });
         for (cost, mv) in &mut choices {
             self.budget.spend()?;
-            let (after, mut replies) = (position.after(*mv), 0u32);
+            let after = position.after(*mv);
+            let mut replies = 0u32;
             if moves > 2 || after.in_check() || after.laws().forced_capture {
                 after.each_move(|_| replies += 1);
             } else {
                 replies = 32;
             }
-            *cost = replies
-                * if *mv == killer {
-                    1
-                } else if position.captured(*mv).is_some() {
-                    2
-                } else {
-                    3
-                };
+            let weight = if *mv == killer {
+                1
+            } else if position.captured(*mv).is_some() {
+                2
+            } else {
+                3
+            };
+            *cost = replies * weight;
         }
         choices.sort_unstable();
         for (_, mv) in choices {

@@ -6,9 +6,9 @@ use super::{
 };
 use crate::rules::{board::SquareSet, engine::Position, play::board::AnyPosition, ruleset::at_any_width};
 
-/// Before few pieces are analysed, a search gets this part of what it would otherwise, since many wins are short.
+/// A position of few pieces is first searched briefly, since many wins are short. This divides that search's budget.
 const GLANCE: u64 = 30;
-/// A search with no number of moves to stop at gets this part of the bound, since it may never end.
+/// This divides the budget of a search that has no number of moves to stop at, since it may never end.
 const OPEN_SEARCH: u64 = 10;
 
 #[derive(Clone, Copy, Debug)]
@@ -21,7 +21,8 @@ pub(crate) struct Solver {
 
 impl Solver {
     pub(super) fn solve(&self, problem: &Problem, progress: &Progress) -> Solution {
-        let (board, budget) = (problem.board(), &mut Budget::new(self.limits, progress));
+        let board = problem.board();
+        let budget = &mut Budget::new(self.limits, progress);
         let mut solution =
             at_any_width!(AnyPosition, &board.position, root => self.prove(root, problem.stipulation, budget));
         solution.verdict =
@@ -29,6 +30,7 @@ impl Solver {
         solution
     }
 
+    /// Searches ahead. With few pieces, it searches briefly, then works back from the ends, and then searches in full.
     pub(super) fn prove<B: SquareSet>(
         &self,
         root: &Position<'_, B>,

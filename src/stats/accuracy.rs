@@ -20,6 +20,9 @@ use crate::{
 };
 
 const PHASES: [&str; 3] = ["opening", "middlegame", "endgame"];
+const OPENING: usize = 0;
+const MIDDLEGAME: usize = 1;
+const ENDGAME: usize = 2;
 
 /// Each band of time left, with the seconds at which it starts.
 const TIME_BANDS: [(f64, &str); 6] = [
@@ -83,7 +86,8 @@ impl Accuracy {
         let moves = annotations.main_line();
         let is_counted = |mv: &AnnotatedMove| mv.annotation.eval_loss.is_some() && facts::is_wanted(game, mv.mover);
         if !moves.iter().any(is_counted) {
-            return self.unscored += 1;
+            self.unscored += 1;
+            return;
         }
         self.scored += 1;
         self.phases.resize_with(PHASES.len(), Losses::default);
@@ -91,7 +95,9 @@ impl Accuracy {
         for (mv, phase) in iter::zip(moves, phases(game)).filter(|(mv, _)| is_counted(mv)) {
             self.phases[phase].add(mv);
             let band = mv.annotation.clock.and_then(|clock| TIME_BANDS.iter().rposition(|&(from, _)| clock >= from));
-            band.into_iter().for_each(|band| self.time_left[band].add(mv));
+            if let Some(band) = band {
+                self.time_left[band].add(mv);
+            }
         }
         let accuracies = game_accuracies(moves, game.record.known(Known::Fen).is_none());
         for (side, accuracy) in iter::zip(Color::BOTH, accuracies) {
@@ -100,7 +106,9 @@ impl Accuracy {
             let player = facts::player(game, side).map(|name| self.players.at(&name));
             for play in player.into_iter().chain([&mut self.all]) {
                 play.accuracy.extend(Some((accuracy * PARTS).round() as u32));
-                own().for_each(|mv| play.losses.add(mv));
+                for mv in own() {
+                    play.losses.add(mv);
+                }
             }
         }
     }
@@ -112,8 +120,9 @@ impl Accuracy {
         }
         let players = self.players.ranked(|play| play.losses.centipawns.count()).into_iter();
         let rows = players.map(|(name, play)| [name.into()].into_iter().chain(play.cells()).collect());
-        // People get few enough players to reach the tables below.
-        let (most, columns) = (view.rows(20, 20, usize::MAX), [("player", "Player")].into_iter().chain(COLUMNS));
+        // People are shown only 20 players, so that the tables below stay in sight.
+        let most = view.rows(20, 20, usize::MAX);
+        let columns = [("player", "Player")].into_iter().chain(COLUMNS);
         report.table("players", "By player", view.table_of(most, columns, rows));
         report.table("phases", "By phase", breakdown(("phase", "Phase"), iter::zip(PHASES, &self.phases), view));
         let bands = iter::zip(TIME_BANDS.map(|(_, name)| name), &self.time_left).rev();
@@ -162,7 +171,8 @@ impl Losses {
     }
 
     fn cells(&self) -> [Cell; 5] {
-        let (moves, mean) = (self.centipawns.count().into(), self.centipawns.get().map(Cell::Decimal).into());
+        let moves = self.centipawns.count().into();
+        let mean = self.centipawns.get().map(Cell::Decimal).into();
         [moves, mean, self.inaccuracies.into(), self.mistakes.into(), self.blunders.into()]
     }
 }
@@ -177,12 +187,17 @@ fn phases<'g>(game: &'g Game<'_>) -> impl Iterator<Item = usize> + 'g {
         kinds.flat_map(|kind| Color::BOTH.map(|color| board.count(Piece { color, kind }))).sum()
     };
     game.cursor().into_iter().flat_map(move |mut cursor| {
-        let (full, mut left) = (pieces(&Board::start(cursor.board().ruleset(), 0)), pieces(cursor.board()));
+        let full = pieces(&Board::start(cursor.board().ruleset(), 0));
+        let mut left = pieces(cursor.board());
         iter::from_fn(move || {
-            let (mv, board) = (cursor.peek()?, cursor.board());
-            let phase = match left * 14 {
-                share if share <= full * 6 => 2,
-                share => usize::from(share <= full * 10 || board.move_number() > OPENING_MOVES),
+            let mv = cursor.peek()?;
+            let board = cursor.board();
+            let phase = if left * 14 <= full * 6 {
+                ENDGAME
+            } else if left * 14 <= full * 10 || board.move_number() > OPENING_MOVES {
+                MIDDLEGAME
+            } else {
+                OPENING
             };
             // Pieces in hand are still in play.
             let takes_from_play = board.captured(mv).is_some() && !board.ruleset().laws().drops;
@@ -204,21 +219,47 @@ fn game_accuracies(moves: &[AnnotatedMove], has_usual_start: bool) -> [Option<f6
     let percents: Vec<_> = iter::once(START).chain(scored().map(|(.., eval)| eval)).map(percent).collect();
     let width = ((percents.len() - 1) / 10).clamp(2, 8);
 
-    let mut sums = [[0.0; 4]; 2];
+    let mut sums = [AccuracySums::default(); 2];
     for (at, (ply, mv, _)) in (1..).zip(scored()) {
         if mv.annotation.eval_loss.is_none() && !(ply == 0 && has_usual_start) {
             continue;
         }
         let fall = (percents[at - 1] - percents[at]) * mv.mover.pick(1.0, -1.0);
-        let accuracy = if fall > 0.0 { 103.1668 * (-0.04354 * fall).exp() - 2.1669 } else { 100.0 }.clamp(0.0, 100.0);
+        let accuracy = move_accuracy(fall);
         let window = &percents[(at + 1).saturating_sub(width)..][..width];
         let mean = window.iter().sum::<f64>() / width as f64;
         let variance = window.iter().map(|value| (value - mean) * (value - mean)).sum::<f64>() / width as f64;
         let weight = variance.sqrt().clamp(0.5, 12.0);
-        let terms = [1.0, 1.0 / accuracy.max(1.0), weight, weight * accuracy];
-        iter::zip(&mut sums[mv.mover.index()], terms).for_each(|(sum, term)| *sum += term);
+        sums[mv.mover.index()].add(accuracy, weight);
     }
-    sums.map(|[moves, inverses, weights, weighted]| {
-        (moves > 0.0).then(|| (moves / inverses + weighted / weights) / 2.0)
-    })
+    sums.map(AccuracySums::game_accuracy)
+}
+
+/// Lichess's accuracy for a move by which the mover's chances fell so many percent.
+fn move_accuracy(fall: f64) -> f64 {
+    if fall > 0.0 { (103.1668 * (-0.04354 * fall).exp() - 2.1669).clamp(0.0, 100.0) } else { 100.0 }
+}
+
+/// Sums over the accuracies of one side's moves.
+#[derive(Clone, Copy, Default)]
+struct AccuracySums {
+    moves: f64,
+    inverses: f64,
+    weights: f64,
+    weighted: f64,
+}
+
+impl AccuracySums {
+    fn add(&mut self, accuracy: f64, weight: f64) {
+        self.moves += 1.0;
+        self.inverses += 1.0 / accuracy.max(1.0);
+        self.weights += weight;
+        self.weighted += weight * accuracy;
+    }
+
+    fn game_accuracy(self) -> Option<f64> {
+        let harmonic_mean = self.moves / self.inverses;
+        let weighted_mean = self.weighted / self.weights;
+        (self.moves > 0.0).then_some((harmonic_mean + weighted_mean) / 2.0)
+    }
 }

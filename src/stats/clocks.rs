@@ -47,7 +47,7 @@ mergeable! {
 }
 
 mergeable! {
-    /// Of some moves that give a clock or a time, in milliseconds.
+    /// Sums over some moves that give a clock or a time. Times are in milliseconds.
     #[derive(Clone, Copy)]
     pub(super) struct Usage {
         pub moves: u64,
@@ -61,8 +61,10 @@ mergeable! {
 impl Clocks {
     pub fn add(&mut self, game: &Game<'_>) {
         let Some(start) = game.start().filter(|_| game.is_valid()) else { return };
-        let (annotations, loser) = (Annotations::of(game), facts::loser_on_time(game));
-        let (moves, mut is_timed) = (annotations.main_line(), false);
+        let annotations = Annotations::of(game);
+        let loser = facts::loser_on_time(game);
+        let moves = annotations.main_line();
+        let mut is_timed = false;
         let plies_before =
             start.move_number().saturating_sub(1).min(LAST_MOVE as u32) as usize * 2 + start.turn().index();
         let row = |ply: usize| ((plies_before + ply) / 2).min(LAST_MOVE - 1);
@@ -74,7 +76,8 @@ impl Clocks {
             let trouble = own.clone().find_map(|(_, mv)| mv.clock).unwrap_or_default() * TROUBLE;
             let mut usage = Usage::default();
             for (ply, mv) in own.filter(|(_, mv)| mv.clock.is_some() || mv.seconds_spent.is_some()) {
-                let (spent, left) = (mv.seconds_spent.map(milliseconds), mv.clock.map(milliseconds));
+                let spent = mv.seconds_spent.map(milliseconds);
+                let left = mv.clock.map(milliseconds);
                 for usage in [&mut usage, &mut self.moves[row(ply)]] {
                     usage.moves += 1;
                     usage.spent.extend(spent);
@@ -94,17 +97,20 @@ impl Clocks {
                 self.players.at(&name).merge(more, &mut Budget::new(0));
             }
         }
-        *if is_timed { &mut self.timed } else { &mut self.untimed } += 1;
+        if is_timed {
+            self.timed += 1;
+        } else {
+            self.untimed += 1;
+        }
     }
 
     pub fn report(&self, view: &View<'_>, report: &mut Report) {
         let all = Usage::sum(&self.moves);
         report.figure("timed_games", "With times", self.timed);
-        let [moves, spent, _, trouble, losses] = all.cells();
-        for ((key, title), cell) in
-            [0, 1, 3, 4].map(|column| COLUMNS[column]).into_iter().zip([moves, spent, trouble, losses])
-        {
-            report.figure(key, title, cell);
+        for ((key, title), cell) in COLUMNS.into_iter().zip(all.cells()) {
+            if key != "seconds_left" {
+                report.figure(key, title, cell);
+            }
         }
         report.table("by_move", "By move number", self.by_move(view));
         let players = self.players.ranked(|player| player.games).into_iter().map(|(name, player)| {
@@ -169,7 +175,7 @@ impl Usage {
     }
 }
 
-/// Held to 49 days, so that no sum overflows.
+/// At most 49 days, so that no sum overflows.
 fn milliseconds(seconds: f64) -> u32 {
     (seconds * 1000.0 + 0.5) as u32
 }

@@ -50,7 +50,9 @@ mergeable! {
 impl Part {
     pub fn add(&mut self, game: &Game<'_>, request: &Request) {
         self.whole.totals.add(game);
-        if let Some(side) = game.side.filter(|_| self.player.0.is_none()) {
+        if let Some(side) = game.side
+            && self.player.0.is_none()
+        {
             self.player.0 = facts::player(game, side).map(Into::into);
         }
         let group = request.by.as_ref().map(|field| self.groups.at(&facts::label(game, field)));
@@ -65,7 +67,9 @@ impl Part {
         match request.question.report {
             ReportKind::Summary => {
                 counts.summary.get_or_insert_default().add(game, request);
-                game.side.into_iter().for_each(|side| counts.profile.get_or_insert_default().add(game, side, request));
+                if let Some(side) = game.side {
+                    counts.profile.get_or_insert_default().add(game, side, request);
+                }
             }
             ReportKind::Players => counts.players.get_or_insert_default().add(game),
             ReportKind::Crosstable => counts.crosstable.get_or_insert_default().add(game),
@@ -97,9 +101,9 @@ impl Counts {
         report
     }
 
-    /// `player` is the one whose games these are.
+    /// Adds the sections of the report that was asked for. `player` is the one whose games these are.
     pub fn detail(&self, question: &Question, player: Option<&str>, view: &View<'_>, report: &mut Report) {
-        /// No games give the same keys and columns as many.
+        /// Reports on empty counts where there are none, so that a report always has the same keys and columns.
         fn or_empty<T: Default>(counts: &Option<Box<T>>, report: impl FnOnce(&T)) {
             report(counts.as_deref().unwrap_or(&T::default()));
         }
@@ -108,18 +112,18 @@ impl Counts {
         match question.report {
             ReportKind::Summary => {
                 if question.one_player {
-                    or_empty(&self.profile, |it| it.sections(question, view, report));
+                    or_empty(&self.profile, |counts| counts.sections(question, view, report));
                 }
-                or_empty(&self.summary, |it| it.sections(&self.totals, question, view, report));
+                or_empty(&self.summary, |counts| counts.sections(&self.totals, question, view, report));
             }
-            ReportKind::Players => or_empty(&self.players, |it| it.report(has_moves, view, report)),
-            ReportKind::Crosstable => or_empty(&self.crosstable, |it| it.report(has_moves, view, report)),
-            ReportKind::Openings => or_empty(&self.tree, |it| it.report(question, view, report)),
-            ReportKind::Pieces => or_empty(&self.pieces, |it| it.report(view, report)),
-            ReportKind::Match => or_empty(&self.matches, |it| it.report(player, view, report)),
-            ReportKind::Accuracy => or_empty(&self.accuracy, |it| it.report(view, report)),
-            ReportKind::Clocks => or_empty(&self.clocks, |it| it.report(view, report)),
-            ReportKind::Ratings => or_empty(&self.ratings, |it| it.report(has_moves, question, view, report)),
+            ReportKind::Players => or_empty(&self.players, |counts| counts.report(has_moves, view, report)),
+            ReportKind::Crosstable => or_empty(&self.crosstable, |counts| counts.report(has_moves, view, report)),
+            ReportKind::Openings => or_empty(&self.tree, |counts| counts.report(question, view, report)),
+            ReportKind::Pieces => or_empty(&self.pieces, |counts| counts.report(view, report)),
+            ReportKind::Match => or_empty(&self.matches, |counts| counts.report(player, view, report)),
+            ReportKind::Accuracy => or_empty(&self.accuracy, |counts| counts.report(view, report)),
+            ReportKind::Clocks => or_empty(&self.clocks, |counts| counts.report(view, report)),
+            ReportKind::Ratings => or_empty(&self.ratings, |counts| counts.report(has_moves, question, view, report)),
         }
     }
 }

@@ -29,7 +29,8 @@ impl Diagrams {
 
     pub fn add(&mut self, game: &Game<'_>) {
         let Some(mut cursor) = game.cursor().filter(|_| game.plies() as usize >= Diagrams::PLIES) else { return };
-        let (spelling, first) = (cursor.board().own_spelling(), cursor.board().turn().index());
+        let spelling = cursor.board().own_spelling();
+        let first = cursor.board().turn().index();
         let spell = |ply| {
             let mut san = String::new();
             cursor.write_step(&mut san, &spelling);

@@ -35,7 +35,8 @@ pub(super) struct Sample {
 impl Sample {
     /// From how many trials had each score. None if there are none.
     pub fn of(counts: impl ExactSizeIterator<Item = f64> + Clone) -> Option<Sample> {
-        let (trials, steps) = (counts.clone().sum::<f64>(), (counts.len() - 1) as f64);
+        let trials = counts.clone().sum::<f64>();
+        let steps = (counts.len() - 1) as f64;
         let mean_of = |measure: &dyn Fn(f64) -> f64| {
             counts.clone().enumerate().map(|(step, count)| count * measure(step as f64 / steps)).sum::<f64>() / trials
         };

@@ -35,9 +35,11 @@ pub(super) fn rating(game: &Game<'_>, side: Color) -> Option<u32> {
     number(game, &side.pick(Field::WhiteElo, Field::BlackElo))
 }
 
-/// White and Black, if both are known and they are two.
+/// White and Black, if both are known and their names differ.
 pub(super) fn opponents<'a>(game: &Game<'a>) -> Option<[Cow<'a, str>; 2]> {
-    Some([player(game, Color::White)?, player(game, Color::Black)?]).filter(|[white, black]| white != black)
+    let white = player(game, Color::White)?;
+    let black = player(game, Color::Black)?;
+    (white != black).then_some([white, black])
 }
 
 pub(super) fn nameless_note(games: u64) -> Option<String> {
@@ -96,12 +98,19 @@ impl End {
         if !game.is_valid() {
             return End::Invalid;
         }
+        if let Some(ending) = game.ending() {
+            return End::Board(ending);
+        }
         // Finding a repetition takes a second replay, which only draws need.
-        let claim = || (game.result() == Some(Outcome::Draw)).then(|| game.claims().first().copied())?;
-        (game.ending().map(End::Board))
-            .or_else(|| claim().map(End::Claim))
-            .or_else(|| termination(game).map(|how| End::Tag(how.to_ascii_lowercase())))
-            .unwrap_or(End::Unstated)
+        if game.result() == Some(Outcome::Draw)
+            && let Some(&claim) = game.claims().first()
+        {
+            return End::Claim(claim);
+        }
+        match termination(game) {
+            Some(how) => End::Tag(how.to_ascii_lowercase()),
+            None => End::Unstated,
+        }
     }
 
     pub fn name(&self) -> &str {
@@ -118,7 +127,10 @@ impl End {
 /// Chess.com writes "NAME won on time". Without the name, such games can be counted together.
 fn termination<'a>(game: &Game<'a>) -> Option<Cow<'a, str>> {
     let text = text(game, &Field::Termination)?;
-    Some(text.rfind(" won ").map_or(text.clone(), |at| text[at + 1..].to_owned().into()))
+    match text.rfind(" won ") {
+        Some(at) => Some(text[at + 1..].to_owned().into()),
+        None => Some(text),
+    }
 }
 
 /// Who lost on time, by the Termination tag or the comment that closes the game.
@@ -131,16 +143,19 @@ pub(super) fn loser_on_time(game: &Game<'_>) -> Option<Color> {
     /// An annotator's words on what did not happen.
     static UNREAL: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"(?i-u)resign|\b(have|almost|nearly|not|never)\b").ok());
-    let (record, winner, on_time) = (&game.record, game.result()?.winner()?, ON_TIME.as_ref()?);
+    let record = &game.record;
+    let winner = game.result()?.winner()?;
+    let on_time = ON_TIME.as_ref()?;
     if game.ending().is_some() {
         return None;
     }
-    let closing = record.tokens.iter().rev().take_while(|token| token.kind == TokenKind::Comment);
-    let is_said = text(game, &Field::Termination).is_some_and(|how| on_time.is_match(how.as_bytes()))
-        || closing.map(|token| record.comment(token)).any(|comment| {
-            on_time.is_match(comment.as_bytes()) && !UNREAL.iter().any(|words| words.is_match(comment.as_bytes()))
-        });
-    is_said.then_some(!winner)
+    let mut closing = record.tokens.iter().rev().take_while(|token| token.kind == TokenKind::Comment);
+    let tag_says_so = text(game, &Field::Termination).is_some_and(|how| on_time.is_match(how.as_bytes()));
+    let says_so = |comment: &str| {
+        let is_unreal = || UNREAL.as_ref().is_some_and(|words| words.is_match(comment.as_bytes()));
+        on_time.is_match(comment.as_bytes()) && !is_unreal()
+    };
+    (tag_says_so || closing.any(|token| says_so(record.comment(token)))).then_some(!winner)
 }
 
 /// The plies up to the last of those that a match's manager marked `{book}`.

@@ -50,7 +50,10 @@ impl Entry {
 impl GameLog {
     /// `opening` is the position that the game was set to start from, as [`super::position::key`] has it.
     pub fn add(&mut self, game: &Game<'_>, opening: Option<&str>, moves: u64) {
-        let Some([white, black]) = facts::opponents(game) else { return self.nameless += 1 };
+        let Some([white, black]) = facts::opponents(game) else {
+            self.nameless += 1;
+            return;
+        };
         let round = facts::text(game, &Field::Round).filter(|round| round != "-").map_or(0, |round| {
             let number = round.parse().ok().filter(|number| (1..NAMED_ROUND).contains(number));
             number.unwrap_or_else(|| xxh3_64(round.as_bytes()) as u32 | NAMED_ROUND)
@@ -70,7 +73,7 @@ impl GameLog {
         self.names.iter().map(|(name, ())| name)
     }
 
-    /// Shows each two players' games in the order of play. They may be put in another order.
+    /// Calls `visit` with each two players and their games, in the order of play. It may reorder them.
     pub fn each_pairing(&self, mut visit: impl FnMut([u32; 2], &mut [&Entry])) {
         let mut games: Vec<_> = self.games.iter().collect();
         games.cold_sort_by_cached_key(|game| game.pairing());
@@ -96,7 +99,7 @@ impl Merge for GameLog {
     }
 }
 
-/// Shows each of two players' games, with its partner if it has one: a game with the colours reversed.
+/// Calls `visit` with each of two players' games, and with its partner if it has one: a game with the colours reversed.
 ///
 /// Where most rounds hold games of both colours, as fastchess writes them, partners share a round.
 /// Otherwise they share an opening. Among several, the first with each colour pair, then the second, and so on.
@@ -105,8 +108,12 @@ pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option
     let mut pair_in_order = |games: &mut [&Entry]| {
         games.cold_sort_by_key(|game| game.players);
         let (these, those) = games.split_at(games.partition_point(|game| game.players == games[0].players));
-        these.iter().enumerate().for_each(|(index, game)| visit(game, those.get(index).copied()));
-        those.iter().skip(these.len()).for_each(|game| visit(game, None));
+        for (index, game) in these.iter().enumerate() {
+            visit(game, those.get(index).copied());
+        }
+        for game in those.iter().skip(these.len()) {
+            visit(game, None);
+        }
     };
     if let [_] = games {
         return pair_in_order(games);
@@ -118,13 +125,17 @@ pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option
     if shared * 2 > games.len() {
         for round in by_round.chunk_by_mut(|one, next| one.round == next.round) {
             let is_pair = round.len() == 2;
-            round.chunk_by_mut(|one, next| is_pair || one.opening == next.opening).for_each(&mut pair_in_order);
+            for opening in round.chunk_by_mut(|one, next| is_pair || one.opening == next.opening) {
+                pair_in_order(opening);
+            }
         }
     } else {
         games.cold_sort_by_key(|game| game.opening);
         for opening in games.chunk_by_mut(|one, next| one.opening == next.opening) {
             let at_once = if opening[0].opening == 0 { 1 } else { opening.len() };
-            opening.chunks_mut(at_once).for_each(&mut pair_in_order);
+            for games in opening.chunks_mut(at_once) {
+                pair_in_order(games);
+            }
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Fine bins, gathered into as many bars as a medium has budget for.
+//! Fine bins, gathered into as many bars as a medium has room for.
 
 use std::collections::BTreeMap;
 
@@ -15,12 +15,14 @@ impl Histogram {
     pub(crate) fn gathered(&self, most: u32) -> Vec<(String, u64)> {
         let bins = || self.bins.iter().map(|(&from, &count)| (u64::from(from), count));
         let tail = bins().map(|(_, count)| count).fold(0, u64::saturating_add) / 100;
-        let ends = |tail| past(tail, bins()).zip(past(tail, bins().rev()));
-        let Some(((least, greatest), (low, high))) = ends(0).zip(ends(tail)) else { return Vec::new() };
+        let ends = |tail| bin_after(tail, bins()).zip(bin_after(tail, bins().rev()));
+        let Some((least, greatest)) = ends(0) else { return Vec::new() };
+        let Some((low, high)) = ends(tail) else { return Vec::new() };
         let mut widths = (0..10).flat_map(|power| [1, 2, 5].map(|digit| digit * 10u64.pow(power)));
         let fits = |&width: &u64| width >= self.step.into() && high / width - low / width < most.into();
         let width = widths.find(fits).unwrap_or(u32::MAX.into());
-        let (first, last) = (low / width, high / width);
+        let first = low / width;
+        let last = high / width;
         let bar = |index| {
             let held = bins().filter(|(from, _)| (from / width).clamp(first, last) == index);
             let from = if index == first { least } else { index * width };
@@ -32,9 +34,15 @@ impl Histogram {
     }
 }
 
-/// The first bin with which more than `tail` values have gone by.
-fn past(mut tail: u64, mut bins: impl Iterator<Item = (u64, u64)>) -> Option<u64> {
-    bins.find(|&(_, count)| tail.checked_sub(count).inspect(|&rest| tail = rest).is_none()).map(|(from, _)| from)
+/// The bin that holds the next value once `skipped` values are left out.
+fn bin_after(mut skipped: u64, bins: impl Iterator<Item = (u64, u64)>) -> Option<u64> {
+    for (from, count) in bins {
+        if count > skipped {
+            return Some(from);
+        }
+        skipped -= count;
+    }
+    None
 }
 
 #[cfg(test)]

@@ -54,7 +54,8 @@ impl Matches {
 
     /// The figures are those of `player`, or else of whoever had White in a match's first game.
     pub fn report(&self, player: Option<&str>, view: &View<'_>, report: &mut Report) {
-        let (names, mut matches) = (self.log.names().collect::<Vec<_>>(), Vec::new());
+        let names = self.log.names().collect::<Vec<_>>();
+        let mut matches = Vec::new();
         self.log.each_pairing(|_, games| {
             let mut players = games[0].players;
             players.cold_sort_by_key(|&index| Some(names[index as usize]) != player);
@@ -66,7 +67,9 @@ impl Matches {
         let first = matches.first().map_or(&nothing, |(_, first)| first);
 
         let columns = || Match::FIGURES.into_iter().chain(view.sprt.into_iter().flat_map(|_| Match::SPRT_FIGURES));
-        iter::zip(columns(), first.cells(view.sprt)).for_each(|((key, title), cell)| report.figure(key, title, cell));
+        for ((key, title), cell) in iter::zip(columns(), first.cells(view.sprt)) {
+            report.figure(key, title, cell);
+        }
         let pentanomial = iter::zip(PAIR_SCORES, first.pentanomial).collect();
         report.section("pentanomial", "Pairs, by the player's points", Section::Series(pentanomial));
         let rows = matches.iter().map(|(_, one)| one.cells(view.sprt));
@@ -98,7 +101,7 @@ impl Matches {
     }
 }
 
-/// Of the start and the main line, however its moves are spelled. 0 if there is no move.
+/// A hash of the start and the main line, however its moves are spelled. 0 if there is no move.
 fn hash_of_moves(game: &Game<'_>) -> u64 {
     let record = &game.record;
     let fen = record.known(Known::Fen).filter(|_| game.plies() > 0).map(|tag| record.slice(tag.value));
@@ -118,6 +121,7 @@ struct Match<'a> {
     trinomial: [u64; 3],
     /// Pairs, by half points.
     pentanomial: [u64; 5],
+    /// Finished games that have no finished partner.
     orphans: u64,
     /// Games that repeat an earlier one. None if no game's moves are known.
     repeats: Option<u64>,
@@ -149,21 +153,24 @@ impl<'a> Match<'a> {
         [("llr", "LLR"), ("llr_lower", "H0 at"), ("llr_upper", "H1 at"), ("sprt", "SPRT")];
 
     fn of(player: u32, names: [&'a str; 2], games: &mut [&Entry]) -> Match<'a> {
-        let (mut this, mut seen) = (Match { names: Some(names), ..Match::default() }, HashMap::default());
+        let mut result = Match { names: Some(names), ..Match::default() };
+        let mut seen = HashMap::default();
         for game in games.iter().filter(|game| game.moves != 0) {
             let original = seen.insert(game.moves, game.round);
-            *this.repeats.get_or_insert(0) += u64::from(original.is_some());
-            this.first_repeat = this.first_repeat.or(original.map(|original| [game.round, original]));
+            *result.repeats.get_or_insert(0) += u64::from(original.is_some());
+            result.first_repeat = result.first_repeat.or(original.map(|original| [game.round, original]));
         }
         pair_up(games, |game, partner| {
             let halves = [Some(game), partner].map(|game| game?.halves_of(player).map(usize::from));
-            halves.into_iter().flatten().for_each(|halves| this.trinomial[halves] += 1);
+            for halves in halves.into_iter().flatten() {
+                result.trinomial[halves] += 1;
+            }
             match halves {
-                [Some(one), Some(other)] => this.pentanomial[one + other] += 1,
-                _ => this.orphans += halves.iter().flatten().count() as u64,
+                [Some(one), Some(other)] => result.pentanomial[one + other] += 1,
+                _ => result.orphans += halves.iter().flatten().count() as u64,
             }
         });
-        this
+        result
     }
 
     fn has_pairs(&self) -> bool {

@@ -57,7 +57,9 @@ impl<T: Merge> Merge for Option<Box<T>> {
 impl<T: Merge> Merge for Vec<T> {
     fn merge(&mut self, later: Self, budget: &mut Budget) {
         self.resize_with(self.len().max(later.len()), T::default);
-        self.iter_mut().zip(later).for_each(|(total, more)| total.merge(more, budget));
+        for (total, more) in self.iter_mut().zip(later) {
+            total.merge(more, budget);
+        }
     }
 }
 
@@ -71,7 +73,7 @@ impl Merge for First {
     }
 }
 
-/// Text that every game may agree on.
+/// A text that each game gives, and whether any game's differs from the first.
 #[derive(Default)]
 pub(super) struct Same {
     pub first: Option<Box<str>>,
@@ -80,7 +82,8 @@ pub(super) struct Same {
 
 impl Same {
     pub fn add(&mut self, text: &str) {
-        self.differs |= **self.first.get_or_insert_with(|| text.into()) != *text;
+        let first = self.first.get_or_insert_with(|| text.into());
+        self.differs |= **first != *text;
     }
 
     pub fn is_uniform(&self) -> bool {
@@ -95,7 +98,9 @@ impl Same {
 impl Merge for Same {
     fn merge(&mut self, later: Same, _: &mut Budget) {
         self.differs |= later.differs;
-        later.first.iter().for_each(|text| self.add(text));
+        if let Some(text) = &later.first {
+            self.add(text);
+        }
     }
 }
 
@@ -115,7 +120,9 @@ impl<const STEP: u32> Histogram<STEP> {
 
 impl<const STEP: u32> Merge for Histogram<STEP> {
     fn merge(&mut self, later: Self, budget: &mut Budget) {
-        later.0.into_iter().for_each(|(from, count)| self.0.entry(from).or_default().merge(count, budget));
+        for (from, count) in later.0 {
+            self.0.entry(from).or_default().merge(count, budget);
+        }
     }
 }
 
@@ -141,7 +148,7 @@ pub(super) enum Bound {
 
 impl Bound {
     /// What its rows are called, and what each one weighs, where a small row weighs [`ROW`].
-    fn terms(self) -> (&'static str, u64) {
+    fn noun_and_weight(self) -> (&'static str, u64) {
         match self {
             Bound::Groups => ("groups", 10 * ROW),
             Bound::Rulesets => ("rulesets", 10 * ROW),
@@ -179,11 +186,12 @@ impl Budget {
         Budget { most: most_rows.saturating_mul(ROW), used: BTreeMap::new(), reached: BTreeSet::new() }
     }
 
-    /// A refusal uses up room too. So no later row gets in, and none has only some of its games.
+    /// Whether a new row fits under its bound. A row that is refused counts against the bound too. So once one is
+    /// refused, every later row is, and no row is kept with only some of its games.
     pub fn admits(&mut self, bound: Bound, name: &str) -> bool {
         const BYTES_PER_ROW: usize = 96;
         let used = self.used.entry(bound).or_default();
-        *used += bound.terms().1 + (name.len() / BYTES_PER_ROW) as u64 * ROW;
+        *used += bound.noun_and_weight().1 + (name.len() / BYTES_PER_ROW) as u64 * ROW;
         if *used > self.most {
             self.reached.insert(bound);
         }
@@ -193,7 +201,7 @@ impl Budget {
     /// A sentence for each bound that was reached.
     pub fn notes(&self) -> impl Iterator<Item = String> {
         self.reached.iter().map(|bound| {
-            let (rows, weight) = bound.terms();
+            let (rows, weight) = bound.noun_and_weight();
             if self.used.get(bound).is_some_and(|&used| used > self.most) {
                 let most = thousands(self.most / weight.max(1));
                 format!(
@@ -211,13 +219,13 @@ impl Budget {
 pub(super) struct Named<V>(pub IndexMap<Box<str>, V, foldhash::fast::RandomState>);
 
 impl<V: Default> Named<V> {
-    /// A name's counts. They are not bounded until they are merged, which one chunk's soon are.
+    /// A name's counts, which are added if the name is new. The bounds apply later, when the chunk is merged.
     pub fn at(&mut self, name: &str) -> &mut V {
         let index = self.index_of(name);
         &mut self.0[index]
     }
 
-    /// Where [`Self::at`] would look.
+    /// The index of a name's counts, which are added if the name is new.
     pub fn index_of(&mut self, name: &str) -> usize {
         self.0.get_index_of(name).unwrap_or_else(|| self.0.insert_full(name.into(), V::default()).0)
     }
@@ -247,7 +255,10 @@ impl<V: Default> Named<V> {
 
     /// Like [`Self::index_of`], but None if a new name finds no room.
     pub fn admit(&mut self, bound: Bound, name: &str, budget: &mut Budget) -> Option<usize> {
-        self.0.get_index_of(name).or_else(|| budget.admits(bound, name).then(|| self.index_of(name)))
+        if let Some(index) = self.0.get_index_of(name) {
+            return Some(index);
+        }
+        budget.admits(bound, name).then(|| self.index_of(name))
     }
 }
 

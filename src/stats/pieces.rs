@@ -53,15 +53,19 @@ mergeable! {
 impl Pieces {
     pub fn add(&mut self, game: &Game<'_>) {
         let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
-        let (ruleset, geometry) = (cursor.board().ruleset(), cursor.board().ruleset().geometry());
+        let ruleset = cursor.board().ruleset();
+        let geometry = cursor.board().ruleset().geometry();
         let pieces = &mut self.rulesets.at(ruleset.name()).pieces;
+        // For each kind of piece, the index of its counts.
         let mut rows = [0; MAX_KINDS];
         for kind in ruleset.laws().kinds() {
             rows[kind.ordinal()] = pieces.index_of(ruleset.names.piece(kind));
             // Games' own tags can give one name to boards of several sizes.
             let squares = &mut pieces.at_index(rows[kind.ordinal()]).squares;
             squares.resize(squares.len().max(geometry.ranks.into()), Vec::new());
-            squares.iter_mut().for_each(|rank| rank.resize(rank.len().max(geometry.files.into()), 0));
+            for rank in squares.iter_mut() {
+                rank.resize(rank.len().max(geometry.files.into()), 0);
+            }
         }
         while let Some(mv) = cursor.peek() {
             if mv.action == Action::Null {
@@ -69,7 +73,8 @@ impl Pieces {
                 continue;
             }
             let board = cursor.board();
-            let (taken, square) = (board.captured(mv), geometry.seen_by(board.turn(), board.destination(mv)));
+            let taken = board.captured(mv);
+            let square = geometry.seen_by(board.turn(), board.destination(mv));
             cursor.step();
             let mover = pieces.at_index(rows[mv.kind.ordinal()]);
             mover.moves += 1;
@@ -88,7 +93,8 @@ impl Pieces {
     }
 
     pub fn report(&self, view: &View<'_>, report: &mut Report) {
-        let (mut rows, mut maps) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut maps = Vec::new();
         for (ruleset, set) in self.rulesets.ranked(PieceSet::moves) {
             for (piece, counts) in set.pieces.ranked(|counts| counts.moves) {
                 rows.push(counts.row(ruleset, piece, set.moves()));
@@ -96,11 +102,8 @@ impl Pieces {
             }
         }
         maps.truncate(view.table_rows());
-        report.table(
-            "pieces",
-            if view.sort.is_some() { "Pieces" } else { "By number of moves" },
-            view.table(COLUMNS, rows.into_iter()),
-        );
+        let title = if view.sort.is_some() { "Pieces" } else { "By number of moves" };
+        report.table("pieces", title, view.table(COLUMNS, rows.into_iter()));
         if view.medium != Medium::Terminal {
             report.section("squares", "Where each piece moves to, seen from its own side", Section::HeatMaps(maps));
         }

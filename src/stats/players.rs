@@ -46,31 +46,36 @@ mergeable! {
 
 impl Players {
     pub fn add(&mut self, game: &Game<'_>) {
-        let (bye, is_forfeit) = (facts::bye(game), facts::is_forfeit(game));
-        for side in Color::BOTH.into_iter().filter(|&side| bye.is_none_or(|player| player == side)) {
+        let bye = facts::bye(game);
+        let is_forfeit = facts::is_forfeit(game);
+        for side in Color::BOTH {
+            if bye == Some(!side) {
+                continue;
+            }
             let Some(name) = facts::player(game, side) else { continue };
             let player = self.players.at(&name);
             side.pick(&mut player.white, &mut player.black).record(game.result(), side);
             player.rating.extend(facts::rating(game, side));
-            if is_forfeit { player.forfeited.get_or_insert_default() } else { &mut player.played }.record(game, side);
+            let performance = if is_forfeit { player.forfeited.get_or_insert_default() } else { &mut player.played };
+            performance.record(game, side);
         }
     }
 
     pub fn report(&self, has_moves: bool, view: &View<'_>, report: &mut Report) {
         let ranked = self.players.ranked(|player| (player.white + player.black).games());
         let rows = ranked.into_iter().map(|(name, player)| player.row(name, has_moves));
-        report.table(
-            "players",
-            if view.sort.is_some() { "Players" } else { "By number of games" },
-            view.table(COLUMNS, rows),
-        );
+        let title = if view.sort.is_some() { "Players" } else { "By number of games" };
+        report.table("players", title, view.table(COLUMNS, rows));
     }
 }
 
 impl PlayerResults {
     fn row(&self, name: &str, has_moves: bool) -> Vec<Cell> {
-        let performance =
-            self.forfeited.as_deref().filter(|_| !has_moves).map_or(self.played, |it| it.with(self.played));
+        // Where only results were recorded, a game without moves is no forfeit.
+        let performance = match &self.forfeited {
+            Some(forfeited) if !has_moves => forfeited.with(self.played),
+            _ => self.played,
+        };
         let all = self.white + self.black;
         vec![
             name.into(),

@@ -1,4 +1,4 @@
-//! One player's results, broken down for whoever prepares to meet that player.
+//! One player's results, by colour, opening, opponent and year.
 
 use super::{
     facts,
@@ -41,7 +41,9 @@ impl Profile {
             (&mut self.opponents, opponent.as_deref()),
             (&mut self.years, year.as_deref()),
         ];
-        for results in rows.into_iter().filter_map(|(table, name)| Some(table.at(name?))) {
+        for (table, name) in rows {
+            let Some(name) = name else { continue };
+            let results = table.at(name);
             results.score.record(game.result(), side);
             results.rating.extend(facts::rating(game, side));
             if !facts::is_forfeit(game) {
@@ -62,7 +64,7 @@ impl Profile {
             ("by_year", "By year", ("year", "Year"), by_falling_name(&self.years)),
         ];
         if view.medium == Medium::Program {
-            // CSV has room for one table, which takes them all.
+            // CSV holds only the first table, so that one has the rows of all five.
             let rows = tables.iter().flat_map(|(key, .., rows)| {
                 rows.iter().map(|(name, results)| [(*key).into()].into_iter().chain(results.row(name)).collect())
             });

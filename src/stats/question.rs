@@ -36,12 +36,16 @@ impl ReportKind {
 
     pub(super) fn title(self, player: Option<&str>) -> String {
         let (initial, rest) = self.name().split_at(1);
-        initial.to_uppercase() + rest + &player.map_or_else(String::new, |player| format!(" for {player}"))
+        let title = initial.to_uppercase() + rest;
+        match player {
+            Some(player) => format!("{title} for {player}"),
+            None => title,
+        }
     }
 
     /// Whether the report has a tree of openings.
     pub fn has_tree(self, one_player: bool) -> bool {
-        self == ReportKind::Openings || self == ReportKind::Summary && one_player
+        self == ReportKind::Openings || (self == ReportKind::Summary && one_player)
     }
 
     /// What the report does with invalid games.
@@ -71,19 +75,30 @@ pub(crate) struct Question {
     pub root: Option<RootName>,
 }
 
-/// As the options that ask it.
+/// Spells the question as the options of `adli stats`.
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "--report {}", self.report.name())?;
-        self.by.iter().try_for_each(|by| write!(f, " --by {by}"))?;
-        self.depth.iter().try_for_each(|depth| write!(f, " --depth {depth}"))?;
-        self.root.iter().try_for_each(|root| write!(f, " --root '{}'", root.text()))?;
-        f.write_str(if self.one_player { " --player" } else { "" })?;
-        f.write_str(if self.openings_table { " --openings" } else { "" })
+        if let Some(by) = &self.by {
+            write!(f, " --by {by}")?;
+        }
+        if let Some(depth) = self.depth {
+            write!(f, " --depth {depth}")?;
+        }
+        if let Some(root) = &self.root {
+            write!(f, " --root '{}'", root.text())?;
+        }
+        if self.one_player {
+            f.write_str(" --player")?;
+        }
+        if self.openings_table {
+            f.write_str(" --openings")?;
+        }
+        Ok(())
     }
 }
 
-/// A question, with the means to put it to a game.
+/// A question, with the field, the table of openings and the root that it names.
 pub(crate) struct Request {
     pub by: Option<Field>,
     pub question: Question,

@@ -40,7 +40,8 @@ impl Root {
         } else {
             pgn.push_str(text);
         }
-        let (mut batch, mut replayer) = (Batch::default(), Replayer::new(resolver.clone()));
+        let mut batch = Batch::default();
+        let mut replayer = Replayer::new(resolver.clone());
         batch.push_pgn(&pgn, None);
         let record = batch.records().next().ok_or("give moves, as in \"1. e4 c5\", or a FEN")?;
         let mut read = |ruleset: &Arc<Ruleset>| {
@@ -57,10 +58,12 @@ impl Root {
     }
 
     fn at_end(game: &Game<'_>) -> Option<(RootName, u64)> {
-        let (start, end) = (game.start()?, game.end.as_ref()?);
+        let start = game.start()?;
+        let end = game.end.as_ref()?;
         let before = start.move_number().saturating_sub(1).saturating_mul(2) as usize + start.turn().index();
         let moves = game.moves().into_iter().enumerate().map(|(ply, san)| numbered(before + ply, &san, ply == 0));
-        let (line, plies) = (moves.collect::<Vec<_>>().join(" "), before as u32 + game.plies());
+        let line = moves.collect::<Vec<_>>().join(" ");
+        let plies = before as u32 + game.plies();
         Some((RootName { line, fen: end.fen(), plies }, end.key()))
     }
 

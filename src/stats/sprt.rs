@@ -29,7 +29,9 @@ impl Sprt {
     pub(super) fn llr(self, counts: &[u64]) -> Option<f64> {
         /// A score that never came up may still be given some probability.
         const UNSEEN: f64 = 1e-3;
-        Sample::of(counts.iter().map(|&count| count as f64))?;
+        if counts.iter().all(|&count| count == 0) {
+            return None;
+        }
         let counts: Vec<_> = counts.iter().map(|&count| (count as f64).max(UNSEEN)).collect();
         let [null, alternative] = self.nelo.map(|nelo| likeliest(&counts, nelo / nelo_per_deviation(counts.len())));
         let ratios = iter::zip(alternative?, null?).map(|(alternative, null)| libm::log(alternative / null));
@@ -56,18 +58,23 @@ fn likeliest(counts: &[f64], t: f64) -> Option<Vec<f64>> {
         let scores = (0..counts.len()).map(|step| step as f64 / (counts.len() - 1) as f64);
         let slope = |score: f64| score - 0.5 - t * deviation * (1.0 + ((score - mean) / deviation).powi(2)) / 2.0;
         let slopes: Vec<_> = scores.map(slope).collect();
-        let (least, greatest) =
-            (slopes.iter().copied().fold(0.0, f64::min), slopes.iter().copied().fold(0.0, f64::max));
+        let least = slopes.iter().copied().fold(0.0, f64::min);
+        let greatest = slopes.iter().copied().fold(0.0, f64::max);
         if least == 0.0 || greatest == 0.0 {
             return None;
         }
         let shares_at =
             |theta: f64| iter::zip(counts, &slopes).map(move |(count, slope)| count / total / (1.0 + theta * slope));
-        let (mut low, mut high) = (-1.0 / greatest, -1.0 / least);
+        let mut low = -1.0 / greatest;
+        let mut high = -1.0 / least;
         for _ in 0..f64::MANTISSA_DIGITS {
             let middle = low.midpoint(high);
             let excess: f64 = iter::zip(shares_at(middle), &slopes).map(|(share, slope)| share * slope).sum();
-            *if excess > 0.0 { &mut low } else { &mut high } = middle;
+            if excess > 0.0 {
+                low = middle;
+            } else {
+                high = middle;
+            }
         }
         shares = shares_at(low.midpoint(high)).collect();
     }

@@ -50,7 +50,9 @@ impl Statistics {
     pub fn report(&self, view: &View<'_>) -> Result<Report, String> {
         view.suits(self.question.report)?;
         self.check_anchors(view)?;
-        let (whole, question, player) = (&self.counts.whole, &self.question, self.counts.player.0.as_deref());
+        let whole = &self.counts.whole;
+        let question = &self.question;
+        let player = self.counts.player.0.as_deref();
         let mut report = whole.heading(question.report.title(player));
         report.source = self.source.description();
         if question.report == ReportKind::Summary {
@@ -75,7 +77,8 @@ impl Statistics {
             report.notes.push(format!("{invalid} {}", question.report.of_invalid()));
         }
         report.notes.extend(self.budget.notes().chain(self.filter_note()));
-        check_sort(&report, view).map(|()| report)
+        check_sort(&report, view)?;
+        Ok(report)
     }
 
     fn check_anchors(&self, view: &View<'_>) -> Result<(), String> {
@@ -131,8 +134,9 @@ impl Statistics {
     }
 
     fn group_table(&self, by: &str, view: &View<'_>) -> Table {
-        let ((groups, is_scale), one_player) = (self.groups(by), self.question.one_player);
-        // The start of a scale is no sample of it.
+        let (groups, is_scale) = self.groups(by);
+        let one_player = self.question.one_player;
+        // A scale is shown whole, since its first rows say nothing of the rest.
         let most = if is_scale { view.top.unwrap_or(usize::MAX) } else { view.table_rows() };
         let row = |(value, counts): (Cell, &Counts)| {
             let value = if view.medium == Medium::Program { value } else { shown(&value) };

@@ -18,14 +18,14 @@ use crate::{
 mergeable! {
     /// What every report knows of its games, and of each group of them.
     pub(super) struct Totals {
-        /// Of all games, as White sees them.
+        /// The results of all games, as White sees them.
         pub results: Score,
         pub invalid: u64,
-        /// Of valid games.
+        /// The plies of the valid games.
         pub plies: u64,
         pub invalid_plies: u64,
         pub ratings: Mean,
-        /// As the player sees them whose games were asked for.
+        /// The results as one player sees them, if that player's games were asked for.
         pub own: Score,
     }
 }
@@ -53,8 +53,12 @@ impl Totals {
             self.invalid += 1;
             self.invalid_plies += u64::from(game.plies());
         }
-        Color::BOTH.into_iter().for_each(|side| self.ratings.extend(facts::rating(game, side)));
-        game.side.into_iter().for_each(|side| self.own.record(game.result(), side));
+        for side in Color::BOTH {
+            self.ratings.extend(facts::rating(game, side));
+        }
+        if let Some(side) = game.side {
+            self.own.record(game.result(), side);
+        }
     }
 
     pub fn has_moves(&self) -> bool {
@@ -108,7 +112,9 @@ mergeable! {
 
 impl Summary {
     pub fn add(&mut self, game: &Game<'_>, request: &Request) {
-        game.diagnostics().iter().for_each(|fault| *self.faults.at(fault.code.as_str()) += 1);
+        for fault in game.diagnostics() {
+            *self.faults.at(fault.code.as_str()) += 1;
+        }
         let end = End::of(game);
         match end {
             End::Invalid => {}
@@ -145,7 +151,9 @@ impl Summary {
         let title = |title| if question.one_player { "" } else { title };
         if question.one_player {
             let own = Score::COLUMNS.into_iter().zip(totals.own.cells()).filter(|((key, _), _)| !key.is_empty());
-            own.for_each(|((key, title), cell)| report.figure(key, title, cell));
+            for ((key, title), cell) in own {
+                report.figure(key, title, cell);
+            }
         }
         report.figure("plies", title("Plies"), totals.plies);
         report.figure("invalid_plies", "", totals.invalid_plies);
@@ -155,18 +163,22 @@ impl Summary {
     }
 
     pub fn sections(&self, totals: &Totals, question: &Question, view: &View<'_>, report: &mut Report) {
-        let (games, valid) = (totals.games(), totals.valid());
+        let games = totals.games();
+        let valid = totals.valid();
         let Score { wins, draws, losses, unfinished } = totals.results;
         let results = [Some(Outcome::WhiteWins), Some(Outcome::Draw), Some(Outcome::BlackWins), None];
         let results = results.map(|result| Outcome::marker(result).to_owned());
         let counts = Listing::first(usize::MAX, results.into_iter().zip([wins, draws, losses, unfinished]));
         let faults = total(self.faults.iter().map(|(_, &times)| times));
         // Programs get the whole of every list but the two that can run to thousands.
-        let (short, long) = (view.rows(5, 10, usize::MAX), view.rows(5, 10, 100));
+        let short = view.rows(5, 10, usize::MAX);
+        let long = view.rows(5, 10, 100);
         // One player's tables say these things from that player's side.
         let title = |title| if question.one_player { "" } else { title };
         let mut families = Named::<u64>::default();
-        self.openings.iter().for_each(|(name, &games)| *families.at(facts::family(name)) += games);
+        for (name, &games) in self.openings.iter() {
+            *families.at(facts::family(name)) += games;
+        }
 
         if view.medium == Medium::Page {
             report.section("", "Commonest positions after three moves", self.diagrams.section(view));

@@ -153,10 +153,12 @@ impl Tree {
 
     /// The commonest steps. A position is followed only from the first step to reach it.
     fn steps(&self, most: usize, root: Option<&RootName>, view: &View<'_>) -> Vec<Step<'_>> {
+        // The steps to choose from: the commonest first, and among equals the earliest ply, parent, move and position.
         let starts = self.positions.iter().filter(|(_, node)| node.starts > 0);
         let mut waiting: BinaryHeap<_> =
             starts.map(|(key, node)| (node.starts, Reverse((0, None::<usize>, "", key)))).collect();
-        let (mut steps, mut first_to) = (Vec::<Step<'_>>::new(), HashMap::default());
+        let mut steps = Vec::<Step<'_>>::new();
+        let mut first_to = HashMap::default();
         while steps.len() < most
             && let Some((games, Reverse((ply, parent, san, key)))) = waiting.pop()
         {
@@ -175,11 +177,15 @@ impl Tree {
             };
             // Transpositions can make a line longer than any game's, but need not make it endless.
             if same_as.is_none() && ply < 2 * usize::from(DEEPEST) {
-                waiting.extend(node.moves.iter().filter_map(|(san, edge)| {
-                    Some((edge.games, Reverse((ply + 1, Some(index), san, edge.to.0.as_deref()?))))
-                }));
+                for (san, edge) in node.moves.iter() {
+                    if let Some(target) = edge.to.0.as_deref() {
+                        waiting.push((edge.games, Reverse((ply + 1, Some(index), san, target))));
+                    }
+                }
             }
-            parent.into_iter().for_each(|parent| steps[parent].children.push(index));
+            if let Some(parent) = parent {
+                steps[parent].children.push(index);
+            }
             steps.push(Step { key, node, games, ply, plies, line, title, same_as, children: Vec::new() });
         }
         steps
@@ -193,18 +199,19 @@ impl Tree {
 
     /// At most `most` rows for each side. People get a table for each, and programs one for both.
     pub fn sections(&self, most: usize, question: &Question, view: &View<'_>, report: &mut Report) {
-        let sides = match question.one_player {
-            false => vec![(None, self)],
-            true => Vec::from_iter(
-                Color::BOTH.map(Some).into_iter().zip([self].into_iter().chain(self.with_black.as_deref())),
-            ),
-        };
+        let mut sides = vec![(question.one_player.then_some(Color::White), self)];
+        if let Some(with_black) = &self.with_black
+            && question.one_player
+        {
+            sides.push((Some(Color::Black), with_black));
+        }
         let table = |rows| Table { is_tree: true, ..Table::new(columns(question.one_player), rows) };
-        let (mut all, mut is_empty) = (Vec::new(), true);
+        let mut all = Vec::new();
+        let mut is_empty = true;
         for (side, tree) in sides {
             let steps = tree.steps(most, question.root.as_ref(), view);
-            let (rows, title) =
-                (tree.rows(&steps, most, side), side.map_or("", |side| side.pick(" as White", " as Black")));
+            let rows = tree.rows(&steps, most, side);
+            let title = side.map_or("", |side| side.pick(" as White", " as Black"));
             is_empty &= tree.positions.iter().len() == 0;
             if view.medium == Medium::Page {
                 let lines = steps.iter().filter(|step| step.children.is_empty() && step.same_as.is_none());
@@ -232,7 +239,8 @@ impl Tree {
             stack.extend(step.children.iter().rev().map(|&child| &steps[child]));
         }
         let all = self.positions.iter().map(|(_, node)| node.moves.iter().len() + usize::from(node.starts > 0));
-        Listing { hidden: if shown.len() < most { 0 } else { all.sum::<usize>().saturating_sub(shown.len()) }, shown }
+        let hidden = if shown.len() < most { 0 } else { all.sum::<usize>().saturating_sub(shown.len()) };
+        Listing { shown, hidden }
     }
 }
 
@@ -266,7 +274,8 @@ impl Step<'_> {
     }
 
     fn row(&self, steps: &[Step<'_>], side: Option<Color>) -> Vec<Cell> {
-        let ((ruleset, epd), results) = (parts(self.key), self.node.results);
+        let (ruleset, epd) = parts(self.key);
+        let results = self.node.results;
         let mark = if self.same_as.is_some() { " (transposes)" } else { "" };
         let own = results.for_side(side.unwrap_or(Color::White));
         let mut cells = vec![

@@ -81,10 +81,15 @@ impl View<'_> {
             ("--anchor", !self.anchors.is_empty(), ReportKind::Ratings),
             ("--sprt", self.sprt.is_some(), ReportKind::Match),
         ];
-        let misplaced = options.into_iter().find(|&(_, is_given, kind)| is_given && kind != report);
-        misplaced.map_or(Ok(()), |(option, _, kind)| Err(format!("{option} is for `--report {}`", kind.name())))
+        for (option, is_given, kind) in options {
+            if is_given && kind != report {
+                return Err(format!("{option} is for `--report {}`", kind.name()));
+            }
+        }
+        Ok(())
     }
 
+    /// How many rows a list shows: as many as were asked for, or else the number given for this medium.
     pub(super) fn rows(&self, terminal: usize, page: usize, program: usize) -> usize {
         self.top.unwrap_or(match self.medium {
             Medium::Terminal => terminal,
@@ -99,7 +104,11 @@ impl View<'_> {
 
     /// The key of the column to sort by, and whether the greatest comes first.
     pub(super) fn sort_key(&self) -> Option<(&str, bool)> {
-        self.sort.map(|key| key.strip_prefix('-').map_or((key, false), |key| (key, true)))
+        let key = self.sort?;
+        Some(match key.strip_prefix('-') {
+            Some(key) => (key, true),
+            None => (key, false),
+        })
     }
 
     /// A table of the usual length.

@@ -6,8 +6,7 @@
 use std::{fmt, io, path::Path};
 
 use super::{
-    entry::Entry,
-    fingerprint::{Fingerprint, MoveHash, Quality},
+    fingerprint::{Entry, Fingerprint, MoveHash, Quality},
     fuzzy::{FuzzyKeys, SEARCHES},
     search,
 };
@@ -57,8 +56,8 @@ impl Duplicates {
     pub fn add(&mut self, fingerprint: Fingerprint, encoding: Offset) -> io::Result<()> {
         let Fingerprint { pairing, fuzzy, moves, facts, quality, has_stranded_notes, place } = fingerprint;
         let too_many = |_| io::Error::other("there are too many games to search for copies in one run");
-        let (game, line) =
-            (self.entries.len().try_into().map_err(too_many)?, prefixes(&moves).last().unwrap_or_default());
+        let game = self.entries.len().try_into().map_err(too_many)?;
+        let line = prefixes(&moves).last().unwrap_or_default();
         let stranded = [u8::from(has_stranded_notes)];
         self.rows.push(self.details.push(&[
             moves.as_flattened(),
@@ -78,11 +77,14 @@ impl Duplicates {
         let [mut reader, mut second_reader] = [Offset::START; 2].map(|start| details.reader(start));
         // By game: the one that is kept for it, which may be itself.
         let mut keepers: Vec<_> = (0..entries.len() as u32).collect();
-        let pairings: Vec<_> = entries.iter().filter(|_| !fuzzy_keys.is_empty()).map(|entry| entry.group).collect();
+        let is_fuzzy = !fuzzy_keys.is_empty();
+        let pairings = if is_fuzzy { entries.iter().map(|entry| entry.group).collect() } else { Vec::new() };
         find(&mut entries, &rows, &mut reader, &mut keepers)?;
-        for (search, (sides, _)) in SEARCHES.into_iter().enumerate().filter(|_| !fuzzy_keys.is_empty()) {
+        let searches = if is_fuzzy { &SEARCHES[..] } else { &[] };
+        for (search, (sides, _)) in searches.iter().enumerate() {
             for entry in &mut entries {
-                let (keys, is_kept) = (&fuzzy_keys[entry.game as usize], keepers[entry.game as usize] == entry.game);
+                let keys = &fuzzy_keys[entry.game as usize];
+                let is_kept = keepers[entry.game as usize] == entry.game;
                 entry.group = keys.groups[search].filter(|_| is_kept).map_or(NO_GROUP, u64::from);
                 entry.facts.set_initials([0, 1].map(|side| if sides[side] { keys.initials[side] } else { 0 }));
             }
@@ -92,8 +94,8 @@ impl Duplicates {
         let settle = |copy: usize| {
             // A game that one search has kept may be dropped by a later one.
             let kept = SEARCHES.iter().fold(keepers[copy], |kept, _| keepers[kept as usize]) as usize;
-            let ([_, place, game, stranded], [_, kept_place, kept_game]) =
-                (reader.read_at(rows[copy])?, second_reader.read_at(rows[kept])?);
+            let [_, place, game, stranded] = reader.read_at(rows[copy])?;
+            let [_, kept_place, kept_game] = second_reader.read_at(rows[kept])?;
             let [place, kept_place] = &[place, kept_place].map(String::from_utf8_lossy);
             let [quality, kept_quality] = [copy, kept].map(|game| entries[game].quality);
             let has_other_names = pairings.get(copy) != pairings.get(kept);

@@ -142,7 +142,9 @@ fn milliseconds(text: &str) -> Option<u32> {
     let clock = words.find(|word| word.contains(':') || word.matches('.').count() == 2 && word.len() <= 8)?;
     // Some write 18.05.09.
     let mut parts = clock.splitn(3, [':', '.']).map(|part| part.parse::<f64>().ok());
-    let (hours, minutes, seconds) = (parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0.0));
+    let hours = parts.next()??;
+    let minutes = parts.next()??;
+    let seconds = parts.next().flatten().unwrap_or(0.0);
     let afternoon = if hours < 12.0 && text.to_ascii_lowercase().contains(" pm") { 12.0 } else { 0.0 };
     Some(((((hours + afternoon) * 60.0 + minutes) * 60.0 + seconds) * 1000.0).round() as u32)
 }

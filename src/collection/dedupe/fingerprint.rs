@@ -28,6 +28,19 @@ pub(in crate::collection) struct Fingerprint {
     pub(super) place: String,
 }
 
+/// The part of a fingerprint that stays in memory.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    /// Only games that share it are compared.
+    pub group: u64,
+    /// The hash of its whole main line.
+    pub line: u64,
+    pub facts: Facts,
+    pub quality: Quality,
+    /// Its number among all games, in the order of the input.
+    pub game: u32,
+}
+
 /// Of two copies the greater is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Quality {
@@ -35,7 +48,7 @@ pub(super) struct Quality {
     pub is_valid: bool,
     pub has_result: bool,
     pub notes: Annotations,
-    /// Those that say anything.
+    /// How many tags say anything.
     pub tags: u8,
 }
 
@@ -60,7 +73,8 @@ impl Annotations {
 
 impl Fingerprint {
     pub fn of(game: &Game<'_>, is_fuzzy: bool) -> Fingerprint {
-        let (moves, start) = (moves(game), start(game));
+        let moves = moves(game);
+        let start = start(game);
         let tags = game.tags().filter(|(_, value)| value.contains(char::is_alphanumeric)).count();
         let facts = Facts::of(game);
         Fingerprint {

@@ -9,8 +9,8 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 use super::{
-    entry::Entry,
     facts::{FactSet, Facts},
+    fingerprint::Entry,
 };
 use crate::collection::hash::hash;
 
@@ -23,13 +23,13 @@ pub(super) struct Index<'g> {
     /// Where each class starts, and where the last ends.
     starts: Vec<u32>,
     /// By class, and by the facts that count.
-    tables: HashMap<(usize, FactSet), Table>,
+    tables: HashMap<(usize, FactSet), Chains>,
     /// Whether each game is neither kept nor dropped yet.
     is_open: Vec<bool>,
 }
 
 /// A chained hash table of one class. The first half holds the head of each chain, the second each game's successor.
-struct Table(Vec<u32>);
+struct Chains(Vec<u32>);
 
 impl<'g> Index<'g> {
     /// Sorts the games, each class in the order of the input.
@@ -68,12 +68,13 @@ impl<'g> Index<'g> {
     /// The first open game of a class that has no conflict with the facts.
     pub fn first_fitting(&mut self, class: usize, facts: &Facts) -> Option<usize> {
         let range = self.starts[class] as usize..self.starts[class + 1] as usize;
-        let (games, is_open) = (&self.games[range.clone()], &self.is_open[range.clone()]);
+        let games = &self.games[range.clone()];
+        let is_open = &self.is_open[range.clone()];
         let found = if games.len() <= SMALL_CLASS {
             (0..games.len()).find(|&game| is_open[game] && facts.fits(&games[game].facts))
         } else {
             let shared = facts.known() & games[0].facts.known();
-            let table = self.tables.entry((class, shared)).or_insert_with(|| Table::new(games, shared));
+            let table = self.tables.entry((class, shared)).or_insert_with(|| Chains::new(games, shared));
             table.find(chain(facts, shared, games.len()), is_open, |game| facts.fits(&games[game].facts))
         };
         found.map(|game| range.start + game)
@@ -84,14 +85,14 @@ fn chain(facts: &Facts, shared: FactSet, chains: usize) -> usize {
     (hash(facts.only(shared)) % chains as u64) as usize
 }
 
-impl Table {
-    fn new(games: &[Entry], shared: FactSet) -> Table {
+impl Chains {
+    fn new(games: &[Entry], shared: FactSet) -> Chains {
         let mut links = vec![END; 2 * games.len()];
         for (index, game) in games.iter().enumerate().rev() {
             let head = chain(&game.facts, shared, games.len());
             links[games.len() + index] = std::mem::replace(&mut links[head], index as u32);
         }
-        Table(links)
+        Chains(links)
     }
 
     /// Closed games are unlinked on the way, so that none is met twice.

@@ -1,7 +1,6 @@
 //! Finds the games that are copies of others, and keeps the richest of each.
 
 mod duplicates;
-mod entry;
 mod facts;
 mod fingerprint;
 mod fuzzy;

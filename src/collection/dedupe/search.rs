@@ -5,7 +5,7 @@
 
 use std::{cmp::Reverse, io};
 
-use super::{entry::Entry, index::Index};
+use super::{fingerprint::Entry, index::Index};
 
 /// Reorders the group, and gives `found` the index of each copy and of the game that is kept for
 /// it. `prefixes` gives the line that each beginning of a game would have, the shortest first.
@@ -15,7 +15,8 @@ pub(super) fn copies(
     mut found: impl FnMut([usize; 2]),
 ) -> io::Result<()> {
     let mut index = Index::new(group);
-    let (games, lines) = (index.games(), LineFilter::of(index.games()));
+    let games = index.games();
+    let lines = LineFilter::of(index.games());
     let mut richest_first: Vec<u32> = (0..games.len() as u32).collect();
     richest_first.sort_unstable_by_key(|&game| (Reverse(games[game as usize].quality), games[game as usize].game));
     for kept in richest_first.into_iter().map(|game| game as usize) {
@@ -45,7 +46,7 @@ pub(super) fn copies(
     Ok(())
 }
 
-/// A bit for each line that a game ends with. It spares nearly every beginning its binary search.
+/// A bit for each line that a game ends with. It rules out nearly every beginning without a binary search.
 struct LineFilter(Vec<u16>);
 
 impl LineFilter {

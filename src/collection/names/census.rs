@@ -47,7 +47,7 @@ pub(super) struct Appearance {
 
 pub(super) type Profiles = IndexMap<Box<str>, Profile, RandomState>;
 
-/// Of one chunk, or of all that have been merged.
+/// The names of one chunk, or of all the chunks that have been merged.
 #[derive(Default)]
 pub(crate) struct Census {
     pub(super) players: Profiles,
@@ -74,18 +74,22 @@ impl Census {
             let profile = Profile { games: 1, years, ratings: Extent::of(number(rating)), fide_id, is_shared: false };
             name.of(game).text().filter(|name| !is_unknown(name)).map(|name| count(&mut self.players, name, profile))
         });
-        // What follows a full stop is the board.
+        // In a round such as `3.1`, the part after the dot is the board.
         let round =
             round.text().and_then(|round| round.split('.').next()).filter(|round| round.contains(char::is_numeric));
         let day = date.text().filter(|date| !date.contains('?'));
         let round = event.text().zip(day).zip(round).map_or(0, |round| hash(round) as u32);
         let mut cursor = game.cursor();
         let moves: Vec<_> = std::iter::from_fn(|| cursor.as_mut()?.step()).collect();
-        let (opening, all) = (hash(&moves[..moves.len().min(OPENING_PLIES)]), hash(&moves));
+        let opening = hash(&moves[..moves.len().min(OPENING_PLIES)]);
+        let all = hash(&moves);
         for (side, name) in names.into_iter().enumerate() {
             let game = if game.plies() >= DISTINCTIVE_PLIES { hash((all, side)) } else { 0 };
-            let (opponent, opening) = (names[1 - side], hash((opening, side)) as u32);
-            self.appearances.extend(name.map(|name| Appearance { name, opponent, round, opening, game }));
+            let opponent = names[1 - side];
+            let opening = hash((opening, side)) as u32;
+            if let Some(name) = name {
+                self.appearances.push(Appearance { name, opponent, round, opening, game });
+            }
         }
     }
 
@@ -109,7 +113,7 @@ impl Product for Census {
     }
 }
 
-/// Gives the name's index.
+/// Adds to a name's profile, and gives the name's index.
 fn count(profiles: &mut Profiles, name: &str, more: Profile) -> u32 {
     let Some((index, _, profile)) = profiles.get_full_mut(name) else {
         return profiles.insert_full(name.into(), more).0 as u32;
@@ -140,7 +144,12 @@ impl Extent {
     }
 
     fn with(self, other: Extent) -> Extent {
-        Extent(self.0.into_iter().chain(other.0).reduce(|one, other| (one.0.min(other.0), one.1.max(other.1))))
+        match (self.0, other.0) {
+            (Some((least, most)), Some((other_least, other_most))) => {
+                Extent(Some((least.min(other_least), most.max(other_most))))
+            }
+            (own, other) => Extent(own.or(other)),
+        }
     }
 
     pub fn range(self) -> Option<RangeInclusive<u16>> {
@@ -149,11 +158,13 @@ impl Extent {
 
     /// How far the two lie apart: 0 if they overlap, or if either is unknown.
     pub fn gap(self, other: Extent) -> u16 {
-        self.0.zip(other.0).map_or(0, |(one, other)| one.0.max(other.0).saturating_sub(one.1.min(other.1)))
+        let (Some((least, most)), Some((other_least, other_most))) = (self.0, other.0) else { return 0 };
+        least.max(other_least).saturating_sub(most.min(other_most))
     }
 
     /// How far it reaches beyond the other, at either end.
     pub fn excess(self, other: Extent) -> u16 {
-        self.0.zip(other.0).map_or(0, |(own, other)| other.0.saturating_sub(own.0).max(own.1.saturating_sub(other.1)))
+        let (Some((least, most)), Some((other_least, other_most))) = (self.0, other.0) else { return 0 };
+        other_least.saturating_sub(least).max(most.saturating_sub(other_most))
     }
 }

@@ -81,21 +81,22 @@ impl<'c> Matcher<'c> {
         let mut shared_games = Vec::new();
         for copies in appearances.chunk_by(|one, next| one.game == next.game).filter(|copies| copies[0].game != 0) {
             let names = || copies.chunk_by(|one, next| one.name == next.name).map(|copies| copies[0].name);
-            // Moves that so many have played are a known line, and no single game.
+            // Moves that more than four names have played are a known line, and not one game.
             if names().count() <= 4 {
-                shared_games.extend(
-                    names().flat_map(|one| names().filter(move |&other| other != one).map(move |other| (one, other))),
-                );
+                for one in names() {
+                    shared_games.extend(names().filter(|&other| other != one).map(|other| (one, other)));
+                }
             }
         }
         shared_games.sort_unstable();
         appearances.sort_unstable_by_key(|appearance| (appearance.name, appearance.round));
-        let readings = (0..)
-            .zip(profiles.keys())
-            .flat_map(|(index, name)| Reading::all(name).into_iter().map(move |reading| (reading, index)));
-        let mut readings: Vec<_> = readings.collect();
+        let mut readings = Vec::new();
+        for (index, name) in (0..).zip(profiles.keys()) {
+            readings.extend(Reading::all(name).into_iter().map(|reading| (reading, index)));
+        }
         readings.cold_sort();
-        let (roots, people) = (vec![None; profiles.len()], profiles.values().copied().collect());
+        let roots = vec![None; profiles.len()];
+        let people = profiles.values().copied().collect();
         Matcher { profiles, appearances, readings, shared_games, roots, people, by_fide_id: HashMap::default() }
     }
 
@@ -107,6 +108,7 @@ impl<'c> Matcher<'c> {
         &self.profiles[name as usize]
     }
 
+    /// Joins a name to the fuller one that it stands for, if there is one. Gives both, and the evidence.
     fn take(&mut self, name: u32) -> Option<(u32, u32, Evidence)> {
         let profile = self.profile(name);
         let found = if profile.is_shared { None } else { self.by_id(name).or_else(|| self.by_spelling(name)) };
@@ -120,7 +122,7 @@ impl<'c> Matcher<'c> {
         Some((name, root, evidence))
     }
 
-    /// Ids are mistyped and copied too, so the names must bear one out.
+    /// The name that has the same FIDE id. Ids are mistyped and copied too, so a word of the names must sound alike.
     fn by_id(&self, name: u32) -> Option<(u32, Evidence)> {
         let fide_id = self.profile(name).fide_id;
         let root = *self.by_fide_id.get(&fide_id?)?;
@@ -139,16 +141,17 @@ impl<'c> Matcher<'c> {
         });
         let same_words = candidates.iter().filter(|(_, evidence)| evidence.spelling == Some(Likeness::SameWords));
         let same_words: Vec<_> = same_words.copied().collect();
-        is_complete
-            .then(|| self.only_person(name, &candidates))
-            .flatten()
-            .or_else(|| self.only_person(name, &same_words))
+        if is_complete && let Some(person) = self.only_person(name, &candidates) {
+            return Some(person);
+        }
+        self.only_person(name, &same_words)
     }
 
     /// The one person whom all candidates stand for, if the evidence is enough.
     fn only_person(&self, name: u32, candidates: &[(u32, Evidence)]) -> Option<(u32, Evidence)> {
         let root = self.roots[candidates.first()?.0 as usize]?;
-        let (profile, person) = (self.profile(name), &self.people[root as usize]);
+        let profile = self.profile(name);
+        let person = &self.people[root as usize];
         let is_other = |&(other, _): &(u32, _)| self.roots[other as usize] != Some(root) || self.have_met(name, other);
         if person.is_shared || candidates.iter().any(is_other) || self.have_met(name, root) {
             return None;
@@ -169,14 +172,17 @@ impl<'c> Matcher<'c> {
 
     /// The fuller names that a name may stand for, and whether those are all.
     fn candidates(&self, name: u32) -> (Vec<(u32, Evidence)>, bool) {
-        let (mut candidates, mut is_complete) = (Vec::new(), true);
+        let mut candidates = Vec::new();
+        let mut is_complete = true;
         let readings = Reading::all(self.name(name));
         for reading in &readings {
             let range = self.beginning_with(reading);
             is_complete &= range.len() <= MOST_CANDIDATES;
             for (other, index) in self.readings[range].iter().take(MOST_CANDIDATES) {
                 let spelling = self.compare((reading, name), (other, *index));
-                candidates.extend(spelling.map(|_| (*index, Evidence { spelling, ..Evidence::default() })));
+                if spelling.is_some() {
+                    candidates.push((*index, Evidence { spelling, ..Evidence::default() }));
+                }
             }
         }
         let shared = run_of(&self.shared_games, name, |pair| pair.0);

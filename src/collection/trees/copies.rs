@@ -19,7 +19,8 @@ pub(in crate::collection) struct MergedCopies {
 impl MergedCopies {
     /// None if the game is invalid, since such a game is never rewritten.
     pub fn new(kept: &Game<'_>) -> Option<MergedCopies> {
-        let (draft, mut spelling) = (Draft::of(kept)?, kept.own_spelling()?);
+        let draft = Draft::of(kept)?;
+        let mut spelling = kept.own_spelling()?;
         spelling.first_rank = 1;
         let mut tree = MoveTree::new(Sources::Copies, spelling);
         tree.add(kept.cursor()?);
@@ -46,7 +47,8 @@ impl MergedCopies {
             });
             let own = &mut self.draft.tags[index].1;
             if says_more(&value, own) {
-                (*own, self.has_gained) = (value.into(), true);
+                *own = value.into();
+                self.has_gained = true;
             }
         }
     }

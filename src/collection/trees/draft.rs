@@ -1,4 +1,4 @@
-//! The head of a game that is being made of others, and the means to make it a game.
+//! The tags of a game that is being made of others, and the step that makes a game of them and some moves.
 
 use std::{io, sync::Arc};
 
@@ -14,7 +14,8 @@ use crate::{
     },
 };
 
-/// All of a game but its moves. It passes for the game that it was taken from, in its file and at its line.
+/// All of a game but its moves. It keeps the file and the line of the game that it was taken from.
+#[derive(Clone)]
 pub(in crate::collection) struct Draft {
     pub(super) tags: Vec<(String, String)>,
     ruleset: Arc<Ruleset>,
@@ -67,7 +68,7 @@ pub(super) fn is_setup(name: &str) -> bool {
     matches!(Known::of(name.as_bytes()), Some(Fen | SetUp | Game | Variant | VariantFamily | VariantMen | VariantRules))
 }
 
-/// One thread's means to make games of drafts.
+/// Makes games of drafts. Each thread has its own.
 pub(in crate::collection) struct Rebuilder {
     batch: Batch,
     /// Not the run's own, which may have been told that moves are in another language.
@@ -84,7 +85,9 @@ impl Rebuilder {
     /// Fails where the game is past a limit of size or depth.
     pub fn game<'a>(&'a mut self, draft: &'a Draft, movetext: &str) -> io::Result<Game<'a>> {
         let mut text = String::new();
-        draft.tags.iter().for_each(|(name, value)| push_tag(&mut text, name, value));
+        for (name, value) in &draft.tags {
+            push_tag(&mut text, name, value);
+        }
         text.extend(["\n", movetext, Outcome::marker(draft.result)]);
         self.batch.recycle();
         self.batch.push_pgn(&text, None);
@@ -94,7 +97,8 @@ impl Rebuilder {
         if let Some(error) = game.first_error() {
             return Err(draft.error(&format!("the game that is made of this one would be invalid [{}]", error.code)));
         }
-        (game.opening, game.side) = (self.openings.as_ref().and_then(|openings| openings.of(&game)), draft.side);
+        game.opening = self.openings.as_ref().and_then(|openings| openings.of(&game));
+        game.side = draft.side;
         Ok(game)
     }
 }

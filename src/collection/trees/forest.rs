@@ -25,15 +25,17 @@ impl Forest {
     /// Adds a game's first `depth` plies. False if it is invalid, and so was not added.
     pub fn add(&mut self, game: &Game<'_>, depth: u32, keeps_comments: bool) -> bool {
         let Some((mut draft, cursor)) = Draft::of(game).zip(game.cursor()) else { return false };
-        let (board, ruleset) = (cursor.board(), cursor.board().ruleset());
+        let board = cursor.board();
+        let ruleset = cursor.board().ruleset();
         let own_rules =
             [Known::VariantFamily, Known::VariantMen, Known::VariantRules].map(|tag| game.record.value(tag));
         draft.forget_ending();
-        let tree = match self.0.entry(hash((ruleset.name(), ruleset.from_headers.then_some(own_rules), board.key()))) {
+        let start = hash((ruleset.name(), ruleset.from_headers.then_some(own_rules), board.key()));
+        let tree = match self.0.entry(start) {
             Entry::Vacant(entry) => {
-                &mut entry
-                    .insert((draft, MoveTree::new(Sources::Games { depth, keeps_comments }, board.own_spelling())))
-                    .1
+                let tree = MoveTree::new(Sources::Games { depth, keeps_comments }, board.own_spelling());
+                let (_, tree) = entry.insert((draft, tree));
+                tree
             }
             Entry::Occupied(entry) => {
                 let (own, tree) = entry.into_mut();

@@ -33,18 +33,26 @@ pub(in crate::collection) fn each_line(
     mut visit: impl FnMut(&Draft, &str) -> io::Result<()>,
 ) -> io::Result<bool> {
     let has_variations = game.record.tokens.iter().any(|token| token.branches);
-    let parts = || Some((Draft::of(game)?, Draft::of(game)?, game.cursor()?, game.own_spelling()?));
-    let Some((main, mut draft, cursor, mut spelling)) = has_variations.then(parts).flatten() else { return Ok(false) };
+    if !has_variations {
+        return Ok(false);
+    }
+    let (Some(main), Some(cursor), Some(mut spelling)) = (Draft::of(game), game.cursor(), game.own_spelling()) else {
+        return Ok(false);
+    };
+    let mut draft = main.clone();
     draft.forget_ending();
     spelling.first_rank = 1;
-    let (tag_bytes, room) = (game.record.movetext_start(), MOST_BYTES.min(MOST_GROWTH * game.record.text.len()));
+    let tag_bytes = game.record.movetext_start();
+    let room = MOST_BYTES.min(MOST_GROWTH * game.record.text.len());
     Splitter { draft, spelling, path: String::new(), tag_bytes, room, visit: &mut visit }.line(cursor, Some(&main))?;
     Ok(true)
 }
 
 impl<V: FnMut(&Draft, &str) -> io::Result<()>> Splitter<'_, V> {
+    /// Visits the line that starts at a cursor, and then the lines that branch from it.
     fn line(&mut self, start: Cursor<'_>, draft: Option<&Draft>) -> io::Result<()> {
-        let (length, mut cursor) = (self.path.len(), start.clone());
+        let length = self.path.len();
+        let mut cursor = start.clone();
         self.notes(&cursor);
         while self.step(&mut cursor) {}
         let too_long =
@@ -66,6 +74,7 @@ impl<V: FnMut(&Draft, &str) -> io::Result<()>> Splitter<'_, V> {
         }
     }
 
+    /// Appends the next move and its notes to the path. False at the end of the line.
     fn step(&mut self, cursor: &mut Cursor<'_>) -> bool {
         let has_moved = cursor.write_step(&mut self.path, &self.spelling).is_some();
         if has_moved {
@@ -77,6 +86,8 @@ impl<V: FnMut(&Draft, &str) -> io::Result<()>> Splitter<'_, V> {
 
     fn notes(&mut self, cursor: &Cursor<'_>) {
         let comments = comments(cursor).map(|words| Note::After(words.into()));
-        cursor.nags().map(Note::Nag).chain(comments).for_each(|note| note.write(&mut self.path));
+        for note in cursor.nags().map(Note::Nag).chain(comments) {
+            note.write(&mut self.path);
+        }
     }
 }

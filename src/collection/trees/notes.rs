@@ -41,7 +41,10 @@ impl Notes {
             Note::After(words) => new_parts(words, is_new).map(Note::After),
         };
         if let Some(note) = note {
-            self.bytes += if let Note::Before(words) | Note::After(words) = &note { words.len() + 3 } else { 3 };
+            self.bytes += match &note {
+                Note::Before(words) | Note::After(words) => words.len() + "{} ".len(),
+                Note::Nag(_) => "$1 ".len(),
+            };
             self.by_move.entry(node).or_default().push(note);
         }
     }
@@ -53,9 +56,13 @@ impl Notes {
     /// Appends a move with its notes.
     pub fn write(&self, node: u32, word: &str, out: &mut String) {
         let (before, after): (Vec<_>, Vec<_>) = self.of(node).iter().partition(|note| matches!(note, Note::Before(_)));
-        before.into_iter().for_each(|note| note.write(out));
+        for note in before {
+            note.write(out);
+        }
         out.extend([word, " "]);
-        after.into_iter().for_each(|note| note.write(out));
+        for note in after {
+            note.write(out);
+        }
     }
 }
 

@@ -75,7 +75,7 @@ impl MoveTree {
         self.add_line(ROOT, cursor, self.sources == Sources::Copies);
     }
 
-    /// Gives the node of the line's first move.
+    /// Adds a line and its variations below a node. Gives the node of the line's first move.
     fn add_line(&mut self, mut parent: u32, mut cursor: Cursor<'_>, is_main: bool) -> Option<u32> {
         let depth = if let Sources::Games { depth, .. } = self.sources { depth } else { u32::MAX };
         let mut first = None;
@@ -93,9 +93,12 @@ impl MoveTree {
                     Some(start) => (start, Note::Before),
                     None => (node, Note::After),
                 };
-                comments.into_iter().for_each(|words| self.comment(target, words, kind));
+                for words in comments {
+                    self.comment(target, words, kind);
+                }
             }
-            (parent, first) = (node, first.or(Some(node)));
+            parent = node;
+            first.get_or_insert(node);
         }
         first
     }
@@ -106,7 +109,9 @@ impl MoveTree {
 
     fn annotate(&mut self, node: u32, cursor: &Cursor<'_>) {
         let as_written = self.keeps_notes_as_written();
-        cursor.nags().for_each(|nag| self.notes.add(node, Note::Nag(nag), as_written));
+        for nag in cursor.nags() {
+            self.notes.add(node, Note::Nag(nag), as_written);
+        }
         for words in comments(cursor) {
             self.comment(node, words, Note::After);
         }
@@ -132,12 +137,14 @@ impl MoveTree {
             let merged =
                 if index == ROOT { ROOT } else { self.child(own[node.parent as usize], node.mv, node.is_main, spell) };
             self.nodes[merged as usize].lines = self.nodes[merged as usize].lines.saturating_add(node.lines);
-            other.notes.of(index).iter().for_each(|note| self.notes.add(merged, note.clone(), false));
+            for note in other.notes.of(index) {
+                self.notes.add(merged, note.clone(), false);
+            }
             own.push(merged);
         }
     }
 
-    /// The newest first.
+    /// A node's children, the newest first.
     fn children(&self, parent: u32) -> impl Iterator<Item = u32> {
         let next = |&child: &u32| Some(self.nodes[child as usize].next_sibling);
         iter::successors(Some(self.nodes[parent as usize].first_child), next).take_while(|&child| child != NONE)
@@ -151,7 +158,8 @@ impl MoveTree {
             return child;
         }
         spell(&mut self.words);
-        let (child, word_end) = (self.nodes.len() as u32, self.words.len() as u32);
+        let child = self.nodes.len() as u32;
+        let word_end = self.words.len() as u32;
         let next_sibling = std::mem::replace(&mut self.nodes[parent as usize].first_child, child);
         self.nodes.push(Node { mv, is_main, parent, first_child: NONE, next_sibling, lines: 0, word_end });
         child
@@ -162,7 +170,7 @@ impl MoveTree {
         &self.words[end(node.saturating_sub(1))..end(node)]
     }
 
-    /// Without move numbers, and without a result.
+    /// The tree as PGN, without move numbers and without a result.
     pub fn movetext(&self) -> String {
         let mut out = String::new();
         self.notes.write(ROOT, "", &mut out);

@@ -126,7 +126,9 @@ impl<'a> Annotations<'a> {
     /// Gives any that lie past the last of so many moves to `last`, as ChessBase does.
     pub fn fit(&mut self, moves: usize, last: Option<usize>) {
         if self.items.last().is_some_and(|item| item.node >= Some(moves)) {
-            self.items.iter_mut().filter(|item| item.node >= Some(moves)).for_each(|item| item.node = last);
+            for item in self.items.iter_mut().filter(|item| item.node >= Some(moves)) {
+                item.node = last;
+            }
             self.items.cold_sort_by_key(|item| item.node);
         }
     }
@@ -153,7 +155,9 @@ impl<'a> Annotations<'a> {
         self.comments(items.iter().filter(|item| item.kind == TEXT_BEFORE), record);
         record.mv(word);
         let symbols = items.iter().filter(|item| item.kind == SYMBOLS).flat_map(|item| item.data);
-        symbols.filter(|&&nag| nag != 0).for_each(|&nag| _ = record.nag(nag));
+        for &nag in symbols.filter(|&&nag| nag != 0) {
+            record.nag(nag);
+        }
         self.comments(items.iter().filter(|item| item.kind != TEXT_BEFORE), record);
     }
 
@@ -246,7 +250,8 @@ fn marks(data: &[u8], width: usize) -> Option<String> {
 }
 
 fn time(hundredths: u64) -> String {
-    let (seconds, fraction) = (hundredths / 100, hundredths % 100);
+    let seconds = hundredths / 100;
+    let fraction = hundredths % 100;
     let mut text = clock(seconds).to_string();
     if fraction > 0 {
         _ = write!(text, ".{fraction:02}");

@@ -51,7 +51,8 @@ impl Archive {
             members.extend(Member::wanted(&entry));
         }
         members.cold_sort_by_key(|member| member.blocks.start);
-        let (mut spool, mut archive) = (Arc::new(tempfile::tempfile()?), Archive::default());
+        let mut spool = Arc::new(tempfile::tempfile()?);
+        let mut archive = Archive::default();
         let mut position = 8 + count * ENTRY as u64;
         for member in members {
             let gap = member.blocks.start.checked_sub(position).ok_or_else(|| member.damaged())?;
@@ -102,8 +103,10 @@ impl Member {
     }
 
     fn unpack(&self, bytes: &mut impl Read, out: &mut impl Write) -> io::Result<()> {
-        let (mut position, mut left) = (self.blocks.start, self.size);
-        let (mut decompressor, mut block) = (Decompressor::default(), Vec::new());
+        let mut position = self.blocks.start;
+        let mut left = self.size;
+        let mut decompressor = Decompressor::default();
+        let mut block = Vec::new();
         while position < self.blocks.end {
             let head = read::<4>(bytes)?;
             block.resize(little_endian(&head[..2]) as usize, 0);

@@ -50,7 +50,8 @@ impl Decompressor {
     /// A block's content. Its first byte has a bit for each compression. None if it is damaged.
     pub fn block(&mut self, block: &[u8]) -> Option<Vec<u8>> {
         let (&mode @ 0..=3, stored) = block.split_first()? else { return None };
-        let (mut coded, mut plain) = (Vec::new(), Vec::new());
+        let mut coded = Vec::new();
+        let mut plain = Vec::new();
         if mode & 2 == 0 {
             coded.extend(stored);
         } else {

@@ -72,7 +72,8 @@ impl<'a> Database<'a> {
         mut part: impl FnMut(&str) -> io::Result<Part>,
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Database<'a>> {
-        let (mut headers, mut head) = (BufReader::with_capacity(64 << 10, headers), [0; header::LENGTH]);
+        let mut headers = BufReader::with_capacity(64 << 10, headers);
+        let mut head = [0; header::LENGTH];
         headers.read_exact(&mut head).map_err(|_| invalid("the .cbh file is cut short"))?;
         let mut extras = None;
         if let Some(mut part) = optional(part("cbj"))? {
@@ -96,7 +97,8 @@ impl<'a> Database<'a> {
     /// The games that come to about `size` bytes of text.
     pub fn next_piece(&mut self, mut bytes: Vec<u8>, size: usize) -> Piece {
         bytes.clear();
-        let (mut games, mut has_more) = (Vec::new(), Ok(true));
+        let mut games = Vec::new();
+        let mut has_more = Ok(true);
         let weight = |games: usize, bytes: usize| GROWTH * (games * header::LENGTH + bytes);
         while matches!(has_more, Ok(true)) && weight(games.len(), bytes.len()) <= size {
             has_more = self.next_record(&mut bytes, &mut games);
@@ -145,7 +147,8 @@ impl<'a> Database<'a> {
         let field = |range: Range<usize>| extra?.get(range).map(big_endian);
         // Only the `.cbj` file has room for an offset past 4 GiB.
         let offset = |short: u64, range| field(range).filter(|long| long & 0xFFFF_FFFF == short).unwrap_or(short);
-        let (moves, annotations) = (offset(header.moves(), 30..38), offset(header.annotations(), 12..20));
+        let moves = offset(header.moves(), 30..38);
+        let annotations = offset(header.annotations(), 12..20);
         Ok(Stored {
             header,
             number: self.done,

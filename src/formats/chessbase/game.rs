@@ -6,7 +6,7 @@ use super::{
     annotations::Annotations,
     codec::MoveCoding,
     header::{self, Header},
-    moves::{self, End, MoveError, Player, Tree},
+    moves::{self, End, MoveDecoder, MoveError, Tree},
     names::Names,
     setup,
 };
@@ -67,7 +67,8 @@ impl<'d> Decoder<'d> {
     /// Says what it has left out.
     fn fill(&mut self, game: &Stored, bytes: &[u8], record: &mut Builder<'_>) -> Result<Vec<String>, String> {
         let start = self.decode_moves(&bytes[game.moves.clone()?])?;
-        let (nodes, encoding) = (&self.tree.nodes, self.names.encoding);
+        let nodes = &self.tree.nodes;
+        let encoding = self.names.encoding;
         let last = nodes.iter().position(|node| !node.continues);
         let length = last.map_or(0, |last| last / 2 + 1);
         let mut remarks = Vec::new();
@@ -113,10 +114,12 @@ impl<'d> Decoder<'d> {
     /// Fills the tree from a record of the `.cbg` file: flags, its length, perhaps a position, and the moves.
     fn decode_moves(&mut self, record: &[u8]) -> Result<Start, String> {
         const IS_SET_UP: u8 = 0x40;
-        let (flags, mode) = (record[0], record[0] & 0x3F);
+        let flags = record[0];
+        let mode = record[0] & 0x3F;
         let unknown = || format!("its moves are in encoding {mode}, which is damage or a variant that is not read");
         let coding = MoveCoding::of(mode).ok_or_else(unknown)?;
-        let (is_chess960, is_set_up) = (coding.is_chess960, flags & IS_SET_UP != 0);
+        let is_chess960 = coding.is_chess960;
+        let is_set_up = flags & IS_SET_UP != 0;
         let length = usize::from(is_set_up) * (setup::LENGTH + usize::from(is_chess960) * setup::CHESS960_LENGTH);
         let damaged = "its starting position is damaged";
         let (setup, bytes) = record[4..].split_at_checked(length).ok_or(damaged)?;
@@ -137,7 +140,7 @@ impl<'d> Decoder<'d> {
                 return Ok(Start { fen, is_chess960 });
             }
             let board = board.map_err(|why| format!("its starting position {why}"))?;
-            match Player::play_all(board, coding, bytes, &mut self.tree) {
+            match MoveDecoder::play_all(board, coding, bytes, &mut self.tree) {
                 Ok(()) => return Ok(Start { fen, is_chess960 }),
                 // Old databases store no castling rights, so the moves must show them.
                 Err(MoveError::Castling(color, wing)) if is_set_up && granted & setup::right(color, wing) == 0 => {
@@ -155,7 +158,8 @@ impl<'d> Decoder<'d> {
         annotations: &Annotations<'_>,
         record: &mut Builder<'_>,
     ) -> Result<(), String> {
-        let (header, names) = (&game.header, self.names);
+        let header = &game.header;
+        let names = self.names;
         let event = names.event(header.event())?;
         let player = |color| {
             names.player(header.player(color)).map(|[last, first]| match (&*last, &*first) {
@@ -169,7 +173,9 @@ impl<'d> Decoder<'d> {
             [round, 0] => itoa::Buffer::new().format(round).into(),
             [round, within] => format!("{round}.{within}"),
         };
-        let (date, white, black) = (header::date(header.date()), player(Color::White)?, player(Color::Black)?);
+        let date = header::date(header.date());
+        let white = player(Color::White)?;
+        let black = player(Color::Black)?;
         let roster = [&*event.name, &event.site, ascii(&date), &round, &white, &black, result];
         for (name, value) in ["Event", "Site", "Date", "Round", "White", "Black", "Result"].into_iter().zip(roster) {
             record.tag(name, if value.is_empty() { "?" } else { value });
@@ -179,21 +185,29 @@ impl<'d> Decoder<'d> {
                 record.tag(name, value);
             }
         };
-        header.eco().into_iter().for_each(|eco| add("ECO", ascii(&eco)));
+        if let Some(eco) = header.eco() {
+            add("ECO", ascii(&eco));
+        }
         for (color, name) in Color::BOTH.into_iter().zip(["WhiteElo", "BlackElo"]) {
-            header.rating(color).into_iter().for_each(|rating| add(name, itoa::Buffer::new().format(rating)));
+            if let Some(rating) = header.rating(color) {
+                add(name, itoa::Buffer::new().format(rating));
+            }
         }
         add("Annotator", &names.annotator(header.annotator())?);
         if event.date != 0 {
             add("EventDate", ascii(&header::date(event.date)));
         }
         for (team, name) in game.teams.into_iter().zip(["WhiteTeam", "BlackTeam"]) {
-            team.into_iter().for_each(|team| add(name, &names.team(team)));
+            if let Some(team) = team {
+                add(name, &names.team(team));
+            }
         }
         add("TimeControl", &annotations.time_control().unwrap_or_default());
         add("SourceTitle", &names.source(header.source())?);
         for (color, name) in Color::BOTH.into_iter().zip(["WhiteClock", "BlackClock"]) {
-            annotations.last_clock(color).into_iter().for_each(|clock| add(name, &clock));
+            if let Some(clock) = annotations.last_clock(color) {
+                add(name, &clock);
+            }
         }
         Ok(())
     }

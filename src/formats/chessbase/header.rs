@@ -99,7 +99,8 @@ pub(super) fn date(packed: u64) -> [u8; 10] {
     let mut text = *b"????.??.??";
     for (digits, mut number) in [(0..4, packed >> 9 & 0xFFF), (5..7, packed >> 5 & 15), (8..10, packed & 31)] {
         for digit in digits.rev().take(if number == 0 { 0 } else { 4 }) {
-            (text[digit], number) = (b'0' + (number % 10) as u8, number / 10);
+            text[digit] = b'0' + (number % 10) as u8;
+            number /= 10;
         }
     }
     text

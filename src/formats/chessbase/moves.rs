@@ -67,7 +67,7 @@ pub(super) enum MoveError {
 }
 
 /// Decodes one game's moves.
-pub(super) struct Player<'p> {
+pub(super) struct MoveDecoder<'p> {
     ruleset: &'p Ruleset,
     spelling: Spelling,
     coding: MoveCoding,
@@ -86,7 +86,7 @@ pub(super) fn is_empty(coding: MoveCoding, bytes: &[u8]) -> bool {
     bytes.first().is_none_or(|&first| !coding.by_squares && coding.unscramble(first, 0) == END)
 }
 
-impl<'p> Player<'p> {
+impl<'p> MoveDecoder<'p> {
     /// Fills an empty tree.
     pub fn play_all(
         board: Board<'p>,
@@ -94,25 +94,36 @@ impl<'p> Player<'p> {
         bytes: &'p [u8],
         tree: &'p mut Tree,
     ) -> Result<(), MoveError> {
-        let (ruleset, spelling, (branches, replaced)) = (board.ruleset(), board.own_spelling(), Default::default());
+        let ruleset = board.ruleset();
+        let spelling = board.own_spelling();
         let AnyPosition::Narrow(position) = board.position else { return Err(MoveError::Unplayable) };
         let lists = PieceLists::of(&position);
-        let mut player = Player { ruleset, spelling, coding, position, lists, bytes, tree, branches, replaced };
+        let mut decoder = MoveDecoder {
+            ruleset,
+            spelling,
+            coding,
+            position,
+            lists,
+            bytes,
+            tree,
+            branches: Vec::new(),
+            replaced: None,
+        };
         let mut has_variations = false;
-        player.tree.end = loop {
-            has_variations |= !player.branches.is_empty();
-            let is_last_line = player.branches.is_empty() && player.replaced.is_none();
-            let is_spent = player.bytes.is_empty();
-            match player.next() {
+        decoder.tree.end = loop {
+            has_variations |= !decoder.branches.is_empty();
+            let is_last_line = decoder.branches.is_empty() && decoder.replaced.is_none();
+            let is_spent = decoder.bytes.is_empty();
+            match decoder.next() {
                 // Bytes after the last line's end are left over from a longer game.
-                Ok(true) if !player.end_line()? => return Ok(()),
+                Ok(true) if !decoder.end_line()? => return Ok(()),
                 Ok(_) => {}
                 Err(_) if is_spent && is_last_line => break End::Record,
                 Err(MoveError::Unplayable) if !has_variations => break End::Nonsense,
                 Err(error) => return Err(error),
             }
         };
-        player.end_line().map(drop)
+        decoder.end_line().map(drop)
     }
 
     /// Takes a move or a mark. True at the end of a line.
@@ -152,9 +163,13 @@ impl<'p> Player<'p> {
         if self.awaits_move() {
             return Err(MoveError::Unplayable);
         }
-        self.tree.nodes.last_mut().into_iter().for_each(|node| node.continues = false);
+        if let Some(last) = self.tree.nodes.last_mut() {
+            last.continues = false;
+        }
         let Some((position, lists, node)) = self.branches.pop() else { return Ok(false) };
-        (self.position, self.lists, self.replaced) = (position, lists, Some(node));
+        self.position = position;
+        self.lists = lists;
+        self.replaced = Some(node);
         Ok(true)
     }
 
@@ -175,20 +190,26 @@ impl<'p> Player<'p> {
     /// Nearly every move is one for the engine's fast path, which takes it only if SAN needs no origin.
     #[inline]
     fn play_short(&mut self, ShortMove { letter, number, step }: ShortMove) -> Result<(), MoveError> {
-        let (us, kind, is_pawn) = (self.position.turn(), self.ruleset.names.letters.kind(letter), letter == b'P');
+        let us = self.position.turn();
+        let kind = self.ruleset.names.letters.kind(letter);
+        let is_pawn = letter == b'P';
         let from = self.lists.get(us, kind, number).ok_or(MoveError::Unplayable)?;
         let (files, ranks) = if is_pawn && us == Color::Black { (-step.0, -step.1) } else { step };
-        let (file, rank) = ((from.0 % 8).wrapping_add_signed(files) % 8, (from.0 / 8).wrapping_add_signed(ranks) % 8);
+        let file = (from.0 % 8).wrapping_add_signed(files) % 8;
+        let rank = (from.0 / 8).wrapping_add_signed(ranks) % 8;
         let to = Square(rank * 8 + file);
         let taken = self.position.kind_at(to);
-        let (captures, among) = (taken != Kind::NONE, if is_pawn { u64::of(from) } else { u64::ALL });
-        let (fast, mut played) = (FastStep { kind, target: u64::of(to), among, captures, has_rival: false }, None);
+        let captures = taken != Kind::NONE;
+        let among = if is_pawn { u64::of(from) } else { u64::ALL };
+        let fast = FastStep { kind, target: u64::of(to), among, captures, has_rival: false };
+        let mut played = None;
         if !self.position.play_plain(fast, &mut played) && !self.position.play_searched(fast, &mut played) {
             return self.step(from, to, None).map(|mv| self.play(mv));
         }
         played.filter(|mv| mv.from == from).ok_or(MoveError::Unplayable)?;
         self.lists.set(us, kind, number, to);
-        let (start, text) = (self.tree.text.len(), &mut self.tree.text);
+        let start = self.tree.text.len();
+        let text = &mut self.tree.text;
         let mut push = |byte: u8| text.push(char::from(byte & 0x7F));
         if !is_pawn || captures {
             push(if is_pawn { b'a' + from.0 % 8 } else { letter });
@@ -205,7 +226,8 @@ impl<'p> Player<'p> {
 
     /// Six bits for each square, and two for a promotion. Chess960 castles from the king's goal to itself.
     fn by_squares(&self, word: u16) -> Result<Move, MoveError> {
-        let (from, to) = (square(word as u8 & 63), square((word >> 6) as u8 & 63));
+        let from = square(word as u8 & 63);
+        let to = square((word >> 6) as u8 & 63);
         let is_castling = match self.coding.is_chess960 {
             true => from == to,
             false => self.position.king(self.position.turn()) == Some(from) && from.0.abs_diff(to.0) == 2,
@@ -220,7 +242,8 @@ impl<'p> Player<'p> {
 
     /// A promotion needs a letter.
     fn step(&self, from: Square, to: Square, letter: Option<u8>) -> Result<Move, MoveError> {
-        let (position, kind) = (&self.position, self.position.kind_at(from).some().ok_or(MoveError::Unplayable)?);
+        let position = &self.position;
+        let kind = self.position.kind_at(from).some().ok_or(MoveError::Unplayable)?;
         let promotion = match position.promotions(kind, to) {
             [] => Kind::NONE,
             _ => self.ruleset.names.letters.kind(letter.ok_or(MoveError::Unplayable)?),
@@ -251,7 +274,9 @@ impl<'p> Player<'p> {
     #[inline]
     fn add_node(&mut self, start: usize) {
         let Tree { nodes, text, .. } = &mut *self.tree;
-        spell::mark(&self.position).into_iter().for_each(|mark| text.push(mark));
+        if let Some(mark) = spell::mark(&self.position) {
+            text.push(mark);
+        }
         if let Some(node) = self.replaced.take() {
             nodes[node].alternative = Some(nodes.len());
         }

@@ -56,8 +56,10 @@ impl Names {
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Names> {
         let mut table = |extension, width| Table::read(part(extension)?, extension, width);
-        let (players, events) = (table("cbp", FORENAME.end)?, table("cbt", EVENT_DATE.end)?);
-        let (annotators, sources) = (table("cbc", ANNOTATOR.end)?, table("cbs", SOURCE.end)?);
+        let players = table("cbp", FORENAME.end)?;
+        let events = table("cbt", EVENT_DATE.end)?;
+        let annotators = table("cbc", ANNOTATOR.end)?;
+        let sources = table("cbs", SOURCE.end)?;
         let teams = optional(table("cbe", TEAM.end))?.unwrap_or(Table { extension: "cbe", width: 1, bytes: vec![] });
         // One name is too short to tell an encoding by.
         let fields = [(&players, SURNAME), (&players, FORENAME), (&events, EVENT), (&events, SITE)];

@@ -49,10 +49,9 @@ impl PieceLists {
     pub fn of(position: &Position<'_, u64>) -> PieceLists {
         let mut lists = PieceLists([[[NONE; 10]; 6]; 2]);
         for square in (0..64).map(square) {
-            position
-                .piece_at(square)
-                .into_iter()
-                .for_each(|piece| lists.replace(piece.color, piece.kind, NONE, square));
+            if let Some(piece) = position.piece_at(square) {
+                lists.replace(piece.color, piece.kind, NONE, square);
+            }
         }
         lists
     }
@@ -77,9 +76,13 @@ impl PieceLists {
                 self.replace(us, mv.kind, mv.from, mv.to);
             }
             Action::Step | Action::Drop => {
-                position.piece_at(mv.to).into_iter().for_each(|taken| self.take(position, taken, mv.to));
+                if let Some(taken) = position.piece_at(mv.to) {
+                    self.take(position, taken, mv.to);
+                }
                 self.replace(us, mv.kind, mv.from, if mv.promotion == Kind::NONE { mv.to } else { NONE });
-                mv.promotion.some().into_iter().for_each(|kind| self.replace(us, kind, NONE, mv.to));
+                if let Some(kind) = mv.promotion.some() {
+                    self.replace(us, kind, NONE, mv.to);
+                }
             }
         }
     }

@@ -38,7 +38,8 @@ pub(super) fn fen(setup: &[u8], granted: u8) -> Option<String> {
 
 /// A square is a bit that says whether it is occupied, and then one for the colour and three for the kind.
 fn placement(bytes: &[u8]) -> Option<String> {
-    let (mut bits, mut cells) = ((bytes, 0), ['1'; 64]);
+    let mut bits = (bytes, 0);
+    let mut cells = ['1'; 64];
     for number in 0..64 {
         let piece: Option<u8>;
         (bits, piece) = take::<_, u8, _, ()>(1u8).flat_map(|bit| cond(bit == 1, take(4u8))).parse(bits).ok()?;

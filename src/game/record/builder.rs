@@ -59,11 +59,24 @@ impl<'b> Builder<'b> {
         written: &'b str,
         raw: &[u8],
     ) -> Builder<'b> {
-        let (start, bytes) = (source.text.len(), source.raw.get_or_insert_default());
+        let start = source.text.len();
+        let bytes = source.raw.get_or_insert_default();
         bytes.extend_from_slice(raw);
         let entry = Entry { raw: bytes.len() - raw.len()..bytes.len(), ..Entry::game(start, &lexer.parts) };
-        let (at, has_movetext, number, last_move, open, refusal) = Default::default();
-        Builder { source, lexer, entries, entry, built, written, at, has_movetext, number, last_move, open, refusal }
+        Builder {
+            source,
+            lexer,
+            entries,
+            entry,
+            built,
+            written,
+            at: 0,
+            has_movetext: false,
+            number: 0,
+            last_move: None,
+            open: Vec::new(),
+            refusal: None,
+        }
     }
 
     /// Says where what follows came from: a byte offset in the record's text, or in a binary format a column, from 0.
@@ -126,7 +139,9 @@ impl<'b> Builder<'b> {
         if !text.starts_with('[') {
             self.start_movetext();
         }
-        let (start, origin, tags_end) = (self.entry.text.start, self.len(), self.entry.movetext as usize);
+        let start = self.entry.text.start;
+        let origin = self.len();
+        let tags_end = self.entry.movetext as usize;
         self.source.text.extend([text, PADDING]);
         self.entry = self.lexer.resume(self.source.text.as_bytes(), self.entry.clone(), tags_end);
         self.source.text.truncate(start + origin + text.len());
@@ -157,9 +172,12 @@ impl<'b> Builder<'b> {
     }
 
     fn unusual_move(&mut self, word: &str) -> &mut Self {
-        let (word, start) = (word.trim(), self.start_movetext());
+        let word = word.trim();
+        let start = self.start_movetext();
         self.source.text.extend([word, &PADDING[..8]]);
-        let (mut at, end, first) = (start, start + word.len(), self.lexer.parts.tokens.len());
+        let mut at = start;
+        let end = start + word.len();
+        let first = self.lexer.parts.tokens.len();
         let mut is_sound = !word.is_empty() && !word.starts_with(['{', '}', '(', ')', ';', '[', '%']);
         while is_sound && at < end {
             let (length, read) = self.lexer.word(&self.source.text.as_bytes()[self.entry.text.start + at..]);
@@ -212,7 +230,8 @@ impl<'b> Builder<'b> {
 
     /// Starts a line that replaces the last move.
     pub fn open_variation(&mut self) -> &mut Self {
-        let (index, replaced) = (self.lexer.parts.tokens.len(), self.last_move.take());
+        let index = self.lexer.parts.tokens.len();
+        let replaced = self.last_move.take();
         let span = self.spell(TokenKind::Variation(0), ["(", "", ""], ' ');
         match replaced {
             Some(replaced) => self.lexer.parts.tokens[replaced].branches = true,
@@ -247,12 +266,14 @@ impl<'b> Builder<'b> {
         while !self.open.is_empty() {
             self.close_variation();
         }
-        let (word, end) = (Outcome::marker(outcome), self.start_movetext());
+        let word = Outcome::marker(outcome);
+        let end = self.start_movetext();
         let old = match self.entry.marker {
             Some((marker, _)) if marker.outcome == outcome => return self,
             old => old.map_or(end..end, |(_, span)| span.range()),
         };
-        let (start, parts) = (self.entry.text.start, &mut self.lexer.parts);
+        let start = self.entry.text.start;
+        let parts = &mut self.lexer.parts;
         self.source.text.replace_range(start + old.start..start + old.end, word);
         let tokens = parts.tokens[self.entry.tokens.start..].iter_mut().rev().map(|token| &mut token.span);
         let errors = parts.syntax_errors[self.entry.syntax_errors.start..].iter_mut().map(|error| &mut error.span);
@@ -330,7 +351,9 @@ impl<'b> Builder<'b> {
     #[inline(always)]
     fn spell(&mut self, kind: TokenKind, pieces: [&str; 3], after: char) -> Span {
         let start = self.start_movetext();
-        pieces.into_iter().for_each(|piece| self.source.text.push_str(piece));
+        for piece in pieces {
+            self.source.text.push_str(piece);
+        }
         let span = Span::new(start, self.len());
         self.source.text.push(after);
         self.token(kind, span);
@@ -373,7 +396,8 @@ mod tests {
 
     #[test]
     fn a_built_record_is_what_its_text_lexes_to() {
-        let (mut built, mut lexed) = (Batch::default(), Batch::default());
+        let mut built = Batch::default();
+        let mut lexed = Batch::default();
         let mut record = built.build_binary();
         record.tag("white", "A \"B\"").tag("Board", "3").comment("first").mv("e4!?").nag(14);
         record.open_variation().mv("d4").comment("a } b").open_variation().mv("c4").close_variation().close_variation();

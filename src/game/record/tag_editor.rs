@@ -39,13 +39,20 @@ impl<'a> TagEditor<'a> {
     /// A tag that the record lacks comes after its others.
     pub fn set(&mut self, name: &'a str, value: impl Into<Cow<'a, str>>) {
         let value = value.into();
-        if self.named(name).flatten().map(|tag| tag.1 = value.clone()).count() == 0 {
+        let mut is_new = true;
+        for (_, old) in self.named(name).flatten() {
+            old.clone_from(&value);
+            is_new = false;
+        }
+        if is_new {
             self.tags.push(Some((name, value)));
         }
     }
 
     pub fn remove(&mut self, name: &str) {
-        self.named(name).for_each(|tag| *tag = None);
+        for tag in self.named(name) {
+            *tag = None;
+        }
     }
 
     /// The renamed tag takes the place of any that has the new name already.
@@ -53,7 +60,9 @@ impl<'a> TagEditor<'a> {
         if self.named(old).next().is_some() && !old.eq_ignore_ascii_case(new) {
             self.remove(new);
         }
-        self.named(old).flatten().for_each(|tag| tag.0 = new);
+        for tag in self.named(old).flatten() {
+            tag.0 = new;
+        }
     }
 
     /// The edited record, whose faults are still located in the user's file. None if nothing has changed.
@@ -165,11 +174,16 @@ impl Rewrite<'_> {
             let cuts: Vec<_> = [0].into_iter().chain(cuts).chain([self.old.len()]).collect();
             let anchor = |&[start, end]: &[usize; 2]| Anchor { text: Span::new(start, end), from: start as u32 };
             parts.anchors = cuts.array_windows().filter(|[start, end]| start < end).map(anchor).collect();
-            let (anchors, decoded) = (0..parts.anchors.len(), Some(self.old.into()));
+            let anchors = 0..parts.anchors.len();
+            let decoded = Some(self.old.into());
             entry.built = Some(Box::new(Built { anchors, decoded, is_pgn: true, ..Built::default() }));
         }
-        parts.anchors.iter_mut().for_each(|anchor| anchor.text = self.span(anchor.text));
-        parts.tokens.iter_mut().for_each(|token| token.span = self.span(token.span));
+        for anchor in parts.anchors.iter_mut() {
+            anchor.text = self.span(anchor.text);
+        }
+        for token in parts.tokens.iter_mut() {
+            token.span = self.span(token.span);
+        }
         let is_replaced = |at: usize| {
             let before = self.replaced.partition_point(|(old, _)| old.start <= at);
             self.replaced[..before].last().is_some_and(|(old, _)| old.contains(&at))
@@ -177,17 +191,23 @@ impl Rewrite<'_> {
         parts
             .syntax_errors
             .retain(|error| error.code == Code::GuessedEncoding || !is_replaced(error.span.start as usize));
-        parts.syntax_errors.iter_mut().for_each(|error| error.span = self.span(error.span));
+        for error in parts.syntax_errors.iter_mut() {
+            error.span = self.span(error.span);
+        }
         entry.first_tags.fill(u16::MAX);
         for (index, tag) in tags.iter().enumerate().take(u16::MAX.into()).rev() {
-            tag.known.into_iter().for_each(|known| entry.first_tags[known as usize] = index as u16);
+            if let Some(known) = tag.known {
+                entry.first_tags[known as usize] = index as u16;
+            }
         }
         entry.movetext = self.span(Span::new(movetext, movetext)).start;
         source.raw = Some(record.raw().into());
         source.text = [&self.new, &self.old[self.done()..]].concat();
-        (entry.text, entry.tags, entry.syntax_errors) =
-            (0..source.text.len(), 0..tags.len(), 0..parts.syntax_errors.len());
-        (parts.tags, entry.marker) = (tags, marker);
+        entry.text = 0..source.text.len();
+        entry.tags = 0..tags.len();
+        entry.syntax_errors = 0..parts.syntax_errors.len();
+        parts.tags = tags;
+        entry.marker = marker;
         owned
     }
 }
@@ -219,7 +239,8 @@ mod tests {
                 ]);
             }
             text += random.choice(["1. e4 {c} (1. d4) 1-0", "\n1. e4 e5", "*"]).unwrap();
-            let (mut old, mut new) = (Batch::default(), Batch::default());
+            let mut old = Batch::default();
+            let mut new = Batch::default();
             old.load(text.clone().into());
             let Some(record) = old.records().next() else { continue };
             let mut editor = TagEditor::new(record);

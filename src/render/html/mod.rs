@@ -178,14 +178,19 @@ fn body(section: &Section) -> Body {
 }
 
 fn table(table: &Table) -> Body {
-    let (columns, rows, lengths) = (table.visible_columns(), &table.rows.shown, table.bar_lengths());
+    let columns = table.visible_columns();
+    let rows = &table.rows.shown;
+    let lengths = table.bar_lengths();
     let entry = |row: usize, index: usize| {
         let cell = &rows[row][index];
         Entry {
             text: words(cell),
             number: cell.number().map(|number| number.to_string()),
             depth: if let Cell::Branch(depth, _) = cell { Some(*depth) } else { None },
-            length: lengths.as_ref().filter(|_| table.bars == Some(index)).map(|it| format!("{:.1}", it[row] * 100.0)),
+            length: lengths
+                .as_ref()
+                .filter(|_| table.bars == Some(index))
+                .map(|all| format!("{:.1}", all[row] * 100.0)),
             results: if let Cell::Results(games @ [wins, draws, losses]) = *cell {
                 Some(Results { games, label: format!("{wins} won, {draws} drawn, {losses} lost") })
             } else {
@@ -220,7 +225,7 @@ fn map(map: &HeatMap) -> Map {
     let spots = map.squares.iter().enumerate().rev().flat_map(|(rank, counts)| {
         ('a'..='z').zip(counts).map(move |(file, &count)| Spot {
             label: format!("{file}{}: {}", rank + 1, thousands(count)),
-            // The root keeps a rare square apart from one that is never visited.
+            // The square root keeps a rare square apart from one that is never visited.
             heat: format!("{:.0}", (count as f64 / hottest as f64).sqrt() * 100.0),
         })
     });

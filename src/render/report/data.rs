@@ -22,7 +22,11 @@ pub(crate) fn jsonl(report: &Report) -> Vec<u8> {
     for (group, part) in parts(report) {
         let mut push = |rest| push_json(&mut out, &Prefixed { group, rest }, Format::Jsonl);
         match part.chief_table() {
-            Some(table) => table.rows().for_each(|row| push(Rest::Row(row))),
+            Some(table) => {
+                for row in table.rows() {
+                    push(Rest::Row(row));
+                }
+            }
             None => push(Rest::Report(part)),
         }
     }
@@ -31,7 +35,8 @@ pub(crate) fn jsonl(report: &Report) -> Vec<u8> {
 
 /// The chief table. A report without one gives a row for each figure and count.
 pub(crate) fn csv(report: &Report) -> Vec<u8> {
-    let (mut out, mut csv) = (Vec::new(), CsvRows::new(false));
+    let mut out = Vec::new();
+    let mut csv = CsvRows::new(false);
     let mut sink = csv.to(&mut out);
     for (index, (group, part)) in parts(report).into_iter().enumerate() {
         let (keys, rows): (Vec<_>, Vec<Vec<_>>) = match part.chief_table() {

@@ -31,56 +31,103 @@ impl Column {
 /// A table that is too wide loses its gaps, then the ends of long names. After that its later
 /// columns go below, with the names again.
 pub(super) fn table(table: &Table, width: usize) -> String {
-    let (rows, mut columns, mut names, mut grid) = (&table.rows.shown, Vec::new(), None, None);
-    for (index, title, holds_numbers) in table.visible_columns() {
-        if rows.iter().any(|row| matches!(row[index], Cell::Results(_))) {
-            continue;
-        }
-        let spell = |row: &Vec<Cell>| match &row[index] {
-            Cell::Branch(depth, text) => "  ".repeat(*depth) + &safe(&excerpt(text)),
-            cell => safe(&excerpt(&cell.to_string())).into(),
-        };
-        // Text with no key, after the names, is a grid of results.
-        let is_grid = table.columns[index].key.is_empty() && names.is_some() && !holds_numbers;
-        grid = grid.or(is_grid.then_some(columns.len()));
-        names = names.or((!holds_numbers).then_some(columns.len()));
-        columns.push(Column::new(title, rows.iter().map(spell), holds_numbers || is_grid));
+    let Columns { mut columns, names, grid } = Columns::of(table);
+    add_bars(table, &mut columns, width);
+    let gap = if needed(&columns, 2) <= width { 2 } else { 1 };
+    let mut text = if cut_to_fit(&mut columns, gap, width) {
+        block(columns.iter().collect(), gap)
+    } else {
+        let repeated = repeated_columns(&columns, names);
+        blocks(&mut columns, repeated, grid, width)
+    };
+    if table.rows.hidden > 0 {
+        let more = format!("and {} more; --top N shows them", thousands(table.rows.hidden as u64));
+        text += &wrapped(more.split(' '), " ", width);
     }
-    if let Some(lengths) = table.bar_lengths().filter(|_| needed(&columns, 2) + 2 + LONGEST_BAR / 2 <= width)
+    if let Some(legend) = table.legend {
+        text += &wrapped(legend.split(' '), " ", width);
+    }
+    text
+}
+
+/// The columns of a table that a terminal shows.
+struct Columns {
+    columns: Vec<Column>,
+    /// The first column of text, which names the rows.
+    names: Option<usize>,
+    /// The first column of a grid of results.
+    grid: Option<usize>,
+}
+
+impl Columns {
+    fn of(table: &Table) -> Columns {
+        let rows = &table.rows.shown;
+        let mut columns = Vec::new();
+        let mut names = None;
+        let mut grid = None;
+        for (index, title, holds_numbers) in table.visible_columns() {
+            if rows.iter().any(|row| matches!(row[index], Cell::Results(_))) {
+                continue;
+            }
+            let spell = |row: &Vec<Cell>| match &row[index] {
+                Cell::Branch(depth, text) => "  ".repeat(*depth) + &safe(&excerpt(text)),
+                cell => safe(&excerpt(&cell.to_string())).into(),
+            };
+            // Text with no key, after the names, is a grid of results.
+            let is_grid = table.columns[index].key.is_empty() && names.is_some() && !holds_numbers;
+            if is_grid {
+                grid.get_or_insert(columns.len());
+            }
+            if !holds_numbers {
+                names.get_or_insert(columns.len());
+            }
+            columns.push(Column::new(title, rows.iter().map(spell), holds_numbers || is_grid));
+        }
+        Columns { columns, names, grid }
+    }
+}
+
+/// Adds a column of bars after the numbers that they show, if the table has any and there is room.
+fn add_bars(table: &Table, columns: &mut Vec<Column>, width: usize) {
+    let room = width.saturating_sub(needed(&*columns, 2) + 2).min(LONGEST_BAR);
+    if room >= LONGEST_BAR / 2
+        && let Some(lengths) = table.bar_lengths()
         && let Some(at) = table.visible_columns().iter().position(|&(index, ..)| Some(index) == table.bars)
     {
-        let room = (width - needed(&columns, 2) - 2).min(LONGEST_BAR) as f64;
-        columns.insert(at + 1, Column::new("", lengths.iter().map(|length| bar(length * room)), false));
+        columns.insert(at + 1, Column::new("", lengths.iter().map(|length| bar(length * room as f64)), false));
     }
-    let gap = if needed(&columns, 2) <= width { 2 } else { 1 };
-    let spare = |column: &Column| if column.is_right_aligned { 0 } else { column.width.saturating_sub(SHORTEST_TEXT) };
-    let mut excess = needed(&columns, gap).saturating_sub(width);
-    // Cutting is worth it only if it saves the split.
-    if excess <= columns.iter().map(spare).sum() {
-        for column in columns.iter_mut().rev() {
-            let cut = spare(column).min(excess);
-            (column.width, excess) = (column.width - cut, excess - cut);
-        }
-    }
-    let mut repeated = (names.unwrap_or(0) + 1).min(columns.len());
-    // A player's matches are told apart only by the opponent.
-    if columns.get(repeated).is_some_and(|next| !next.is_right_aligned) && has_repeats(&columns[repeated - 1].cells) {
-        repeated += 1;
-    }
-    let text =
-        if excess == 0 { block(columns.iter().collect(), gap) } else { blocks(&mut columns, repeated, grid, width) };
+}
 
-    let hidden = table.rows.hidden as u64;
-    let more = (hidden > 0).then(|| format!("and {} more; --top N shows them", thousands(hidden)));
-    more.as_deref()
-        .into_iter()
-        .chain(table.legend)
-        .fold(text, |text, line| text + &wrapped(line.split(' '), " ", width))
+/// Narrows the columns of text, the last first, until the table fits. If that cannot be enough, it cuts nothing and
+/// gives false.
+fn cut_to_fit(columns: &mut [Column], gap: usize, width: usize) -> bool {
+    let spare = |column: &Column| if column.is_right_aligned { 0 } else { column.width.saturating_sub(SHORTEST_TEXT) };
+    let mut excess = needed(&*columns, gap).saturating_sub(width);
+    if excess > columns.iter().map(spare).sum() {
+        return false;
+    }
+    for column in columns.iter_mut().rev() {
+        let cut = spare(column).min(excess);
+        column.width -= cut;
+        excess -= cut;
+    }
+    true
+}
+
+/// How many of the first columns each block of a split table repeats: enough to tell the rows apart.
+fn repeated_columns(columns: &[Column], names: Option<usize>) -> usize {
+    let repeated = (names.unwrap_or(0) + 1).min(columns.len());
+    // A player's matches are told apart only by the opponent.
+    let needs_next =
+        columns.get(repeated).is_some_and(|next| !next.is_right_aligned) && has_repeats(&columns[repeated - 1].cells);
+    repeated + usize::from(needs_next)
 }
 
 /// As many columns as fit in each block, after the first `repeated`. A grid starts a block of its own.
 fn blocks(columns: &mut [Column], repeated: usize, grid: Option<usize>, width: usize) -> String {
-    columns.iter_mut().filter(|it| !it.is_right_aligned).for_each(|it| it.width = it.width.min(width * 2 / 5));
+    for column in columns.iter_mut().filter(|column| !column.is_right_aligned) {
+        column.width = column.width.min(width * 2 / 5);
+    }
     let (names, rest) = columns.split_at(repeated);
     let (figures, grid) = rest.split_at(grid.map_or(rest.len(), |at| at - repeated));
     let mut blocks = Vec::new();
@@ -99,6 +146,7 @@ fn has_repeats(cells: &[String]) -> bool {
     cells.iter().collect::<HashSet<_>>().len() < cells.len()
 }
 
+/// The width of some columns with a gap between each two.
 fn needed<'a>(columns: impl IntoIterator<Item = &'a Column>, gap: usize) -> usize {
     columns.into_iter().map(|column| column.width + gap).sum::<usize>().saturating_sub(gap)
 }
@@ -138,6 +186,7 @@ pub(super) fn fitted(text: &str, width: usize) -> String {
     text + &padding
 }
 
+/// A bar of so many characters, to the nearest eighth.
 pub(super) fn bar(cells: f64) -> String {
     const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
     let eighths = (cells * 8.0).round() as usize;

@@ -8,27 +8,31 @@ use crate::{
 
 /// Each move as SAN.
 pub(super) fn san(board: &Board<'_>, line: &[Move]) -> Vec<String> {
-    let (mut board, spelling) = (board.clone(), board.own_spelling());
-    let spell = |&mv| {
+    let spelling = board.own_spelling();
+    let mut board = board.clone();
+    let mut moves = Vec::new();
+    for &mv in line {
         let mut text = String::new();
         board.write_and_play(&mut text, mv, &spelling);
-        text
-    };
-    line.iter().map(spell).collect()
+        moves.push(text);
+    }
+    moves
 }
 
 /// The same with move numbers, each bound to its move so that no line breaks between them.
 pub(super) fn numbered(board: &Board<'_>, line: &[Move]) -> Vec<String> {
-    let mut at = board.clone();
-    let number = |(index, (text, &mv)): (usize, (String, _))| {
-        let text = if index == 0 || at.turn() == Color::White { format!("{}{text}", at.numeral()) } else { text };
-        at.play(mv);
-        text
-    };
-    san(board, line).into_iter().zip(line).enumerate().map(number).collect()
+    let mut words = san(board, line);
+    let mut board = board.clone();
+    for (index, (word, &mv)) in words.iter_mut().zip(line).enumerate() {
+        if index == 0 || board.turn() == Color::White {
+            word.insert_str(0, &board.numeral());
+        }
+        board.play(mv);
+    }
+    words
 }
 
-/// Why an answer is not what a search would have found.
+/// Why there is no answer: the game is over already, or the solver reached a limit.
 pub(super) fn reason(problem: &Problem, answer: Answer) -> Option<String> {
     if let Some(finish) = problem.board().finish() {
         return Some(format!("the game is already over: {}, {}", finish.ending, finish.outcome));

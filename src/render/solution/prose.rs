@@ -23,15 +23,18 @@ fn side(board: &Board<'_>, color: Color) -> &'static str {
 
 /// "White to mate in 6".
 pub(super) fn task(problem: &Problem) -> String {
-    let (board, asked) = (problem.board(), problem.stipulation);
+    let board = problem.board();
+    let asked = problem.stipulation;
     let us = side(&board, board.turn());
     asked.moves.map_or_else(|| format!("{us} to move"), |moves| format!("{us} to {} in {moves}", asked.aim))
 }
 
 /// "Rh8+ mates in 6".
 pub(super) fn finding(problem: &Problem, solution: &Solution) -> String {
-    let (board, asked) = (problem.board(), problem.stipulation);
-    let (us, aim) = (side(&board, board.turn()), asked.aim);
+    let board = problem.board();
+    let asked = problem.stipulation;
+    let us = side(&board, board.turn());
+    let aim = asked.aim;
     let keys = || list(solution.keys.iter().flat_map(|&key| san(&board, &[key])), "and");
     let is_one = solution.keys.len() == 1;
     match (reason(problem, solution.answer), solution.answer) {
@@ -57,7 +60,9 @@ pub(super) fn main_line(board: &Board<'_>, solution: &Solution) -> Option<String
 /// "(1-0 bare-king)".
 fn ending(board: &Board<'_>, line: &[Move]) -> String {
     let mut board = board.clone();
-    line.iter().for_each(|&mv| board.play(mv));
+    for &mv in line {
+        board.play(mv);
+    }
     board.finish().map_or_else(String::new, |finish| format!("({} {})", finish.outcome, finish.ending))
 }
 

@@ -28,23 +28,21 @@ pub(crate) fn text(entry: &Entry, solution: Option<&Solution>, ink: Ink) -> Stri
 /// How many problems came to each verdict or result.
 pub(crate) fn summary(counts: &IndexMap<&'static str, u64>) -> String {
     let parts: Vec<_> = counts.iter().map(|(name, &problems)| format!("{} {name}", thousands(problems))).collect();
-    format!(
-        "{}{}{}\n",
-        count(counts.values().sum(), "problem"),
-        if parts.is_empty() { "" } else { ": " },
-        parts.join(", ")
-    )
+    let problems = count(counts.values().sum(), "problem");
+    if parts.is_empty() { problems + "\n" } else { format!("{problems}: {}\n", parts.join(", ")) }
 }
 
 fn solved(problem: &Problem, solution: &Solution, ink: Ink) -> String {
     let board = problem.board();
     let mut text = board::text(&board.diagram(&board.own_spelling()), ink) + &task(problem);
     if let Some(verdict) = solution.verdict {
-        text +=
-            &format!(": {}", ink.paint(if verdict == Verdict::Sound { GOOD } else { ERROR }, <&str>::from(verdict)));
+        let style = if verdict == Verdict::Sound { GOOD } else { ERROR };
+        text += &format!(": {}", ink.paint(style, <&str>::from(verdict)));
     }
     text += &format!("\n{}.\n", finding(problem, solution));
-    text.extend(main_line(&board, solution).map(|line| wrapped(vec![line])));
+    if let Some(line) = main_line(&board, solution) {
+        text += &wrapped(vec![line]);
+    }
     let defences = defences(&board, solution);
     if defences.is_empty() { text } else { text + "Other defences:\n" + &wrapped(defences) }
 }

@@ -13,7 +13,7 @@ const WATER: &str = "#b9cfc8";
 const HALF: u32 = SQUARE / 2;
 
 /// A diagram's board, and where its edges lie. The left edge is at [`MARGIN`].
-pub(super) struct Board<'a> {
+pub(super) struct BoardArea<'a> {
     pub diagram: &'a Diagram,
     pub viewer: Color,
     pub top: u32,
@@ -21,11 +21,12 @@ pub(super) struct Board<'a> {
     pub bottom: u32,
 }
 
-impl<'a> Board<'a> {
-    pub fn new(diagram: &'a Diagram, viewer: Color, top: u32) -> Board<'a> {
+impl<'a> BoardArea<'a> {
+    pub fn new(diagram: &'a Diagram, viewer: Color, top: u32) -> BoardArea<'a> {
         let side = |squares: u8| SQUARE * u32::from(squares);
-        let (right, bottom) = (MARGIN + side(diagram.geometry.files), top + side(diagram.geometry.ranks));
-        Board { diagram, viewer, top, right, bottom }
+        let right = MARGIN + side(diagram.geometry.files);
+        let bottom = top + side(diagram.geometry.ranks);
+        BoardArea { diagram, viewer, top, right, bottom }
     }
 
     fn x(&self, file: u8) -> u32 {
@@ -36,7 +37,7 @@ impl<'a> Board<'a> {
         self.top + SQUARE * u32::from(self.viewer.pick(self.diagram.geometry.ranks - 1 - rank, rank))
     }
 
-    /// The upper left one.
+    /// A square's upper left corner.
     pub fn corner(&self, square: Square) -> (u32, u32) {
         (self.x(self.diagram.geometry.file(square)), self.y(self.diagram.geometry.rank(square)))
     }
@@ -48,7 +49,8 @@ impl<'a> Board<'a> {
             Surface::Plain => (PLAIN, self.grid() + &self.stream()),
             Surface::Points => (PLAIN, self.points()),
         };
-        let (palaces, coordinates) = (self.palaces(), self.coordinates());
+        let palaces = self.palaces();
+        let coordinates = self.coordinates();
         format!(
             r#"<path d="{edge}" fill="{ground}"/>{pattern}{palaces}<path d="{edge}" fill="none" stroke="{FRAME}"/>
 {coordinates}
@@ -67,7 +69,7 @@ impl<'a> Board<'a> {
 
     /// The lines between squares.
     fn grid(&self) -> String {
-        let Board { top, right, bottom, .. } = *self;
+        let BoardArea { top, right, bottom, .. } = *self;
         let files = every_square(MARGIN + SQUARE, right - SQUARE).map(|x| format!("M{x} {top}V{bottom}"));
         let ranks = every_square(top + SQUARE, bottom - SQUARE).map(|y| format!("M{MARGIN} {y}H{right}"));
         lines(&files.chain(ranks).collect::<String>())
@@ -86,7 +88,10 @@ impl<'a> Board<'a> {
 
     /// The lines through the points. Only the outer files cross a river.
     fn points(&self) -> String {
-        let (left, right, top, bottom) = (MARGIN + HALF, self.right - HALF, self.top + HALF, self.bottom - HALF);
+        let left = MARGIN + HALF;
+        let right = self.right - HALF;
+        let top = self.top + HALF;
+        let bottom = self.bottom - HALF;
         let files = every_square(left, right).map(|x| match self.river() {
             Some(y) if x != left && x != right => format!("M{x} {top}V{}m0 {SQUARE}V{bottom}", y - HALF),
             _ => format!("M{x} {top}V{bottom}"),
@@ -118,7 +123,8 @@ impl<'a> Board<'a> {
 
 /// What marks a square at the origin. It is outlined as well as tinted, so that it shows in black and white.
 pub(crate) fn mark(surface: Surface) -> String {
-    let (side, rounding) = (SQUARE - 6, if surface == Surface::Points { 22 } else { 0 });
+    let side = SQUARE - 6;
+    let rounding = if surface == Surface::Points { 22 } else { 0 };
     format!(
         r#"<rect x="3" y="3" width="{side}" height="{side}" rx="{rounding}" fill="{MARK}" fill-opacity=".3" stroke="{MARK}" stroke-width="5"/>"#
     )

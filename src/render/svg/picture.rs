@@ -3,7 +3,7 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::{
-    board::{Board, mark},
+    board::{BoardArea, mark},
     markup::{FRAME, MARGIN, MARK, PAPER, SQUARE, escaped, text},
     pieces,
 };
@@ -21,14 +21,17 @@ pub(crate) fn diagram(diagram: &Diagram) -> String {
 
 /// The board with `viewer`'s side at the bottom. The lines of the caption stand under it.
 pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, caption: &[String]) -> String {
-    let board = Board::new(diagram, viewer, MARGIN + pocket_height(diagram, !viewer));
-    let (width, foot) = (board.right + MARGIN, board.bottom + MARGIN + pocket_height(diagram, viewer));
+    let board = BoardArea::new(diagram, viewer, MARGIN + pocket_height(diagram, !viewer));
+    let width = board.right + MARGIN;
+    let foot = board.bottom + MARGIN + pocket_height(diagram, viewer);
     let height = foot + if caption.is_empty() { 0 } else { LINE * caption.len() as u32 + LINE / 2 };
     let to_move = format!("{} to move", diagram.style.side(diagram.turn));
     let mut body = board.draw() + &turn(&board, &to_move);
     body.extend(diagram.marked.iter().map(|&square| placed(board.corner(square), &mark(diagram.style.board))));
     for (square, figure) in diagram.geometry.squares().zip(&diagram.cells) {
-        body.extend(figure.iter().map(|figure| placed(board.corner(square), &pieces::piece(figure, diagram.style))));
+        if let Some(figure) = figure {
+            body += &placed(board.corner(square), &pieces::piece(figure, diagram.style));
+        }
     }
     body.extend(Color::BOTH.map(|color| pocket(&board, color)));
     body.extend((1..).zip(caption).map(|(row, line)| caption_line(line, row, width, foot)));
@@ -37,7 +40,7 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, caption: &[String]) -> S
 
 /// The board alone, for a page to put pieces on. Its corner is at [`MARGIN`], both ways.
 pub(crate) fn empty_board(viewer: Color, diagram: &Diagram) -> String {
-    let board = Board::new(diagram, viewer, MARGIN);
+    let board = BoardArea::new(diagram, viewer, MARGIN);
     document(board.right + MARGIN, board.bottom + MARGIN, "", &board.draw())
 }
 
@@ -59,13 +62,14 @@ fn placed((x, y): (u32, u32), drawing: &str) -> String {
 
 /// SVG neither wraps nor measures text, so a long line gets type small enough for any usual font.
 fn caption_line(line: &str, row: u32, width: u32, foot: u32) -> String {
-    let (largest, y) = (if row == 1 { 28 } else { 20 }, foot + row * LINE - 8);
+    let largest = if row == 1 { 28 } else { 20 };
+    let y = foot + row * LINE - 8;
     let size = ((width - MARGIN) as usize * 5 / (3 * line.width().max(1))).clamp(1, largest);
     format!(r#"<g font-size="{size}" fill="{FRAME}">{}</g>"#, text(width / 2, y, escaped(line))) + "\n"
 }
 
 /// A dot of the mover's colour, on the mover's side.
-fn turn(board: &Board<'_>, title: &str) -> String {
+fn turn(board: &BoardArea<'_>, title: &str) -> String {
     let Diagram { turn, style, .. } = *board.diagram;
     let y = if turn == board.viewer { board.bottom - SQUARE / 2 } else { board.top + SQUARE / 2 };
     format!(
@@ -81,8 +85,9 @@ fn pocket_height(diagram: &Diagram, color: Color) -> u32 {
     SQUARE * kinds.div_ceil(diagram.geometry.files.into())
 }
 
-fn pocket(board: &Board<'_>, color: Color) -> String {
-    let (diagram, files) = (board.diagram, u32::from(board.diagram.geometry.files));
+fn pocket(board: &BoardArea<'_>, color: Color) -> String {
+    let diagram = board.diagram;
+    let files = u32::from(board.diagram.geometry.files);
     let top = if color == board.viewer { board.bottom + MARGIN - 8 } else { MARGIN - 12 };
     let mut svg = String::new();
     for (slot, (figure, count)) in (0..).zip(diagram.pockets.iter().filter(|(piece, _)| piece.color == color)) {

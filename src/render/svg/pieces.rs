@@ -22,7 +22,8 @@ pub(crate) fn paint(color: Color, style: DiagramStyle) -> &'static str {
 
 /// A piece in the square at the origin.
 pub(crate) fn piece(figure: &Figure, style: DiagramStyle) -> String {
-    let (fill, contrast) = (paint(figure.color, style), figure.color.pick(INK, IVORY));
+    let fill = paint(figure.color, style);
+    let contrast = figure.color.pick(INK, IVORY);
     let body = match drawing(figure.shape) {
         _ if style.discs => disc(figure),
         Drawing::One(outline) => paths(outline, contrast),
@@ -33,7 +34,8 @@ pub(crate) fn piece(figure: &Figure, style: DiagramStyle) -> String {
         ),
         Drawing::None => format!(r#"<circle cx="50" cy="50" r="35"/>{}"#, inscription(figure, contrast, 42)),
     };
-    let (side, name) = (style.side(figure.color), escaped(&figure.name));
+    let side = style.side(figure.color);
+    let name = escaped(&figure.name);
     format!(r#"<g fill="{fill}" stroke="{INK}"><title>{side} {name}</title>{body}</g>"#)
 }
 

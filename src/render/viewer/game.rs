@@ -19,7 +19,8 @@ use crate::{
 #[derive(Serialize)]
 pub(super) struct GameData {
     /// The name of its drawings, if it has a position to draw.
-    kit: Option<String>,
+    #[serde(rename = "kit")]
+    artwork: Option<String>,
     tags: Vec<[String; 2]>,
     /// Unless they are the usual ones.
     rules: Option<String>,
@@ -54,13 +55,13 @@ struct Ply {
 }
 
 impl GameData {
-    pub fn new(styled: &StyledGame<'_, '_>, kit: Option<String>) -> GameData {
+    pub fn new(styled: &StyledGame<'_, '_>, artwork: Option<String>) -> GameData {
         let game = styled.game;
         let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
         let walker =
             styled.spelling.as_ref().map(|spelling| Walker { styled, spelling, annotations: Annotations::of(game) });
         GameData {
-            kit,
+            artwork,
             tags: styled.tags().map(|(_, name, value)| [safe(name).into(), safe(&value).into()]).collect(),
             rules: game.ruleset().map(|rules| safe(rules.name()).into()).filter(|name| name != Rulesets::USUAL),
             result: Outcome::marker(game.result()),
@@ -81,12 +82,14 @@ struct Walker<'w> {
 
 impl Walker<'_> {
     fn line(&self, mut cursor: Cursor<'_>) -> Line {
-        let (introduction, mut plies) = (self.notes(&cursor, &Annotation::NONE), Vec::new());
+        let introduction = self.notes(&cursor, &Annotation::NONE);
+        let mut plies = Vec::new();
         while let Some((mv, index)) = cursor.peek().zip(cursor.next_index()) {
             let variations = cursor.variations().filter(|_| self.styled.keeps_variations());
             let variations = variations.map(|variation| self.line(variation)).collect();
             let squares = squares_of(cursor.board(), mv).iter().map(|square| square.0).collect();
-            let (number, mut text) = (cursor.board().numeral(), String::new());
+            let number = cursor.board().numeral();
+            let mut text = String::new();
             cursor.write_step(&mut text, self.spelling);
             let notes = self.notes(&cursor, self.annotations.get(index));
             plies.push(Ply { number, text, fen: cursor.board().fen(), squares, notes, variations });
@@ -95,7 +98,8 @@ impl Walker<'_> {
     }
 
     fn notes(&self, cursor: &Cursor<'_>, annotation: &Annotation) -> Notes {
-        let (notes, geometry) = (cursor.notes(), cursor.board().ruleset().geometry());
+        let notes = cursor.notes();
+        let geometry = cursor.board().ruleset().geometry();
         Notes::new(self.styled.nags(notes), self.styled.comments(notes), *annotation, geometry)
     }
 }

@@ -3,8 +3,8 @@
 //! The page knows no rule: it is given each position, and the drawings to show it with. Users' text
 //! goes in as JSON, and the scripts make only text nodes of it.
 
+mod artwork;
 mod game;
-mod kit;
 mod notes;
 mod page;
 

@@ -6,8 +6,7 @@ use nom::{Parser, character::complete::one_of, combinator::opt};
 use serde::Serialize;
 
 use crate::{
-    game::annotation::Annotation,
-    game::record::command_ranges,
+    game::{annotation::Annotation, record::command_ranges},
     render::text::safe,
     rules::{
         board::Geometry,
@@ -45,8 +44,12 @@ impl Notes {
         geometry: Geometry,
     ) -> Notes {
         let mut notes = Notes::default();
-        nags.for_each(|nag| notes.add_glyph(nag));
-        comments.for_each(|comment| notes.add_comment(&comment, annotation, geometry));
+        for nag in nags {
+            notes.add_glyph(nag);
+        }
+        for comment in comments {
+            notes.add_comment(&comment, annotation, geometry);
+        }
         notes
     }
 
@@ -84,7 +87,9 @@ impl Notes {
         prose += &comment[done..];
         self.diagram |= prose.contains("[#]");
         let prose = safe(prose.replace("[#]", "").trim()).into_owned();
-        self.prose.extend(Some(prose).filter(|prose| !prose.is_empty()));
+        if !prose.is_empty() {
+            self.prose.push(prose);
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use std::{
 use foldhash::quality::FixedState;
 use serde::Serialize;
 
-use super::{game::GameData, kit::Kit};
+use super::{artwork::Artwork, game::GameData};
 use crate::{
     formats::{
         json::item::push_value,
@@ -34,20 +34,20 @@ const TAIL: &str = concat!(
     "</script>\n</html>\n"
 );
 
-/// Each kit's element of the page, by its key.
-type Kits = HashMap<u64, Vec<u8>>;
+/// Each artwork's element of the page, by its key.
+type Artworks = HashMap<u64, Vec<u8>>;
 
-/// Encodes a game as the key of its kit, and then its line of the page. Games may be sorted,
-/// dropped or split after that, so each page adds the kits that its own games turn out to need.
+/// Encodes a game as the key of its artwork, and then its line of the page. Games may be sorted,
+/// dropped or split after that, so each page adds the artwork that its own games turn out to need.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Viewer {
-    kits: Arc<Mutex<Kits>>,
+    artworks: Arc<Mutex<Artworks>>,
 }
 
 struct Page {
     viewer: Viewer,
     games: u64,
-    kits: HashSet<u64>,
+    artworks: HashSet<u64>,
 }
 
 impl Viewer {
@@ -58,14 +58,14 @@ impl Viewer {
         if games > MOST_GAMES { Err(refusal()) } else { Ok(()) }
     }
 
-    fn kits(&self) -> MutexGuard<'_, Kits> {
-        self.kits.lock().unwrap_or_else(PoisonError::into_inner)
+    fn artworks(&self) -> MutexGuard<'_, Artworks> {
+        self.artworks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Draws a kit if it is new, and gives its key.
-    fn register(&self, kit: &Kit) -> u64 {
-        let key = FixedState::default().hash_one(kit);
-        self.kits().entry(key).or_insert_with(|| element(&format!("id=\"{}\"", kit_id(key)), &kit.draw()));
+    /// Draws an artwork if it is new, and gives its key.
+    fn register(&self, artwork: &Artwork) -> u64 {
+        let key = FixedState::default().hash_one(artwork);
+        self.artworks().entry(key).or_insert_with(|| element(&format!("id=\"{}\"", artwork_id(key)), &artwork.draw()));
         key
     }
 }
@@ -77,14 +77,14 @@ impl Presentation for Viewer {
 
     fn encode(&self, game: &StyledGame<'_, '_>, out: &mut Vec<u8>) {
         let start = game.game.cursor().zip(game.spelling.as_ref());
-        let key = start.map(|(cursor, spelling)| self.register(&Kit::of(cursor.board(), spelling)));
+        let key = start.map(|(cursor, spelling)| self.register(&Artwork::of(cursor.board(), spelling)));
         out.extend(key.unwrap_or_default().to_le_bytes());
-        out.extend(element("class=\"game\"", &GameData::new(game, key.map(kit_id))));
+        out.extend(element("class=\"game\"", &GameData::new(game, key.map(artwork_id))));
     }
 
     fn start(&self, out: &mut dyn Write) -> io::Result<Box<dyn Document>> {
         write!(out, "{OPENING}{}{}", SHELL.head(), include_str!("body.html"))?;
-        Ok(Box::new(Page { viewer: self.clone(), games: 0, kits: HashSet::new() }))
+        Ok(Box::new(Page { viewer: self.clone(), games: 0, artworks: HashSet::new() }))
     }
 }
 
@@ -94,12 +94,14 @@ impl Document for Page {
             self.games += 1;
             Viewer::admit(self.games)?;
             let key = u64::from_le_bytes(key);
-            if self.kits.insert(key) {
-                self.viewer.kits().get(&key).into_iter().try_for_each(|kit| out.write_all(kit))?;
+            if self.artworks.insert(key)
+                && let Some(element) = self.viewer.artworks().get(&key)
+            {
+                out.write_all(element)?;
             }
-            let game;
-            (game, games) = rest.split_at(memchr::memchr(b'\n', rest).map_or(rest.len(), |end| end + 1));
-            out.write_all(game)?;
+            let end = memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1);
+            out.write_all(&rest[..end])?;
+            games = &rest[end..];
         }
         Ok(())
     }
@@ -109,7 +111,7 @@ impl Document for Page {
     }
 }
 
-fn kit_id(key: u64) -> String {
+fn artwork_id(key: u64) -> String {
     format!("kit-{key:x}")
 }
 

@@ -50,7 +50,8 @@ impl Aliases {
 
     fn of_csv(sheet: &Sheet) -> io::Result<Aliases> {
         let (header, rows) = sheet.table(&["from", "to"])?;
-        let (columns, mut aliases) = (["from", "to", "field"].map(|title| header.column(title)), Aliases::default());
+        let columns = ["from", "to", "field"].map(|title| header.column(title));
+        let mut aliases = Aliases::default();
         for row in rows {
             let row = row?;
             let [from, to, field] = columns.map(|column| column.and_then(|column| row.get(column)).unwrap_or_default());
@@ -70,8 +71,10 @@ impl Aliases {
     }
 
     fn of_scid(sheet: &Sheet) -> io::Result<Aliases> {
-        let (mut aliases, mut rounds) = (Aliases::default(), Spellings::default());
-        let (mut section, mut name) = (&mut Spellings::default(), None);
+        let mut aliases = Aliases::default();
+        let mut rounds = Spellings::default();
+        let mut section = &mut Spellings::default();
+        let mut name = None;
         for (number, line) in (1..).zip(sheet.text.lines().map(str::trim)) {
             let text = line.split('#').next().unwrap_or_default().trim();
             if let Some(heading) = line.strip_prefix('@') {
@@ -81,7 +84,8 @@ impl Aliases {
                     Err(_) if title == "ROUND" => &mut rounds,
                     Err(_) => return Err(sheet.error(number, "the sections are @PLAYER, @EVENT, @SITE and @ROUND")),
                 };
-                (section.ignored, name) = (heading.split('"').nth(1).unwrap_or_default().into(), None);
+                section.ignored = heading.split('"').nth(1).unwrap_or_default().into();
+                name = None;
             } else if let Some(alias) = text.strip_prefix('=') {
                 let name = name.ok_or_else(|| sheet.error(number, "no right spelling stands above this one"))?;
                 section.add(alias, name, number);
@@ -142,7 +146,9 @@ impl Spellings {
                     next => chain.push(next),
                 }
             };
-            chain.into_iter().for_each(|key| _ = self.names.entry(key).and_modify(|(to, _)| *to = Some(end.clone())));
+            for key in chain {
+                self.names.entry(key).and_modify(|(to, _)| *to = Some(end.clone()));
+            }
         }
         Ok(())
     }

@@ -22,9 +22,15 @@ impl TagEdits {
         if let Some(table) = &self.table {
             table.apply(original, game, &mut editor);
         }
-        self.renames.iter().for_each(|(old, new)| editor.rename(old, new));
-        self.drops.iter().for_each(|name| editor.remove(name));
-        self.sets.iter().for_each(|(name, value)| editor.set(name, value));
+        for (old, new) in &self.renames {
+            editor.rename(old, new);
+        }
+        for name in &self.drops {
+            editor.remove(name);
+        }
+        for (name, value) in &self.sets {
+            editor.set(name, value);
+        }
         editor.finish()
     }
 }

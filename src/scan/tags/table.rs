@@ -64,11 +64,12 @@ impl TagTable {
             inputs.iter().filter_map(|input| Some((real_path(&input.name)?, &*input.name))).collect();
         let witnesses = [Field::Plies, Field::FinalFen].into_iter();
         let witnesses = witnesses.filter_map(|field| Some((header.column(&field.name())?, field))).collect();
-        let (mut table, mut names) = (TagTable { columns, witnesses, rows: HashMap::default() }, HashMap::default());
+        let mut table = TagTable { columns, witnesses, rows: HashMap::default() };
+        let mut names = HashMap::default();
         for row in rows {
             let row = row?;
-            let (line, cell) =
-                (row.line, |column: Option<usize>| column.and_then(|column| row.get(column)).unwrap_or_default());
+            let line = row.line;
+            let cell = |column: Option<usize>| column.and_then(|column| row.get(column)).unwrap_or_default();
             let number = cell(game).trim_end_matches(".0").parse().ok().filter(|&number| number > 0);
             let number =
                 number.ok_or_else(|| sheet.error(line, format!("`{}` is no game's number", excerpt(cell(game)))))?;
@@ -151,7 +152,8 @@ fn is_ambiguous(date: &str) -> bool {
 /// A title is a field, or else a tag's name. Fields that are worked out from others are passed over.
 fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
     let mut columns: Vec<(usize, Field, String)> = Vec::new();
-    let (layout, game) = (Layout::of_export(&header.cells().collect::<Vec<_>>()), header.column("game"));
+    let layout = Layout::of_export(&header.cells().collect::<Vec<_>>());
+    let game = header.column("game");
     for (index, field) in layout.columns.into_iter().enumerate() {
         let Some(field) = field.filter(|_| Some(index) != game) else { continue };
         let tag = match &field {

@@ -28,7 +28,7 @@ mergeable! {
         pub forfeits: Named<Score> => Rounds,
         pub byes: Score,
         pub rating: Mean,
-        /// Of the games that were played, by colour. Files that lack it have it empty.
+        /// The results of the games that were played, by colour. Empty if a saved file lacks them.
         pub colors: Vec<Score>,
         /// By the round's number.
         pub rounds: Named<Round> => Rounds,
@@ -48,12 +48,20 @@ mergeable! {
 
 impl Crosstable {
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(names) = facts::opponents(game) else { return self.nameless += 1 };
+        let Some(names) = facts::opponents(game) else {
+            self.nameless += 1;
+            return;
+        };
         self.event.add(facts::text(game, &Field::Event).as_deref().unwrap_or_default());
-        let (result, bye, is_forfeit) = (game.result(), facts::bye(game), facts::is_forfeit(game));
-        // What follows a point is the board.
+        let result = game.result();
+        let bye = facts::bye(game);
+        let is_forfeit = facts::is_forfeit(game);
+        // In a round such as `3.1`, the part after the dot is the board.
         let round = facts::text(game, &Field::Round).and_then(|round| round.split('.').next()?.parse::<u8>().ok());
-        for side in Color::BOTH.into_iter().filter(|&side| bye.is_none_or(|player| player == side)) {
+        for side in Color::BOTH {
+            if bye == Some(!side) {
+                continue;
+            }
             let entrant = self.entrants.at(&names[side.index()]);
             let opponent = Some(&*names[(!side).index()]).filter(|_| bye.is_none());
             entrant.rating.extend(facts::rating(game, side));
@@ -63,11 +71,15 @@ impl Crosstable {
                 Some(opponent) => {
                     entrant.score.record(result, side);
                     entrant.against.at(opponent).record(result, side);
-                    if is_forfeit { entrant.forfeits.at(opponent) } else { &mut entrant.colors[side.index()] }
-                        .record(result, side);
+                    if is_forfeit {
+                        entrant.forfeits.at(opponent).record(result, side);
+                    } else {
+                        entrant.colors[side.index()].record(result, side);
+                    }
                 }
             }
-            if let Some(round) = round.map(|round| entrant.rounds.at(itoa::Buffer::new().format(round))) {
+            if let Some(number) = round {
+                let round = entrant.rounds.at(itoa::Buffer::new().format(number));
                 round.score.record(result, side);
                 round.opponent.0 = round.opponent.0.take().or(opponent.map(Into::into));
                 round.with_black += u64::from(side == Color::Black);

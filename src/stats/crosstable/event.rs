@@ -62,13 +62,8 @@ impl<'a> Event<'a> {
             let halves = (round.score.finished() > 0 || kind == TurnKind::Bye).then(|| round.score.halves());
             Turn { opponent, has_black: round.with_black > 0, halves, kind }
         };
-        Some(
-            self.rounds
-                .as_ref()?
-                .iter()
-                .map(|&number| turn(entrant.rounds.get(itoa::Buffer::new().format(number))))
-                .collect(),
-        )
+        let rounds = self.rounds.as_ref()?.iter().map(|&number| entrant.rounds.get(itoa::Buffer::new().format(number)));
+        Some(rounds.map(turn).collect())
     }
 
     /// The games against an opponent that were forfeited, by either.

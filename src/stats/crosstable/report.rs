@@ -72,7 +72,8 @@ fn for_programs<'a>(event: &'a Event<'_>, tiebreaks: &[Tiebreak]) -> Vec<Column<
         column(("byes", ""), |standing| standing.entrant.byes.games().into()),
         column(("forfeits", ""), |standing| forfeits(event, standing).into()),
     ]);
-    let others = strum::VariantArray::VARIANTS.iter().filter(|it| tiebreaks.contains(it) && !USUAL.contains(it));
+    let others =
+        strum::VariantArray::VARIANTS.iter().filter(|other| tiebreaks.contains(other) && !USUAL.contains(other));
     columns.extend(others.copied().map(tiebreak));
     columns
 }
@@ -83,18 +84,22 @@ fn for_people<'a>(
     standings: &'a [Standing<'a>],
     places: &'a HashMap<&str, usize>,
 ) -> Vec<Column<'a>> {
-    let grid: Vec<_> = match &event.rounds {
-        Some(rounds) if rounds.len() <= WIDEST_GRID => Vec::from_iter(rounds.iter().enumerate().map(|(at, round)| {
-            column(Label::new("", format!("R{round}")), move |standing| {
+    // A column for each round of a Swiss, or else for each opponent.
+    let mut grid = Vec::new();
+    if let Some(rounds) = &event.rounds
+        && rounds.len() <= WIDEST_GRID
+    {
+        for (at, round) in rounds.iter().enumerate() {
+            grid.push(column(Label::new("", format!("R{round}")), move |standing| {
                 let turns = event.turns(standings[places[standing.name] - 1].entrant).unwrap_or_default();
                 Cell::Text(turn_text(turns[at], places))
-            })
-        })),
-        _ if standings.len() <= WIDEST_GRID => Vec::from_iter(standings.iter().zip(1..).map(|(other, place)| {
-            column(Label::new("", format!("{place}")), move |standing| against(event, standing, other.name))
-        })),
-        _ => Vec::new(),
-    };
+            }));
+        }
+    } else if standings.len() <= WIDEST_GRID {
+        for (other, place) in standings.iter().zip(1..) {
+            grid.push(column(Label::new("", format!("{place}")), move |standing| against(event, standing, other.name)));
+        }
+    }
     let mut columns = vec![rank(), player(), rating(), points(), games()];
     // The grid names players by their places, which shared ranks do not give.
     if !grid.is_empty() && standings.iter().any(|standing| standing.rank != places[standing.name]) {

@@ -33,6 +33,14 @@ struct Term {
     halves: u64,
 }
 
+/// A player's points against the others who are level.
+#[derive(Clone, Copy)]
+struct Tally {
+    points: f64,
+    /// The points that could still be had from those whom the player has not met.
+    open: f64,
+}
+
 /// The players in order.
 pub(super) fn standings<'a>(event: &Event<'a>, tiebreaks: &[Tiebreak]) -> Vec<Standing<'a>> {
     let entrants = &event.table.entrants;
@@ -58,11 +66,13 @@ fn split<'a>(tied: &mut [Standing<'a>], first: usize, value: impl Fn(&Standing<'
     // No value is negative, so their bits are in order.
     let key = |standing: &Standing<'a>| Reverse(value(standing).map(f64::to_bits));
     tied.cold_sort_by_cached_key(key);
-    let (mut rank, mut last) = (first, None);
+    let mut rank = first;
+    let mut last = None;
     for (place, standing) in (first..).zip(tied) {
         let key = Some(key(standing));
         if key != last {
-            (rank, last) = (place, key);
+            rank = place;
+            last = key;
         }
         standing.rank = rank;
     }
@@ -72,8 +82,8 @@ fn split<'a>(tied: &mut [Standing<'a>], first: usize, value: impl Fn(&Standing<'
 fn worth_to_opponents(event: &Event<'_>, entrant: &Entrant) -> u64 {
     let turns = event.turns(entrant).unwrap_or_default();
     let last_missed = turns.iter().rev().take_while(|turn| turn.is_voluntary());
-    entrant.halves()
-        + last_missed.filter(|turn| turn.kind != TurnKind::Forfeit && turn.halves == Some(0)).count() as u64
+    let draws = last_missed.filter(|turn| turn.kind != TurnKind::Forfeit && turn.halves == Some(0)).count();
+    entrant.halves() + draws as u64
 }
 
 /// Ranks players by their games among themselves, and again among those whom that leaves level.
@@ -89,28 +99,31 @@ fn direct_encounter(event: &Event<'_>, tied: &mut [Standing<'_>]) {
     // An opponent who was met more than once counts as one game, unless all were met as often.
     let mut lengths = scores.iter().flatten().map(|score| score.finished());
     let games = lengths.next().filter(|&first| lengths.all(|length| length == first)).unwrap_or(1) as f64;
-    // Each player's points, and those still to be had from the others.
     let tally = |scores: &Vec<_>| {
         let points: f64 = scores.iter().map(|&score: &Score| score.share().unwrap_or(0.0) * games).sum();
-        ((points * 1e6).round() / 1e6 + 0.0, (names.len() - 1).saturating_sub(scores.len()) as f64 * games)
+        let unmet = (names.len() - 1).saturating_sub(scores.len());
+        Tally { points: (points * 1e6).round() / 1e6 + 0.0, open: unmet as f64 * games }
     };
     let tallies: HashMap<_, _> =
         iter::zip(&*tied, &scores).map(|(standing, scores)| (standing.name, tally(scores))).collect();
 
     let first = tied[0].rank;
-    let decided = if tallies.values().all(|&(_, open)| open == 0.0) {
-        split(tied, first, |standing| Some(tallies[standing.name].0));
+    let decided = if tallies.values().all(|tally| tally.open == 0.0) {
+        split(tied, first, |standing| Some(tallies[standing.name].points));
         tied.len()
     } else {
         // Where some have not met, a player leads only if no result of the missing games could change that.
-        let mut by_best: Vec<_> =
-            tallies.iter().map(|(&name, &(points, open))| (name, points, points + open)).collect();
-        by_best.cold_sort_by(|one, other| other.2.total_cmp(&one.2));
-        let leaders: Vec<_> = by_best.windows(2).take_while(|two| two[0].1 > two[1].2).map(|two| two[0].0).collect();
-        split(tied, first, |standing| leaders.contains(&standing.name).then(|| tallies[standing.name].0));
+        let best = |name: &str| tallies[name].points + tallies[name].open;
+        let mut by_best: Vec<&str> = tallies.keys().copied().collect();
+        by_best.cold_sort_by(|one, other| best(other).total_cmp(&best(one)));
+        let leads = |[one, next]: &&[&str; 2]| tallies[one].points > best(next);
+        let leaders: Vec<_> = by_best.array_windows().take_while(leads).map(|&[leader, _]| leader).collect();
+        split(tied, first, |standing| leaders.contains(&standing.name).then(|| tallies[standing.name].points));
         leaders.len()
     };
-    tied[..decided].iter_mut().for_each(|standing| _ = standing.direct.get_or_insert(tallies[standing.name].0));
+    for standing in &mut tied[..decided] {
+        standing.direct.get_or_insert(tallies[standing.name].points);
+    }
     for level in tied.chunk_by_mut(|one, next| one.rank == next.rank) {
         if (2..names.len()).contains(&level.len()) {
             direct_encounter(event, level);
@@ -147,10 +160,14 @@ impl<'a> Standing<'a> {
             || entrant.against.iter().filter_map(|(name, score)| Some((name, event.table.entrants.get(name)?, score)));
         let koya =
             total(opponents().filter(|(_, other, _)| other.halves() >= most_games).map(|(.., score)| score.halves()));
-        let (sum, games) = opponents().fold((0.0, 0.0), |(sum, games), (name, other, score)| {
+        let mut sum = 0.0;
+        let mut games = 0.0;
+        for (name, other, score) in opponents() {
+            let Some(rating) = other.rating.get() else { continue };
             let played = score.finished().saturating_sub(event.forfeits(entrant, name).games()) as f64;
-            other.rating.get().map_or((sum, games), |rating| (sum + rating * played, games + played))
-        });
+            sum += rating * played;
+            games += played;
+        }
         let opponent_rating = (games > 0.0).then(|| f64::round(sum / games));
         Standing { name, entrant, rank: 1, direct: None, terms, koya, opponent_rating }
     }

@@ -4,9 +4,13 @@
 pub(super) fn components(nodes: usize, mut edges: Vec<[u32; 2]>) -> Vec<Vec<usize>> {
     let mut order = searches(0..nodes, &mut edges).concat();
     order.reverse();
-    edges.iter_mut().for_each(|edge| edge.reverse());
+    for edge in &mut edges {
+        edge.reverse();
+    }
     let mut components = searches(order.into_iter(), &mut edges);
-    components.iter_mut().for_each(|component| component.sort_unstable());
+    for component in &mut components {
+        component.sort_unstable();
+    }
     components
 }
 
@@ -19,15 +23,23 @@ fn searches(nodes: impl ExactSizeIterator<Item = usize>, edges: &mut [[u32; 2]])
     };
     let mut seen = vec![false; nodes.len()];
     let mut is_new = |node: usize| !std::mem::replace(&mut seen[node], true);
-    let search = |start: usize| {
-        let (mut path, mut left) = (is_new(start).then(|| vec![(start, targets(start))])?, Vec::new());
-        while let Some((_, onward)) = path.last_mut() {
-            match onward.find(|&node| is_new(node)) {
-                Some(node) => path.push((node, targets(node))),
-                None => left.extend(path.pop().map(|(node, _)| node)),
+    let mut searches = Vec::new();
+    for start in nodes {
+        if !is_new(start) {
+            continue;
+        }
+        let mut path = vec![(start, targets(start))];
+        let mut finished = Vec::new();
+        while let Some((node, onward)) = path.last_mut() {
+            match onward.find(|&next| is_new(next)) {
+                Some(next) => path.push((next, targets(next))),
+                None => {
+                    finished.push(*node);
+                    path.pop();
+                }
             }
         }
-        Some(left)
-    };
-    nodes.filter_map(search).collect()
+        searches.push(finished);
+    }
+    searches
 }

@@ -85,12 +85,15 @@ pub(super) fn fit(players: usize, encounters: &[Encounter]) -> Fit {
     const MOST_STEPS: usize = 100;
     /// Farther than this, the curvature of a game says little.
     const LONGEST_STEP: f64 = 2.0;
-    let mut laplacian = Laplacian::new(players, encounters.iter().map(|it| (it.players, it.information(0.5))));
-    let (mut strengths, mut is_settled) = (vec![0.0; players], false);
+    let mut laplacian =
+        Laplacian::new(players, encounters.iter().map(|encounter| (encounter.players, encounter.information(0.5))));
+    let mut strengths = vec![0.0; players];
+    let mut is_settled = false;
     for _ in 0..MOST_STEPS {
         let mut gradient = vec![[0.0]; players];
         laplacian.reweigh(encounters.iter().map(|encounter| {
-            let (expected, [one, other]) = (encounter.expected(&strengths), encounter.indices());
+            let expected = encounter.expected(&strengths);
+            let [one, other] = encounter.indices();
             let surplus = encounter.halves()[0] as f64 / 2.0 - expected * encounter.games() as f64;
             gradient[one][0] += surplus;
             gradient[other][0] -= surplus;
@@ -98,8 +101,11 @@ pub(super) fn fit(players: usize, encounters: &[Encounter]) -> Fit {
         }));
         let (step, is_solved) = laplacian.solve(gradient, |start| (start * 1e-5).max(1e-22));
         let change = |[one, other]: [usize; 2]| (step[one][0] - step[other][0]).abs();
-        let scale = LONGEST_STEP / encounters.iter().map(|it| change(it.indices())).fold(LONGEST_STEP, f64::max);
-        iter::zip(&mut strengths, &step).for_each(|(strength, [step])| *strength += scale * step);
+        let longest = encounters.iter().map(|encounter| change(encounter.indices())).fold(LONGEST_STEP, f64::max);
+        let scale = LONGEST_STEP / longest;
+        for (strength, [step]) in iter::zip(&mut strengths, &step) {
+            *strength += scale * step;
+        }
         is_settled = step.iter().all(|[step]| step.abs() < 1e-6);
         if is_settled || !is_solved {
             break;
@@ -121,7 +127,8 @@ fn dispersions(encounters: &[Encounter], strengths: &[f64]) -> Vec<f64> {
     /// The information of thirty even games, and of two.
     const GROUP_WEIGHT: f64 = 7.5;
     const PRIOR_WEIGHT: f64 = 0.5;
-    let (mut sums, mut trials) = (vec![[0.0; 2]; strengths.len()], 0.0);
+    let mut sums = vec![[0.0; 2]; strengths.len()];
+    let mut trials = 0.0;
     for encounter @ Encounter { singles, pairs, .. } in encounters {
         let expected = encounter.expected(strengths);
         for player in encounter.indices() {
@@ -145,12 +152,14 @@ fn sampled(laplacian: &Laplacian, is_settled: &mut bool) -> Vec<f64> {
     const BATCHES: u64 = 8;
     /// As many as fill a line of the cache.
     const LANES: usize = 8;
-    let (degrees, players) = (laplacian.degrees(), laplacian.degrees().len() as f64);
+    let degrees = laplacian.degrees();
+    let players = laplacian.degrees().len() as f64;
     let mut variances: Vec<_> = degrees.iter().map(|degree| (1.0 - 1.0 / players).powi(2) / degree).collect();
     for batch in 0..BATCHES {
         let mut noise = vec![[0.0; LANES]; degrees.len()];
         for (index, ([one, other], weight)) in (0u64..).zip(laplacian.edges()) {
-            let (signs, size) = (xxh3_64_with_seed(&index.to_le_bytes(), batch), weight.sqrt());
+            let signs = xxh3_64_with_seed(&index.to_le_bytes(), batch);
+            let size = weight.sqrt();
             let push: [f64; LANES] = std::array::from_fn(|lane| size * (((signs >> lane) & 1) as f64 * 2.0 - 1.0));
             noise[one] = std::array::from_fn(|lane| noise[one][lane] + push[lane]);
             noise[other] = std::array::from_fn(|lane| noise[other][lane] - push[lane]);

@@ -23,7 +23,8 @@ impl Laplacian {
     pub fn new(nodes: usize, edges: impl Iterator<Item = ([u32; 2], f64)>) -> Laplacian {
         let (ends, weights): (Vec<_>, Vec<_>) = edges.unzip();
         let mut coarse: Vec<_> = iter::zip(&ends, &weights).map(|(&ends, &weight)| (ends, weight as f32)).collect();
-        let (mut levels, mut nodes) = (Vec::new(), nodes);
+        let mut levels = Vec::new();
+        let mut nodes = nodes;
         while nodes > 1 {
             let (parents, clusters) = cluster(nodes, &mut coarse);
             levels.push(Level { degrees: vec![0.0; nodes], parents: if clusters > 1 { parents } else { Vec::new() } });
@@ -38,11 +39,15 @@ impl Laplacian {
     pub fn reweigh(&mut self, weights: impl Iterator<Item = f64>) {
         self.weights.clear();
         self.weights.extend(weights);
-        self.levels.iter_mut().for_each(|level| level.degrees.fill(0.0));
+        for level in &mut self.levels {
+            level.degrees.fill(0.0);
+        }
         for (&ends, weight) in iter::zip(&self.ends, &self.weights) {
             let mut ends = ends.map(|end| end as usize);
             for level in &mut self.levels {
-                ends.into_iter().for_each(|end| level.degrees[end] += weight);
+                for end in ends {
+                    level.degrees[end] += weight;
+                }
                 ends = ends.map(|end| level.parents.get(end).map_or(0, |&parent| parent as usize));
                 if ends[0] == ends[1] {
                     break;
@@ -67,7 +72,8 @@ impl Laplacian {
         enough: impl Fn(f64) -> f64,
     ) -> (Vec<[f64; K]>, bool) {
         center(&mut residual);
-        let (mut solution, mut image) = (vec![[0.0; K]; residual.len()], vec![[0.0; K]; residual.len()]);
+        let mut solution = vec![[0.0; K]; residual.len()];
+        let mut image = vec![[0.0; K]; residual.len()];
         let mut direction = precondition(&self.levels, &residual);
         let mut size = dot(&residual, &direction);
         let goal = size.map(enough);
@@ -86,7 +92,8 @@ impl Laplacian {
             let mut next = precondition(&self.levels, &residual);
             let next_size = dot(&residual, &next);
             add_scaled(&mut next, ratio(next_size, size), &direction);
-            (direction, size) = (next, next_size);
+            direction = next;
+            size = next_size;
         }
         center(&mut solution);
         (solution, is_solved(size))
@@ -95,10 +102,15 @@ impl Laplacian {
     fn multiply<const K: usize>(&self, vector: &[[f64; K]], image: &mut [[f64; K]]) {
         image.fill([0.0; K]);
         for ([one, other], weight) in self.edges() {
-            let (here, there) = (vector[one], vector[other]);
+            let here = vector[one];
+            let there = vector[other];
             let flow: [f64; K] = array::from_fn(|k| weight * (here[k] - there[k]));
-            iter::zip(&mut image[one], flow).for_each(|(sum, flow)| *sum += flow);
-            iter::zip(&mut image[other], flow).for_each(|(sum, flow)| *sum -= flow);
+            for (sum, flow) in iter::zip(&mut image[one], flow) {
+                *sum += flow;
+            }
+            for (sum, flow) in iter::zip(&mut image[other], flow) {
+                *sum -= flow;
+            }
         }
     }
 
@@ -108,8 +120,12 @@ impl Laplacian {
         let nodes = self.degrees().len();
         let shift = 1.0 / nodes as f64;
         let mut rows: Vec<_> = (0..nodes).map(|row| vec![shift; row + 1]).collect();
-        self.degrees().iter().enumerate().for_each(|(node, degree)| rows[node][node] += degree);
-        self.edges().for_each(|([one, other], weight)| rows[one.max(other)][one.min(other)] -= weight);
+        for (node, degree) in self.degrees().iter().enumerate() {
+            rows[node][node] += degree;
+        }
+        for ([one, other], weight) in self.edges() {
+            rows[one.max(other)][one.min(other)] -= weight;
+        }
         let product = |one: &[f64], other: &[f64]| iter::zip(one, other).map(|(one, other)| one * other).sum::<f64>();
         for at in 0..nodes {
             let (above, [row, ..]) = rows.split_at_mut(at) else { break };
@@ -135,7 +151,8 @@ fn cluster(nodes: usize, edges: &mut Vec<([u32; 2], f32)>) -> (Vec<u32>, usize) 
     const USUAL_SIZE: u32 = 4;
     const NONE: u32 = u32::MAX;
     edges.sort_unstable_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
-    let (mut parents, mut sizes) = (vec![NONE; nodes], Vec::new());
+    let mut parents = vec![NONE; nodes];
+    let mut sizes = Vec::new();
     // The second pass takes in the nodes whose neighbours were all in full clusters.
     for most in [USUAL_SIZE, u32::MAX] {
         for ends in edges.iter().map(|(ends, _)| ends.map(|end| end as usize)) {
@@ -148,7 +165,9 @@ fn cluster(nodes: usize, edges: &mut Vec<([u32; 2], f32)>) -> (Vec<u32>, usize) 
                 _ => continue,
             };
             sizes[parent as usize] += 1;
-            ends.into_iter().for_each(|end| parents[end] = parent);
+            for end in ends {
+                parents[end] = parent;
+            }
         }
     }
     edges.retain_mut(|(ends, _)| {
@@ -157,7 +176,14 @@ fn cluster(nodes: usize, edges: &mut Vec<([u32; 2], f32)>) -> (Vec<u32>, usize) 
         one != other
     });
     edges.sort_unstable_by_key(|&(ends, weight)| (ends, weight.to_bits()));
-    edges.dedup_by(|later, kept| (later.0 == kept.0).then(|| kept.1 += later.1).is_some());
+    // Parallel edges become one, with the sum of their weights.
+    edges.dedup_by(|(ends, weight), (kept_ends, kept_weight)| {
+        let is_parallel = ends == kept_ends;
+        if is_parallel {
+            *kept_weight += *weight;
+        }
+        is_parallel
+    });
     (parents, sizes.len())
 }
 
@@ -167,11 +193,15 @@ fn precondition<const K: usize>(levels: &[Level], residual: &[[f64; K]]) -> Vec<
     let [level, coarser @ ..] = levels else { return Vec::new() };
     let scaled = iter::zip(residual, &level.degrees).map(|(values, degree)| values.map(|value| value / degree));
     let mut rough: Vec<_> = scaled.collect();
-    let add = |sum: &mut [f64; K], more: [f64; K]| iter::zip(sum, more).for_each(|(sum, more)| *sum += more);
+    let add = |sum: &mut [f64; K], more: [f64; K]| *sum = array::from_fn(|k| sum[k] + more[k]);
     let mut gathered = vec![[0.0; K]; coarser.first().map_or(0, |next| next.degrees.len())];
-    iter::zip(&level.parents, residual).for_each(|(&parent, &values)| add(&mut gathered[parent as usize], values));
+    for (&parent, &values) in iter::zip(&level.parents, residual) {
+        add(&mut gathered[parent as usize], values);
+    }
     let coarse = precondition(coarser, &gathered);
-    iter::zip(&mut rough, &level.parents).for_each(|(values, &parent)| add(values, coarse[parent as usize]));
+    for (values, &parent) in iter::zip(&mut rough, &level.parents) {
+        add(values, coarse[parent as usize]);
+    }
     rough
 }
 
@@ -180,10 +210,14 @@ fn dot<const K: usize>(one: &[[f64; K]], other: &[[f64; K]]) -> [f64; K] {
 }
 
 fn add_scaled<const K: usize>(sum: &mut [[f64; K]], scale: [f64; K], more: &[[f64; K]]) {
-    iter::zip(sum, more).for_each(|(sum, more)| *sum = array::from_fn(|k| sum[k] + scale[k] * more[k]));
+    for (sum, more) in iter::zip(sum, more) {
+        *sum = array::from_fn(|k| sum[k] + scale[k] * more[k]);
+    }
 }
 
 fn center<const K: usize>(vector: &mut [[f64; K]]) {
     let means: [f64; K] = array::from_fn(|k| vector.iter().map(|values| values[k]).sum::<f64>() / vector.len() as f64);
-    vector.iter_mut().for_each(|values| *values = array::from_fn(|k| values[k] - means[k]));
+    for values in vector.iter_mut() {
+        *values = array::from_fn(|k| values[k] - means[k]);
+    }
 }

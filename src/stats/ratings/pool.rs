@@ -47,7 +47,8 @@ impl Ratings {
         // Games from the usual start share no opening that could make their results alike.
         let plies = facts::book_plies(game);
         let is_set = plies > 0 || game.record.known(Known::Fen).is_some();
-        self.log.add(game, is_set.then(|| position::key_after(game, plies)).flatten().as_deref(), 0);
+        let opening = if is_set { position::key_after(game, plies) } else { None };
+        self.log.add(game, opening.as_deref(), 0);
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -66,8 +67,8 @@ impl Ratings {
 
         let mut order: Vec<_> = names.iter().zip(&players).filter(|(_, player)| player.games > 0).collect();
         // Ratings that differ only in the last bits are equal.
-        order.cold_sort_by_key(|&(name, it)| {
-            (it.group.is_none(), it.group, Reverse((it.rating * 1e4).round() as i64), name)
+        order.cold_sort_by_key(|&(name, player)| {
+            (player.group.is_none(), player.group, Reverse((player.rating * 1e4).round() as i64), name)
         });
         let unrated = order.iter().filter(|(_, player)| player.group.is_none()).count() as u64;
         report.figure("rated_players", "Rated players", order.len() as u64 - unrated);
@@ -86,22 +87,25 @@ impl Ratings {
         report.table("ratings", "By rating", view.table(columns, rows));
 
         let forfeits = self.log.games.iter().filter(|game| !is_played(game)).count() as u64;
-        let notes = [
-            (groups.len() > 1)
-                .then(|| "ratings compare only within a group: no results link the groups both ways".into()),
-            (unrated > 0).then(|| {
-                format!(
-                    "no finite rating fits results that all go one way, as a perfect score: {}",
-                    count(unrated, "player")
-                )
-            }),
-            (forfeits > 0).then(|| format!("left out, as forfeited without a move: {}", count(forfeits, "game"))),
-            (groups.first().is_some_and(|group| group.len() > LARGEST_EXACT))
-                .then(|| format!("in a group of more than {LARGEST_EXACT} players, errors are estimated by sampling")),
-            (!is_settled).then(|| "the fit reached its bound on steps, so the ratings are not exact".into()),
-            facts::nameless_note(self.log.nameless),
-        ];
-        report.notes.extend(notes.into_iter().flatten().chain(anchor_notes));
+        let notes = &mut report.notes;
+        if groups.len() > 1 {
+            notes.push("ratings compare only within a group: no results link the groups both ways".into());
+        }
+        if unrated > 0 {
+            let players = count(unrated, "player");
+            notes.push(format!("no finite rating fits results that all go one way, as a perfect score: {players}"));
+        }
+        if forfeits > 0 {
+            notes.push(format!("left out, as forfeited without a move: {}", count(forfeits, "game")));
+        }
+        if groups.first().is_some_and(|group| group.len() > LARGEST_EXACT) {
+            notes.push(format!("in a group of more than {LARGEST_EXACT} players, errors are estimated by sampling"));
+        }
+        if !is_settled {
+            notes.push("the fit reached its bound on steps, so the ratings are not exact".into());
+        }
+        notes.extend(facts::nameless_note(self.log.nameless));
+        notes.extend(anchor_notes);
     }
 
     /// Sums up each two players' games, and counts each player's.
@@ -112,14 +116,17 @@ impl Ratings {
             pair_up(games, |game, partner| {
                 match [Some(game), partner].map(|game| game.filter(|game| is_played(game))?.halves_of(pairing[0])) {
                     [Some(one), Some(other)] => encounter.pairs.add(one + other),
-                    halves => halves.into_iter().flatten().for_each(|halves| encounter.singles.add(halves)),
+                    [Some(halves), None] | [None, Some(halves)] => encounter.singles.add(halves),
+                    [None, None] => {}
                 }
             });
             for (player, halves) in pairing.into_iter().zip(encounter.halves()) {
                 players[player as usize].games += encounter.games();
                 players[player as usize].halves += halves;
             }
-            encounters.extend(Some(encounter).filter(|encounter| encounter.games() > 0));
+            if encounter.games() > 0 {
+                encounters.push(encounter);
+            }
         });
         encounters
     }
@@ -129,7 +136,8 @@ impl Ratings {
 /// each of whom took points from the next, leads from anyone to anyone else.
 fn groups(encounters: &[Encounter], players: &mut [RatedPlayer]) -> Vec<Vec<usize>> {
     let took_points = encounters.iter().flat_map(|encounter| {
-        let ([one, other], halves) = (encounter.players, encounter.halves());
+        let [one, other] = encounter.players;
+        let halves = encounter.halves();
         [[one, other], [other, one]].into_iter().zip(halves).filter(|&(_, halves)| halves > 0).map(|(edge, _)| edge)
     });
     let mut groups = components(players.len(), took_points.collect());
@@ -137,7 +145,8 @@ fn groups(encounters: &[Encounter], players: &mut [RatedPlayer]) -> Vec<Vec<usiz
     groups.cold_sort_by_key(|group| (Reverse(group.len()), group[0]));
     for (number, group) in (1..).zip(&groups) {
         for (index, &member) in (0..).zip(group) {
-            (players[member].group, players[member].index) = (Some(number), index);
+            players[member].group = Some(number);
+            players[member].index = index;
         }
     }
     groups
@@ -151,11 +160,14 @@ fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [Ra
     let by_group: Vec<_> = encounters.chunk_by_mut(|one, next| group_of(one) == group_of(next)).collect();
     let mut is_settled = true;
     for (group, encounters) in groups.iter().zip(by_group) {
-        encounters.iter_mut().for_each(|it| it.players = it.players.map(|player| players[player as usize].index));
+        for encounter in encounters.iter_mut() {
+            encounter.players = encounter.players.map(|player| players[player as usize].index);
+        }
         let fit = fit::fit(group.len(), encounters);
         is_settled &= fit.is_settled;
         for (index, &member) in group.iter().enumerate() {
-            (players[member].rating, players[member].error) = (fit.ratings[index], fit.errors[index]);
+            players[member].rating = fit.ratings[index];
+            players[member].error = fit.errors[index];
         }
     }
     is_settled
@@ -167,7 +179,8 @@ fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut 
         let player = players[names.iter().position(|&name| name == anchor.name)?];
         Some((player.group, anchor.rating - player.rating, &anchor.name))
     });
-    let (mut found, mut notes) = (found.collect::<Vec<_>>(), Vec::new());
+    let mut found = found.collect::<Vec<_>>();
+    let mut notes = Vec::new();
     found.cold_sort_by_key(|&(group, ..)| group);
     for anchors in found.chunk_by(|one, next| one.0 == next.0) {
         let names = list(anchors.iter().map(|(.., name)| name), "and");
@@ -176,8 +189,12 @@ fn anchor(groups: &[Vec<usize>], names: &[&str], view: &View<'_>, players: &mut 
             continue;
         };
         let shift = anchors.iter().map(|(_, shift, _)| shift).sum::<f64>() / anchors.len() as f64;
-        groups[group - 1].iter().for_each(|&member| players[member].rating += shift);
-        notes.extend((anchors.len() > 1).then(|| format!("anchors in one group fix only their mean: {names}")));
+        for &member in &groups[group - 1] {
+            players[member].rating += shift;
+        }
+        if anchors.len() > 1 {
+            notes.push(format!("anchors in one group fix only their mean: {names}"));
+        }
     }
     notes
 }

@@ -12,9 +12,9 @@ use crate::{
     },
 };
 
-/// All that a kit's drawings depend on. Games that agree in it share them.
+/// All that an artwork's drawings depend on. Games that agree in it share them.
 #[derive(Hash)]
-pub(super) struct Kit {
+pub(super) struct Artwork {
     /// With nothing on it.
     board: Diagram,
     figures: Vec<Figure>,
@@ -36,10 +36,12 @@ pub(super) struct Drawings {
     pieces: BTreeMap<char, String>,
 }
 
-impl Kit {
-    pub fn of(board: &Board<'_>, spelling: &Spelling) -> Kit {
-        let (cells, pockets, turn) = (Vec::new(), Vec::new(), Color::White);
-        Kit {
+impl Artwork {
+    pub fn of(board: &Board<'_>, spelling: &Spelling) -> Artwork {
+        let cells = Vec::new();
+        let pockets = Vec::new();
+        let turn = Color::White;
+        Artwork {
             board: Diagram { cells, pockets, turn, ..board.diagram(spelling) },
             figures: figures(board.ruleset(), &board.own_spelling()),
         }
