@@ -59,6 +59,7 @@ mod render;
 mod repair;
 mod rules;
 mod scan;
+mod short;
 #[cfg(feature = "cli")]
 mod solve;
 mod sort;

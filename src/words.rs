@@ -17,33 +17,6 @@ pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{} {noun}{}", thousands(number), if number == 1 { "" } else { "s" })
 }
 
-/// Appends a number's digits. Those of a ply or a clock come from a table, with no branch and no call.
-#[inline(always)]
-pub(crate) fn push_decimal(out: &mut Vec<u8>, number: i64) {
-    /// Up to three digits, and then how many they are.
-    static SMALL: [[u8; 4]; 1000] = {
-        let (mut table, mut number) = ([[0; 4]; 1000], 0);
-        while number < 1000 {
-            let [hundreds, tens, units] =
-                [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
-            table[number] = match number {
-                ..10 => [units, 0, 0, 1],
-                10..100 => [tens, units, 0, 2],
-                _ => [hundreds, tens, units, 3],
-            };
-            number += 1;
-        }
-        table
-    };
-    if let Some(digits) = usize::try_from(number).ok().and_then(|number| SMALL.get(number)) {
-        let end = out.len() + usize::from(digits[3]);
-        out.extend_from_slice(digits);
-        out.truncate(end);
-    } else {
-        out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
-    }
-}
-
 /// "1,024".
 pub(crate) fn thousands(number: u64) -> String {
     let mut text = number.to_string();

@@ -4,6 +4,7 @@ use std::{
     borrow::Cow,
     ffi::OsString,
     io::{self, IsTerminal, Write},
+    mem,
     path::Path,
     sync::{
         Arc,
@@ -23,7 +24,7 @@ use crate::{
     formats::{
         Format,
         table::{Columns, TableKind},
-        write::{Container, Encoder, Plan},
+        write::{Container, Encoded, Encoder, Plan},
     },
     game::replay::Game,
     query::{Finder, Ply, Reach},
@@ -85,7 +86,7 @@ pub(super) struct Find {
 /// What one chunk comes to.
 #[derive(Default)]
 struct Found {
-    bytes: Vec<u8>,
+    encoded: Encoded,
     cards: Vec<Card>,
     hits: u64,
     games: u64,
@@ -96,7 +97,7 @@ struct Found {
 
 impl Product for Found {
     fn size(&self) -> usize {
-        self.bytes.len() + self.cards.iter().map(Card::size).sum::<usize>()
+        self.encoded.size() + self.cards.iter().map(Card::size).sum::<usize>()
     }
 }
 
@@ -120,14 +121,14 @@ impl Find {
             move |games: Games<'_>| {
                 Found::among(games, finder, |game, found| match &mut encoder {
                     Some(encoder) => match encoder.refusal(game) {
-                        None => found.hits += encoder.encode_hits(game, finder, &mut found.bytes),
+                        None => found.hits += encoder.encode_hits(game, finder, &mut found.encoded),
                         refusal => found.refusal = found.refusal.take().or(refusal),
                     },
                     None => finder.hits(game, hits::needs(), |ply, is_variation| {
                         found.hits += 1;
                         if form == Form::Text {
                             let command = (!this.board).then(|| this.show_command(ply, is_variation));
-                            found.bytes.extend(hits::text(ply, is_variation, command.as_deref(), ink).bytes());
+                            found.encoded.bytes.extend(hits::text(ply, is_variation, command.as_deref(), ink).bytes());
                         } else if found.cards.len() < room.load(Ordering::Relaxed) {
                             found.cards.push(hits::card(ply, is_variation));
                         }
@@ -137,7 +138,7 @@ impl Find {
         };
         let mut total = Found::default();
         let summary = session.run(worker, |mut found| {
-            container.add(&found.bytes)?;
+            container.add_encoded(mem::take(&mut found.encoded))?;
             found.refusal.take().map_or(Ok(()), Err)?;
             total.add(found);
             room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);

@@ -9,7 +9,7 @@ use super::{
     trees::{Draft, Forest, Rebuilder, each_line},
 };
 use crate::{
-    formats::write::{Encoder, Plan},
+    formats::write::{Encoded, Encoder, Plan},
     game::{record::Strip, replay::Game},
     scan::Selection,
 };
@@ -17,7 +17,8 @@ use crate::{
 /// The games of one chunk.
 #[derive(Default)]
 pub(crate) struct EncodedGames {
-    pub(super) bytes: Vec<u8>,
+    /// Only as bytes, unless games are written as they come.
+    pub(super) encoded: Encoded,
     /// How many games those are.
     pub count: u64,
     /// One for each, unless games are written as they come.
@@ -86,12 +87,12 @@ impl<'a> CollectionEncoder<'a> {
 
 impl EncodedGames {
     fn push(&mut self, game: &Game<'_>, encoder: &mut Encoder, operations: &Operations) {
-        let start = self.bytes.len();
-        encoder.encode(game, &mut self.bytes);
         self.count += 1;
         if operations.is_streaming() {
-            return;
+            return encoder.encode(game, &mut self.encoded);
         }
+        let start = self.encoded.bytes.len();
+        encoder.encode_bytes(game, &mut self.encoded.bytes);
         let mut sort_key = Vec::new();
         let part = operations.split_by.as_ref().map(|field| field.of(game).to_string());
         part.iter().for_each(|part| parts::push_key(&mut sort_key, part));
@@ -101,7 +102,7 @@ impl EncodedGames {
             part: part.unwrap_or_default(),
             fingerprint: operations.dedupe.map(|dedupe| Fingerprint::of(game, dedupe.is_fuzzy)),
             source: if operations.merges_notes() { source::save(game) } else { Vec::new() },
-            length: self.bytes.len() - start,
+            length: self.encoded.bytes.len() - start,
         });
     }
 
@@ -114,6 +115,6 @@ impl EncodedGames {
                 + source.len()
                 + fingerprint.as_ref().map_or(0, Fingerprint::size)
         };
-        self.bytes.len() + self.forest.size() + self.keys.iter().map(size).sum::<usize>()
+        self.encoded.size() + self.forest.size() + self.keys.iter().map(size).sum::<usize>()
     }
 }

@@ -31,7 +31,7 @@ impl Store {
     }
 
     pub fn add(&mut self, games: EncodedGames) -> io::Result<()> {
-        let mut rest = &games.bytes[..];
+        let mut rest = &games.encoded.bytes[..];
         for GameKey { sort_key, part, fingerprint, source, length } in games.keys {
             let bytes = rest.split_off(..length).ok_or(io::ErrorKind::InvalidInput)?;
             let game = self.games.push(&[part.as_bytes(), bytes, &source])?;
@@ -62,17 +62,17 @@ impl Store {
         pairs.cold_sort_by_key(|&[copy, kept]| (kept, copy));
         for copies in pairs.chunk_by(|one, next| one[1] == next[1]) {
             let kept = copies[0][1];
-            let mut encoded = EncodedGames::default();
+            let mut rebuilt = EncodedGames::default();
             let Some(mut game) = MergedCopies::new(&sources.game(games.read_at::<3>(kept)?[2])?) else { continue };
             for &[copy, _] in copies {
                 game.add(&sources.game(games.read_at::<3>(copy)?[2])?);
             }
             if let Some((draft, movetext)) = game.finish() {
-                encoder.push_draft(&draft, &movetext, &mut encoded)?;
+                encoder.push_draft(&draft, &movetext, &mut rebuilt)?;
             }
             // With the tags that it has gained, it may belong elsewhere.
-            if let Some(GameKey { sort_key, part, .. }) = encoded.keys.pop() {
-                let row = merged.push(&[part.as_bytes(), &encoded.bytes])?;
+            if let Some(GameKey { sort_key, part, .. }) = rebuilt.keys.pop() {
+                let row = merged.push(&[part.as_bytes(), &rebuilt.encoded.bytes])?;
                 sorter.push(in_place_of(kept, sort_key), Offset(end.0 + row.0))?;
                 dropped.push(kept);
             }

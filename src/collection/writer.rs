@@ -85,7 +85,7 @@ impl<'a> CollectionWriter<'a> {
         games.error.take().map_or(Ok(()), Err)?;
         self.forest.merge(mem::take(&mut games.forest))?;
         match &mut self.mode {
-            Mode::Streaming(container) => container.add(&games.bytes),
+            Mode::Streaming(container) => container.add_encoded(games.encoded),
             Mode::Sorting(store, _) | Mode::Splitting(store, _) => store.add(games),
         }
     }

@@ -7,7 +7,7 @@ use super::{
     replay::Game,
 };
 use crate::rules::{
-    engine::Move,
+    engine::{Kind, Move},
     play::{self, Board, Position, Spelling},
     ruleset::Ruleset,
 };
@@ -74,6 +74,7 @@ impl<'g> Cursor<'g> {
     }
 
     /// How many plies lead here from the game's start.
+    #[inline]
     pub fn ply(&self) -> u32 {
         self.ply
     }
@@ -102,9 +103,7 @@ impl<'g> Cursor<'g> {
     /// # Ok::<(), std::io::Error>(())
     /// ```
     pub fn next_uci(&self) -> Option<String> {
-        let mut text = String::new();
-        self.board.write_uci(&mut text, self.peek()?, &self.board.own_spelling());
-        Some(text)
+        Some(self.board.uci(self.peek()?, &self.board.own_spelling()).chars().collect())
     }
 
     /// The comments on the last move; or at the start of a line, those before its first move.
@@ -125,6 +124,7 @@ impl<'g> Cursor<'g> {
         lines.map(|line| Cursor { line, notes: line.introduction(), ..self.clone() })
     }
 
+    #[inline(always)]
     pub(crate) fn game(&self) -> &'g Game<'g> {
         self.game
     }
@@ -163,7 +163,15 @@ impl<'g> Cursor<'g> {
         self.pass().inspect(|&mv| self.board.play(mv))
     }
 
-    /// The same, and appends the move with its check mark.
+    /// The same, with the index of its token and the kind of piece that it takes.
+    #[inline(always)]
+    pub(crate) fn step_and_take(&mut self) -> Option<(Move, usize, Kind)> {
+        let index = self.next_index()?;
+        let mv = self.pass()?;
+        Some((mv, index, self.board.play_and_take(mv)))
+    }
+
+    /// Plays the next move, appends it with its check mark, and gives it.
     #[inline]
     pub(crate) fn write_step(&mut self, out: &mut String, spelling: &Spelling) -> Option<Move> {
         self.pass().inspect(|&mv| self.board.write_and_play(out, mv, spelling))

@@ -65,7 +65,7 @@ impl<'g> MoveWriter<'g> {
     #[inline]
     pub fn write_uci(&self, out: &mut String) {
         if let Some(mv) = self.cursor.peek() {
-            self.cursor.board().write_uci(out, mv, self.spelling);
+            out.extend(self.cursor.board().uci(mv, self.spelling).chars());
         }
     }
 

@@ -1,7 +1,27 @@
 //! Where a field's value goes. A table takes millions, so each type has its own way in.
 
 use super::Value;
-use crate::game::record::has_any;
+use crate::{game::record::has_any, short::Short};
+
+/// The usual cells of a ply up to its FEN, where all are short.
+#[derive(Clone, Copy)]
+pub(crate) struct MoveCells {
+    pub ply: u32,
+    /// `color`, `san`, `uci`, `piece`, `captured` and `promotion`.
+    pub texts: [Short; 6],
+    pub is_check: bool,
+}
+
+impl MoveCells {
+    #[inline(always)]
+    pub fn put_each(self, sink: &mut (impl CellSink + ?Sized)) {
+        sink.integer(self.ply.into());
+        for text in self.texts {
+            sink.short(text);
+        }
+        sink.boolean(self.is_check);
+    }
+}
 
 pub(crate) trait CellSink {
     fn cell(&mut self, value: &Value<'_>);
@@ -37,7 +57,32 @@ pub(crate) trait CellSink {
         self.text(text);
     }
 
-    /// The same, for ASCII that `write` appends to any bytes.
+    /// A number that stands on many rows, and so has been spelled once for all.
+    #[inline(always)]
+    fn spelled_integer(&mut self, integer: i64, _digits: Short) {
+        self.integer(integer);
+    }
+
+    /// Plain text that is short. An empty one is null.
+    #[inline(always)]
+    fn short(&mut self, text: Short) {
+        let bytes = text.padded();
+        self.optional(str::from_utf8(&bytes[..text.len()]).ok().filter(|text| !text.is_empty()), Self::plain);
+    }
+
+    #[inline(always)]
+    fn move_cells(&mut self, cells: MoveCells) {
+        cells.put_each(self);
+    }
+
+    #[inline(always)]
+    fn nulls<const N: usize>(&mut self) {
+        for _ in 0..N {
+            self.null();
+        }
+    }
+
+    /// Plain ASCII that `write` appends to any bytes.
     fn plain_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         let mut text = Vec::with_capacity(128);
         write(&mut text);

@@ -2,10 +2,13 @@
 
 use std::{collections::HashMap, mem, ptr};
 
+use std::iter;
+
 use super::{
     Needs, PlyField, Value,
     condition::{Condition, Relation},
     expression::{Scope, Set, Term, Test},
+    footprint::Footprint,
     program::{Fact, Number, Op, Operand, Program, Span, Squares, Track},
 };
 use crate::{
@@ -25,7 +28,10 @@ pub(super) fn compile(test: &Test, ruleset: &Ruleset) -> Program {
     let mut compiler = Compiler { ruleset, viewer: Color::White, is_in_either: false, facts, tracks, needs, eithers };
     let root = compiler.test(test);
     let Compiler { facts, tracks, needs, .. } = compiler;
-    Program { material: root.material_needed(), root, facts, tracks, needs, board: ruleset.geometry().select(|_| true) }
+    let (material, board) = (root.material_needed(), ruleset.geometry().select(|_| true));
+    let program = Program { root, material, wants_arrivals: false, facts, tracks, needs, board };
+    let unplayed = Footprint::of(&Board::start(ruleset, 0), iter::empty());
+    Program { wants_arrivals: !unplayed.allows(&program), ..program }
 }
 
 struct Compiler<'r> {

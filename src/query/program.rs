@@ -18,6 +18,8 @@ pub(super) struct Program {
     pub root: Op,
     /// What the root needs of the material. Few moves change that, so it is tested only after those.
     pub material: Option<Op>,
+    /// Whether it wants pieces where none starts, so that a game's footprint may rule it out.
+    pub wants_arrivals: bool,
     pub facts: Vec<Fact>,
     pub tracks: Vec<Track>,
     pub needs: Needs,
@@ -119,11 +121,11 @@ impl Squares {
         match self {
             Squares::Fixed(squares) => squares & among,
             Squares::Piece(piece, squares) => ply.board().squares_of(*piece) & squares & among,
-            _ => self.at_length(ply, among, board),
+            _ => self.at_by_call(ply, among, board),
         }
     }
 
-    fn at_length(&self, ply: &Ply<'_>, among: u128, all: u128) -> u128 {
+    fn at_by_call(&self, ply: &Ply<'_>, among: u128, all: u128) -> u128 {
         let board = ply.board();
         among
             & match self {

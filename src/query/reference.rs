@@ -331,7 +331,12 @@ fn compiled_searches_agree_with_the_definitions() {
         let (pgn, position) = random_game(&ruleset, &mut random);
         let mut reader = Reader::new(pgn.as_bytes());
         let game = &reader.next_game().unwrap().unwrap();
-        let context = Plies::new(game, Needs::default().with(PlyField::San), game.own_spelling().unwrap(), false);
+        let context = Plies::new(
+            game,
+            Needs::default().with(PlyField::San).with(PlyField::Judgement),
+            game.own_spelling().unwrap(),
+            false,
+        );
         let next = |ply: &_| Some(Ply::clone(ply)).and_then(|mut ply| ply.forward().then_some(ply));
         let plies: Vec<_> = std::iter::successors(context.start(), next).collect();
         let mut author = Author { random: random.fork(), position };

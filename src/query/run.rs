@@ -5,6 +5,7 @@ use std::{cell::OnceCell, ops::ControlFlow};
 use super::{
     Plies, Ply, Value,
     expression::Fields,
+    footprint::Footprint,
     program::{Fact, Number, Op, Operand, Program, Span, Track},
 };
 use crate::rules::board::SquareSet;
@@ -52,15 +53,21 @@ impl<'p> Run<'p> {
     }
 
     /// Visits hits in the order of the text, each with whether it is in a variation.
-    pub fn hits(&self, reach: Reach, mut visit: impl FnMut(&Ply<'p>, bool)) {
+    pub fn hits(&self, reach: Reach, visit: &mut dyn FnMut(&Ply<'p>, bool)) {
         let Some(mut start) = self.plies.start() else { return };
+        if self.program.wants_arrivals
+            && !reach.variations
+            && !Footprint::of(start.board(), self.plies.game().main_line()).allows(self.program)
+        {
+            return;
+        }
         let mut visit = |ply: &Ply<'p>, is_variation| {
             visit(ply, is_variation);
             if reach.all { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         let line = self.main_line();
         if !line.holds(&self.program.root, &start) || visit(&start, false).is_continue() {
-            let _ = line.search(&mut start, reach.variations, &mut visit);
+            _ = line.search(&mut start, reach.variations, &mut visit);
         }
     }
 
@@ -83,7 +90,7 @@ impl<'l, 'p> Line<'l, 'p> {
         self,
         ply: &mut Ply<'p>,
         variations: bool,
-        visit: &mut impl FnMut(&Ply<'p>, bool) -> ControlFlow<()>,
+        visit: &mut dyn FnMut(&Ply<'p>, bool) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let Program { root, material, .. } = self.run.program;
         let has_material = |ply: &Ply<'p>| material.as_ref().is_none_or(|material| self.holds(material, ply));
@@ -140,20 +147,19 @@ impl<'l, 'p> Line<'l, 'p> {
         let board = self.run.program.board;
         match op {
             Op::NotEmpty(squares) => squares.at(ply, board, board).any(),
+            Op::Size(squares, sizes) => sizes.contains(&size(squares.at(ply, board, board))),
             Op::Kind(field, wanted) => ply.kind(*field).is_some_and(|kind| wanted.is_none_or(|wanted| wanted == kind)),
             Op::Check => ply.is_check(),
-            _ => self.holds_at_length(op, ply),
+            _ => self.holds_by_call(op, ply),
         }
     }
 
-    fn holds_at_length(&self, op: &'l Op, ply: &Ply<'p>) -> bool {
-        let board = self.run.program.board;
+    fn holds_by_call(&self, op: &'l Op, ply: &Ply<'p>) -> bool {
         match op {
-            Op::NotEmpty(_) | Op::Kind(..) | Op::Check => self.holds(op, ply),
+            Op::NotEmpty(_) | Op::Size(..) | Op::Kind(..) | Op::Check => self.holds(op, ply),
             Op::Any(parts) => parts.iter().any(|part| self.holds(part, ply)),
             Op::All(parts) => parts.iter().all(|part| self.holds(part, ply)),
             Op::Not(inner) => !self.holds(inner, ply),
-            Op::Size(squares, sizes) => sizes.contains(&size(squares.at(ply, board, board))),
             Op::Numbers(one, relation, other) => {
                 relation.holds(self.number(one, ply).partial_cmp(&self.number(other, ply)))
             }

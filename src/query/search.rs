@@ -46,16 +46,18 @@ impl Search {
 
     fn cursors<'g>(&self, game: &'g Game<'g>, all: bool) -> impl Iterator<Item = Cursor<'g>> + use<'g> {
         let (mut plies, mut cursor) = (Vec::new(), game.cursor());
-        self.hits(game, Reach { all, variations: false }, Needs::default(), |ply, _| plies.push(ply.cursor().ply()));
+        self.hits(game, Reach { all, variations: false }, Needs::default(), &mut |ply, _| {
+            plies.push(ply.cursor().ply())
+        });
         plies.into_iter().filter_map(move |ply| {
             cursor.as_mut()?.seek(ply);
             cursor.clone()
         })
     }
 
-    fn hits(&self, game: &Game<'_>, reach: Reach, needs: Needs, mut visit: impl FnMut(&Ply<'_>, bool)) {
+    fn hits(&self, game: &Game<'_>, reach: Reach, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
         if Fields::of(game).test(&self.0.test) != Some(false) {
-            self.0.run(game, needs, |run| run.hits(reach, |ply, is_variation| visit(ply, is_variation)));
+            self.0.run(game, needs, |run| run.hits(reach, &mut |ply, is_variation| visit(ply, is_variation)));
         }
     }
 }
@@ -69,8 +71,8 @@ pub(crate) struct Finder {
 
 impl Finder {
     /// Visits hits in the order of the text, each with whether it is in a variation.
-    pub fn hits(&self, game: &Game<'_>, needs: Needs, visit: impl FnMut(&Ply<'_>, bool)) {
-        self.search.hits(game, self.reach, needs, visit);
+    pub fn hits(&self, game: &Game<'_>, needs: Needs, mut visit: impl FnMut(&Ply<'_>, bool)) {
+        self.search.hits(game, self.reach, needs, &mut visit);
     }
 
     /// Whether a record's tags alone show that it has no hit.

@@ -119,7 +119,7 @@ impl Revision {
         if record.is_converted() {
             let text = repaired.text.as_deref().unwrap_or(record.text);
             match repairer.reread(record, text, repaired.is_respelled) {
-                Some(game) => self.encoder.get_or_insert_with(Encoder::pgn).encode(&game, &mut self.text),
+                Some(game) => self.encoder.get_or_insert_with(Encoder::pgn).encode_bytes(&game, &mut self.text),
                 None => self.text.extend([text, "\n\n"].concat().bytes()),
             }
         } else if let Some(text) = repaired.bytes.as_deref().or(repaired.text.as_deref().map(str::as_bytes)) {

@@ -3,7 +3,7 @@
 //! Cells are laid down with commas between. A row in which one of them needs quotes is taken back
 //! and given to the `csv` crate, which is too slow to have every row of the moves table.
 
-use std::{cell::Cell, io, io::Write, mem, ops::Range};
+use std::{cell::Cell, hint::select_unpredictable, io, io::Write, mem, ops::Range};
 
 use csv::{ByteRecord, QuoteStyle, Writer, WriterBuilder};
 use memchr::memchr2_iter;
@@ -11,8 +11,8 @@ use memchr::memchr2_iter;
 use super::guard::{guarded, is_formula};
 use crate::{
     formats::table::RowSink,
-    query::{CellSink, Value, is_plain},
-    words::push_decimal,
+    query::{CellSink, MoveCells, Value, is_plain},
+    short::{Short, Window},
 };
 
 const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in length";
@@ -64,6 +64,7 @@ struct Rows<'s> {
 
 impl Rows<'_> {
     /// Writes the row again, with the quotes that it needs.
+    #[inline(never)]
     fn quote(&mut self) {
         let CsvRows { writer, record, odd_cells, is_raw } = &mut *self.csv;
         let (mut start, mut odd_cells) = (self.row_start, odd_cells.drain(..).peekable());
@@ -102,6 +103,11 @@ fn hides_formula(cell: &[u8]) -> bool {
     parts.any(|part| part.utf8_chunks().next().is_some_and(|chunk| is_formula(chunk.valid())))
 }
 
+#[inline(always)]
+fn spelled(boolean: bool) -> Short {
+    select_unpredictable(boolean, const { Short::literal("true") }, const { Short::literal("false") })
+}
+
 impl CellSink for Rows<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
@@ -121,15 +127,23 @@ impl CellSink for Rows<'_> {
 
     #[inline(always)]
     fn boolean(&mut self, boolean: bool) {
-        if boolean { self.out.extend_from_slice(b"true,") } else { self.out.extend_from_slice(b"false,") }
+        self.short(spelled(boolean));
     }
 
     #[inline(always)]
     fn integer(&mut self, integer: i64) {
-        self.plain_with(|out| push_decimal(out, integer));
+        match Short::decimal(integer) {
+            Some(digits) => self.short(digits),
+            None => self.plain(itoa::Buffer::new().format(integer)),
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn spelled_integer(&mut self, _integer: i64, digits: Short) {
+        self.short(digits);
+    }
+
+    #[inline(always)]
     fn real(&mut self, real: f64) {
         if real == f64::from(real as i32) {
             self.integer(real as i64);
@@ -149,6 +163,32 @@ impl CellSink for Rows<'_> {
     }
 
     #[inline(always)]
+    fn short(&mut self, text: Short) {
+        text.append_with(b',', self.out);
+    }
+
+    #[inline(always)]
+    fn move_cells(&mut self, cells: MoveCells) {
+        let Some(ply) = Short::decimal(cells.ply.into()) else { return cells.put_each(self) };
+        Window::<{ 64 + 16 }>::append(self.out, |row| {
+            let mut put = |text| {
+                row.short(text);
+                row.byte(b',');
+            };
+            put(ply);
+            for text in cells.texts {
+                put(text);
+            }
+            put(spelled(cells.is_check));
+        });
+    }
+
+    #[inline(always)]
+    fn nulls<const N: usize>(&mut self) {
+        self.out.extend_from_slice(&[b','; N]);
+    }
+
+    #[inline(always)]
     fn plain_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
         write(self.out);
         self.out.push(b',');
@@ -156,7 +196,7 @@ impl CellSink for Rows<'_> {
 }
 
 impl RowSink for Rows<'_> {
-    #[inline]
+    #[inline(always)]
     fn end_row(&mut self) {
         // One empty cell needs quotes too, or it would be a blank line.
         match &mut self.out[self.row_start..] {

@@ -1,11 +1,16 @@
-//! One row group, from packed rows to compressed pages in memory. Any thread can do it.
+//! One row group, from columns to compressed pages in memory. Any thread can do it.
 
-use std::{iter, sync::Arc};
+use std::{
+    hash::BuildHasher,
+    iter, mem, ptr,
+    sync::{Arc, OnceLock},
+};
 
 use bytes::Bytes;
+use foldhash::fast::FixedState;
 use parquet::{
     column::writer::{ColumnCloseResult, ColumnWriter, ColumnWriterImpl, get_column_writer},
-    data_type::{ByteArray, ByteArrayType, DataType},
+    data_type::{ByteArray, ByteArrayType},
     errors::{ParquetError, Result},
     file::{
         properties::WriterProperties,
@@ -14,85 +19,115 @@ use parquet::{
     schema::types::SchemaDescriptor,
 };
 
-use crate::formats::table::packed::{take, take_sized};
+use super::part::{Cells, GroupPart};
+use crate::short::Short;
 
-/// So many rows are turned into columns at a time, which keeps them in the cache.
-const ROWS: usize = 512;
+/// So many texts are handed to a writer at a time, which keeps them in the cache.
+const TEXTS: usize = 256;
 
 /// A column's pages, and what the footer is to say of them.
 pub(super) type Chunk = (Bytes, ColumnCloseResult);
 
 pub(super) fn row_group(
-    packed: &Bytes,
+    parts: &mut [GroupPart],
     schema: &SchemaDescriptor,
     properties: &Arc<WriterProperties>,
 ) -> Result<Vec<Chunk>> {
-    let mut pages: Vec<_> = schema.columns().iter().map(|_| TrackedWrite::new(Vec::new())).collect();
-    let mut writers: Vec<_> = iter::zip(schema.columns(), &mut pages)
-        .map(|(column, pages)| {
-            get_column_writer(column.clone(), properties.clone(), Box::new(SerializedPageWriter::new(pages)))
-        })
-        .collect();
-    let mut rest = &packed[..];
-    loop {
-        // Each column takes its cell from the front of each row.
-        let rows = &mut iter::from_fn(|| take_sized(&mut rest)).take(ROWS).collect::<Vec<_>>()[..];
-        if rows.is_empty() {
-            break;
+    let mut chunks = Vec::new();
+    for (index, column) in schema.columns().iter().enumerate() {
+        let mut pages = TrackedWrite::new(Vec::new());
+        let page_writer = Box::new(SerializedPageWriter::new(&mut pages));
+        let mut writer = get_column_writer(column.clone(), properties.clone(), page_writer);
+        // The crate takes a text only as a slice of shared bytes, which it holds until it is closed.
+        let shared: Vec<Bytes> =
+            parts.iter_mut().map(|part| mem::take(&mut part.columns[index].joined).into()).collect();
+        for (part, joined) in iter::zip(&*parts, &shared) {
+            write(&mut writer, &part.columns[index], joined)?;
         }
-        let text = |text: &[u8]| ByteArray::from(packed.slice_ref(text));
-        for writer in &mut writers {
-            match writer {
-                ColumnWriter::BoolColumnWriter(writer) => write(writer, rows, |row| take(row).map(|[byte]| byte == 1)),
-                ColumnWriter::Int64ColumnWriter(writer) => write(writer, rows, |row| take(row).map(i64::from_le_bytes)),
-                ColumnWriter::DoubleColumnWriter(writer) => {
-                    write(writer, rows, |row| take(row).map(f64::from_le_bytes))
+        let closed = writer.close()?;
+        for (part, joined) in iter::zip(&mut *parts, shared) {
+            part.columns[index].joined = joined.into();
+        }
+        chunks.push((pages.into_inner()?.into(), closed));
+    }
+    Ok(chunks)
+}
+
+fn write(writer: &mut ColumnWriter<'_>, cells: &Cells, joined: &Bytes) -> Result<()> {
+    let levels = Some(&cells.levels[..]);
+    match writer {
+        ColumnWriter::BoolColumnWriter(writer) => writer.write_batch(&cells.booleans, levels, None).map(drop),
+        ColumnWriter::Int64ColumnWriter(writer) => writer.write_batch(&cells.integers, levels, None).map(drop),
+        ColumnWriter::DoubleColumnWriter(writer) => writer.write_batch(&cells.reals, levels, None).map(drop),
+        ColumnWriter::ByteArrayColumnWriter(writer) if writer.get_descriptor().max_rep_level() > 0 => {
+            write_lists(writer, cells, joined)
+        }
+        ColumnWriter::ByteArrayColumnWriter(writer) => write_texts(writer, cells, joined),
+        _ => Err(ParquetError::General("no table has a column of this type".into())),
+    }
+}
+
+/// Static bytes need no count of their references, which halves the time that a column of moves takes.
+#[inline(always)]
+fn interned(text: Short) -> Bytes {
+    const SLOTS: usize = 1 << 15;
+    /// How many slots are tried before the text is copied instead.
+    const TRIES: usize = 8;
+    static TABLE: [OnceLock<[u8; 8]>; SLOTS] = [const { OnceLock::new() }; SLOTS];
+    let bytes = text.padded();
+    let first = FixedState::default().hash_one(u64::from_le_bytes(bytes)) as usize;
+    for slot in 0..TRIES {
+        let kept = TABLE[first.wrapping_add(slot) % SLOTS].get_or_init(|| bytes);
+        if *kept == bytes {
+            return Bytes::from_static(&kept[..text.len()]);
+        }
+    }
+    Bytes::copy_from_slice(&bytes[..text.len()])
+}
+
+fn write_texts(writer: &mut ColumnWriterImpl<'_, ByteArrayType>, cells: &Cells, joined: &Bytes) -> Result<()> {
+    let (mut texts, mut spans) = (cells.texts.iter(), cells.spans.iter());
+    let mut values = vec![ByteArray::from(Bytes::new()); TEXTS];
+    for levels in cells.levels.chunks(TEXTS) {
+        let values = &mut values[..levels.iter().sum::<i16>() as usize];
+        for (value, &text) in iter::zip(&mut *values, &mut texts) {
+            if !text.is_empty() {
+                *value = interned(text).into();
+            } else if let Some(span) = spans.next()
+                // A text that stands on every row is there already.
+                && !ptr::eq(value.data(), &joined[span.clone()])
+            {
+                *value = joined.slice(span.clone()).into();
+            }
+        }
+        writer.write_batch(values, Some(levels), None)?;
+    }
+    Ok(())
+}
+
+/// Writes each text as the list of its words, of which it has at least one. No such text is a short one.
+fn write_lists(writer: &mut ColumnWriterImpl<'_, ByteArrayType>, cells: &Cells, joined: &Bytes) -> Result<()> {
+    /// The definition levels of a null list, and of an item.
+    const NULL: i16 = 0;
+    const ITEM: i16 = 2;
+    let mut spans = cells.spans.iter();
+    for levels in cells.levels.chunks(TEXTS) {
+        let (mut items, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
+        for &level in levels {
+            if level > 0
+                && let Some(span) = spans.next()
+            {
+                for (index, word) in joined[span.clone()].split(|&byte| byte == b' ').enumerate() {
+                    items.push(ByteArray::from(joined.slice_ref(word)));
+                    definitions.push(ITEM);
+                    repetitions.push(i16::from(index > 0));
                 }
-                ColumnWriter::ByteArrayColumnWriter(writer) if writer.get_descriptor().max_rep_level() > 0 => {
-                    write_lists(writer, rows, text)
-                }
-                ColumnWriter::ByteArrayColumnWriter(writer) => write(writer, rows, |row| take_sized(row).map(text)),
-                _ => Err(ParquetError::General("no table has a column of this type".into())),
-            }?;
+            } else {
+                definitions.push(NULL);
+                repetitions.push(0);
+            }
         }
+        writer.write_batch(&items, Some(&definitions), Some(&repetitions))?;
     }
-    let closed = writers.into_iter().map(ColumnWriter::close).collect::<Result<Vec<_>>>()?;
-    iter::zip(pages, closed).map(|(pages, closed)| Ok((pages.into_inner()?.into(), closed))).collect()
-}
-
-#[inline]
-fn is_present(row: &mut &[u8]) -> bool {
-    take(row) == Some([1])
-}
-
-fn write<T: DataType>(
-    writer: &mut ColumnWriterImpl<'_, T>,
-    rows: &mut [&[u8]],
-    value: impl Fn(&mut &[u8]) -> Option<T::T>,
-) -> Result<usize> {
-    let (mut values, mut levels) = (Vec::with_capacity(rows.len()), [0; ROWS]);
-    for (row, level) in iter::zip(&mut *rows, &mut levels) {
-        if is_present(row) {
-            values.extend(value(row));
-            *level = 1;
-        }
-    }
-    writer.write_batch(&values, Some(&levels[..rows.len()]), None)
-}
-
-/// Writes each text as the list of its words, of which it has at least one.
-fn write_lists(
-    writer: &mut ColumnWriterImpl<'_, ByteArrayType>,
-    rows: &mut [&[u8]],
-    item: impl Fn(&[u8]) -> ByteArray,
-) -> Result<usize> {
-    let (mut items, mut definitions, mut repetitions) = (Vec::new(), Vec::new(), Vec::new());
-    for row in rows {
-        let (before, words) = (items.len(), is_present(row).then(|| take_sized(row)).flatten());
-        items.extend(words.into_iter().flat_map(|words| words.split(|&byte| byte == b' ')).map(&item));
-        let entries = (items.len() - before).max(1);
-        definitions.extend(iter::repeat_n(if words.is_some() { 2 } else { 0 }, entries));
-        repetitions.extend((0..entries).map(|entry| i16::from(entry > 0)));
-    }
-    writer.write_batch(&items, Some(&definitions), Some(&repetitions))
+    Ok(())
 }

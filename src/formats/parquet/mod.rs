@@ -10,6 +10,7 @@ mod encode;
 mod guard;
 #[cfg(feature = "parquet")]
 mod pages;
+pub(crate) mod part;
 #[cfg(feature = "parquet")]
 mod partition;
 pub(crate) mod read;

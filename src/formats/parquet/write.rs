@@ -10,29 +10,37 @@ use parquet::{
         properties::{EnabledStatistics, WriterProperties},
         writer::SerializedFileWriter,
     },
-    schema::types::Type as Schema,
+    schema::types::{ColumnPath, Type as Schema},
 };
 
 use super::{
     digests::{CREATED_BY, Digests},
     encode::{self, Chunk},
+    part::{GroupPart, SpareParts},
 };
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
         jobs::{Job, Jobs},
-        table::{columns::Columns, packed::take_sized},
+        table::{columns::Columns, packed::unpack_row},
     },
     query::Type,
 };
 
-/// How many packed bytes make a row group. Each thread may hold one.
+/// How many bytes of columns make a row group. Each thread may hold one.
 const GROUP_BYTES: usize = 16 << 20;
+/// How many packed rows make a part.
+const PART_ROWS: usize = 256;
 
 pub(crate) struct ParquetFile<W: Write + Send> {
     writer: SerializedFileWriter<W>,
-    /// The packed rows of the next group.
-    rows: Vec<u8>,
+    types: Vec<Type>,
+    /// The next group, and its size.
+    parts: Vec<GroupPart>,
+    size: usize,
+    /// The part that packed rows are going to, and how many it has.
+    unpacked: Option<(GroupPart, usize)>,
+    spare: SpareParts,
     /// The groups that are yet to be written, in order.
     groups: VecDeque<Job<Result<Vec<Chunk>, ParquetError>>>,
     digests: Digests,
@@ -40,60 +48,61 @@ pub(crate) struct ParquetFile<W: Write + Send> {
 }
 
 impl<W: Write + Send> ParquetFile<W> {
-    pub fn new(writer: W, columns: &Columns, jobs: Jobs) -> io::Result<ParquetFile<W>> {
-        let field = |(name, value_type): (std::borrow::Cow<'_, str>, _)| {
-            let (physical, logical) = match value_type {
-                Type::List => return list_of_text(&name),
-                Type::Boolean => (Physical::BOOLEAN, None),
-                Type::Integer => (Physical::INT64, None),
-                Type::Real => (Physical::DOUBLE, None),
-                Type::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
-            };
-            Schema::primitive_type_builder(&name, physical)
-                .with_logical_type(logical)
-                .with_repetition(Repetition::OPTIONAL)
-                .build()
-                .map(Arc::new)
-        };
-        let fields = columns.schema().map(field).collect::<Result<_, _>>().map_err(cause)?;
+    pub fn new(writer: W, columns: &Columns, jobs: Jobs, spare: SpareParts) -> io::Result<ParquetFile<W>> {
+        let fields = columns.schema().map(|(name, value_type)| field(&name, value_type));
+        let fields = fields.collect::<Result<_, _>>().map_err(cause)?;
         let schema = Schema::group_type_builder("adli").with_fields(fields).build().map_err(cause)?;
-        let properties = WriterProperties::builder()
-            .set_created_by(CREATED_BY.into())
-            .set_compression(Compression::ZSTD(ZstdLevel::default()))
-            .set_statistics_enabled(EnabledStatistics::Chunk)
-            .set_offset_index_disabled(true)
-            .set_key_value_metadata(Some(vec![KeyValue::new(PARQUET_FORMAT_KEY.into(), RECORD_FORMAT.to_string())]));
-        // The least and greatest of a column of text tell a reader little, and cost two comparisons a cell.
-        let texts = columns.schema().filter(|(name, value_type)| *value_type == Type::Text && name != "date");
-        let properties = texts.fold(properties, |properties, (name, _)| {
-            let seldom_repeats = ["fen", "fen_before", "final_fen", "movetext", "tags", "comment"].contains(&&*name);
-            properties
-                .set_column_dictionary_enabled((*name).into(), !seldom_repeats)
-                .set_column_statistics_enabled((*name).into(), EnabledStatistics::None)
-        });
         let writer =
-            SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties.build())).map_err(cause)?;
-        Ok(ParquetFile { writer, rows: Vec::new(), groups: VecDeque::new(), digests: Digests::default(), jobs })
+            SerializedFileWriter::new(writer, Arc::new(schema), Arc::new(properties(columns))).map_err(cause)?;
+        Ok(ParquetFile {
+            writer,
+            types: columns.schema().map(|(_, value_type)| value_type).collect(),
+            parts: Vec::new(),
+            size: 0,
+            unpacked: None,
+            spare,
+            groups: VecDeque::new(),
+            digests: Digests::default(),
+            jobs,
+        })
     }
 
-    /// Groups end by the rows' own sizes, so the file is the same however the rows arrive.
-    pub fn add(&mut self, mut rows: &[u8]) -> io::Result<()> {
-        while self.rows.len() + rows.len() >= GROUP_BYTES {
-            let mut rest = rows;
-            while self.rows.len() + rows.len() - rest.len() < GROUP_BYTES {
-                take_sized(&mut rest).ok_or_else(|| io::Error::other("a packed row is cut short"))?;
-            }
-            self.rows.extend_from_slice(&rows[..rows.len() - rest.len()]);
-            self.end_group();
-            self.write_groups(self.jobs.helpers() + 1)?;
-            rows = rest;
+    /// A group ends with the part that fills it, so the file is the same at any number of threads.
+    pub fn add(&mut self, part: GroupPart) -> io::Result<()> {
+        if part.is_empty() {
+            self.spare.give_back(vec![part]);
+            return Ok(());
         }
-        self.rows.extend_from_slice(rows);
-        self.write_groups(usize::MAX)
+        self.size += part.size();
+        self.parts.push(part);
+        if self.size < GROUP_BYTES {
+            return self.write_groups(usize::MAX);
+        }
+        self.end_group();
+        self.write_groups(self.jobs.helpers() + 1)
+    }
+
+    /// Adds rows that were packed to be sorted.
+    pub fn add_packed(&mut self, mut packed: &[u8]) -> io::Result<()> {
+        while !packed.is_empty() {
+            let (part, rows) = self.unpacked.get_or_insert_with(|| (self.spare.take(self.types.len()), 0));
+            unpack_row(&mut packed, &self.types, &mut part.sink())
+                .ok_or_else(|| io::Error::other("a packed row is damaged"))?;
+            *rows += 1;
+            if *rows == PART_ROWS {
+                self.end_unpacked()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn end_unpacked(&mut self) -> io::Result<()> {
+        self.unpacked.take().map_or(Ok(()), |(part, _)| self.add(part))
     }
 
     pub fn finish(mut self) -> io::Result<W> {
-        if !self.rows.is_empty() {
+        self.end_unpacked()?;
+        if !self.parts.is_empty() {
             self.end_group();
         }
         self.write_groups(1)?;
@@ -103,17 +112,21 @@ impl<W: Write + Send> ParquetFile<W> {
     }
 
     fn end_group(&mut self) {
-        // Buffers of one size are reused by the allocator, and fresh memory is slow.
-        let rows = mem::replace(&mut self.rows, Vec::with_capacity(GROUP_BYTES + GROUP_BYTES / 16)).into();
+        self.size = 0;
+        let (mut parts, spare) = (mem::take(&mut self.parts), self.spare.clone());
         let (schema, properties) = (self.writer.schema_descr().clone(), self.writer.properties().clone());
-        self.groups.push_back(self.jobs.add(move || encode::row_group(&rows, &schema, &properties)));
+        self.groups.push_back(self.jobs.add(move || {
+            let chunks = encode::row_group(&mut parts, &schema, &properties);
+            spare.give_back(parts);
+            chunks
+        }));
     }
 
     /// Writes the groups that are ready, and waits for others until fewer than `most` are left.
     fn write_groups(&mut self, most: usize) -> io::Result<()> {
-        while let (waiting, groups) = (self.groups.len(), &mut self.groups)
-            && let Some(job) = groups.pop_front_if(|job| job.is_done() || waiting >= most)
-        {
+        loop {
+            let must_wait = self.groups.len() >= most;
+            let Some(job) = self.groups.pop_front_if(|job| must_wait || job.is_done()) else { return Ok(()) };
             let mut group = self.writer.next_row_group().map_err(cause)?;
             for (pages, closed) in job.wait(&self.jobs).map_err(cause)? {
                 self.digests.add(&pages);
@@ -121,8 +134,46 @@ impl<W: Write + Send> ParquetFile<W> {
             }
             group.close().map_err(cause)?;
         }
-        Ok(())
     }
+}
+
+fn properties(columns: &Columns) -> WriterProperties {
+    /// Pages of this size stay in the cache while they are compressed.
+    const SMALL_PAGE: usize = 48 << 10;
+    let mut properties = WriterProperties::builder()
+        .set_created_by(CREATED_BY.into())
+        .set_compression(Compression::ZSTD(ZstdLevel::default()))
+        .set_statistics_enabled(EnabledStatistics::Chunk)
+        .set_offset_index_disabled(true)
+        .set_key_value_metadata(Some(vec![KeyValue::new(PARQUET_FORMAT_KEY.into(), RECORD_FORMAT.to_string())]));
+    for (name, value_type) in columns.schema() {
+        let path = || ColumnPath::from(&*name);
+        // The least and greatest of a column of text tell a reader little, and cost two comparisons a cell.
+        if value_type == Type::Text && name != "date" {
+            properties = properties.set_column_statistics_enabled(path(), EnabledStatistics::None);
+        }
+        // These seldom repeat a value. The first three repeat parts of the rows just before, which a small page has.
+        let is_of_ply = ["fen", "fen_before", "comment"].contains(&&*name);
+        if is_of_ply || ["final_fen", "movetext", "tags"].contains(&&*name) {
+            properties = properties.set_column_dictionary_enabled(path(), false);
+        }
+        if is_of_ply {
+            properties = properties.set_column_data_page_size_limit(path(), SMALL_PAGE);
+        }
+    }
+    properties.build()
+}
+
+fn field(name: &str, value_type: Type) -> Result<Arc<Schema>, ParquetError> {
+    let (physical, logical) = match value_type {
+        Type::List => return list_of_text(name),
+        Type::Boolean => (Physical::BOOLEAN, None),
+        Type::Integer => (Physical::INT64, None),
+        Type::Real => (Physical::DOUBLE, None),
+        Type::Text => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
+    };
+    let field = Schema::primitive_type_builder(name, physical).with_logical_type(logical);
+    field.with_repetition(Repetition::OPTIONAL).build().map(Arc::new)
 }
 
 /// The standard's three levels: the list, which may be null; its repetition; and the item.

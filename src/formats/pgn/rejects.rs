@@ -44,7 +44,7 @@ impl Rejects {
         // Among PGN, a game from an export is PGN too, with a tag for its stored ruleset.
         if record.is_converted() {
             self.separate();
-            return self.encoder.get_or_insert_with(Encoder::pgn).encode(game, &mut self.bytes);
+            return self.encoder.get_or_insert_with(Encoder::pgn).encode_bytes(game, &mut self.bytes);
         }
         self.push_raw(record.raw(), 2);
         self.ends_open = record.marker().is_none();

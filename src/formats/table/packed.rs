@@ -1,85 +1,54 @@
-//! Typed rows as bytes, for a format that stores columns.
+//! Typed rows as bytes, so that those of a format which stores columns can be sorted like any others.
 //!
-//! Workers hand in bytes for every format, so that rows can be sorted, split and spooled alike.
-//! A row is its length and its cells. A cell is 0 for null; or 1, a length if it is text, and its bytes.
+//! A row is its cells. A cell is 0 for null; or 1, a length if it is text, and its bytes.
 
 use super::RowSink;
 use crate::query::{CellSink, Value};
 
-const LENGTH: usize = size_of::<u32>();
-
 /// Appends rows to a buffer.
-pub(crate) struct PackedRows<'s> {
-    out: &'s mut Vec<u8>,
-    row_start: usize,
-}
-
-impl PackedRows<'_> {
-    pub fn new(out: &mut Vec<u8>) -> PackedRows<'_> {
-        let row_start = out.len();
-        out.extend([0; LENGTH]);
-        PackedRows { out, row_start }
-    }
-
-    #[inline(always)]
-    fn present<const N: usize>(&mut self, bytes: [u8; N]) {
-        self.out.push(1);
-        self.out.extend_from_slice(&bytes);
-    }
-}
+pub(crate) struct PackedRows<'s>(pub &'s mut Vec<u8>);
 
 impl CellSink for PackedRows<'_> {
-    #[inline(always)]
     fn cell(&mut self, value: &Value<'_>) {
+        let out = &mut *self.0;
+        out.push(u8::from(*value != Value::Null));
         match value {
-            Value::Null => self.out.push(0),
-            Value::Boolean(boolean) => self.out.extend([1, (*boolean).into()]),
-            Value::Integer(integer) => self.present(integer.to_le_bytes()),
-            Value::Real(real) => self.present(real.to_le_bytes()),
+            Value::Null => {}
+            Value::Boolean(boolean) => out.push(u8::from(*boolean)),
+            Value::Integer(integer) => out.extend(integer.to_le_bytes()),
+            Value::Real(real) => out.extend(real.to_le_bytes()),
             Value::Text(text) => {
-                self.present((text.len() as u32).to_le_bytes());
-                self.out.extend_from_slice(text.as_bytes());
+                out.extend((text.len() as u32).to_le_bytes());
+                out.extend_from_slice(text.as_bytes());
             }
         }
-    }
-
-    #[inline(always)]
-    fn plain_with(&mut self, write: impl FnOnce(&mut Vec<u8>)) {
-        self.present([0; LENGTH]);
-        let start = self.out.len();
-        write(self.out);
-        let length = (self.out.len() - start) as u32;
-        self.out[start - LENGTH..start].copy_from_slice(&length.to_le_bytes());
     }
 }
 
 impl RowSink for PackedRows<'_> {
-    #[inline]
-    fn end_row(&mut self) {
-        let (length, cells) = self.out[self.row_start..].split_at_mut(LENGTH);
-        length.copy_from_slice(&(cells.len() as u32).to_le_bytes());
-        self.row_start = self.out.len();
-        self.out.extend([0; LENGTH]);
-    }
+    fn end_row(&mut self) {}
 }
 
-/// Takes back the length of the row that never came.
-impl Drop for PackedRows<'_> {
-    fn drop(&mut self) {
-        self.out.truncate(self.row_start);
-    }
-}
-
-/// Takes a row's cells, or a text, from the front of packed bytes.
+/// Moves the first row of some packed bytes to a sink. None if they are damaged.
 #[cfg(feature = "parquet")]
-#[inline]
-pub(crate) fn take_sized<'p>(packed: &mut &'p [u8]) -> Option<&'p [u8]> {
-    let length = u32::from_le_bytes(take(packed)?);
-    packed.split_off(..length as usize)
-}
+pub(crate) fn unpack_row(packed: &mut &[u8], types: &[crate::query::Type], sink: &mut impl RowSink) -> Option<()> {
+    use crate::query::Type;
 
-#[cfg(feature = "parquet")]
-#[inline]
-pub(crate) fn take<const N: usize>(packed: &mut &[u8]) -> Option<[u8; N]> {
-    packed.split_off(..N)?.first_chunk().copied()
+    fn take<const N: usize>(packed: &mut &[u8]) -> Option<[u8; N]> {
+        packed.split_off(..N)?.first_chunk().copied()
+    }
+    for value_type in types {
+        match value_type {
+            _ if take(packed)? == [0] => sink.null(),
+            Type::Boolean => sink.boolean(take(packed)? == [1]),
+            Type::Integer => sink.integer(i64::from_le_bytes(take(packed)?)),
+            Type::Real => sink.real(f64::from_le_bytes(take(packed)?)),
+            Type::Text | Type::List => {
+                let length = u32::from_le_bytes(take(packed)?) as usize;
+                sink.text(str::from_utf8(packed.split_off(..length)?).ok()?);
+            }
+        }
+    }
+    sink.end_row();
+    Some(())
 }

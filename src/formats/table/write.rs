@@ -7,6 +7,7 @@ use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
     query::{Buffers, Field, Finder, Plies, Ply, PlyField, Value, is_plain, joined},
+    short::Short,
     words::thousands,
 };
 
@@ -26,7 +27,9 @@ impl Columns {
         sink: &mut impl RowSink,
     ) -> u64 {
         if self.kind == TableKind::Games {
-            self.game_fields().for_each(|field| sink.cell(&self.game_cell(field, styled, text)));
+            for field in self.game_fields() {
+                sink.cell(&self.game_cell(field, styled, text));
+            }
             sink.end_row();
             return 1;
         }
@@ -102,7 +105,9 @@ impl Columns {
         let slot = |column: &Column| match *column {
             Column::Game(ref field) => match self.game_cell(field, styled, &mut String::new()) {
                 Value::Text(text) if is_plain(&text) => Slot::Plain(text.into()),
-                Value::Integer(integer) => Slot::Integer(integer),
+                Value::Integer(integer) if let Some(digits) = Short::new(itoa::Buffer::new().format(integer)) => {
+                    Slot::Integer(integer, digits)
+                }
                 other => Slot::Other(other.into_owned().into()),
             },
             Column::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
@@ -124,20 +129,20 @@ enum Slot {
     /// All the usual columns of a ply.
     Usual,
     Plain(Box<str>),
-    Integer(i64),
+    Integer(i64, Short),
     Other(Box<Value<'static>>),
     /// The NAGs or the comments that `--strip` leaves.
     Kept(PlyField),
 }
 
-#[inline(always)]
+#[inline(never)]
 fn ply_row(slots: &[Slot], ply: &Ply<'_>, styled: &StyledGame<'_, '_>, buffers: &mut Buffers, sink: &mut impl RowSink) {
     for slot in slots {
         match slot {
             Slot::Ply(field) => ply.put(*field, buffers, sink),
             Slot::Usual => ply.put_usual(buffers, sink),
             Slot::Plain(text) => sink.plain(text),
-            Slot::Integer(integer) => sink.integer(*integer),
+            Slot::Integer(integer, digits) => sink.spelled_integer(*integer, *digits),
             Slot::Other(value) => sink.cell(value),
             Slot::Kept(field) => sink.cell(&kept_notes(*field, ply, styled, &mut buffers.text)),
         }

@@ -2,7 +2,7 @@
 
 use std::{io, io::Write};
 
-use super::{Document, Plan};
+use super::{Document, Encoded, Plan};
 #[cfg(feature = "parquet")]
 use crate::formats::parquet::write::ParquetFile;
 use crate::formats::{Format, csv::CsvRows, table::RowSink};
@@ -28,7 +28,7 @@ impl<W: Write + Send> Container<W> {
         }
         if plan.format == Format::Parquet {
             #[cfg(feature = "parquet")]
-            return ParquetFile::new(writer, &plan.columns, plan.jobs.clone())
+            return ParquetFile::new(writer, &plan.columns, plan.jobs.clone(), plan.spare_parts.clone())
                 .map(|file| Container(Kind::Parquet(Box::new(file))));
             #[cfg(not(feature = "parquet"))]
             return Err(io::Error::new(io::ErrorKind::Unsupported, "this build of adli lacks the `parquet` feature"));
@@ -55,7 +55,15 @@ impl<W: Write + Send> Container<W> {
         Container(Kind::Plain(writer))
     }
 
-    /// Adds any number of encoded games.
+    pub fn add_encoded(&mut self, encoded: Encoded) -> io::Result<()> {
+        match (&mut self.0, encoded.columns) {
+            #[cfg(feature = "parquet")]
+            (Kind::Parquet(file), Some(columns)) => file.add(columns),
+            _ => self.add(&encoded.bytes),
+        }
+    }
+
+    /// Adds the bytes of any number of games.
     pub fn add(&mut self, games: &[u8]) -> io::Result<()> {
         match &mut self.0 {
             // The first item needs the bracket in place of its comma.
@@ -65,7 +73,7 @@ impl<W: Write + Send> Container<W> {
             }
             Kind::Plain(writer) | Kind::Array { writer, .. } => writer.write_all(games),
             #[cfg(feature = "parquet")]
-            Kind::Parquet(file) => file.add(games),
+            Kind::Parquet(file) => file.add_packed(games),
             Kind::Document(writer, document) => document.add(games, writer),
         }
     }

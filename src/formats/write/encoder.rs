@@ -1,9 +1,9 @@
-//! Games, or the hits in them, as bytes.
+//! Games, or the hits in them, in the form in which a file holds them.
 
 use std::sync::Arc;
 
 use super::{
-    Plan,
+    Encoded, Plan,
     style::{Embedded, StyledGame},
 };
 use crate::{
@@ -19,7 +19,7 @@ use crate::{
     query::{Finder, Needs},
 };
 
-/// One thread's means to turn games into bytes for a [`Container`](super::Container) of the same plan.
+/// One thread's means to encode games for a [`Container`](super::Container) of the same plan.
 pub(crate) struct Encoder {
     plan: Arc<Plan>,
     text: String,
@@ -47,14 +47,27 @@ impl Encoder {
         columns.refusal(&StyledGame::new(game, &plan.style, false, embedded))
     }
 
-    /// Appends a game. The bytes of any games, joined in any order, are fit for the container.
-    pub fn encode(&mut self, game: &Game<'_>, out: &mut Vec<u8>) {
+    pub fn encode(&mut self, game: &Game<'_>, out: &mut Encoded) {
+        self.encode_any(game, None, out);
+    }
+
+    /// Adds a game's hits, and says how many there are. The plan must be for a table, PGN or EPD.
+    pub fn encode_hits(&mut self, game: &Game<'_>, finder: &Finder, out: &mut Encoded) -> u64 {
+        self.encode_any(game, Some(finder), out)
+    }
+
+    /// Appends a game as bytes, even for Parquet. Those of any games, joined in any order, are fit for the container.
+    pub fn encode_bytes(&mut self, game: &Game<'_>, out: &mut Vec<u8>) {
         self.write(game, None, out);
     }
 
-    /// Appends a game's hits, and says how many there are. The plan must be for a table, PGN or EPD.
-    pub fn encode_hits(&mut self, game: &Game<'_>, finder: &Finder, out: &mut Vec<u8>) -> u64 {
-        self.write(game, Some(finder), out)
+    fn encode_any(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Encoded) -> u64 {
+        let Encoder { plan, text, embedded, .. } = self;
+        if plan.format != Format::Parquet {
+            return self.write(game, finder, &mut out.bytes);
+        }
+        let part = out.columns.get_or_insert_with(|| plan.spare_parts.take(plan.columns.names().count()));
+        plan.columns.rows(&StyledGame::new(game, &plan.style, false, embedded), finder, text, &mut part.sink())
     }
 
     fn write(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Vec<u8>) -> u64 {
@@ -66,7 +79,7 @@ impl Encoder {
         match (plan.format, finder) {
             _ if let Some(presentation) = &plan.presentation => presentation.encode(styled, out),
             (Format::Csv, _) => return columns.rows(styled, finder, text, &mut csv.to(out)),
-            (Format::Parquet, _) => return columns.rows(styled, finder, text, &mut PackedRows::new(out)),
+            (Format::Parquet, _) => return columns.rows(styled, finder, text, &mut PackedRows(out)),
             (Format::Json | Format::Jsonl, _) if plan.is_table => {
                 return columns.rows(styled, finder, text, &mut json.to(out));
             }

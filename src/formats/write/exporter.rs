@@ -2,10 +2,11 @@
 
 use std::{
     io::{self, Write},
+    mem,
     sync::Arc,
 };
 
-use super::{Container, Encoder, Plan};
+use super::{Container, Encoded, Encoder, Plan};
 use crate::{formats::Format, game::replay::Game};
 
 /// Writes games in a [`Format`]. Tables are the games table, with its usual columns.
@@ -21,8 +22,12 @@ use crate::{formats::Format, game::replay::Game};
 pub struct Exporter<W: Write + Send> {
     encoder: Encoder,
     container: Container<W>,
-    bytes: Vec<u8>,
+    /// What the container has not had yet.
+    pending: Encoded,
 }
+
+/// Columns are handed to the container once they fill this many bytes.
+const COLUMN_BYTES: usize = 1 << 20;
 
 impl<W: Write + Send> Exporter<W> {
     /// Starts an export. Each game is one write, so give it a buffered writer.
@@ -31,7 +36,11 @@ impl<W: Write + Send> Exporter<W> {
     /// If the writer fails.
     pub fn new(format: Format, writer: W) -> io::Result<Exporter<W>> {
         let plan = Arc::new(Plan::new(format));
-        Ok(Exporter { container: Container::new(&plan, writer)?, encoder: Encoder::new(plan), bytes: Vec::new() })
+        Ok(Exporter {
+            container: Container::new(&plan, writer)?,
+            encoder: Encoder::new(plan),
+            pending: Encoded::default(),
+        })
     }
 
     /// Adds a game. An invalid one is kept as it was written.
@@ -46,16 +55,19 @@ impl<W: Write + Send> Exporter<W> {
                 format!("line {}: {}", game.line(), syntax_error.message),
             ));
         }
-        self.bytes.clear();
-        self.encoder.encode(game, &mut self.bytes);
-        self.container.add(&self.bytes)
+        self.encoder.encode(game, &mut self.pending);
+        if self.pending.columns.is_some() && self.pending.size() < COLUMN_BYTES {
+            return Ok(());
+        }
+        self.container.add_encoded(mem::take(&mut self.pending))
     }
 
     /// Ends the export, which is not whole before, and gives the writer back, flushed.
     ///
     /// # Errors
     /// If the writer fails.
-    pub fn finish(self) -> io::Result<W> {
+    pub fn finish(mut self) -> io::Result<W> {
+        self.container.add_encoded(self.pending)?;
         let mut writer = self.container.finish()?;
         writer.flush().map(|()| writer)
     }

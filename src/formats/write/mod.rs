@@ -1,7 +1,8 @@
-//! Writes games. Any thread can [encode](Encoder) a game as bytes; one [`Container`] makes a file of them.
+//! Writes games. Any thread can [encode](Encoder) a game; one [`Container`] makes a file of them.
 
 mod comparison;
 mod container;
+mod encoded;
 mod encoder;
 mod exporter;
 mod plan;
@@ -12,6 +13,7 @@ mod verdict;
 
 pub(crate) use comparison::{Compared, ComparedRow};
 pub(crate) use container::Container;
+pub(crate) use encoded::Encoded;
 pub(crate) use encoder::Encoder;
 pub use exporter::Exporter;
 pub(crate) use plan::Plan;

@@ -5,6 +5,7 @@ use crate::{
     formats::{
         Format,
         jobs::Jobs,
+        parquet::part::SpareParts,
         table::{Columns, TableKind},
     },
     game::replay::Detail,
@@ -24,6 +25,8 @@ pub(crate) struct Plan {
     pub raw_csv: bool,
     /// Those of the scan whose threads are to share the encoding of the file.
     pub jobs: Jobs,
+    /// Shared by its encoders and its containers.
+    pub spare_parts: SpareParts,
 }
 
 impl Plan {
@@ -37,6 +40,7 @@ impl Plan {
             columns,
             raw_csv: false,
             jobs: Jobs::default(),
+            spare_parts: SpareParts::default(),
         }
     }
 

@@ -84,6 +84,14 @@ struct Unsettled {
 
 impl Annotations {
     pub fn of(game: &Game<'_>) -> Annotations {
+        let mut this = Annotations::as_written(game);
+        this.derive_losses();
+        this.derive_time_spent(&game.record);
+        this
+    }
+
+    /// Without what follows from the comments of several moves: the time spent, the loss and the judgement.
+    pub fn as_written(game: &Game<'_>) -> Annotations {
         let Some(cursor) = game.cursor() else { return Annotations::default() };
         let (record, plies) = (&game.record, game.plies() as usize);
         let mut this = Annotations { moves: Vec::with_capacity(plies), plies, control: TimeControl::of(record) };
@@ -105,8 +113,6 @@ impl Annotations {
         let first_clock = this.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
         this.control = this.control.map(|control| control.settled(record, first_clock));
         this.moves[this.plies..].cold_sort_by_key(|mv| mv.token);
-        this.derive_losses();
-        this.derive_time_spent(record);
         this
     }
 

@@ -25,7 +25,7 @@ pub(super) struct Commands {
 
 impl Commands {
     /// Adds a comment's commands. False if the comment may say more than they do.
-    #[inline]
+    #[inline(always)]
     pub fn read(&mut self, comment: &str) -> bool {
         if let Some((eval, clock)) = fast_path(comment.as_bytes()) {
             (self.eval, self.clock) = (self.eval.or(eval), self.clock.or(Some(clock)));
@@ -35,6 +35,7 @@ impl Commands {
         false
     }
 
+    #[inline(never)]
     fn read_any(&mut self, comment: &str) {
         for (name, argument) in
             comment.split("[%").skip(1).filter_map(|command| command.split_once(char::is_whitespace))
@@ -51,7 +52,7 @@ impl Commands {
 }
 
 /// `[%clk 0:03:00]` with perhaps a tenth, after perhaps `[%eval -0.17]`: nearly every comment of the servers.
-#[inline]
+#[inline(always)]
 fn fast_path(comment: &[u8]) -> Option<(Option<Eval>, Time)> {
     let number = |digits: &[u8]| {
         digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + i32::from(digit - b'0')))

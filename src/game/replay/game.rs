@@ -156,7 +156,7 @@ impl<'a> Game<'a> {
 
     /// The main line's legal moves.
     #[inline]
-    fn main_line(&self) -> impl Iterator<Item = Move> + use<'a> {
+    pub(crate) fn main_line(&self) -> impl Iterator<Item = Move> + use<'a> {
         let moves = self.moves;
         self.record.main_line().tokens().filter_map(move |(index, _)| moves[index])
     }

@@ -59,11 +59,7 @@ impl<'a> SolutionRow<'a> {
         self.fen = Some(board.fen());
         self.stipulation = problem.stipulation.moves.map(|moves| format!("{} in {moves}", problem.stipulation.aim));
         let Some(solution) = solution else { return };
-        for &key in &solution.keys {
-            let mut uci = String::new();
-            board.write_uci(&mut uci, key, &board.own_spelling());
-            self.keys.push(uci);
-        }
+        self.keys = solution.keys.iter().map(|&key| board.uci(key, &board.own_spelling()).chars().collect()).collect();
         self.keys.cold_sort();
         self.line = san(&board, &solution.line);
         self.reason = reason(problem, solution.answer);

@@ -24,6 +24,15 @@ impl<B: SquareSet> Position<'_, B> {
         (self.pieces(color, castling.partner) & home).when((self.pieces(color, castling.king) & home).any())
     }
 
+    /// Of the kinds that castle: the pieces that have not moved, and all the partners. A move that changes neither set
+    /// leaves a FEN's castling field as it is.
+    #[inline(always)]
+    pub fn castling_pieces(&self) -> [B; 2] {
+        let Some(castling) = self.laws().castling else { return [B::EMPTY; 2] };
+        let [kings, partners] = [castling.king, castling.partner].map(|kind| self.state.by_kind[kind.slot()]);
+        [self.state.unmoved & (kings | partners), partners]
+    }
+
     /// The king, royal or not, that could castle: the one on its first rank, or of several the one that has not moved.
     pub fn castling_king(&self, color: Color) -> Option<Square> {
         let kings = self.pieces(color, self.laws().castling?.king) & self.tables.first_rank(color);

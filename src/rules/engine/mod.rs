@@ -30,7 +30,7 @@ pub(crate) use laws::{
 };
 pub(crate) use legality::IllegalMoveError;
 pub(crate) use moves::{Action, Move};
-pub(crate) use piece::{Kind, MAX_KINDS, Piece};
+pub(crate) use piece::{KIND_SLOTS, Kind, MAX_KINDS, Piece};
 pub(crate) use position::Position;
 pub(crate) use setup::{Impossible, Setup};
 pub(crate) use state::State;

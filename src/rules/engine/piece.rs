@@ -4,7 +4,8 @@ use crate::rules::board::Color;
 
 /// One for each letter.
 pub(crate) const MAX_KINDS: usize = 26;
-pub(super) const KIND_SLOTS: usize = 32;
+/// The length of a table that [`Kind::slot`] indexes.
+pub(crate) const KIND_SLOTS: usize = 32;
 
 /// A kind of piece. Only the [`Laws`] know how it moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,7 +25,7 @@ impl Kind {
     }
 
     #[inline(always)]
-    pub(super) fn slot(self) -> usize {
+    pub fn slot(self) -> usize {
         usize::from(self.0) % KIND_SLOTS
     }
 

@@ -18,6 +18,21 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
+    /// The same for a loop over a game's moves, into which it is inlined. Gives the kind that is taken, if any.
+    #[inline(always)]
+    pub fn play_and_take(&mut self, mv: Move) -> Kind {
+        if mv.action == Action::Step && mv.promotion == Kind::NONE {
+            let captured = self.kind_at(mv.to);
+            self.step(mv.kind, mv.from, mv.to);
+            captured
+        } else {
+            hint::cold_path();
+            let captured = self.captured(mv).unwrap_or(Kind::NONE);
+            self.play(mv);
+            captured
+        }
+    }
+
     /// The position after a move.
     pub fn after(&self, mv: Move) -> Self {
         let mut next = self.clone();

@@ -55,6 +55,7 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.state.ply
     }
 
+    #[inline]
     pub fn halfmoves(&self) -> u32 {
         self.state.halfmoves
     }
@@ -106,6 +107,7 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.state.promoted & self.occupied()
     }
 
+    #[inline]
     pub fn is_promoted(&self, square: Square) -> bool {
         self.state.promoted.has(square)
     }
@@ -119,6 +121,7 @@ impl<'t, B: SquareSet> Position<'t, B> {
     }
 
     /// The kind of piece that a move takes.
+    #[inline]
     pub fn captured(&self, mv: Move) -> Option<Kind> {
         match mv.action {
             Action::Step => self.kind_at(mv.to).some(),
@@ -127,15 +130,13 @@ impl<'t, B: SquareSet> Position<'t, B> {
         }
     }
 
-    /// A quick test, which is false in most positions.
-    #[inline(always)]
-    pub fn may_castle_or_take_in_passing(&self) -> bool {
-        let kings = self.laws().castling.map_or(B::EMPTY, |castling| self.state.by_kind[castling.king.slot()]);
-        ((kings & self.state.unmoved) | self.state.passed).any()
+    /// The square on which a legal move takes in passing.
+    #[inline]
+    pub fn en_passant(&self) -> Option<Square> {
+        if self.state.passed.none() { None } else { self.find_en_passant() }
     }
 
-    /// The square on which a legal move takes in passing.
-    pub fn en_passant(&self) -> Option<Square> {
+    fn find_en_passant(&self) -> Option<Square> {
         let legal = |&to: &Square| {
             self.candidates(self.tables.pawn, to, B::ALL).any(|mv| mv.action == Action::EnPassant && self.is_legal(mv))
         };

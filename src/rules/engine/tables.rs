@@ -9,7 +9,10 @@ use super::{
     piece::KIND_SLOTS,
     state::State,
 };
-use crate::rules::board::{ANY_LINE, Color, Geometry, MovePattern, Square, SquareSet};
+use crate::{
+    rules::board::{ANY_LINE, Color, Geometry, MovePattern, Square, SquareSet},
+    short::Short,
+};
 
 /// How many kinds one [`Threats`] serves.
 pub(super) const GROUP: usize = 8;
@@ -29,6 +32,7 @@ pub(crate) struct Tables<B: SquareSet> {
     pub files: [B; 256],
     pub ranks: [B; 256],
     coordinates: B::BySquare<(u8, u8)>,
+    square_names: Vec<Short>,
     /// Each starting position that a game may start from, the usual one first.
     pub(super) starts: Vec<State<B>>,
     pub(super) king: Kind,
@@ -91,6 +95,7 @@ impl<B: SquareSet> Tables<B> {
             files: lines(Geometry::file),
             ranks: lines(Geometry::rank),
             coordinates: B::by_square(|square| (geometry.file(square), geometry.rank(square))),
+            square_names: geometry.squares().filter_map(|square| Short::new(&geometry.name(square))).collect(),
             starts: Vec::new(),
             king: laws.king.unwrap_or(Kind::NONE),
             pawn: laws.pawn.unwrap_or(Kind::NONE),
@@ -122,6 +127,12 @@ impl<B: SquareSet> Tables<B> {
     #[inline(always)]
     pub fn coordinates(&self, square: Square) -> (u8, u8) {
         self.coordinates[square]
+    }
+
+    /// As engines write it, with ranks from 1.
+    #[inline(always)]
+    pub fn square_name(&self, square: Square) -> Short {
+        self.square_names[usize::from(square.0)]
     }
 
     /// Whether a piece of either side could get from one square to the other in one move, or is there.

@@ -44,7 +44,7 @@ impl Trial<'_> {
     }
 
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
-        let (mut reference, mut fens) = (Reference::new(&position), FenWriter::new());
+        let (mut reference, mut fens) = (Reference::new(&position), FenWriter::new(&position, &self.ruleset.names));
         for _ in 0..plies {
             let (text, mut updated) = (fen_of(&position, &self.ruleset.names), Vec::new());
             let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
@@ -95,6 +95,7 @@ impl Trial<'_> {
             ];
             let Some(&mv) = choices.into_iter().find_map(|moves| self.random.choice(moves)) else { return };
             position.play(mv);
+            fens.follow(mv, &position, &self.ruleset.names);
             reference = reference.after(mv);
         }
     }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::{Spelling, descriptive::Describer, diagram::diagram, spell};
+use super::{Notation, Spelling, descriptive::Describer, diagram::diagram, spell};
 use crate::rules::{
     board::{Color, Diagram, Square, SquareSet},
     engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
@@ -12,6 +12,7 @@ use crate::rules::{
         fen_writer::{FenWriter, epd_of, fen_of},
     },
 };
+use crate::short::Short;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Board<'r> {
@@ -82,6 +83,7 @@ impl<'r> Board<'r> {
         Ok((Board { ruleset, position }, dropped))
     }
 
+    #[inline]
     pub fn ruleset(&self) -> &'r Ruleset {
         self.ruleset
     }
@@ -153,16 +155,38 @@ impl<'r> Board<'r> {
         with!(&mut self.position, position => position.play(mv));
     }
 
+    /// Plays a move, and gives the kind of piece that it takes, which may be [`Kind::NONE`].
+    #[inline(always)]
+    pub fn play_and_take(&mut self, mv: Move) -> Kind {
+        match &mut self.position {
+            AnyPosition::Narrow(position) => position.play_and_take(mv),
+            AnyPosition::Wide(position) => {
+                let captured = position.captured(mv).unwrap_or(Kind::NONE);
+                position.play(mv);
+                captured
+            }
+        }
+    }
+
     /// Appends a move with its check mark, and plays it.
     #[inline]
     pub fn write_and_play(&mut self, out: &mut String, mv: Move, spelling: &Spelling) {
-        with!(&mut self.position, position => {
-            spelling.push_move(out, position, mv);
-            position.play(mv);
-            if let Some(mark) = spell::mark(position).filter(|_| spelling.notation != super::Notation::Uci) {
-                out.push(mark);
-            }
-        });
+        self.write_unmarked(out, mv, spelling);
+        self.play(mv);
+        if let Some(mark) = self.mark(spelling) {
+            out.push(mark);
+        }
+    }
+
+    #[inline]
+    pub fn write_unmarked(&self, out: &mut String, mv: Move, spelling: &Spelling) {
+        with!(&self.position, position => spelling.push_move(out, position, mv));
+    }
+
+    /// The check mark of the move that led here.
+    #[inline]
+    pub fn mark(&self, spelling: &Spelling) -> Option<char> {
+        with!(&self.position, position => spell::mark(position)).filter(|_| spelling.notation != Notation::Uci)
     }
 
     /// A move with its check mark.
@@ -180,15 +204,25 @@ impl<'r> Board<'r> {
         spellings.iter().map(ToString::to_string).collect()
     }
 
-    /// Appends a move as engines write it.
-    #[inline]
-    pub fn write_uci(&self, out: &mut String, mv: Move, spelling: &Spelling) {
-        with!(&self.position, position => spelling.push_uci(out, position, mv));
+    /// A move as engines write it.
+    #[inline(always)]
+    pub fn uci(&self, mv: Move, spelling: &Spelling) -> Short {
+        with!(&self.position, position => spelling.uci(position, mv))
     }
 
-    /// Appends the FEN. `writer` must have had positions of this ruleset only.
-    #[inline]
-    pub fn write_fen(&self, out: &mut Vec<u8>, writer: &mut FenWriter) {
+    pub fn fen_writer(&self) -> FenWriter {
+        with!(&self.position, position => FenWriter::new(position, &self.ruleset.names))
+    }
+
+    /// Brings a writer here from the position before `mv`.
+    #[inline(always)]
+    pub fn advance_fen_writer(&self, writer: &mut FenWriter, mv: Move) {
+        with!(&self.position, position => writer.follow(mv, position, &self.ruleset.names));
+    }
+
+    /// Appends the FEN. The writer must be at this position.
+    #[inline(always)]
+    pub fn write_fen(&self, out: &mut Vec<u8>, writer: &FenWriter) {
         with!(&self.position, position => writer.write(out, position, &self.ruleset.names));
     }
 

@@ -202,9 +202,8 @@ impl Position {
     /// # Errors
     /// If the move is not legal here.
     pub fn uci(&self, mv: Move) -> Result<String, PositionError> {
-        let (board, mut text) = (self.allowing(mv)?, String::new());
-        board.write_uci(&mut text, mv.inner, &board.own_spelling());
-        Ok(text)
+        let board = self.allowing(mv)?;
+        Ok(board.uci(mv.inner, &board.own_spelling()).chars().collect())
     }
 
     /// Plays a move.

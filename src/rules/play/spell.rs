@@ -7,6 +7,7 @@ use crate::rules::{
     notation::{language, language::Language},
     ruleset::{Alphabet, Ruleset},
 };
+use crate::short::Short;
 
 /// A way to write moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
@@ -93,7 +94,7 @@ impl Spelling {
     pub(crate) fn push_move<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
         let whole = Disambiguation { file: true, rank: true };
         match mv.action {
-            _ if self.notation == Notation::Uci => self.push_uci(out, position, mv),
+            _ if self.notation == Notation::Uci => out.extend(self.uci(position, mv).chars()),
             _ if self.notation == Notation::Descriptive && self.push_descriptive(out, position, mv) => {}
             Action::Null => out.push_str("--"),
             Action::Castle => out.push_str(if position.wing_of(mv) == Wing::Short { "O-O" } else { "O-O-O" }),
@@ -135,30 +136,32 @@ impl Spelling {
         written.map(|written| out.push_str(&written.to_string())).is_some()
     }
 
-    /// Appends a move as engines write it, with ranks from 1. Any position of its game will do.
-    #[inline]
-    pub(crate) fn push_uci<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
-        let square =
-            |out: &mut String, square| push_square(out, position, square, Disambiguation { file: true, rank: true }, 1);
-        let letter = |kind: Kind| char::from(self.engine_letters[kind.ordinal()]);
-        match mv.action {
-            Action::Null => return out.push_str("0000"),
-            Action::Drop => out.extend([letter(mv.kind), '@']),
-            Action::Step | Action::EnPassant | Action::Castle => square(out, mv.from),
-        }
-        square(out, uci_target(position, mv));
-        if let Some(kind) = mv.promotion.some() {
-            out.push(letter(kind).to_ascii_lowercase());
+    /// A move as engines write it, with ranks from 1. Any position of its game will do.
+    #[inline(always)]
+    pub(crate) fn uci<B: SquareSet>(&self, position: &Position<'_, B>, mv: Move) -> Short {
+        let name = |square| position.tables().square_name(square);
+        let letter = |kind: Kind| self.engine_letters[kind.ordinal()];
+        let origin = match mv.action {
+            Action::Null => return const { Short::literal("0000") },
+            Action::Drop => Short::of_byte(letter(mv.kind)).then(Short::of_byte(b'@')),
+            Action::Step | Action::EnPassant | Action::Castle => name(mv.from),
+        };
+        let squares = origin.then(name(uci_target(position, mv)));
+        match mv.promotion.some() {
+            Some(kind) => squares.then(Short::of_byte(letter(kind).to_ascii_lowercase())),
+            None => squares,
         }
     }
 }
 
 /// The second square of a move in UCI. Where a castling king's own move would say too little, it takes its partner.
-#[inline]
+#[inline(always)]
 pub(super) fn uci_target<B: SquareSet>(position: &Position<'_, B>, mv: Move) -> Square {
-    let king_to =
-        (mv.action == Action::Castle && !position.has_free_castling()).then(|| position.castled_squares(mv).0);
-    king_to.filter(|&to| !position.tables().could_step(mv.kind, mv.from, to)).unwrap_or(mv.to)
+    if mv.action != Action::Castle || position.has_free_castling() {
+        return mv.to;
+    }
+    let (king_to, _) = position.castled_squares(mv);
+    if position.tables().could_step(mv.kind, mv.from, king_to) { mv.to } else { king_to }
 }
 
 #[inline(always)]

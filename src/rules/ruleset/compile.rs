@@ -1,7 +1,7 @@
 //! Checks a spec, and makes of it a ruleset that cannot be wrong.
 
 use super::{
-    Alphabet, Engine, Letters, Names, Ruleset, at_any_width, describe,
+    Alphabet, Engine, Names, Ruleset, at_any_width, describe,
     error::Fault,
     fen,
     fen_writer::fen_of,
@@ -22,12 +22,7 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     let alphabets = alphabets(&spec)?;
     let laws = Compiler { spec: &spec, geometry }.laws()?;
     refuse_contradictions(&spec, &laws)?;
-    let names = Names {
-        pieces: spec.pieces.keys().cloned().collect(),
-        letters: Letters::new(&alphabets, laws.pawn),
-        alphabets,
-        counting_field: spec.notation.counting_field,
-    };
+    let names = Names::new(&spec, alphabets, &laws);
     let engine = if geometry.area() <= 64 {
         Engine::Narrow(tables(&spec, &names, laws)?)
     } else {

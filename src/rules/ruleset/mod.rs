@@ -7,6 +7,7 @@ pub(crate) mod diff;
 mod endings;
 mod error;
 pub(crate) mod fen;
+mod fen_rank;
 pub(crate) mod fen_writer;
 mod file;
 pub(crate) mod headers;
@@ -17,10 +18,11 @@ pub use error::RulesError;
 pub(crate) use spec::{SCHEMA, Spec};
 
 use super::{
-    board::{Geometry, Square},
-    engine::{Kind, Laws, Tables},
+    board::{Color, Geometry, Square},
+    engine::{KIND_SLOTS, Kind, Laws, Tables},
     notation::{betza, language::Language, san::NO_LETTER},
 };
+use crate::short::Short;
 
 /// The rules of one game, checked and ready to replay.
 ///
@@ -66,6 +68,10 @@ pub(crate) use at_any_width;
 pub(crate) struct Names {
     /// By [`Kind::ordinal`].
     pieces: Vec<String>,
+    /// By [`Kind::slot`]: those names that are short, plain words. That of [`Kind::NONE`] is empty.
+    short_pieces: [Option<Short>; KIND_SLOTS],
+    /// By colour and [`Kind::slot`]. That of [`Kind::NONE`] is 0.
+    fen_letters: [[u8; KIND_SLOTS]; 2],
     /// The first is the ruleset's own.
     pub alphabets: Vec<Alphabet>,
     /// The letters of all alphabets, which never clash.
@@ -143,6 +149,30 @@ impl Ruleset {
 }
 
 impl Names {
+    fn new(spec: &Spec, alphabets: Vec<Alphabet>, laws: &Laws) -> Names {
+        let pieces: Vec<String> = spec.pieces.keys().cloned().collect();
+        let mut short_pieces = [Some(Short::EMPTY); _];
+        let mut fen_letters = [[0; _]; 2];
+        for (kind, name) in laws.kinds().zip(&pieces) {
+            short_pieces[kind.slot()] = Short::new(name).filter(|_| name.chars().all(char::is_alphanumeric));
+            for color in Color::BOTH {
+                fen_letters[color.index()][kind.slot()] = color.case(alphabets[0].letter(kind)) as u8;
+            }
+        }
+        let letters = Letters::new(&alphabets, laws.pawn);
+        Names { pieces, short_pieces, fen_letters, alphabets, letters, counting_field: spec.notation.counting_field }
+    }
+
+    #[inline]
+    pub fn short_piece(&self, kind: Kind) -> Option<Short> {
+        self.short_pieces[kind.slot()]
+    }
+
+    #[inline]
+    fn fen_letter(&self, color: Color, kind: Kind) -> u8 {
+        self.fen_letters[color.index()][kind.slot()]
+    }
+
     pub fn piece(&self, kind: Kind) -> &str {
         &self.pieces[kind.ordinal()]
     }
