@@ -18,13 +18,18 @@
 //! | To | Use |
 //! |---|---|
 //! | Read games one by one, in any format | [`Reader`], which lends each [`Game`]; [`OwnedGame`] to keep one |
-//! | Fold files of games on all cores | [`Scan`] |
+//! | Fold files of games on all cores | [`Scan`], with any [`ReadOptions`] |
 //! | Walk a game's moves, comments and variations | [`Cursor`] |
 //! | Play moves, under chess or any other rules | [`Position`], with rules from [`Rulesets`] |
 //! | Choose games, or find moments in them | [`Filter`], [`Search`] |
 //! | Get games, moves or hits as typed columns | [`Table`], with [`Scan::for_each_batch`] |
 //! | Make arrays of positions, for training | [`Tensors`] |
 //! | Write games | [`Exporter`] |
+//! | Repair games | [`Scan::fix`] |
+//! | Count, rank and rate | [`Scan::stats`] |
+//! | Prove problems | [`Scan::solve`], [`Position::solve`] |
+//! | Find copies | [`Scan::duplicates`] |
+//! | Draw a position | [`Drawing`] |
 //!
 //! A broken game is a `Game` with [`Diagnostic`]s; an `Err` means that the input itself has failed.
 //!
@@ -34,7 +39,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `cli` | The `adli` command |
+//! | `tools` | Repair, statistics, the solver, duplicates and drawings |
+//! | `cli` | Those, and the `adli` command |
 //! | `parquet` | Parquet, in and out |
 //! | `compression` | zstd, gzip, bzip2, xz and zip |
 //! | `chessbase` | ChessBase's databases, as input |
@@ -46,26 +52,28 @@
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod collection;
 mod formats;
 mod game;
 #[cfg(test)]
 mod properties;
 mod query;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod render;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod repair;
 mod rules;
 mod scan;
 mod short;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod solve;
 mod sort;
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 mod stats;
 mod tensors;
+#[cfg(feature = "tools")]
+mod tools;
 mod words;
 
 pub use formats::{
@@ -85,5 +93,9 @@ pub use rules::{
     play::{Move, Piece, Position, PositionError, Square},
     ruleset::{RulesError, Ruleset, Rulesets},
 };
-pub use scan::{Reader, Scan, Table};
+pub use scan::{Error, ReadOptions, Reader, Scan, Table};
 pub use tensors::{Numbers, Tensor, TensorBatch, Tensors};
+#[cfg(feature = "tools")]
+pub use tools::{
+    Drawing, Duplicate, DuplicateOptions, FixOptions, Remark, RepairCounts, SolveOptions, Solved, Stats, StatsOptions,
+};

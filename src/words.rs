@@ -3,7 +3,29 @@
 use std::{
     borrow::Cow,
     fmt::{self, Display},
+    sync::OnceLock,
 };
+
+/// Spells an option, given the library's name for it and perhaps a value.
+type OptionSpeller = fn(&str, Option<&str>) -> String;
+
+static OPTION_SPELLER: OnceLock<OptionSpeller> = OnceLock::new();
+
+/// Has every later message spell options as the user of this program types them.
+pub(crate) fn spell_options_with(speller: OptionSpeller) {
+    OPTION_SPELLER.get_or_init(|| speller);
+}
+
+/// An option in a message: `` `max_nodes` ``, unless the program spells it otherwise.
+pub(crate) fn option(name: &str) -> String {
+    OPTION_SPELLER.get().map_or_else(|| format!("`{name}`"), |spell| spell(name, None))
+}
+
+/// An option with its value: `report=players`, unless the program spells it otherwise.
+pub(crate) fn setting(name: &str, value: impl Display) -> String {
+    let value = value.to_string();
+    OPTION_SPELLER.get().map_or_else(|| format!("{name}={value}"), |spell| spell(name, Some(&value)))
+}
 
 /// "a", "a and b", "a, b and c".
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {

@@ -1,7 +1,7 @@
 //! `adli check`.
 
 use std::{
-    io::Write,
+    io::{self, Write},
     sync::atomic::{AtomicU64, Ordering},
 };
 
@@ -9,10 +9,10 @@ use clap::Args;
 
 use super::{
     options,
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
-    session::Session,
-    status::{Failure, ScanSummary, Status},
+    status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     formats::{
@@ -25,7 +25,7 @@ use crate::{
         replay::{Detail, Game},
     },
     render::{diagnostic, summary, summary::Tally, text::Ink},
-    scan::{Games, Product},
+    scan::{Games, Product, Scan, ScanSummary},
 };
 
 const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Short, Form::Github];
@@ -76,21 +76,24 @@ impl Product for Findings {
 
 impl Check {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let mut session = Session::new(&self.input, terminal)?;
-        session.warns_of_guesses = false;
-        session.warns_of_strays = self.level(Code::TextOutsideGame).is_some();
+        let mut scan = self.input.scan(terminal)?;
+        // Each game has its own diagnostic for that.
+        scan.mute(Code::GuessedEncoding);
+        if self.level(Code::TextOutsideGame).is_none() {
+            scan.mute(Code::TextOutsideGame);
+        }
         let form = self.output.form(FORMS)?;
-        let output = self.output.open(form, &session.files_read([]))?;
+        let output = self.output.open(form, &scan.files_read([]))?;
         let (reading, tally) = match (form, form.for_programs()) {
-            (Form::Short, _) => self.as_lines(&session, output, diagnostic::short)?,
-            (Form::Github, _) => self.as_lines(&session, output, diagnostic::github)?,
-            (_, Some(format)) => self.as_verdicts(&session, format, output)?,
-            (_, None) => self.for_people(&session, output)?,
+            (Form::Short, _) => self.as_lines(&scan, terminal, output, diagnostic::short)?,
+            (Form::Github, _) => self.as_lines(&scan, terminal, output, diagnostic::github)?,
+            (_, Some(format)) => self.as_verdicts(&scan, format, output)?,
+            (_, None) => self.for_people(&scan, terminal, output)?,
         };
         let fails = |code| self.level(code).is_some_and(|level| self.strict || level == Severity::Error);
         let has_failed =
             tally.faults().any(|(code, _)| fails(code)) || (reading.strays > 0 && fails(Code::TextOutsideGame));
-        Ok(reading.status.max(if has_failed { Status::Faults } else { Status::Done }))
+        Ok(reading.status().max(if has_failed { Status::Faults } else { Status::Done }))
     }
 
     /// How a code is reported. None if it is allowed.
@@ -113,8 +116,8 @@ impl Check {
         self.level(code).filter(|&level| !terminal.quiet || self.strict || level == Severity::Error)
     }
 
-    fn as_verdicts(&self, session: &Session, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        self.for_programs(session, Container::text(format, Verdict::titles(), output)?, || {
+    fn as_verdicts(&self, scan: &Scan, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
+        self.for_programs(scan, Container::text(format, Verdict::titles(), output)?, || {
             let mut rows = RowWriter::new(format);
             move |game, out| rows.push(out, &Verdict::new(game, |code| self.level(code).is_some()))
         })
@@ -122,23 +125,20 @@ impl Check {
 
     fn as_lines(
         &self,
-        session: &Session,
+        scan: &Scan,
+        terminal: Terminal,
         output: Output,
         line: fn(&str, &Diagnostic, Severity) -> String,
     ) -> Result<(ScanSummary, Tally), Failure> {
-        let terminal = session.terminal;
         let write = |game: &Game<'_>, out: &mut Vec<u8>| {
             for fault in game.diagnostics() {
-                out.extend(
-                    self.shown_as(fault.code, terminal)
-                        .map(|level| line(game.file(), fault, level))
-                        .unwrap_or_default()
-                        .bytes(),
-                );
+                if let Some(level) = self.shown_as(fault.code, terminal) {
+                    out.extend(line(game.file(), fault, level).bytes());
+                }
             }
         };
-        let (reading, tally) = self.for_programs(session, Container::plain(output), || write)?;
-        if reading.status == Status::Done || tally.games() > 0 {
+        let (reading, tally) = self.for_programs(scan, Container::plain(output), || write)?;
+        if reading.is_whole || tally.games() > 0 {
             terminal.note(summary::text(&tally, u64::MAX, Ink::Plain).lines().last().unwrap_or_default());
         }
         Ok((reading, tally))
@@ -146,7 +146,7 @@ impl Check {
 
     fn for_programs<W: FnMut(&Game<'_>, &mut Vec<u8>)>(
         &self,
-        session: &Session,
+        scan: &Scan,
         mut container: Container<Output>,
         make_writer: impl Fn() -> W + Sync,
     ) -> Result<(ScanSummary, Tally), Failure> {
@@ -162,27 +162,27 @@ impl Check {
                 findings
             }
         };
-        let reading = session.run(worker, |findings| {
+        let reading = scan.run(worker, |findings| {
             tally.merge(&findings.tally);
-            Ok(container.add(&findings.data)?)
+            container.add(&findings.data)
         })?;
-        if self.output.path().is_none() || reading.status == Status::Done || tally.games() > 0 {
+        if self.output.path().is_none() || reading.is_whole || tally.games() > 0 {
             container.finish()?.finish()?;
         }
         Ok((reading, tally))
     }
 
-    fn for_people(&self, session: &Session, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        let ink = session.terminal.ink_for(self.output.path());
-        let is_shown = |code| self.shown_as(code, session.terminal).is_some();
+    fn for_people(&self, scan: &Scan, terminal: Terminal, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
+        let ink = terminal.ink_for(self.output.path());
+        let is_shown = |code| self.shown_as(code, terminal).is_some();
         // Only the sink takes room, so the text is the same at any number of threads. Workers
         // look at it to spare themselves the wording of what will not be shown.
         let room: Vec<_> =
             Code::ALL.iter().map(|&code| AtomicU64::new(if is_shown(code) { self.max_shown } else { 0 })).collect();
         let mut tally = Tally::default();
-        let reading = session.run(
+        let reading = scan.run(
             || |games: Games<'_>| self.find(games, &room, ink),
-            |findings| {
+            |findings| -> io::Result<()> {
                 tally.merge(&findings.tally);
                 let take_room = |code: Code| {
                     room[code.index()]
@@ -196,10 +196,10 @@ impl Check {
             },
         )?;
         // A run that could read nothing has nothing to sum up.
-        if !session.terminal.quiet && (reading.status == Status::Done || tally.games() > 0) {
+        if !terminal.quiet && (reading.is_whole || tally.games() > 0) {
             output.write_all(summary::text(&tally, self.max_shown, ink).as_bytes())?;
         }
-        if self.output.path().is_none() || reading.status == Status::Done || tally.games() > 0 {
+        if self.output.path().is_none() || reading.is_whole || tally.games() > 0 {
             output.finish()?;
         }
         Ok((reading, tally))

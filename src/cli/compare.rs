@@ -5,10 +5,10 @@ use std::io::Write;
 use clap::Args;
 
 use super::{
-    options::{self, InputOptions, Terminal},
+    options::{self, InputOptions},
     output::{Form, OutputOptions},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     formats::{
@@ -62,13 +62,13 @@ impl Product for Findings {
 
 impl Compare {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let session = Session::new(&self.input, terminal)?;
-        let (chosen, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
-        let (endings, more_files) = options::rulesets(&session.resolver().rulesets, &self.under_endings)?;
-        let rulesets = if chosen.is_empty() { session.resolver().every_ruleset() } else { &chosen };
+        let scan = self.input.scan(terminal)?;
+        let (chosen, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
+        let (endings, more_files) = options::rulesets(scan.known_rulesets(), &self.under_endings)?;
+        let rulesets = if chosen.is_empty() { scan.resolver().every_ruleset() } else { &chosen };
         let form = self.output.form(FORMS)?;
         let (format, ink) = (form.for_programs(), terminal.ink_for(self.output.path()));
-        let output = self.output.open(form, &session.files_read([files, more_files].concat()))?;
+        let output = self.output.open(form, &scan.files_read([files, more_files].concat()))?;
         let mut container = match format.filter(|_| !self.summary) {
             Some(format) => Container::text(format, ComparedRow::titles(), output)?,
             None => Container::plain(output),
@@ -101,12 +101,12 @@ impl Compare {
             }
         };
         let mut counts = ComparisonCounts::default();
-        let reading = session.run(worker, |findings: Findings| {
+        let reading = scan.run(worker, |findings: Findings| {
             counts.merge(findings.counts);
-            Ok(container.add(&findings.report)?)
+            container.add(&findings.report)
         })?;
         if self.output.path().is_some() && !reading.is_worth_reporting() {
-            return Ok(reading.status.max(Status::Faults));
+            return Ok(reading.status().max(Status::Faults));
         }
         let mut output = container.finish()?;
         if self.summary {
@@ -118,7 +118,7 @@ impl Compare {
             output.write_all(comparison::totals(counts).as_bytes())?;
         }
         output.finish()?;
-        Ok(reading.status)
+        Ok(reading.status())
     }
 
     fn write_summary(&self, names: &[String], rows: &[ResultCount<'_>], mut output: Output) -> Result<Output, Failure> {

@@ -6,14 +6,13 @@ use clap::Args;
 
 use super::{
     collection::CollectionOptions,
-    notices::tell,
     options,
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
     rejects,
-    session::Session,
     status::{Failure, Status},
     tags::TagOptions,
+    terminal::Terminal,
 };
 use crate::{
     collection::{CollectionEncoder, CollectionWriter, Destination, EncodedGames, Operations},
@@ -27,13 +26,15 @@ use crate::{
         record::Strip,
         replay::{Game, RulesetResolver},
     },
-    query::Openings,
     render::viewer::Viewer,
     rules::{
         notation::language::{LANGUAGES, Language},
         play::Notation,
     },
-    scan::{Games, Product, notices::Unapplied},
+    scan::{
+        Games, Product,
+        notices::{Notice, Unapplied},
+    },
     sort::ColdSort,
     words::{count, suggestion, thousands},
 };
@@ -122,16 +123,15 @@ impl Product for Converted {
 
 impl Convert {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let mut session = Session::new(&self.input, terminal)?;
+        let mut scan = self.input.scan_naming_openings(&self.style.openings, terminal)?;
         let operations = &self.collection.operations()?;
-        let plan = Arc::new(Plan { jobs: session.scan.jobs.clone(), ..self.plan(session.resolver(), operations)? });
-        self.tags.install(&mut session)?;
-        session.name_openings(&self.style.openings)?;
-        let (path, inputs) = (self.output.path(), &session.files_read(Openings::files(&self.style.openings)?));
+        let plan = Arc::new(Plan { jobs: scan.jobs(), ..self.plan(scan.resolver(), operations)? });
+        self.tags.install(&mut scan)?;
+        let (path, inputs) = (self.output.path(), &scan.files_read([]));
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
         let mut writer = CollectionWriter::open(operations, destination)?;
-        let encoder = || CollectionEncoder::new(operations, &plan, &session.scan.selection);
+        let encoder = || CollectionEncoder::new(operations, &plan, scan.selection());
         let worker = || {
             let (mut encoder, detail, this, style) = (encoder(), plan.detail(), &self, &plan.style);
             move |mut games: Games<'_>| {
@@ -142,18 +142,20 @@ impl Convert {
         };
         let (mut written, mut invalid, mut dropped) = (0, 0, 0);
         let mut unapplied = Unapplied::default();
-        let reading = session.run(worker, |converted| {
+        let reading = scan.run(worker, |converted| -> Result<(), Failure> {
             unapplied.merge(&converted.unapplied);
             (written, invalid) = (written + converted.games.count, invalid + converted.invalid);
             // The page would refuse them too, but only after they were all read and sorted.
             if plan.presentation.is_some() && !operations.splits() {
                 Viewer::admit(written)?;
             }
-            rejects::add(&mut rejects, &converted.rejects, terminal)?;
+            for notice in Notice::of_rejects(&mut rejects, &converted.rejects)? {
+                terminal.tell(&notice);
+            }
             Ok(writer.add(converted.games)?)
         })?;
         if let Err(failure) = reading.require_whole(path, written) {
-            if reading.status != Status::Failed {
+            if reading.is_whole {
                 rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
             }
             return Err(failure);
@@ -180,8 +182,8 @@ impl Convert {
         }
         status = status.max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?);
         if let Some(notice) = unapplied.notice() {
-            tell(terminal, &notice);
-            status = status.max(Status::of(&notice));
+            terminal.tell(&notice);
+            status = status.max(Status::Faults);
         }
         if invalid > 0 {
             let fate = match &self.rejects {
@@ -196,7 +198,7 @@ impl Convert {
                 if invalid == 1 { "game was" } else { "games were" }
             ));
         }
-        Ok(reading.status.max(status).max(self.tags.finish(&session)))
+        Ok(reading.status().max(status).max(self.tags.finish(&scan, terminal)))
     }
 
     fn convert(&self, game: &Game<'_>, style: &Style, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {

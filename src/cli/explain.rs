@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::{
     options,
-    options::{Terminal, print},
+    terminal::Terminal, options::{print},
     status::{Failure, Status},
 };
 use crate::{

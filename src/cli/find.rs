@@ -15,10 +15,10 @@ use std::{
 use clap::Args;
 
 use super::{
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     formats::{
@@ -105,11 +105,13 @@ impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let reach = Reach { all: self.all, variations: self.variations };
         let finder = &Finder { search: self.expression.parse()?, reach };
-        let (session, path) = (Session::new(&self.input, terminal)?, self.output.path());
-        finder.unknown_names(&session.resolver().rulesets).into_iter().for_each(|unknown| terminal.warn(unknown));
+        let (scan, path) = (self.input.scan(terminal)?, self.output.path());
+        for unknown in finder.unknown_names(scan.known_rulesets()) {
+            terminal.warn(unknown);
+        }
         let form = self.output.asked(FORMS)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
-        let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: session.scan.jobs.clone(), ..plan }));
-        let output = self.output.open(form, &session.files_read([]))?;
+        let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
+        let output = self.output.open(form, &scan.files_read([]))?;
         let mut container = match &plan {
             Some(plan) => Container::new(plan, output)?,
             None => Container::plain(output),
@@ -137,7 +139,7 @@ impl Find {
             }
         };
         let mut total = Found::default();
-        let summary = session.run(worker, |mut found| {
+        let summary = scan.run(worker, |mut found| -> Result<(), Failure> {
             container.add_encoded(mem::take(&mut found.encoded))?;
             found.refusal.take().map_or(Ok(()), Err)?;
             total.add(found);
@@ -149,14 +151,16 @@ impl Find {
         if form == Form::Html {
             let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
             output.write_all(sheet.page()?.as_bytes())?;
-            sheet.overflow().into_iter().for_each(|warning| terminal.warn(warning));
+            if let Some(warning) = sheet.overflow() {
+                terminal.warn(warning);
+            }
         }
         output.finish()?;
         total.sum_up(terminal);
-        for unused in finder.unused_names(&session.resolver().rulesets) {
+        for unused in finder.unused_names(scan.known_rulesets()) {
             terminal.warn(unused);
         }
-        Ok(summary.status)
+        Ok(summary.status())
     }
 
     /// None for the forms that people read.
@@ -199,9 +203,7 @@ impl Find {
         if !(is_given("--rules") || is_default || (is_from_file && ruleset.from_headers)) {
             flags.push(("--rules", ruleset.name().into()));
         }
-        flags.extend(
-            self.input.encoding.filter(|_| is_from_file).map(|encoding| ("--encoding", encoding.name().into())),
-        );
+        flags.extend(self.input.encoding.filter(|_| is_from_file).map(|encoding| ("--encoding", encoding.into())));
         for (flag, value) in flags {
             command.extend([" ", flag, if value.starts_with('-') { "=" } else { " " }, &quoted(&value)]);
         }

@@ -1,26 +1,26 @@
 //! `adli fix`.
 
 use std::{
-    mem,
     path::{Path, PathBuf},
+    slice,
 };
 
 use clap::Args;
 
 use super::{
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
     rejects,
-    session::Session,
-    status::{Failure, ScanSummary, Status},
+    status::{Failure, Status},
     tags::TagOptions,
+    terminal::Terminal,
 };
 use crate::{
-    formats::pgn::RejectsWriter,
-    game::record::Place,
+    Remark, RepairCounts,
+    formats::{input::Input, pgn::RejectsWriter},
     render::text::safe,
-    repair::{Remark, RepairCounts, RepairLevel, RepairOptions, RepairedChunk, Repairer, Target},
-    scan::Games,
+    repair::{RepairLevel, RepairOptions, Target},
+    tools::RepairRun,
     words::{count, thousands},
 };
 
@@ -66,98 +66,38 @@ pub(super) struct Fix {
 
 impl Fix {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        if self.input.limit.is_some() {
-            return Err("--limit would cut the file short; choose the games to repair with --where".into());
-        }
-        let mut session = Session::new(&self.input, terminal)?;
-        self.tags.install(&mut session)?;
-        // Such text is copied, so nothing is lost that would call for a warning.
-        session.warns_of_strays = false;
-        let (status, counts) = if self.in_place { self.in_place(&mut session)? } else { self.to_output(&session)? };
-        let tags = self.tags.finish(&session);
+        let mut scan = self.input.scan(terminal)?;
+        self.tags.install(&mut scan)?;
+        let run = RepairRun::new(&mut scan, RepairOptions { level: self.level(), is_in_place: self.in_place })?;
+        let (status, counts) = if self.in_place { in_place(&run, terminal)? } else { self.to_output(&run, terminal)? };
+        let tags = self.tags.finish(&scan, terminal);
         if status == Status::Done || counts.games > 0 {
             terminal.note(self.summary(counts));
         }
         Ok(status.max(tags).max(if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done }))
     }
 
-    fn to_output(&self, session: &Session) -> Result<(Status, RepairCounts), Failure> {
+    fn level(&self) -> RepairLevel {
+        if self.guess {
+            RepairLevel::Guessing
+        } else if self.repair || self.tags.is_empty() {
+            RepairLevel::Certain
+        } else {
+            RepairLevel::Nothing
+        }
+    }
+
+    fn to_output(&self, run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
         let (path, form) = (self.output.path(), self.output.form(FORMS)?);
-        let inputs = &session.files_read([]);
-        let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
-        let output = self.output.open(form, inputs)?;
+        let files_read = &run.scan.files_read([]);
+        let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, files_read)?;
+        let output = self.output.open(form, files_read)?;
         let mut target = if self.diff { Target::diff(output) } else { Target::joined(output) };
-        let (reading, counts) = self.repair(session, &mut target, &mut rejects)?;
+        let (reading, counts) =
+            run.repair(run.scan.inputs(), &mut target, &mut rejects, &mut |remark| report(&remark, terminal))?;
         reading.require_whole(path, reading.readable_records)?;
-        target.finish()?;
-        Ok((reading.status.max(rejects::finish(rejects, self.rejects.as_deref(), session.terminal)?), counts))
-    }
-
-    /// Takes the files one at a time, since each stands or falls alone.
-    fn in_place(&self, session: &mut Session) -> Result<(Status, RepairCounts), Failure> {
-        let inputs = mem::take(&mut session.scan.inputs);
-        let paths: Option<Vec<_>> = inputs.iter().map(|input| input.path.as_deref()).collect();
-        let paths = paths.ok_or("--in-place needs files; standard input cannot be replaced")?;
-        if paths.is_empty() {
-            session.terminal.warn("no game file was found");
-        }
-        let (mut status, mut total) = (Status::Done, RepairCounts::default());
-        for (input, path) in inputs.iter().zip(paths) {
-            session.scan.inputs = vec![input.clone()];
-            match self.replace(session, path) {
-                Ok(counts) => total += counts,
-                Err(failure) => {
-                    session.terminal.error(format!("{} is left as it was: {failure}", safe(&input.name)));
-                    status = Status::Failed;
-                }
-            }
-        }
-        Ok((status, total))
-    }
-
-    fn replace(&self, session: &Session, path: &Path) -> Result<RepairCounts, Failure> {
-        let mut target = Target::replacing(path)?;
-        let (reading, counts) = self.repair(session, &mut target, &mut RejectsWriter::default())?;
-        if reading.status == Status::Failed {
-            return Err("it could not be read to its end".into());
-        }
-        if counts.changes > 0 {
-            target.finish()?;
-        }
-        Ok(counts)
-    }
-
-    fn repair(
-        &self,
-        session: &Session,
-        target: &mut Target,
-        rejects: &mut RejectsWriter,
-    ) -> Result<(ScanSummary, RepairCounts), Failure> {
-        let level = match (self.guess, self.repair || self.tags.is_empty()) {
-            (true, _) => RepairLevel::Guessing,
-            (false, true) => RepairLevel::Certain,
-            (false, false) => RepairLevel::Nothing,
-        };
-        let worker = || {
-            let mut repairer = Repairer::new(session.resolver(), RepairOptions { level, is_in_place: self.in_place });
-            move |games: Games<'_>| RepairedChunk::of(games, &mut repairer)
-        };
-        let (mut counts, mut is_recoded) = (RepairCounts::default(), false);
-        let reading = session.run(worker, |chunk| {
-            target.add(&chunk)?;
-            rejects::add(rejects, &chunk.revision.rejects, session.terminal)?;
-            is_recoded &= !chunk.starts_file;
-            if let Some(encoding) = chunk.recoded_from().filter(|_| !mem::replace(&mut is_recoded, true)) {
-                report(session.terminal, &chunk.file, Place::default(), &Remark::recoded(encoding));
-                counts.changes += 1;
-            }
-            for (place, remark) in chunk.revision.remarks.iter().filter(|_| !session.terminal.quiet) {
-                report(session.terminal, &chunk.file, *place, remark);
-            }
-            counts += chunk.revision.counts;
-            Ok(())
-        })?;
-        Ok((reading, counts))
+        target.finish()?.finish()?;
+        Ok((reading.status().max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?), counts))
     }
 
     fn summary(&self, RepairCounts { games, repaired, changes, guesses, invalid, .. }: RepairCounts) -> String {
@@ -177,10 +117,42 @@ impl Fix {
     }
 }
 
-fn report(terminal: Terminal, file: &str, Place { line, column }: Place, remark: &Remark) {
-    let located = |words: &str| format!("{}:{line}:{column}: {}", safe(file), safe(words));
-    match remark {
-        Remark::Changed(words) => terminal.note(located(words)),
-        Remark::Left(words) => terminal.warn(located(words)),
+/// Takes the files one at a time, since each stands or falls alone.
+fn in_place(run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
+    let inputs = run.scan.inputs();
+    let paths: Option<Vec<_>> = inputs.iter().map(|input| input.path.as_deref()).collect();
+    let paths = paths.ok_or("--in-place needs files; standard input cannot be replaced")?;
+    let (mut status, mut total) = (Status::Done, RepairCounts::default());
+    for (input, path) in inputs.iter().zip(paths) {
+        match replace(run, input, path, terminal) {
+            Ok(counts) => total += counts,
+            Err(failure) => {
+                terminal.error(format!("{} is left as it was: {failure}", safe(&input.name)));
+                status = Status::Failed;
+            }
+        }
     }
+    Ok((status, total))
+}
+
+fn replace(run: &RepairRun<'_>, input: &Input, path: &Path, terminal: Terminal) -> Result<RepairCounts, Failure> {
+    let mut target = Target::replacing(path)?;
+    let mut tell = |remark| report(&remark, terminal);
+    let (reading, counts) =
+        run.repair(slice::from_ref(input), &mut target, &mut RejectsWriter::default(), &mut tell)?;
+    if !reading.is_whole {
+        return Err("it could not be read to its end".into());
+    }
+    if counts.changes > 0 {
+        target.finish()?.finish()?;
+    }
+    Ok(counts)
+}
+
+fn report(remark: &Remark, terminal: Terminal) {
+    if terminal.quiet {
+        return;
+    }
+    let line = remark.to_string();
+    if remark.is_change { terminal.note(safe(&line)) } else { terminal.warn(safe(&line)) }
 }

@@ -9,23 +9,23 @@ mod find;
 mod fix;
 mod manual;
 mod names;
-mod notices;
 mod options;
 mod output;
 mod rejects;
 mod rules;
-mod session;
 mod show;
 mod solve;
 mod stats;
 mod status;
 mod tags;
+mod terminal;
+mod watcher;
 
 use std::{env, ffi::OsString, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use self::{options::Terminal, status::Status};
+use self::{status::Status, terminal::Terminal};
 
 /// Check, convert, repair and mine game records, under the rules that each game declares
 #[derive(Parser)]
@@ -76,6 +76,9 @@ pub fn main() -> ExitCode {
 
 /// Runs a command line, whose first word names the program, and gives its exit code. It may end the process itself.
 pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
+    crate::words::spell_options_with(options::flag);
+    #[cfg(unix)]
+    crate::formats::output::clean_up_on_signals();
     let mut words = Vec::from_iter(words);
     find::shield_expression(&mut words);
     let Cli { verb, terminal } = Cli::parse_from(words);

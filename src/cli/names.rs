@@ -3,10 +3,10 @@
 use clap::Args;
 
 use super::{
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     collection::names::{Census, Suggestion, suggestions},
@@ -39,21 +39,19 @@ pub(super) struct Names {
 
 impl Names {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let session = Session::new(&self.input, terminal)?;
-        let output = self.output.open(self.output.form(FORMS)?, &session.files_read([]))?;
+        let scan = self.input.scan(terminal)?;
+        let output = self.output.open(self.output.form(FORMS)?, &scan.files_read([]))?;
         let work = |mut games: Games<'_>| {
             let mut census = Census::default();
             games.each(Detail::Codes, |game| census.add(game));
             census
         };
         let mut census = Census::default();
-        let reading = session.run(
-            || work,
-            |part| {
-                census.merge(&part);
-                Ok(())
-            },
-        )?;
+        let sink = |part| -> Result<(), Failure> {
+            census.merge(&part);
+            Ok(())
+        };
+        let reading = scan.run(|| work, sink)?;
         reading.require_whole(self.output.path(), reading.readable_records)?;
         let (suggestions, mut csv, mut rows) = (suggestions(&mut census), CsvRows::new(false), Vec::new());
         suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells()));
@@ -64,6 +62,6 @@ impl Names {
             "{}; read them before you give them to --aliases",
             count(suggestions.len() as u64, "suggestion")
         ));
-        Ok(reading.status)
+        Ok(reading.status())
     }
 }

@@ -1,102 +1,44 @@
 //! The options that several verbs share.
 
-use std::{
-    env,
-    fmt::Display,
-    io,
-    io::Write,
-    num::NonZeroUsize,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{env, fmt::Display, io::Write, num::NonZeroUsize, path::PathBuf, sync::Arc};
 
-use anstream::AutoStream;
 use clap::{
-    Args, ColorChoice,
+    Args,
     builder::{PossibleValue, PossibleValuesParser, Resettable, StyledStr, TypedValueParser},
 };
-use encoding_rs::Encoding;
 use strum::{EnumMessage, VariantArray};
 
-use super::status::{Failure, Status};
+use super::{
+    status::{Failure, Status},
+    terminal::Terminal,
+    watcher::Watcher,
+};
 use crate::{
+    ReadOptions, Scan,
     formats::{
-        output::{Output, is_pipe_closed},
+        output::{Output, refuse_input_as_stdout},
         read::InputFormat,
         table::titles::ColumnMap,
     },
-    game::{
-        diagnostic::Code,
-        replay::{InputLetters, InputNotation, RulesetResolver},
-    },
-    render::text::{ERROR, Ink, WARNING, safe_lines},
-    rules::{
-        notation::language::{LANGUAGES, Language},
-        ruleset::{Ruleset, Rulesets},
-    },
+    game::{diagnostic::Code, replay::InputNotation},
+    rules::ruleset::{Ruleset, Rulesets},
+    scan::options::{self, encoding, language},
     words::suggestion,
 };
 
-/// How adli talks to the person who runs it.
-#[derive(Args, Clone, Copy)]
-#[command(next_help_heading = "Terminal")]
-pub(super) struct Terminal {
-    /// When to use colours
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
-    color: ColorChoice,
-    /// Leave out progress, notices and warnings
-    #[arg(short, long, global = true, display_order = 901)]
-    pub quiet: bool,
-}
-
-impl Terminal {
-    fn ink(self, automatic: anstream::ColorChoice) -> Ink {
-        match (self.color, automatic) {
-            (ColorChoice::Never, _) | (ColorChoice::Auto, anstream::ColorChoice::Never) => Ink::Plain,
-            _ => Ink::Colored,
-        }
-    }
-
-    /// The ink for a report that goes to a file, or else to standard output.
-    pub fn ink_for(self, file: Option<&Path>) -> Ink {
-        self.ink(if file.is_some() { anstream::ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
-    }
-
-    /// The ink for standard error.
-    pub fn notice_ink(self) -> Ink {
-        self.ink(AutoStream::choice(&io::stderr()))
-    }
-
-    /// Writes text that is already safe, and in that ink, to standard error.
-    pub fn report(self, text: &str) {
-        // With standard error gone there is no one left to tell.
-        io::stderr().write_all(text.as_bytes()).ok();
-    }
-
-    pub fn error(self, message: impl Display) {
-        self.say(Some((ERROR, "error")), message);
-    }
-
-    pub fn warn(self, message: impl Display) {
-        if self.is_talkative() {
-            self.say(Some((WARNING, "warning")), message);
-        }
-    }
-
-    pub fn note(self, message: impl Display) {
-        if self.is_talkative() {
-            self.say(None, message);
-        }
-    }
-
-    /// Whoever has closed the pipe wants no more.
-    fn is_talkative(self) -> bool {
-        !self.quiet && !is_pipe_closed()
-    }
-
-    fn say(self, label: Option<(anstyle::Style, &str)>, message: impl Display) {
-        let label = label.map_or_else(String::new, |(style, label)| self.notice_ink().paint(style, label) + ": ");
-        self.report(&format!("{label}{}\n", safe_lines(&message.to_string())));
+/// Spells one of the library's options as a flag, for messages.
+pub(super) fn flag(name: &str, value: Option<&str>) -> String {
+    let flag = match name {
+        "anchors" => "--anchor".into(),
+        "filter" => "--where".into(),
+        "from_format" => "--from".into(),
+        "moves" => "--in".into(),
+        "output" => "-o".into(),
+        _ => format!("--{}", name.replace('_', "-")),
+    };
+    match value {
+        Some(value) => format!("{flag} {value}"),
+        None => flag,
     }
 }
 
@@ -110,13 +52,15 @@ pub(super) struct RulesPath {
 }
 
 impl RulesPath {
-    pub fn rulesets(&self) -> Result<Rulesets, Failure> {
+    fn paths(&self) -> Vec<PathBuf> {
         let inherited = env::var_os("ADLI_RULES_PATH").unwrap_or_default();
-        let paths = env::split_paths(&inherited)
-            .filter(|path| !path.as_os_str().is_empty())
-            .chain(self.rules_path.iter().cloned());
+        let inherited = env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
+        inherited.chain(self.rules_path.iter().cloned()).collect()
+    }
+
+    pub fn rulesets(&self) -> Result<Rulesets, Failure> {
         let mut rulesets = Rulesets::new();
-        rulesets.load_paths(&paths.collect::<Vec<_>>())?;
+        rulesets.load_paths(&self.paths())?;
         Ok(rulesets)
     }
 }
@@ -134,8 +78,8 @@ pub(super) struct RulesOptions {
     #[command(flatten)]
     path: RulesPath,
     /// The language of the piece letters, such as german or de [default: guessed]
-    #[arg(long, value_name = "LANGUAGE", value_parser = language)]
-    from_letters: Option<&'static Language>,
+    #[arg(long, value_name = "LANGUAGE", value_parser = |name: &str| language(name).map(|found| found.name))]
+    from_letters: Option<&'static str>,
     /// The notation of the moves
     #[arg(long, value_name = "NOTATION", default_value = "guessed", value_parser = choice::<InputNotation>())]
     from_notation: InputNotation,
@@ -148,21 +92,11 @@ impl RulesOptions {
         flags.extend(self.rules.clone().map(|rules| ("--rules", rules)));
         flags.extend(self.default_rules.clone().map(|rules| ("--default-rules", rules)));
         flags.extend(self.path.rules_path.iter().map(|path| ("--rules-path", path.display().to_string())));
-        flags.extend(self.from_letters.map(|language| ("--from-letters", language.name.to_lowercase())));
+        flags.extend(self.from_letters.map(|language| ("--from-letters", language.to_lowercase())));
         if self.from_notation != InputNotation::Guessed {
             flags.push(("--from-notation", <&str>::from(self.from_notation).into()));
         }
         flags
-    }
-
-    pub fn resolver(&self) -> Result<Arc<RulesetResolver>, Failure> {
-        let mut rulesets = self.path.rulesets()?;
-        let mut load = |name: &Option<String>| name.as_deref().map(|name| rulesets.get_or_load(name)).transpose();
-        let (default_rules, rules) = (load(&self.default_rules)?, load(&self.rules)?);
-        let letters = self.from_letters.map_or(InputLetters::Guessed, InputLetters::Fixed);
-        let mut resolver = RulesetResolver::new(rulesets, rules, default_rules, letters);
-        resolver.notation = self.from_notation;
-        Ok(Arc::new(resolver))
     }
 }
 
@@ -198,19 +132,51 @@ pub(super) struct InputOptions {
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub aliases: Option<PathBuf>,
     /// The format of text input [default: told by its content]
-    #[arg(long, value_name = "FORMAT", value_parser = input_format(), help_heading = "Input")]
-    pub from: Option<&'static InputFormat>,
+    #[arg(long, value_name = "FORMAT", value_parser = PossibleValuesParser::new(InputFormat::names()), help_heading = "Input")]
+    pub from: Option<String>,
     /// Which column of a table is which, as in white=Weiss,movetext=Partie
-    #[arg(long, value_name = "FIELD=TITLE,...", help_heading = "Input")]
-    pub from_columns: Option<ColumnMap>,
+    #[arg(long, value_name = "FIELD=TITLE,...", value_parser = checked(str::parse::<ColumnMap>), help_heading = "Input")]
+    pub from_columns: Option<String>,
     /// The encoding of the input, such as gbk or koi8-r [default: guessed, game by game]
-    #[arg(long, value_name = "NAME", value_parser = encoding, help_heading = "Input")]
-    pub encoding: Option<&'static Encoding>,
+    #[arg(long, value_name = "NAME", value_parser = |label: &str| encoding(label).map(|found| found.name()), help_heading = "Input")]
+    pub encoding: Option<&'static str>,
     /// How many threads to use [default: one for each core]
     #[arg(short = 'j', long, value_name = "N", help_heading = "Input")]
     pub threads: Option<NonZeroUsize>,
     #[command(flatten)]
     pub rules: RulesOptions,
+}
+
+impl InputOptions {
+    /// The scan that they ask for, watched from the terminal.
+    pub fn scan(&self, terminal: Terminal) -> Result<Scan, Failure> {
+        self.scan_naming_openings(&[], terminal)
+    }
+
+    /// The same, with every valid game named from these tables of openings.
+    pub fn scan_naming_openings(&self, tables: &[PathBuf], terminal: Terminal) -> Result<Scan, Failure> {
+        let options = ReadOptions {
+            filter: self.filter.clone(),
+            limit: self.limit,
+            sample: self.sample,
+            seed: self.seed.unwrap_or_default(),
+            player: self.player.clone(),
+            aliases: self.aliases.clone(),
+            openings: tables.into(),
+            from_format: self.from.clone(),
+            from_columns: self.from_columns.clone(),
+            from_letters: self.rules.from_letters.map(String::from),
+            from_notation: Some(<&str>::from(self.rules.from_notation).into()),
+            encoding: self.encoding.map(String::from),
+            rules: self.rules.rules.clone(),
+            default_rules: self.rules.default_rules.clone(),
+            rules_path: self.rules.path.paths(),
+            threads: self.threads,
+        };
+        let scan = Scan::with_options(&self.files, &options)?;
+        refuse_input_as_stdout(scan.inputs())?;
+        Ok(scan.observed_by(Watcher::new(terminal, self.player.as_deref())))
+    }
 }
 
 /// Writes text of adli's own to standard output.
@@ -230,12 +196,14 @@ where
         PossibleValue::new(choice.into())
             .help(choice.get_documentation().map(StyledStr::from).map_or(Resettable::Reset, Resettable::Value))
     };
-    PossibleValuesParser::new(T::VARIANTS.iter().map(value))
-        .try_map(|name| T::VARIANTS.iter().copied().find(|&choice| choice.into() == name).ok_or("no such value"))
+    PossibleValuesParser::new(T::VARIANTS.iter().map(value)).try_map(|name| options::choice::<T>(&name))
 }
 
-fn input_format() -> impl TypedValueParser<Value = &'static InputFormat> {
-    PossibleValuesParser::new(InputFormat::names()).try_map(|name| InputFormat::named(&name).ok_or("no such format"))
+/// Has clap refuse a value that the library would refuse later, and keeps its text.
+pub(super) fn checked<T, E: Display>(
+    parse: fn(&str) -> Result<T, E>,
+) -> impl Fn(&str) -> Result<String, String> + Clone {
+    move |text| parse(text).map(|_| text.into()).map_err(|error| error.to_string())
 }
 
 pub(super) fn code(name: &str) -> Result<Code, String> {
@@ -246,22 +214,5 @@ pub(super) fn code(name: &str) -> Result<Code, String> {
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|share| (0.0..=1.0).contains(share)).ok_or("write a number from 0 to 1, such as 0.01")
-}
-
-fn language(name: &str) -> Result<&'static Language, String> {
-    Language::named(name).ok_or_else(|| {
-        format!("the languages are {}", LANGUAGES.iter().map(|language| language.name).collect::<Vec<_>>().join(", "))
-    })
-}
-
-fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
-    let by_label = |label: String| Encoding::for_label_no_replacement(label.as_bytes());
-    // Python and iconv spell some labels otherwise: latin-1, utf_16, utf16.
-    let spellings =
-        [label.into(), label.replace('_', "-"), label.replace(['-', '_'], ""), label.replacen("16", "-16", 1)];
-    spellings
-        .into_iter()
-        .find_map(by_label)
-        .ok_or("no such encoding is known; try utf-8, windows-1250, koi8-r, gbk, big5 or shift_jis")
+    options::fraction(text.parse().unwrap_or(f64::NAN))
 }

@@ -2,15 +2,8 @@
 
 use std::{io, path::Path};
 
-use super::{options::Terminal, status::Status};
-use crate::{
-    formats::pgn::{Rejects, RejectsWriter},
-    words::count,
-};
-
-pub(super) fn add(writer: &mut RejectsWriter, rejects: &Rejects, terminal: Terminal) -> io::Result<()> {
-    writer.add(rejects, |message, is_lost| if is_lost { terminal.error(message) } else { terminal.warn(message) })
-}
+use super::{status::Status, terminal::Terminal};
+use crate::{formats::pgn::RejectsWriter, words::count};
 
 /// A record that is neither in the output nor in the file at `path` fails the run.
 pub(super) fn finish(writer: RejectsWriter, path: Option<&Path>, terminal: Terminal) -> io::Result<Status> {

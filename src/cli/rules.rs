@@ -4,7 +4,8 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 
 use super::{
-    options::{RulesPath, Terminal, print},
+    options::{RulesPath, print},
+    terminal::Terminal,
     output::Form,
     status::{Failure, Status},
 };

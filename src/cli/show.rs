@@ -5,20 +5,20 @@ use std::{io::Write, num::NonZeroU64};
 use clap::{Args, builder::NonEmptyStringValueParser};
 
 use super::{
-    options::{InputOptions, Terminal},
+    options::InputOptions,
     output::{Form, OutputOptions},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
+    Drawing, Scan,
     game::{
         diagnostic::{Diagnostic, Severity},
         record::{Batch, Known, Origin, push_tag},
         replay::{Detail, Game, Replayer},
     },
     query::Search,
-    render::{board, caption::CaptionedDiagram, diagnostic, svg, text::safe},
-    rules::board::Color,
+    render::diagnostic,
     scan::{Games, Product},
     words::{count, thousands},
 };
@@ -79,7 +79,7 @@ pub(super) struct Show {
 struct Found {
     /// Its errors, ready to print.
     faults: String,
-    picture: Result<CaptionedDiagram, String>,
+    picture: Result<Drawing, String>,
 }
 
 /// What one chunk comes to.
@@ -100,47 +100,43 @@ impl Show {
         let search: Option<Search> =
             self.find.as_deref().map(str::parse).transpose().map_err(|error| format!("--find: {error}"))?;
         // The limit is what stops the reading once the game is found.
-        let session = Session::new(&InputOptions { limit: Some(1), ..self.input.clone() }, terminal)?;
+        let scan = InputOptions { limit: Some(1), ..self.input.clone() }.scan(terminal)?;
         let is_typed = self.fen.is_some() || self.moves.is_some();
         let found = if is_typed {
-            Some(self.typed(&session, search.as_ref())?)
+            Some(self.typed(&scan, search.as_ref(), terminal)?)
         } else {
-            self.search(&session, search.as_ref())?
+            self.search(&scan, search.as_ref(), terminal)?
         };
         let Some(Found { faults, picture }) = found else { return Ok(Status::Failed) };
         terminal.report(&faults);
-        let CaptionedDiagram { diagram, mut caption } = picture?;
-        if self.no_caption {
-            caption.clear();
-        }
-        let (path, viewer) = (self.output.path(), if self.flip { Color::Black } else { Color::White });
+        let drawing = picture?.flipped(self.flip);
+        let drawing = if self.no_caption { drawing.without_caption() } else { drawing };
         let picture = match form {
-            Form::Svg => svg::seen_by(viewer, &diagram, &caption),
-            _ => {
-                let board = board::seen_by(viewer, &diagram, terminal.ink_for(path));
-                caption.iter().fold(board, |text, line| text + &safe(line) + "\n")
-            }
+            Form::Svg => drawing.svg(),
+            _ => drawing.text_in(terminal.ink_for(self.output.path())),
         };
-        let mut output = self.output.open(form, &session.files_read([]))?;
+        let mut output = self.output.open(form, &scan.files_read([]))?;
         output.write_all(picture.as_bytes())?;
         output.finish()?;
         Ok(Status::Done)
     }
 
     /// The game that `--fen` and `--moves` spell out.
-    fn typed(&self, session: &Session, search: Option<&Search>) -> Result<Found, Failure> {
+    fn typed(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Found, Failure> {
         let (mut text, mut batch) = (String::new(), Batch::default());
-        self.fen.iter().for_each(|fen| push_tag(&mut text, Known::Fen.name(), fen));
+        if let Some(fen) = &self.fen {
+            push_tag(&mut text, Known::Fen.name(), fen);
+        }
         text += self.moves.as_deref().unwrap_or_default();
         batch.push_pgn(&text, None);
         batch.locate("command line".into(), Origin::default());
         let record = batch.records().next().ok_or("--moves holds no game")?;
-        let mut replayer = Replayer::new(session.resolver().clone());
-        Ok(self.found(&replayer.replay(record, Detail::Words), search, session.terminal).ok_or(NO_HIT)?)
+        let mut replayer = Replayer::new(scan.resolver().clone());
+        Ok(self.found(&replayer.replay(record, Detail::Words), search, terminal).ok_or(NO_HIT)?)
     }
 
     /// None if the input failed first, which has then been reported.
-    fn search(&self, session: &Session, search: Option<&Search>) -> Result<Option<Found>, Failure> {
+    fn search(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Option<Found>, Failure> {
         let worker = |mut games: Games<'_>| {
             let batch = games.chunk.batch;
             let found = batch
@@ -149,7 +145,7 @@ impl Show {
                 .find_map(|record| {
                     let mut found = None;
                     games.take_if(record, Detail::Words, |game| {
-                        found = self.found(game, search, session.terminal);
+                        found = self.found(game, search, terminal);
                         found.is_some()
                     });
                     found
@@ -157,16 +153,16 @@ impl Show {
             Searched { games: batch.extent().games, found }
         };
         let (mut games, mut found) = (0, None);
-        let reading = session.run(
+        let reading = scan.run(
             || worker,
-            |search| {
+            |search| -> Result<(), Failure> {
                 games += search.games;
                 found = search.found;
                 Ok(())
             },
         )?;
         match (found, self.game, &self.input.filter) {
-            (None, ..) if reading.status == Status::Failed => Ok(None),
+            (None, ..) if !reading.is_whole => Ok(None),
             (None, Some(number), _) if number.get() > games => {
                 Err(format!("there is no game {number}: the input has {}", count(games, "game")).into())
             }
@@ -181,7 +177,7 @@ impl Show {
     /// None if there is a search, and the game has no hit.
     fn found(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<Found> {
         let ply = search.map_or(Some(self.ply.unwrap_or(game.plies())), |search| Some(search.first(game)?.ply()))?;
-        let picture = CaptionedDiagram::of(game, ply).ok_or_else(|| match game.end {
+        let picture = Drawing::of_game(game, ply).ok_or_else(|| match game.end {
             None => "there is no position to draw".into(),
             Some(_) => {
                 let stop = if game.is_whole { "game" } else { "legal play" };
@@ -191,7 +187,9 @@ impl Show {
         let fault = |error: &Diagnostic| {
             let mut error = error.clone();
             // One board is enough, where both would be the same.
-            error.diagram.take_if(|own| picture.as_ref().is_ok_and(|picture| picture.diagram.cells == own.cells));
+            error
+                .diagram
+                .take_if(|own| picture.as_ref().is_ok_and(|drawing| drawing.picture.diagram.cells == own.cells));
             diagnostic::text(&error, Severity::Error, game, terminal.notice_ink())
         };
         let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());

@@ -2,24 +2,23 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    num::NonZeroUsize,
     sync::atomic::Ordering,
-    thread,
     time::Instant,
 };
 
 use clap::{Args, builder::NonEmptyStringValueParser, value_parser};
 use indexmap::IndexMap;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 
 use super::{
-    notices::PATIENCE,
-    options::{self, InputOptions, Terminal},
+    options::{self, InputOptions},
     output::{Form, OutputOptions},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
+    watcher::{PATIENCE, bar_style},
 };
 use crate::{
+    SolveOptions, Solved,
     formats::{
         output::{Output, is_pipe_closed},
         write::{Container, Row},
@@ -34,15 +33,13 @@ use crate::{
         solution,
         text::Ink,
     },
-    scan::{Games, Product},
-    solve::{Aim, Entry, Limits, Progress, Solution, Solver, Stipulation, Verdict, solve_all},
+    scan::Games,
+    solve::{Entry, Progress, Solution, Solver, Verdict, solve_all},
+    tools::PROBLEMS_AT_ONCE,
     words::thousands,
 };
 
 const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Html];
-
-/// How many problems are read before they are solved.
-const BATCH: usize = 1 << 16;
 
 /// Prove problems and endings: the shortest forced win, every key, and the verdict
 #[derive(Args)]
@@ -82,12 +79,6 @@ pub(super) struct Solve {
     input: InputOptions,
 }
 
-impl Product for Vec<Entry> {
-    fn size(&self) -> usize {
-        size_of_val(&self[..])
-    }
-}
-
 /// Solves problems, and writes what they come to.
 struct Run {
     solver: Solver,
@@ -105,9 +96,9 @@ struct Run {
 
 impl Solve {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let session = Session::new(&self.input, terminal)?;
-        let (rulesets, files) = options::rulesets(&session.resolver().rulesets, &self.under)?;
-        let asked = Stipulation { aim: if self.mate { Aim::Mate } else { Aim::Win }, moves: self.moves };
+        let scan = self.input.scan(terminal)?;
+        let (rulesets, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
+        let asked = self.options().stipulation()?;
         let entry = |game: &Game<'_>| Entry::new(game, diagnostic::name(game), asked);
         let entries = |replayer: &mut Replayer, record: Record<'_>, own: Entry| -> Vec<Entry> {
             let under = rulesets.iter().map(|ruleset| entry(&replayer.replay_under(record, ruleset, Detail::Words)));
@@ -115,7 +106,7 @@ impl Solve {
         };
         let mut pending = Vec::new();
         if let Some(fen) = &self.fen {
-            let (mut batch, mut replayer) = (Batch::default(), Replayer::new(session.resolver().clone()));
+            let (mut batch, mut replayer) = (Batch::default(), Replayer::new(scan.resolver().clone()));
             batch.build_binary().tag(Known::Fen.name(), fen).result(None).finish();
             batch.locate("command line".into(), Origin::default());
             for record in batch.records() {
@@ -126,7 +117,8 @@ impl Solve {
                 return Err(why.clone().into());
             }
         }
-        let mut run = self.start(terminal, self.output.open(self.output.form(FORMS)?, &session.files_read(files))?)?;
+        let output = self.output.open(self.output.form(FORMS)?, &scan.files_read(files))?;
+        let mut run = self.start(scan.thread_count(), terminal, output)?;
         if self.fen.is_none() {
             let read = |mut games: Games<'_>| {
                 let mut read = Vec::new();
@@ -139,30 +131,35 @@ impl Solve {
             };
             let sink = |read: Vec<Entry>| {
                 pending.extend(read);
-                if pending.len() < BATCH { Ok(()) } else { run.solve(&std::mem::take(&mut pending)) }
+                if pending.len() < PROBLEMS_AT_ONCE { Ok(()) } else { run.solve(&std::mem::take(&mut pending)) }
             };
-            let reading = session.run(|| read, sink)?;
+            let reading = scan.run(|| read, sink)?;
             if self.output.path().is_some() && !reading.is_worth_reporting() {
-                return Ok(reading.status.max(Status::Faults));
+                return Ok(reading.status().max(Status::Faults));
             }
-            run.status = run.status.max(reading.status);
+            run.status = run.status.max(reading.status());
         }
         run.solve(&pending)?;
         run.finish(self.fen.is_none())
     }
 
-    fn start(&self, terminal: Terminal, output: Output) -> Result<Run, Failure> {
+    fn options(&self) -> SolveOptions {
+        let Solve { moves, mate, max_nodes, max_memory, .. } = *self;
+        SolveOptions { moves, mate, max_nodes, max_memory, ..SolveOptions::default() }
+    }
+
+    fn start(&self, threads: usize, terminal: Terminal, output: Output) -> Result<Run, Failure> {
         let form = self.output.form(FORMS)?;
-        let (format, limits) = (form.for_programs(), Limits { nodes: self.max_nodes, bytes: self.max_memory });
+        let format = form.for_programs();
         Ok(Run {
-            solver: Solver { limits, finds_defences: format.is_none() },
-            threads: self.input.threads.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get),
+            solver: Solver { limits: self.options().limits(), finds_defences: format.is_none() },
+            threads,
             terminal,
             form,
             cards: Vec::new(),
             ink: terminal.ink_for(self.output.path()),
             container: match format {
-                Some(format) => Container::text(format, solution::SolutionRow::titles(), output)?,
+                Some(format) => Container::text(format, Solved::titles(), output)?,
                 None => Container::plain(output),
             },
             counts: IndexMap::new(),
@@ -179,14 +176,16 @@ impl Run {
         let ending = solve_all(&solver, entries, self.threads, &progress, |solved| -> Result<(), Failure> {
             done += solved.len() as u64;
             let mut report = Vec::new();
-            solved.iter().for_each(|(entry, solution)| self.note(entry, solution.as_ref(), &mut report));
+            for (entry, solution) in solved {
+                self.note(entry, solution.as_ref(), &mut report);
+            }
             let mut write = || self.container.add(&report);
             if shows_progress && started.elapsed() > PATIENCE {
                 let nodes = progress.nodes.load(Ordering::Relaxed);
                 // One problem's bar runs to its bound, since no one knows how much sooner it will end.
                 let (position, length) =
                     if entries.len() == 1 { (nodes, solver.limits.nodes) } else { (done, entries.len() as u64) };
-                let bar = bar.get_or_insert_with(|| progress_bar(length));
+                let bar = bar.get_or_insert_with(|| ProgressBar::new(length).with_style(bar_style("{wide_bar} {msg}")));
                 bar.set_position(position);
                 bar.set_message(format!("{done} of {} solved, {} positions", entries.len(), thousands(nodes)));
                 if report.is_empty() { Ok(()) } else { bar.suspend(write) }?;
@@ -195,7 +194,9 @@ impl Run {
             }
             if is_pipe_closed() { Err("the pipe is closed".into()) } else { Ok(()) }
         });
-        bar.iter().for_each(ProgressBar::finish_and_clear);
+        if let Some(bar) = bar {
+            bar.finish_and_clear();
+        }
         if is_pipe_closed() { Ok(()) } else { ending }
     }
 
@@ -218,7 +219,9 @@ impl Run {
         if self.form == Form::Html {
             let sheet = solution::sheet(&self.cards, problems);
             output.write_all(sheet.page()?.as_bytes())?;
-            sheet.overflow().into_iter().for_each(|warning| self.terminal.warn(warning));
+            if let Some(warning) = sheet.overflow() {
+                self.terminal.warn(warning);
+            }
             self.terminal.note(solution::summary(&self.counts).trim_end());
         } else if self.form == Form::Text && may_count && problems != 1 {
             output.write_all(solution::summary(&self.counts).as_bytes())?;
@@ -226,11 +229,6 @@ impl Run {
         output.finish()?;
         Ok(self.status)
     }
-}
-
-fn progress_bar(length: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{wide_bar} {msg}").unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(length).with_style(style)
 }
 
 /// A number such as 5000, 300M or 1.5G.

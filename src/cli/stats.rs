@@ -9,29 +9,25 @@ use std::{
 use clap::Args;
 
 use super::{
-    options,
-    options::{InputOptions, Terminal},
+    options::{self, InputOptions, checked},
     output::{Form, OutputOptions, file_named},
-    session::Session,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
-    formats::jobs::Jobs,
+    Scan, StatsOptions,
     formats::{
         input::{Input, Listing, Rank, extensions},
+        jobs::Jobs,
         output::{Output, is_same_place},
     },
-    game::replay::Detail,
-    query::{Field, Openings},
+    query::Field,
     render::{
         html,
-        report::{data, terminal},
+        report::{data, terminal::text},
     },
-    scan::{Games, Product},
-    stats::{
-        Anchor, DEEPEST, Medium, Part, Question, ReportKind, Request, Root, Saved, Source, Sprt, Statistics, Tiebreak,
-        View, report::Report,
-    },
+    stats::{Anchor, DEEPEST, Medium, Question, ReportKind, Saved, Source, Sprt, Statistics, Tiebreak, report::Report},
+    tools::{self, Showing},
     words::count,
 };
 
@@ -69,11 +65,11 @@ pub(super) struct Stats {
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = options::choice::<Tiebreak>(), help_heading = "Report")]
     tiebreaks: Vec<Tiebreak>,
     /// Fix a player's rating, and move the player's group with it; several in a group fix their mean
-    #[arg(long, value_name = "NAME=RATING", help_heading = "Report")]
-    anchor: Vec<Anchor>,
+    #[arg(long, value_name = "NAME=RATING", value_parser = checked(str::parse::<Anchor>), help_heading = "Report")]
+    anchor: Vec<String>,
     /// Test a match between two hypotheses in normalised Elo, as in 0,5
-    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, help_heading = "Report")]
-    sprt: Option<Sprt>,
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = checked(str::parse::<Sprt>), help_heading = "Report")]
+    sprt: Option<String>,
     /// Order the tables by a column, named as in CSV; a minus puts the greatest first, as in -score
     #[arg(long, value_name = "COLUMN", allow_hyphen_values = true, help_heading = "Report")]
     sort: Option<String>,
@@ -87,7 +83,7 @@ pub(super) struct Stats {
     #[arg(long, value_name = "N", help_heading = "Report")]
     top: Option<usize>,
     /// How many players, openings or positions to keep in memory
-    #[arg(long, value_name = "N", default_value_t = 250_000, help_heading = "Report")]
+    #[arg(long, value_name = "N", default_value_t = StatsOptions::default().max_rows, help_heading = "Report")]
     max_rows: u64,
     #[command(flatten)]
     output: OutputOptions,
@@ -101,148 +97,87 @@ pub(super) struct Stats {
     input: InputOptions,
 }
 
-impl Product for Part {
-    fn size(&self) -> usize {
-        const BYTES_PER_GAME: usize = 1 << 10;
-        self.games() as usize * BYTES_PER_GAME
-    }
-}
-
 impl Stats {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let mut session = Session::new(&self.input, terminal)?;
-        if !self.merge.is_empty() {
-            if let Some(folder) = self.merge.iter().find(|path| path.is_dir()) {
-                return Err(format!("{}: --merge takes files from --save, not folders", folder.display()).into());
-            }
-            session.scan.inputs = Listing::of(&self.merge, rank_saved).inputs;
-        }
-        let (path, form) = (self.output.path(), self.form()?);
+        let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
+        let parts = self.saved_parts()?;
+        let (path, form) = (self.output.path(), self.output.form(FORMS)?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
             return Err("--save and -o name the same file".into());
         }
         // Both are opened first, so that a bad path does not waste a long count.
-        let read = session.files_read(Openings::files(&self.openings)?);
-        let saved = save_path.map(|path| Output::open(path, &read)).transpose()?;
-        let mut output = self.output.open(form, &read)?;
+        let files_read = scan.files_read(parts.iter().filter_map(|part| part.path.clone()));
+        let saved = save_path.map(|path| Output::open(path, &files_read)).transpose()?;
+        let mut output = self.output.open(form, &files_read)?;
 
-        let (statistics, status) = if self.merge.is_empty() {
-            self.count(&mut session)?
+        let options = self.options(form);
+        let (stats, status) = if self.merge.is_empty() {
+            self.count(&scan, &options)?
         } else {
-            (self.sum(&session.scan.inputs)?, Status::Done)
+            let showing = Showing::new(&options, scan.known_rulesets())?;
+            (tools::Stats { statistics: self.sum(&parts)?, showing }, Status::Done)
         };
-        if status == Status::Failed && statistics.counts().games() == 0 {
+        if status == Status::Failed && stats.games() == 0 {
             return Ok(status);
         }
         // A part that lacks games would spoil every sum that it went into.
         if let Some(mut saved) = saved.filter(|_| status == Status::Done) {
-            statistics.save(&mut saved)?;
+            stats.statistics.save(&mut saved)?;
             saved.finish()?;
         }
         if save_path == Some(path) {
             return Ok(status);
         }
 
-        let mut report = statistics.report(&self.view(form, &session))?;
+        let mut report = stats.report(form.medium())?;
         if status == Status::Failed {
             report.notes.push("an input could not be read to its end, so games are missing".into());
         }
-        output.write_all(&form.render(&report, &session, path)?)?;
+        output.write_all(&form.render(&report, terminal, path)?)?;
         output.finish()?;
         // Text on the screen shows its notes itself.
-        if form != Form::Text || path.is_some() {
-            report.notes.iter().for_each(|note| terminal.warn(note));
-        } else {
-            statistics.filter_note().into_iter().for_each(|note| terminal.warn(note));
-            if let invalid @ 1.. = statistics.counts().invalid() {
-                terminal.warn(format!("{}; `adli check` says why", count(invalid, "invalid game")));
-            }
+        let warnings =
+            if form == Form::Text && path.is_none() { gravest_notes(&stats.statistics) } else { report.notes };
+        for warning in warnings {
+            terminal.warn(warning);
         }
         Ok(status)
     }
 
-    fn form(&self) -> Result<Form, Failure> {
-        self.output.form(FORMS)
-    }
-
-    fn view<'a>(&'a self, form: Form, session: &'a Session) -> View<'a> {
-        View {
-            medium: form.medium(),
-            top: self.top,
-            sort: self.sort.as_deref(),
-            min_games: self.min_games.unwrap_or(0),
-            tiebreaks: &self.tiebreaks,
-            anchors: &self.anchor,
-            sprt: self.sprt,
-            rulesets: &session.resolver().rulesets,
-        }
-    }
-
-    fn request(&self, session: &mut Session) -> Result<Request, Failure> {
-        const USUAL_DEPTH: u8 = 6;
-        let (report, one_player) = (self.report.unwrap_or(ReportKind::Summary), self.input.player.is_some());
-        let has_tree = report.has_tree(one_player);
-        self.view(self.form()?, session).suits(report)?;
-        if self.depth.is_some() && !has_tree && report != ReportKind::Match {
-            return Err("--depth is for `--report openings`, `--report match` and the summary of a --player".into());
-        }
-        if self.root.is_some() && !has_tree {
-            return Err("--root is for `--report openings` and the summary of a --player".into());
-        }
-        if !self.openings.is_empty() && !matches!(report, ReportKind::Summary | ReportKind::Openings) {
-            return Err("--openings is for the summary and `--report openings`".into());
-        }
-        let openings = session.name_openings(&self.openings)?;
-        let root = self.root.as_deref().map(|text| Root::parse(text, session.resolver())).transpose();
-        let root = root.map_err(|error| format!("--root: {error}"))?;
-        let question = Question {
-            report,
+    fn options(&self, form: Form) -> StatsOptions {
+        StatsOptions {
+            report: self.report.map(|report| report.name().into()),
             by: self.by.as_ref().map(|field| field.name().into()),
-            depth: self.depth.or(has_tree.then_some(USUAL_DEPTH)),
-            openings_table: openings.is_some(),
-            one_player,
-            root: root.as_ref().map(|root| root.name.clone()),
-        };
-        let keeps_pictures = self.form()? == Form::Html || self.save.is_some();
-        Ok(Request { question, by: self.by.clone(), openings, root, keeps_pictures })
+            depth: self.depth,
+            root: self.root.clone(),
+            tiebreaks: self.tiebreaks.iter().map(|&tiebreak| <&str>::from(tiebreak).into()).collect(),
+            anchors: self.anchor.clone(),
+            sprt: self.sprt.clone(),
+            sort: self.sort.clone(),
+            min_games: self.min_games.unwrap_or(0),
+            top: self.top,
+            max_rows: self.max_rows,
+            pictures: form == Form::Html || self.save.is_some(),
+        }
     }
 
-    /// The options that choose among the games, as they would be typed.
-    fn filter(&self) -> String {
-        let InputOptions { player, filter, sample, seed, limit, .. } = &self.input;
-        let options = [
-            player.as_ref().map(|name| format!("--player '{name}'")),
-            filter.as_ref().map(|filter| format!("--where '{}'", filter.trim())),
-            sample.map(|fraction| format!("--sample {fraction}")),
-            seed.map(|seed| format!("--seed {seed}")),
-            limit.map(|limit| format!("--limit {limit}")),
-        ];
-        options.into_iter().flatten().collect::<Vec<_>>().join(" ")
-    }
-
-    fn count(&self, session: &mut Session) -> Result<(Statistics, Status), Failure> {
-        let request = self.request(session)?;
-        let source = Source::new(session.scan.inputs.iter().map(|input| &*input.name), self.filter());
-        let mut statistics = Statistics::new(request.question.clone(), source, self.max_rows);
-        let work = |mut games: Games<'_>| {
-            let mut part = Part::default();
-            games.each(Detail::Codes, |game| part.add(game, &request));
-            part
-        };
-        let reading = session.run(
-            || work,
-            |part| {
-                statistics.add(part);
-                Ok(())
-            },
-        )?;
-        if reading.status == Status::Done {
+    fn count(&self, scan: &Scan, options: &StatsOptions) -> Result<(tools::Stats, Status), Failure> {
+        let (stats, reading) = scan.count(options)?;
+        if reading.is_whole {
             for path in [self.output.path(), self.save.as_deref()] {
                 reading.require_whole(path, reading.readable_records)?;
             }
         }
-        Ok((statistics, reading.status))
+        Ok((stats, reading.status()))
+    }
+
+    /// The files of `--merge`.
+    fn saved_parts(&self) -> Result<Vec<Input>, Failure> {
+        if let Some(folder) = self.merge.iter().find(|path| path.is_dir()) {
+            return Err(format!("{}: --merge takes files from --save, not folders", folder.display()).into());
+        }
+        Ok(if self.merge.is_empty() { Vec::new() } else { Listing::of(&self.merge, rank_saved).inputs })
     }
 
     fn sum(&self, inputs: &[Input]) -> Result<Statistics, Failure> {
@@ -277,6 +212,13 @@ impl Stats {
     }
 }
 
+/// What must reach standard error, even where the report has said it.
+fn gravest_notes(statistics: &Statistics) -> Vec<String> {
+    let invalid = statistics.counts().invalid();
+    let of_invalid = (invalid > 0).then(|| format!("{}; `adli check` says why", count(invalid, "invalid game")));
+    statistics.filter_note().into_iter().chain(of_invalid).collect()
+}
+
 impl Form {
     fn medium(self) -> Medium {
         match self {
@@ -286,13 +228,13 @@ impl Form {
         }
     }
 
-    fn render(self, report: &Report, session: &Session, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
+    fn render(self, report: &Report, terminal: Terminal, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
         Ok(match self {
             Form::Json => data::json(report)?,
             Form::Jsonl => data::jsonl(report),
             Form::Csv => data::csv(report),
             Form::Html => html::page(report)?.into(),
-            _ => terminal::text(report, session.terminal.ink_for(path), text_width(path)).into(),
+            _ => text(report, terminal.ink_for(path), text_width(path)).into(),
         })
     }
 }

@@ -4,10 +4,10 @@ use std::{io, path::PathBuf};
 
 use clap::Args;
 
-use super::{session::Session, status::Status};
+use super::{status::Status, terminal::Terminal};
 use crate::{
     game::record::is_tag_name,
-    scan::{RowOutcome, TagEdits, TagTable},
+    scan::{RowOutcome, Scan, TagEdits, TagTable},
     words::count,
 };
 
@@ -33,23 +33,26 @@ impl TagOptions {
         self.set_tag.is_empty() && self.drop_tag.is_empty() && self.rename_tag.is_empty() && self.apply_tags.is_none()
     }
 
-    /// Has the session edit each game that it takes.
-    pub fn install(&self, session: &mut Session) -> io::Result<()> {
-        let table = self.apply_tags.as_deref().map(|path| TagTable::load(path, &session.scan.inputs)).transpose()?;
+    /// Has the scan edit each game that it takes.
+    pub fn install(&self, scan: &mut Scan) -> io::Result<()> {
+        let table = self.apply_tags.as_deref().map(|path| TagTable::load(path, scan.inputs())).transpose()?;
         let (renames, drops, sets) = (self.rename_tag.clone(), self.drop_tag.clone(), self.set_tag.clone());
-        session.scan.selection.tag_edits = (!self.is_empty()).then_some(TagEdits { table, renames, drops, sets });
-        session.other_files.extend(self.apply_tags.clone());
+        if !self.is_empty() {
+            scan.edit_tags(TagEdits { table, renames, drops, sets }, self.apply_tags.clone());
+        }
         Ok(())
     }
 
     /// Reports the rows of the table that were not applied.
-    pub fn finish(&self, session: &Session) -> Status {
-        let table = session.scan.selection.tag_edits.as_ref().and_then(|edits| edits.table.as_ref());
+    pub fn finish(&self, scan: &Scan, terminal: Terminal) -> Status {
+        let table = scan.selection().tag_edits.as_ref().and_then(|edits| edits.table.as_ref());
         let message = |outcome, problem: &str| {
             let (path, lines) = (self.apply_tags.as_ref()?.display(), table?.lines(outcome));
             Some(format!("{path}:{}: {problem} ({} in all)", lines.first()?, count(lines.len() as u64, "row")))
         };
-        message(None, "no game was taken for this row").into_iter().for_each(|message| session.terminal.warn(message));
+        if let Some(unused) = message(None, "no game was taken for this row") {
+            terminal.warn(unused);
+        }
         let ambiguous = message(
             Some(RowOutcome::AmbiguousDate),
             "this date is ambiguous, and was not applied; write it as YYYY.MM.DD",
@@ -60,7 +63,7 @@ impl TagOptions {
         );
         let mut status = Status::Done;
         for message in ambiguous.into_iter().chain(misplaced) {
-            session.terminal.error(message);
+            terminal.error(message);
             status = Status::Faults;
         }
         status

@@ -20,6 +20,8 @@ mod store;
 mod trees;
 mod writer;
 
+pub(crate) use dedupe::{Dropped, Duplicates, Fingerprint};
 pub(crate) use encoded::{CollectionEncoder, EncodedGames};
 pub(crate) use operations::{Dedupe, Operations, Reshape};
+pub(crate) use spool::Offset;
 pub(crate) use writer::{CollectionWriter, Destination};

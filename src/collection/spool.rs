@@ -12,7 +12,7 @@ use crate::formats::output::named;
 
 /// Where a row starts. A later row has a greater offset.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Offset(pub u64);
+pub(crate) struct Offset(pub u64);
 
 impl Offset {
     pub const START: Offset = Offset(0);

@@ -32,6 +32,10 @@ impl FromStr for Filter {
 }
 
 impl Filter {
+    pub(crate) fn text(&self) -> &str {
+        &self.0.text
+    }
+
     /// Whether a game passes.
     pub fn matches(&self, game: &Game<'_>) -> bool {
         let walked = || self.0.run(game, Needs::default(), |run| run.holds());

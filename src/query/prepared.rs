@@ -24,6 +24,8 @@ const KEPT: usize = 64;
 
 #[derive(Debug)]
 pub(super) struct Prepared {
+    /// As it was written.
+    pub text: String,
     pub test: Test,
     mentions: Mentions,
     /// Filled from the front. Threads read them without a lock.
@@ -35,7 +37,7 @@ type Compiled = (Arc<Ruleset>, Program);
 impl Prepared {
     pub fn new(text: &str, scope: Scope) -> Result<Prepared, FilterError> {
         let (test, mentions) = check::parse(text, scope).map_err(FilterError)?;
-        Ok(Prepared { test, mentions, programs: (0..KEPT).map(|_| OnceLock::new()).collect() })
+        Ok(Prepared { text: text.into(), test, mentions, programs: (0..KEPT).map(|_| OnceLock::new()).collect() })
     }
 
     /// Runs it on a game, whose plies will also have what the caller `needs`. None if the game has no ruleset.

@@ -30,19 +30,25 @@ impl CaptionedDiagram {
             marked = squares_of(cursor.board(), mv);
             cursor.step();
         }
-        let board = cursor.board();
+        Some(CaptionedDiagram::new(cursor.board(), &spelling, &moment, marked))
+    }
+
+    /// A position that no move is known to have led to.
+    pub fn of_board(board: &Board<'_>) -> CaptionedDiagram {
+        CaptionedDiagram::new(board, &board.own_spelling(), "", Vec::new())
+    }
+
+    /// `moment` starts the caption.
+    fn new(board: &Board<'_>, spelling: &Spelling, moment: &str, marked: Vec<Square>) -> CaptionedDiagram {
         let rules = excerpt(board.ruleset().name());
         let state = match board.finish() {
             Some(finish) => format!(": {}, {}", finish.ending.as_str(), finish.outcome),
             None if board.in_check() => ", in check".into(),
             None => String::new(),
         };
-        let diagram = Diagram { marked, ..board.diagram(&spelling) };
+        let diagram = Diagram { marked, ..board.diagram(spelling) };
         let mover = diagram.style.side(board.turn());
-        Some(CaptionedDiagram {
-            diagram,
-            caption: vec![format!("{moment}{mover} to move{state} ({rules})"), board.fen()],
-        })
+        CaptionedDiagram { diagram, caption: vec![format!("{moment}{mover} to move{state} ({rules})"), board.fen()] }
     }
 }
 

@@ -20,5 +20,6 @@ mod typo;
 pub(crate) use chunk::RepairedChunk;
 pub(crate) use options::{RepairLevel, RepairOptions};
 pub(crate) use repairer::Repairer;
-pub(crate) use revision::{Remark, RepairCounts, Revision};
+pub(crate) use revision::Revision;
+pub use revision::{Remark, RepairCounts};
 pub(crate) use target::Target;

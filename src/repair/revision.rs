@@ -1,6 +1,9 @@
 //! A run of a file's text with its games repaired, and what is to be said about it.
 
-use std::ops::{AddAssign, Range};
+use std::{
+    fmt,
+    ops::{AddAssign, Range},
+};
 
 use super::{Repairer, edit::Repair, repairer::Repaired};
 use crate::{
@@ -16,7 +19,7 @@ use crate::{
 pub(crate) struct Revision {
     pub text: Vec<u8>,
     /// In the order of the file, within each game.
-    pub remarks: Vec<(Place, Remark)>,
+    pub remarks: Vec<Remark>,
     pub counts: RepairCounts,
     /// The records of other formats that hold no game, and so have no PGN.
     pub rejects: Rejects,
@@ -27,22 +30,38 @@ pub(crate) struct Revision {
     encoder: Option<Encoder>,
 }
 
-pub(crate) enum Remark {
-    Changed(String),
-    /// A game is still invalid, or was not touched.
-    Left(String),
+/// A change that was made, or a game that was left invalid or untouched. It displays as `file:line:column: message`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Remark {
+    /// The input's name.
+    pub file: String,
+    /// In the input, from 1.
+    pub line: u64,
+    /// From 1.
+    pub column: u64,
+    /// False for a game that was left.
+    pub is_change: bool,
+    /// It may quote the input. The wording may change between releases.
+    pub message: String,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct RepairCounts {
+/// What a repair has come to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct RepairCounts {
+    /// How many games were looked at.
     pub games: u64,
+    /// How many of them were changed.
     pub repaired: u64,
+    /// How many changes were made.
     pub changes: u64,
+    /// How many of those guess at a move.
     pub guesses: u64,
     /// How many games are still invalid.
     pub invalid: u64,
     /// How many could not be given the user's edits.
-    pub unedited: u64,
+    pub(crate) unedited: u64,
 }
 
 impl AddAssign for RepairCounts {
@@ -57,9 +76,20 @@ impl AddAssign for RepairCounts {
 }
 
 impl Remark {
+    fn new(file: &str, place: Place, is_change: bool, message: String) -> Remark {
+        Remark { file: file.into(), line: place.line, column: place.column, is_change, message }
+    }
+
     /// That a whole file has been decoded.
-    pub fn recoded(encoding: &str) -> Remark {
-        Remark::Changed(format!("the file was {encoding} and is now UTF-8 [{}]", Repair::Encoding.name()))
+    pub(crate) fn recoded(file: &str, encoding: &str) -> Remark {
+        let message = format!("the file was {encoding} and is now UTF-8 [{}]", Repair::Encoding.name());
+        Remark::new(file, Place::default(), true, message)
+    }
+}
+
+impl fmt::Display for Remark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}: {}", self.file, self.line, self.column, self.message)
     }
 }
 
@@ -109,9 +139,9 @@ impl Revision {
             invalid: repaired.fault.is_some().into(),
             unedited: repaired.lacks_edits.into(),
         };
-        let changes = repaired.changes.into_iter().map(|(at, change)| (at, Remark::Changed(change)));
+        let changes = repaired.changes.into_iter().map(|(at, change)| (at, true, change));
         let left = repaired.fault.into_iter().chain(repaired.skipped);
-        let left = left.map(|(at, why)| (at, Remark::Left(format!("game {} {why}", record.number))));
+        let left = left.map(|(at, why)| (at, false, format!("game {} {why}", record.number)));
         self.locate(record, changes.chain(left).collect());
     }
 
@@ -130,14 +160,16 @@ impl Revision {
         }
     }
 
-    /// Adds remarks in the order of their offsets, each at its line and column.
-    fn locate(&mut self, record: &Record<'_>, mut remarks: Vec<(usize, Remark)>) {
+    /// Each remark is an offset in the record, whether it is of a change, and its message.
+    fn locate(&mut self, record: &Record<'_>, mut remarks: Vec<(usize, bool, String)>) {
         if remarks.is_empty() {
             return;
         }
-        remarks.cold_sort_by_key(|&(at, _)| at);
+        remarks.cold_sort_by_key(|&(at, ..)| at);
         let mut locator = record.locator();
-        self.remarks.extend(remarks.into_iter().map(|(at, remark)| (locator.place(at), remark)));
+        for (at, is_change, message) in remarks {
+            self.remarks.push(Remark::new(record.file(), locator.place(at), is_change, message));
+        }
     }
 
     /// The old bytes and the new, one stretch at a time.

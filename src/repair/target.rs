@@ -14,8 +14,8 @@ use crate::{
     game::record::GAME_BREAK,
 };
 
-pub(crate) struct Target {
-    output: Output,
+pub(crate) struct Target<W> {
+    output: W,
     form: Form,
 }
 
@@ -28,17 +28,9 @@ enum Form {
     Replacement(Packing),
 }
 
-impl Target {
-    pub fn joined(output: Output) -> Target {
-        Target { output, form: Form::Joined { tail: Vec::new(), is_open: false } }
-    }
-
-    pub fn diff(output: Output) -> Target {
-        Target { output, form: Form::Diff(None) }
-    }
-
+impl Target<Output> {
     /// The file stays as it is unless the target is finished.
-    pub fn replacing(path: &Path) -> io::Result<Target> {
+    pub fn replacing(path: &Path) -> io::Result<Target<Output>> {
         if !path.metadata()?.is_file() {
             return Err(io::Error::other("it is not a plain file"));
         }
@@ -50,6 +42,16 @@ impl Target {
             ),
         };
         Ok(Target { output: Output::revising(path)?, form: Form::Replacement(packing) })
+    }
+}
+
+impl<W: Write> Target<W> {
+    pub fn joined(output: W) -> Target<W> {
+        Target { output, form: Form::Joined { tail: Vec::new(), is_open: false } }
+    }
+
+    pub fn diff(output: W) -> Target<W> {
+        Target { output, form: Form::Diff(None) }
     }
 
     pub fn add(&mut self, chunk: &RepairedChunk) -> io::Result<()> {
@@ -90,11 +92,12 @@ impl Target {
         Ok(())
     }
 
-    pub fn finish(mut self) -> io::Result<()> {
+    /// Gives the output back.
+    pub fn finish(mut self) -> io::Result<W> {
         if let Form::Diff(Some(diff)) = self.form {
             diff.finish(&mut self.output)?;
         }
-        self.output.finish()
+        Ok(self.output)
     }
 }
 

@@ -49,7 +49,7 @@ pub(crate) struct LoadedChunk<'a> {
 }
 
 /// A worker's product, as the sink gets it.
-pub(crate) struct Delivery<T> {
+pub(super) struct Delivery<T> {
     pub product: T,
     pub file: Arc<str>,
     /// Why the file cannot be read further, and how far it got. Nothing more of it is delivered.
@@ -74,8 +74,7 @@ pub(super) struct Driver<'a, T> {
     inputs: &'a [Input],
     options: read::Options,
     threads: usize,
-    /// Counts the bytes that have been read from the inputs.
-    progress: Arc<AtomicU64>,
+    bytes_read: Arc<AtomicU64>,
     jobs: Jobs,
     /// Whether an input that has text but no game is a failure.
     requires_games: bool,
@@ -87,7 +86,7 @@ impl<'a, T: Product> Driver<'a, T> {
         inputs: &'a [Input],
         options: read::Options,
         threads: usize,
-        progress: Arc<AtomicU64>,
+        bytes_read: Arc<AtomicU64>,
         jobs: Jobs,
     ) -> Driver<'a, T> {
         jobs.set_helpers(threads - 1);
@@ -95,7 +94,7 @@ impl<'a, T: Product> Driver<'a, T> {
             inputs,
             options,
             threads,
-            progress,
+            bytes_read,
             jobs,
             requires_games: true,
             schedule: Schedule::new(inputs.len(), threads),
@@ -139,7 +138,9 @@ impl<'a, T: Product> Driver<'a, T> {
         };
         thread::scope(|scope| {
             // A thread that the system refuses is only missed.
-            (1..self.threads).for_each(|_| drop(thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work)));
+            for _ in 1..self.threads {
+                _ = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
+            }
             work();
         });
         ending
@@ -189,7 +190,7 @@ impl<'a, T: Product> Driver<'a, T> {
         let open = || {
             let input = &self.inputs[ticket.input];
             let streams = input
-                .open(self.progress.clone(), self.jobs.clone())
+                .open(self.bytes_read.clone(), self.jobs.clone())
                 .map_err(|error| Chunk::failed(input.name.clone(), error));
             streams.map(|streams| Source::new(streams, self.options.clone())).map_err(Box::new)
         };

@@ -5,15 +5,17 @@ use std::{collections::HashSet, io, path::Path, sync::Arc};
 use encoding_rs::Encoding;
 use memchr::memmem;
 
-use super::driver::Product;
 use crate::{
-    formats::input::Storage,
+    formats::{
+        input::Storage,
+        pgn::{Rejects, RejectsWriter},
+    },
     game::{
         diagnostic::Code,
         record::{Batch, Item, Origin, Place, Unread},
         replay::Game,
     },
-    words::{count, excerpt, thousands},
+    words::{count, excerpt, option, thousands},
 };
 
 /// How many runs of stray text are quoted before the rest are only counted.
@@ -26,7 +28,7 @@ pub(crate) enum Notice {
     /// Something that was asked was not done for some games.
     Fault(String),
     /// Games were lost.
-    Error(String),
+    Loss(io::Error),
 }
 
 impl Notice {
@@ -36,6 +38,15 @@ impl Notice {
 
     pub fn left_in_archive(files: &[String]) -> Option<Notice> {
         Notice::left_unread(files, "a zip stands for its game files; unpack it to read others")
+    }
+
+    /// Adds a chunk's rejects to their file, and gives what is to be said of its unreadable records.
+    pub fn of_rejects(writer: &mut RejectsWriter, rejects: &Rejects) -> io::Result<Vec<Notice>> {
+        let mut notices = Vec::new();
+        writer.add(rejects, |message, is_lost| {
+            notices.push(if is_lost { Notice::Fault(message.into()) } else { Notice::Warning(message.into()) });
+        })?;
+        Ok(notices)
     }
 
     /// Names the first file, and counts the rest.
@@ -50,15 +61,9 @@ impl Notice {
     }
 }
 
-/// Why a file cannot be read further, and how far it got.
-pub(crate) fn failure(file: &str, error: &io::Error, reached: Origin) -> String {
-    let place = format!("; reading stopped at line {}, after {}", reached.place.line, count(reached.games, "game"));
-    format!("{file}: {error}{}", if reached == Origin::default() { "" } else { &place })
-}
-
 /// What one chunk holds, apart from games, that the user should hear of.
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(super) struct Findings {
     /// The first runs of text that is no game.
     strays: Vec<(Place, String)>,
     stray_count: u64,
@@ -139,12 +144,14 @@ impl Unapplied {
 
 /// Words the findings of one chunk after another, and does not repeat itself.
 #[derive(Default)]
-pub(crate) struct Notices {
+pub(super) struct Notices {
     warns_of_strays: bool,
     warns_of_guesses: bool,
     /// The file that is being read, and the topics that it has had a notice on.
     file: Arc<str>,
     topics: HashSet<String>,
+    /// Whether no games have been lost.
+    pub is_whole: bool,
     /// How many runs of stray text there have been.
     pub strays: u64,
     pub bad_records: u64,
@@ -152,8 +159,28 @@ pub(crate) struct Notices {
 }
 
 impl Notices {
-    pub fn new(warns_of_strays: bool, warns_of_guesses: bool) -> Notices {
-        Notices { warns_of_strays, warns_of_guesses, ..Notices::default() }
+    pub fn new(muted: &[Code]) -> Notices {
+        Notices {
+            warns_of_strays: !muted.contains(&Code::TextOutsideGame),
+            warns_of_guesses: !muted.contains(&Code::GuessedEncoding),
+            is_whole: true,
+            ..Notices::default()
+        }
+    }
+
+    /// Why a file cannot be read further, and how far it got.
+    pub fn failure(&mut self, file: &str, error: &io::Error, reached: Origin) -> Notice {
+        let mut message = format!("{file}: {error}");
+        if reached != Origin::default() {
+            message +=
+                &format!("; reading stopped at line {}, after {}", reached.place.line, count(reached.games, "game"));
+        }
+        self.loss(error.kind(), message)
+    }
+
+    fn loss(&mut self, kind: io::ErrorKind, message: String) -> Notice {
+        self.is_whole = false;
+        Notice::Loss(io::Error::new(kind, message))
     }
 
     pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> Vec<Notice> {
@@ -181,7 +208,7 @@ impl Notices {
             notices.push(Notice::Warning(format!("{file}:{line}:{column}: `{text}` is outside any game [{code}]")));
         }
         if let Some(Unread { place, why }) = findings.unread.filter(|_| self.is_new("unread")) {
-            notices.push(Notice::Error(format!("{file}:{}: {why}", place.line)));
+            notices.push(self.loss(io::ErrorKind::InvalidData, format!("{file}:{}: {why}", place.line)));
         }
         notices
     }
@@ -202,19 +229,14 @@ impl Notices {
         Some(match issue {
             EncodingIssue::Guessed(_, true) if !self.warns_of_guesses => return None,
             EncodingIssue::Guessed(encoding, _) => format!(
-                "this is not UTF-8, so it was read as {}; --encoding names another [{}]",
+                "this is not UTF-8, so it was read as {}; {} names another [{}]",
                 encoding.name(),
+                option("encoding"),
                 Code::GuessedEncoding
             ),
             EncodingIssue::DoesNotFit(encoding) => {
                 format!("not all of this game is {}, and it has \u{FFFD} for what is not", encoding.name())
             }
         })
-    }
-}
-
-impl<T: Product> Product for (Findings, T) {
-    fn size(&self) -> usize {
-        self.1.size()
     }
 }

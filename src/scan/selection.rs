@@ -18,6 +18,7 @@ use crate::{
     },
     query::{Filter, Finder, Openings, Player},
     rules::board::Color,
+    words::setting,
 };
 
 #[derive(Default)]
@@ -80,6 +81,18 @@ impl Selection {
         new.notation = old.notation;
         change(&mut new);
         self.resolver = Arc::new(new);
+    }
+
+    /// The options that choose among the games, as they would be given.
+    pub fn description(&self) -> String {
+        let settings = [
+            self.player.as_ref().map(|player| setting("player", format_args!("'{}'", player.as_given()))),
+            self.filter.as_ref().map(|filter| setting("filter", format_args!("'{}'", filter.text().trim()))),
+            self.sample.map(|sample| setting("sample", sample.fraction)),
+            self.sample.filter(|sample| sample.seed != 0).map(|sample| setting("seed", sample.seed)),
+            self.limit.map(|limit| setting("limit", limit)),
+        ];
+        settings.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn is_full(&self, counters: &Counters) -> bool {
@@ -151,6 +164,10 @@ impl Selection {
 impl<'a> Games<'a> {
     pub fn file(&self) -> &'a str {
         self.chunk.batch.file()
+    }
+
+    pub fn aliases(&self) -> Option<&'a Aliases> {
+        self.selection.aliases.as_ref()
     }
 
     /// Whether each game has the tags of its record, which no alias or edit changes.

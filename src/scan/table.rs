@@ -119,10 +119,11 @@ impl Scan {
         table: &Table,
         mut take: impl FnMut(TableBatch) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
-        let unknown = table.finder.iter().flat_map(|finder| finder.unknown_names(self.known_rulesets()));
-        unknown.for_each(|message| self.warn(&message));
+        for unknown in table.finder.iter().flat_map(|finder| finder.unknown_names(self.known_rulesets())) {
+            self.warn(unknown);
+        }
         let (mut refused, mut invalid, mut unreadable) = (None, 0, 0);
-        self.for_each_product(
+        self.run_while(
             |games| table.batch(games),
             |(batch, refusal)| {
                 (invalid, unreadable) = (invalid + batch.invalid_games, unreadable + batch.unreadable_records);
@@ -131,6 +132,9 @@ impl Scan {
                 if refused.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         )?;
+        for unused in table.finder.iter().flat_map(|finder| finder.unused_names(self.known_rulesets())) {
+            self.warn(unused);
+        }
         // An invalid game has its row in the games table.
         self.warn_of_missing_rows(if table.columns.kind == TableKind::Moves { invalid } else { 0 }, unreadable);
         refused.map_or(Ok(()), Err)

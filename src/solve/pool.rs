@@ -19,7 +19,7 @@ const TICK: Duration = Duration::from_millis(100);
 const STACK: usize = 32 << 20;
 
 /// An entry, and its solution if it makes a problem.
-pub(crate) type Solved<'e> = (&'e Entry, Option<Solution>);
+pub(crate) type Finished<'e> = (&'e Entry, Option<Solution>);
 
 /// Gives the sink the entries in order as they are solved. While none is ready, it gets an empty list each [`TICK`].
 /// A thread takes one problem at a time, however the problems were spread over files.
@@ -28,7 +28,7 @@ pub(crate) fn solve_all<'e, E: From<io::Error>>(
     entries: &'e [Entry],
     threads: usize,
     progress: &Progress,
-    sink: impl FnMut(&[Solved<'e>]) -> Result<(), E>,
+    sink: impl FnMut(&[Finished<'e>]) -> Result<(), E>,
 ) -> Result<(), E> {
     let next = &AtomicUsize::new(0);
     let (sender, receiver) = mpsc::channel();

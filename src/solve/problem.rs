@@ -1,22 +1,18 @@
 //! A record as a problem, with nothing borrowed, so that any thread can solve it.
 
-use std::sync::Arc;
-
 use super::Stipulation;
 use crate::{
     game::replay::Game,
     rules::{
         engine::Move,
         notation::{san::san, whole},
-        play::{Board, DetachedBoard},
-        ruleset::Ruleset,
+        play::{Board, Position},
     },
 };
 
 #[derive(Debug)]
 pub(crate) struct Problem {
-    ruleset: Arc<Ruleset>,
-    start: DetachedBoard,
+    start: Position,
     pub stipulation: Stipulation,
     /// The legal moves among those that the record gives as the key. None if it gives none.
     pub(super) claimed: Option<Vec<Move>>,
@@ -25,7 +21,7 @@ pub(crate) struct Problem {
 impl Problem {
     /// The problem of a game's starting position, or why it has none. `asked` overrides its own stipulation.
     fn new(game: &Game<'_>, asked: Stipulation) -> Result<Problem, String> {
-        let Some((mut cursor, ruleset)) = game.cursor().zip(game.ruleset.cloned()) else {
+        let Some(mut cursor) = game.cursor() else {
             return Err(game.first_error().map_or("it has no position".into(), |error| error.message.clone()));
         };
         // A puzzle may start with the opponent's move.
@@ -41,15 +37,14 @@ impl Problem {
             (!written.is_empty()).then(|| written.into_iter().filter_map(|san| game.resolve(board, san)).collect())
         };
         Ok(Problem {
-            ruleset,
-            start: board.clone().detach(),
+            start: cursor.position(),
             stipulation: asked.of(game, board.turn())?,
             claimed: cursor.next_index().map(|_| cursor.peek().into_iter().collect()).or_else(best_moves),
         })
     }
 
     pub fn board(&self) -> Board<'_> {
-        self.start.attach(&self.ruleset)
+        self.start.board()
     }
 }
 
@@ -68,6 +63,13 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
+    /// For a position that stands in no file.
+    pub fn of_position(start: Position, stipulation: Stipulation) -> Entry {
+        let ruleset = Some(start.ruleset().name().into());
+        let problem = Ok(Problem { start, stipulation, claimed: None });
+        Entry { file: String::new(), game: 1, line: 1, id: None, name: None, ruleset, problem }
+    }
+
     pub fn new(game: &Game<'_>, name: Option<String>, asked: Stipulation) -> Entry {
         Entry {
             file: game.file().into(),

@@ -141,7 +141,7 @@ impl Scan {
         };
         let mut cutter = Cutter { size: tensors.batch_size.get(), layout: None, unfinished: None, take };
         let (mut refusal, mut invalid, mut unreadable) = (None, 0, 0);
-        let ending = self.for_each_product(work, |part| {
+        let ending = self.run_while(work, |part| {
             (invalid, unreadable) = (invalid + part.invalid_games, unreadable + part.unreadable_records);
             cutter.add(&part).map_break(|error| refusal = error)?;
             spare().push(part.rows);

@@ -18,7 +18,7 @@ use crate::collection::{
 /// The group of the games that take no part in a search.
 const NO_GROUP: u64 = 0;
 
-pub(in crate::collection) struct Duplicates {
+pub(crate) struct Duplicates {
     entries: Vec<Entry>,
     /// By game. Empty unless the search is fuzzy.
     fuzzy_keys: Vec<FuzzyKeys>,
@@ -147,6 +147,14 @@ fn prefixes(moves: &[MoveHash]) -> impl Iterator<Item = u64> {
 impl Dropped<'_> {
     pub fn is_valid(&self) -> bool {
         self.quality.is_valid
+    }
+
+    /// The file and the line of the copy, and of the game that stays.
+    pub fn places(&self) -> [(&str, u64); 2] {
+        [self.place, self.kept_place].map(|place| {
+            let (file, line) = place.rsplit_once(':').unwrap_or_default();
+            (file, line.parse().unwrap_or_default())
+        })
     }
 
     /// Whether it has notes that were to be merged, and could not be.

@@ -14,7 +14,7 @@ use crate::{
 /// The hash of one move.
 pub(super) type MoveHash = [u8; 4];
 
-pub(in crate::collection) struct Fingerprint {
+pub(crate) struct Fingerprint {
     /// A hash of the players, the rules and the start. Duplicates share it.
     pub(super) pairing: u64,
     pub(super) fuzzy: Option<FuzzyKeys>,

@@ -7,6 +7,5 @@ mod fuzzy;
 mod index;
 mod search;
 
-pub(crate) use duplicates::Dropped;
-pub(super) use duplicates::Duplicates;
-pub(super) use fingerprint::Fingerprint;
+pub(crate) use duplicates::{Dropped, Duplicates};
+pub(crate) use fingerprint::Fingerprint;

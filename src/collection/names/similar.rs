@@ -61,8 +61,10 @@ impl Sought {
 
 impl SimilarNames {
     fn count(&mut self, name: String, games: u64) {
-        if self.0.len() < MOST_NAMES || self.0.contains_key(&name) {
-            *self.0.entry(name).or_default() += games;
+        *self.0.entry(name).or_default() += games;
+        // The first in the alphabet stay, so it makes no difference in which order names are met.
+        if self.0.len() > MOST_NAMES {
+            self.0.pop_last();
         }
     }
 

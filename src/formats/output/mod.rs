@@ -9,5 +9,7 @@ mod stream;
 mod writer;
 
 pub(crate) use paths::{folder_of, is_same_place, named, refuse_input_as_stdout};
+#[cfg(all(unix, feature = "cli"))]
+pub(crate) use signals::clean_up_on_signals;
 pub(crate) use stream::is_pipe_closed;
 pub(crate) use writer::Output;

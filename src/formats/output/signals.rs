@@ -7,7 +7,7 @@ use std::{
     process,
     sync::{
         Arc, LazyLock, Mutex, MutexGuard, PoisonError,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     thread,
 };
@@ -25,10 +25,20 @@ static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 /// The signal that has come, or 0. A run that writes no file never starts listening.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
     let received = Arc::default();
-    // Without a listener the files are still whole or absent.
-    listen(&received).ok();
+    if MAY_LISTEN.load(Ordering::Relaxed) {
+        // Without a listener the files are still whole or absent.
+        listen(&received).ok();
+    }
     received
 });
+
+/// A program that uses the library keeps its signals to itself.
+static MAY_LISTEN: AtomicBool = AtomicBool::new(false);
+
+/// Lets a signal end the process, once it has removed the temporary files.
+pub(crate) fn clean_up_on_signals() {
+    MAY_LISTEN.store(true, Ordering::Relaxed);
+}
 
 /// While it lives, a signal removes its file.
 pub(super) struct Cleanup(PathBuf);
@@ -86,7 +96,9 @@ fn ignored_signals() -> Option<u64> {
 fn terminate(signal: c_int) -> ! {
     // The lock is held to the end, so that no new file appears.
     let files = temporary_files();
-    files.iter().for_each(|path| drop(fs::remove_file(path)));
+    for path in files.iter() {
+        _ = fs::remove_file(path);
+    }
     emulate_default_handler(signal).ok();
     process::exit(128 + signal)
 }

@@ -12,39 +12,51 @@ use crate::{
     sort::ColdSort,
 };
 
-#[derive(Default, Serialize)]
-pub(crate) struct SolutionRow<'a> {
-    file: &'a str,
-    game: u64,
-    id: Option<&'a str>,
-    ruleset: Option<&'a str>,
-    fen: Option<String>,
-    stipulation: Option<String>,
-    result: Option<&'static str>,
-    moves: Option<u32>,
-    /// In UCI.
-    keys: Vec<String>,
-    /// In SAN.
-    line: Vec<String>,
-    verdict: Option<&'static str>,
-    reason: Option<String>,
+/// What a problem comes to: a row of `adli solve --format jsonl`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Solved {
+    /// The name of its file. Empty for a position that was given.
+    pub file: String,
+    /// Its place in that file, from 1.
+    pub game: u64,
+    /// EPD's name for the position.
+    pub id: Option<String>,
+    /// The name of the rules that it was solved under.
+    pub ruleset: Option<String>,
+    /// The position.
+    pub fen: Option<String>,
+    /// As in `mate in 3`. None if no number of moves is asked.
+    pub stipulation: Option<String>,
+    /// How the side to move fares: `win`, `draw`, `loss`, `none` (no win in time) or `unknown`.
+    pub result: Option<&'static str>,
+    /// How many moves the winner needs.
+    pub moves: Option<u32>,
+    /// Every first move that wins in time, in UCI.
+    pub keys: Vec<String>,
+    /// Best play for both sides, in SAN.
+    pub line: Vec<String>,
+    /// On the stipulation: `sound`, `cooked`, `short`, `wrong-key` or `no-solution`.
+    pub verdict: Option<&'static str>,
+    /// Why there is no result, or none that a search found.
+    pub reason: Option<String>,
 }
 
 pub(crate) fn encode(out: &mut Vec<u8>, entry: &Entry, solution: Option<&Solution>, format: Format) {
-    RowWriter::new(format).push(out, &SolutionRow::new(entry, solution));
+    RowWriter::new(format).push(out, &Solved::new(entry, solution));
 }
 
-impl<'a> SolutionRow<'a> {
-    fn new(entry: &'a Entry, solution: Option<&Solution>) -> SolutionRow<'a> {
-        let mut row = SolutionRow {
-            file: &entry.file,
+impl Solved {
+    pub(crate) fn new(entry: &Entry, solution: Option<&Solution>) -> Solved {
+        let mut row = Solved {
+            file: entry.file.clone(),
             game: entry.game,
-            id: entry.id.as_deref(),
-            ruleset: entry.ruleset.as_deref(),
+            id: entry.id.clone(),
+            ruleset: entry.ruleset.clone(),
             result: solution.map(|solution| solution.answer.into()),
             moves: solution.and_then(|solution| solution.answer.moves()),
             verdict: solution.and_then(|solution| solution.verdict).map(Into::into),
-            ..SolutionRow::default()
+            ..Solved::default()
         };
         match &entry.problem {
             Ok(problem) => row.describe(problem, solution),
@@ -66,13 +78,13 @@ impl<'a> SolutionRow<'a> {
     }
 }
 
-impl Row for SolutionRow<'_> {
+impl Row for Solved {
     fn columns<'c>() -> &'c [RowColumn<Self>] {
         &[
-            ("file", |row| row.file.into()),
+            ("file", |row| row.file.as_str().into()),
             ("game", |row| row.game.cast_signed().into()),
-            ("id", |row| row.id.into()),
-            ("ruleset", |row| row.ruleset.into()),
+            ("id", |row| row.id.as_deref().into()),
+            ("ruleset", |row| row.ruleset.as_deref().into()),
             ("fen", |row| row.fen.as_deref().into()),
             ("stipulation", |row| row.stipulation.as_deref().into()),
             ("result", |row| row.result.into()),

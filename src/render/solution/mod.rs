@@ -7,5 +7,6 @@ mod prose;
 mod text;
 
 pub(crate) use card::{card, sheet};
-pub(crate) use data::{SolutionRow, encode};
+pub use data::Solved;
+pub(crate) use data::encode;
 pub(crate) use text::{summary, text};

@@ -1,6 +1,6 @@
 //! Positions, legal moves and endings under any [`Laws`]. Knows no text and no variant's name.
 
-#[cfg(feature = "cli")]
+#[cfg(feature = "tools")]
 pub(crate) mod analysis;
 mod attacks;
 mod castling;

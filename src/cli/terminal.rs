@@ -1,0 +1,88 @@
+//! Standard error: colours, notes, warnings and errors.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+};
+
+use anstream::AutoStream;
+use clap::{Args, ColorChoice};
+
+use crate::{
+    formats::output::is_pipe_closed,
+    render::text::{ERROR, Ink, WARNING, safe, safe_lines},
+    scan::notices::Notice,
+};
+
+/// How adli talks to the person who runs it.
+#[derive(Args, Clone, Copy)]
+#[command(next_help_heading = "Terminal")]
+pub(super) struct Terminal {
+    /// When to use colours
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", display_order = 900)]
+    color: ColorChoice,
+    /// Leave out progress, notices and warnings
+    #[arg(short, long, global = true, display_order = 901)]
+    pub quiet: bool,
+}
+
+impl Terminal {
+    fn ink(self, automatic: anstream::ColorChoice) -> Ink {
+        match (self.color, automatic) {
+            (ColorChoice::Never, _) | (ColorChoice::Auto, anstream::ColorChoice::Never) => Ink::Plain,
+            _ => Ink::Colored,
+        }
+    }
+
+    /// The ink for a report that goes to a file, or else to standard output.
+    pub fn ink_for(self, file: Option<&Path>) -> Ink {
+        self.ink(if file.is_some() { anstream::ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
+    }
+
+    /// The ink for standard error.
+    pub fn notice_ink(self) -> Ink {
+        self.ink(AutoStream::choice(&io::stderr()))
+    }
+
+    /// Writes text that is already safe, and in that ink, to standard error.
+    pub fn report(self, text: &str) {
+        // With standard error gone there is no one left to tell.
+        io::stderr().write_all(text.as_bytes()).ok();
+    }
+
+    pub fn error(self, message: impl Display) {
+        self.say(Some((ERROR, "error")), message);
+    }
+
+    pub fn warn(self, message: impl Display) {
+        if self.is_talkative() {
+            self.say(Some((WARNING, "warning")), message);
+        }
+    }
+
+    pub fn note(self, message: impl Display) {
+        if self.is_talkative() {
+            self.say(None, message);
+        }
+    }
+
+    pub fn tell(self, notice: &Notice) {
+        match notice {
+            Notice::Note(text) => self.note(safe(text)),
+            Notice::Warning(text) => self.warn(safe(text)),
+            Notice::Fault(text) => self.error(safe(text)),
+            Notice::Loss(error) => self.error(safe(&error.to_string())),
+        }
+    }
+
+    /// Whoever has closed the pipe wants no more.
+    fn is_talkative(self) -> bool {
+        !self.quiet && !is_pipe_closed()
+    }
+
+    fn say(self, label: Option<(anstyle::Style, &str)>, message: impl Display) {
+        let label = label.map_or_else(String::new, |(style, label)| self.notice_ink().paint(style, label) + ": ");
+        self.report(&format!("{label}{}\n", safe_lines(&message.to_string())));
+    }
+}

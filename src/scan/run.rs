@@ -1,0 +1,221 @@
+//! One pass of a scan: a worker for each thread, one sink in order, and notices to the observer.
+
+use std::{
+    io,
+    num::NonZeroUsize,
+    ops::ControlFlow,
+    sync::{Mutex, PoisonError, atomic::Ordering},
+    thread,
+};
+
+use super::{
+    driver::{Delivery, Driver, LoadedChunk, Product},
+    files::Scan,
+    notices::{Findings, Notice, Notices},
+    selection::{Counters, Games},
+};
+use crate::{
+    formats::input::Input,
+    game::replay::Replayer,
+    words::{count, option},
+};
+
+/// More threads than this only cost memory.
+const MOST_THREADS: usize = 256;
+
+/// What a pass met, apart from games.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ScanSummary {
+    /// False if an input could not be read to its end.
+    pub is_whole: bool,
+    /// How many runs of text were no game.
+    pub strays: u64,
+    /// How many records held no game, and how many did.
+    pub bad_records: u64,
+    pub readable_records: u64,
+}
+
+/// A worker's product, ready to be given to the sink. Its type is hidden, so the driver is compiled only once.
+struct Parcel<'a> {
+    size: usize,
+    give: Box<dyn FnOnce() -> ControlFlow<()> + Send + 'a>,
+}
+
+type Worker<'a> = Box<dyn FnMut(Games<'_>) -> Parcel<'a> + 'a>;
+
+impl Product for (Findings, Parcel<'_>) {
+    fn size(&self) -> usize {
+        self.1.size
+    }
+}
+
+impl Scan {
+    /// Gives each chunk's games to a worker, and each product to the sink in the order of the input, until that fails.
+    /// Each thread makes one worker.
+    pub(crate) fn run<T: Product, W: FnMut(Games<'_>) -> T, E: From<io::Error> + Send>(
+        &self,
+        make_worker: impl Fn() -> W + Sync,
+        sink: impl FnMut(T) -> Result<(), E> + Send,
+    ) -> Result<ScanSummary, E> {
+        self.introduce()?;
+        self.run_on(&self.inputs, make_worker, sink)
+    }
+
+    /// The same on some of its inputs, with no [introduction](Self::introduce).
+    pub(crate) fn run_on<T: Product, W: FnMut(Games<'_>) -> T, E: From<io::Error> + Send>(
+        &self,
+        inputs: &[Input],
+        make_worker: impl Fn() -> W + Sync,
+        mut sink: impl FnMut(T) -> Result<(), E> + Send,
+    ) -> Result<ScanSummary, E> {
+        let mut failure = None;
+        let summary = self.pass(inputs, make_worker, |product| {
+            failure = sink(product).err();
+            if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        match failure {
+            Some(failure) => Err(failure),
+            None => Ok(summary?),
+        }
+    }
+
+    /// The same for a sink that may have had enough, and workers that keep nothing between chunks.
+    pub(crate) fn run_while<T: Product>(
+        &self,
+        work: impl Fn(Games<'_>) -> T + Sync,
+        sink: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) -> io::Result<()> {
+        self.introduce()?;
+        self.pass(&self.inputs, || &work, sink).map(drop)
+    }
+
+    /// Tells the observer what is known before any game is read.
+    pub(crate) fn introduce(&self) -> io::Result<()> {
+        if let Some(notice) = Notice::left_in_folders(&self.left_out) {
+            self.observer.hear(notice)?;
+        }
+        for unknown in self.selection.filter.iter().flat_map(|filter| filter.unknown_names(self.known_rulesets())) {
+            self.warn(format!("{}: {unknown}", option("filter")));
+        }
+        if self.inputs.is_empty() {
+            self.warn("no game file was found");
+        }
+        Ok(())
+    }
+
+    fn pass<T: Product, W: FnMut(Games<'_>) -> T>(
+        &self,
+        inputs: &[Input],
+        make_worker: impl Fn() -> W + Sync,
+        sink: impl FnMut(T) -> ControlFlow<()> + Send,
+    ) -> io::Result<ScanSummary> {
+        let sink = &Mutex::new(sink);
+        self.pass_parcels(inputs, &|| {
+            let mut worker = make_worker();
+            Box::new(move |games| {
+                let product = worker(games);
+                let size = product.size();
+                Parcel { size, give: Box::new(move || sink.lock().unwrap_or_else(PoisonError::into_inner)(product)) }
+            })
+        })
+    }
+
+    fn pass_parcels<'a>(
+        &'a self,
+        inputs: &[Input],
+        make_worker: &(dyn Fn() -> Worker<'a> + Sync),
+    ) -> io::Result<ScanSummary> {
+        let (selection, counters) = (&self.selection, &Counters::default());
+        let make_worker = || {
+            let mut replayer = Replayer::new(selection.resolver.clone());
+            let mut worker = make_worker();
+            move |chunk: LoadedChunk<'_>| {
+                let games = Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] };
+                self.observer.inspect(&games);
+                (Findings::of(chunk.batch, chunk.storage), worker(games))
+            }
+        };
+        let mut notices = Notices::new(&self.muted);
+        self.observer.start(inputs);
+        let ending = self.driver(inputs).run(make_worker, |mut delivery| {
+            let is_full = selection.is_full(counters);
+            if is_full {
+                // What lies beyond the limit was never asked for, damaged or not.
+                delivery.failure = None;
+            }
+            self.deliver(delivery, &mut notices)?;
+            if is_full { ControlFlow::Break(Stop::Full) } else { ControlFlow::Continue(()) }
+        });
+        if let Some(notice) = notices.last() {
+            self.observer.hear(notice)?;
+        }
+        self.observer.finish();
+        match ending.break_value() {
+            Some(Stop::Failed(error)) => return Err(error),
+            Some(Stop::Unwanted) => {}
+            Some(Stop::Full) | None => self.conclude(counters),
+        }
+        let Notices { is_whole, strays, bad_records, readable_records, .. } = notices;
+        Ok(ScanSummary { is_whole, strays, bad_records, readable_records })
+    }
+
+    fn driver<'a, T: Product>(&self, inputs: &'a [Input]) -> Driver<'a, T> {
+        let resolver = &self.selection.resolver;
+        let mut options = self.options.clone();
+        options.settings.rules = resolver.rules.as_ref().or(resolver.default_rules.as_ref()).cloned();
+        // Which games come within a limit can be known only by taking them in order.
+        let threads = if self.selection.limit.is_some() { 1 } else { self.thread_count() };
+        Driver::new(inputs, options, threads, self.bytes_read.clone(), self.jobs.clone())
+    }
+
+    pub(crate) fn thread_count(&self) -> usize {
+        let threads = self.threads.or_else(|| thread::available_parallelism().ok());
+        threads.map_or(1, NonZeroUsize::get).min(MOST_THREADS)
+    }
+
+    /// Tells of one chunk, gives its product to the sink, and then tells of any damage that ends its file.
+    fn deliver(&self, delivery: Delivery<(Findings, Parcel<'_>)>, notices: &mut Notices) -> ControlFlow<Stop> {
+        let Delivery { product: (findings, Parcel { size, give }), file, failure, left_out, .. } = delivery;
+        if self.is_stopped.load(Ordering::Relaxed) {
+            return ControlFlow::Break(Stop::Unwanted);
+        }
+        let mut met = Notice::left_in_archive(&left_out).into_iter().chain(notices.of(&file, findings));
+        let heard = met.try_for_each(|notice| self.observer.hear(notice));
+        let (mut give, mut flow) = (Some(give), ControlFlow::Continue(()));
+        self.observer.around_delivery(size, &self.bytes_read, &mut || {
+            if let Some(give) = give.take() {
+                flow = give();
+            }
+        });
+        flow.map_break(|()| Stop::Unwanted)?;
+        let damage = failure.map(|(error, reached)| notices.failure(&file, &error, reached));
+        match heard.and_then(|()| damage.map_or(Ok(()), |notice| self.observer.hear(notice))) {
+            Err(error) => ControlFlow::Break(Stop::Failed(error)),
+            Ok(()) if self.observer.has_had_enough() => ControlFlow::Break(Stop::Unwanted),
+            Ok(()) => ControlFlow::Continue(()),
+        }
+    }
+
+    /// Tells the observer what is known only once all games have been read.
+    fn conclude(&self, counters: &Counters) {
+        let filter = self.selection.filter.as_ref();
+        for unused in filter.iter().flat_map(|filter| filter.unused_names(self.known_rulesets())) {
+            self.warn(unused);
+        }
+        let unreadable = counters.unreadable.load(Ordering::Relaxed);
+        if unreadable > 0 {
+            let chooser = option(if filter.is_some() { "filter" } else { "player" });
+            let records = count(unreadable, "unreadable record");
+            self.warn(format!("{chooser} left out {records}; `adli check` without it says why"));
+        }
+    }
+}
+
+/// Why a pass ends before its inputs do.
+enum Stop {
+    /// It has taken as many games as its limit allows.
+    Full,
+    /// The sink or the user wants no more.
+    Unwanted,
+    Failed(io::Error),
+}
