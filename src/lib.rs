@@ -99,3 +99,8 @@ pub use tensors::{Numbers, Tensor, TensorBatch, Tensors};
 pub use tools::{
     Drawing, Duplicate, DuplicateOptions, FixOptions, Remark, RepairCounts, SolveOptions, Solved, Stats, StatsOptions,
 };
+
+/// The examples of the manual's page for Rust run as tests.
+#[cfg(all(doctest, feature = "tools"))]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;

@@ -6,7 +6,7 @@ Every function that reads games takes a path or several, of files or folders, an
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from adli import _adli
@@ -19,17 +19,23 @@ if TYPE_CHECKING:
 __all__ = [
     "Batch",
     "Diagnostic",
+    "Fixed",
     "Game",
     "InputWarning",
     "Move",
     "Options",
     "Position",
+    "Remark",
+    "Solved",
     "Table",
     "__version__",
     "find",
+    "fix",
     "games",
     "moves",
     "read",
+    "solve",
+    "stats",
     "tensors",
 ]
 
@@ -43,6 +49,13 @@ class Options(TypedDict, total=False):
     where: take only the games that pass, as in 'white_elo >= 2500 and valid'.
     sample, seed: take a share of the games, such as 0.01, chosen by a hash of their text and the seed.
     limit: stop after this many games.
+    player: take one player's games, and add the fields side, opponent and score.
+    aliases: replace names first, by a CSV of from,to or Scid's spelling file.
+    openings: name openings by position, from tables of eco, name and pgn, or folders of them.
+    from_format: the format of text input, such as "csv" or "book"; the flag is --from.
+    from_columns: which column of a table is which, as in "white=Weiss,movetext=Partie".
+    from_letters, from_notation: the language of the piece letters; "algebraic" or "descriptive".
+    encoding: such as "gbk" or "koi8-r".
     rules: replay every game under this ruleset, a name or a file, whatever it declares.
     default_rules: the ruleset of games that declare none, in place of chess.
     rules_path: ruleset files, or folders of them, for names to find.
@@ -53,10 +66,57 @@ class Options(TypedDict, total=False):
     sample: float | None
     seed: int | None
     limit: int | None
+    player: str | None
+    aliases: _Path | None
+    openings: _Paths | None
+    from_format: str | None
+    from_columns: str | None
+    from_letters: str | None
+    from_notation: str | None
+    encoding: str | None
     rules: _Path | None
     default_rules: _Path | None
     rules_path: _Paths | None
     threads: int | None
+
+
+class Remark(TypedDict):
+    """A change that `fix` has made, or a game that it has left invalid or untouched. The place is in the input."""
+
+    file: str
+    line: int
+    column: int
+    is_change: bool
+    message: str
+
+
+class Fixed(TypedDict):
+    """What `fix` has come to. `guesses` counts the changes that guess at a move, and `invalid` the games left so."""
+
+    games: int
+    repaired: int
+    changes: int
+    guesses: int
+    invalid: int
+    remarks: list[Remark]
+    pgn: bytes | None
+
+
+class Solved(TypedDict):
+    """What a problem comes to, as in `adli solve --format jsonl`. `keys` are in UCI, and `line` is in SAN."""
+
+    file: str
+    game: int
+    id: str | None
+    ruleset: str | None
+    fen: str | None
+    stipulation: str | None
+    result: str | None
+    moves: int | None
+    keys: list[str]
+    line: list[str]
+    verdict: str | None
+    reason: str | None
 
 
 def games(paths: _Paths, *, columns: Sequence[str] | None = None, **options: Unpack[Options]) -> Table:
@@ -100,3 +160,55 @@ def tensors(
 def read(paths: _Paths, **options: Unpack[Options]) -> Iterator[Game]:
     """Each game, valid or not, in the order of the input. `help(adli.Options)` lists the options."""
     return _adli.Scan(paths, **options).read()
+
+
+def fix(paths: _Paths, output: _Path | None = None, *, guess: bool = False, **options: Unpack[Options]) -> Fixed:
+    """Repairs what can be repaired, and leaves all else byte for byte.
+
+    The games go to `output`, whole or not at all, or else to the result's `pgn`. `guess` also repairs a typo or a wrong
+    result, where the replay shows how. `help(adli.Options)` lists the options.
+    """
+    return _adli.fix(_adli.Scan(paths, **options), output, guess)
+
+
+def stats(
+    paths: _Paths,
+    *,
+    report: str = "summary",
+    by: str | None = None,
+    depth: int | None = None,
+    root: str | None = None,
+    tiebreaks: Sequence[str] = (),
+    anchors: Mapping[str, float] | None = None,
+    sprt: tuple[float, float] | None = None,
+    sort: str | None = None,
+    min_games: int = 0,
+    top: int | None = None,
+    max_rows: int | None = None,
+    **options: Unpack[Options],
+) -> dict[str, Any]:
+    """A report, as `adli stats --format json` gives it. A table is a list of dicts, which a data frame takes as it is.
+
+    Each argument means what the flag of that name does. `help(adli.Options)` lists the other options.
+    """
+    scan = _adli.Scan(paths, **options)
+    ratings = [f"{name}={rating}" for name, rating in (anchors or {}).items()]
+    bounds = None if sprt is None else ",".join(map(str, sprt))
+    return _adli.stats(scan, report, by, depth, root, tiebreaks, ratings, bounds, sort, min_games, top, max_rows)
+
+
+def solve(
+    paths: _Paths,
+    *,
+    moves: int | None = None,
+    mate: bool = False,
+    max_nodes: int | None = None,
+    max_memory: int | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Solved]:
+    """Proves the starting position of each record, in the order of the input.
+
+    The side to move is to win in `moves`, or else as the record stipulates; with `mate`, only checkmate will do. Each
+    problem may take `max_nodes` positions and `max_memory` bytes. `help(adli.Options)` lists the other options.
+    """
+    return _adli.solve(_adli.Scan(paths, **options), moves, mate, max_nodes, max_memory)

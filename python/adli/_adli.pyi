@@ -4,6 +4,8 @@ from typing import Any, Literal, TypeAlias, final
 
 from numpy.typing import NDArray
 
+from adli import Fixed, Solved
+
 _Path: TypeAlias = str | os.PathLike[str]
 _Paths: TypeAlias = _Path | Iterable[_Path]
 _Color: TypeAlias = Literal["white", "black"]
@@ -20,15 +22,36 @@ __all__ = [
     "Table",
     "__version__",
     "find",
+    "fix",
     "games",
     "moves",
     "run_command",
+    "solve",
+    "stats",
 ]
 __version__: str
 
 def games(scan: Scan, columns: Sequence[str] | None) -> Table: ...
 def moves(scan: Scan, columns: Sequence[str] | None) -> Table: ...
 def find(scan: Scan, columns: Sequence[str] | None, expression: str, all: bool, variations: bool) -> Table: ...
+def fix(scan: Scan, output: _Path | None, guess: bool) -> Fixed: ...
+def stats(
+    scan: Scan,
+    report: str,
+    by: str | None,
+    depth: int | None,
+    root: str | None,
+    tiebreaks: Sequence[str],
+    anchors: Sequence[str],
+    sprt: str | None,
+    sort: str | None,
+    min_games: int,
+    top: int | None,
+    max_rows: int | None,
+) -> dict[str, Any]: ...
+def solve(
+    scan: Scan, moves: int | None, mate: bool, max_nodes: int | None, max_memory: int | None
+) -> Iterator[Solved]: ...
 def run_command(words: Sequence[str]) -> int: ...
 
 class InputWarning(UserWarning): ...
@@ -43,6 +66,14 @@ class Scan:
         sample: float | None = None,
         seed: int | None = None,
         limit: int | None = None,
+        player: str | None = None,
+        aliases: _Path | None = None,
+        openings: _Paths | None = None,
+        from_format: str | None = None,
+        from_columns: str | None = None,
+        from_letters: str | None = None,
+        from_notation: str | None = None,
+        encoding: str | None = None,
         rules: _Path | None = None,
         default_rules: _Path | None = None,
         rules_path: _Paths | None = None,
@@ -157,5 +188,15 @@ class Position:
     def san(self, move: str) -> str: ...
     def uci(self, move: str) -> str: ...
     def tensors(self) -> dict[str, NDArray[Any]]: ...
+    def svg(self, *, flip: bool = False, caption: bool = False) -> str: ...
+    def _repr_svg_(self) -> str: ...
+    def solve(
+        self,
+        *,
+        moves: int | None = None,
+        mate: bool = False,
+        max_nodes: int | None = None,
+        max_memory: int | None = None,
+    ) -> Solved: ...
     def __eq__(self, other: object, /) -> bool: ...
     def __hash__(self) -> int: ...

@@ -2,7 +2,7 @@
 
 use std::{ffi::CString, fmt::Display, io};
 
-use adli::RulesError;
+use adli::{Error, RulesError};
 use pyo3::{
     create_exception,
     exceptions::{PyUserWarning, PyValueError},
@@ -35,5 +35,15 @@ pub fn rules_error(error: RulesError) -> PyErr {
     match &error {
         RulesError::Unreadable { source, .. } => input_error(io::Error::new(source.kind(), error.to_string())),
         _ => value_error(error),
+    }
+}
+
+pub fn library_error(error: Error) -> PyErr {
+    match error {
+        Error::Option { name: "filter", message, .. } => value_error(format!("where: {message}")),
+        Error::Option { name, message, .. } => value_error(format!("{name}: {message}")),
+        Error::Rules(error) => rules_error(error),
+        Error::Io(error) => input_error(error),
+        other => value_error(other),
     }
 }

@@ -9,6 +9,7 @@ mod position;
 mod scan;
 mod stream;
 mod table;
+mod tools;
 
 #[pyo3::pymodule]
 mod _adli {
@@ -26,6 +27,7 @@ mod _adli {
         position::Position,
         scan::Scan,
         table::{Batch, Table, find, games, moves},
+        tools::{fix, solve, stats},
     };
 
     #[pymodule_export]

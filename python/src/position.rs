@@ -2,10 +2,16 @@
 
 use std::{collections::BTreeMap, path::PathBuf};
 
-use adli::{Color, Ending, Outcome, Rulesets, TensorBatch};
+use adli::{Color, Drawing, Ending, Outcome, Rulesets, TensorBatch};
 use pyo3::{prelude::*, types::PyDict};
 
-use crate::{arguments, arrays::arrays, errors::value_error};
+use crate::{
+    arguments,
+    arrays::arrays,
+    errors::value_error,
+    stream::Stream,
+    tools::{solve_options, solved_dict},
+};
 
 /// A legal position under any ruleset, which `rules` gives as a name or a file. By default, the start of chess.
 ///
@@ -102,6 +108,38 @@ impl Position {
     /// A batch of one row, as `adli.tensors` gives them, with the legal moves and nothing that only a game can tell.
     fn tensors<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         arrays(py, TensorBatch::of(&self.0))
+    }
+
+    /// The board as an SVG document. `flip` puts Black at the bottom, and `caption` adds whose move it is and the FEN.
+    #[pyo3(signature = (*, flip=false, caption=false))]
+    fn svg(&self, flip: bool, caption: bool) -> String {
+        let drawing = Drawing::of(&self.0).flipped(flip);
+        if caption { drawing.svg() } else { drawing.without_caption().svg() }
+    }
+
+    /// Has a notebook draw it.
+    fn _repr_svg_(&self) -> String {
+        self.svg(false, false)
+    }
+
+    /// The shortest forced win, every key and the verdict, as `adli.solve` gives them.
+    #[pyo3(signature = (*, moves=None, mate=false, max_nodes=None, max_memory=None))]
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        moves: Option<i128>,
+        mate: bool,
+        max_nodes: Option<i128>,
+        max_memory: Option<i128>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let mut options = solve_options(moves, mate, max_nodes, max_memory)?;
+        let position = self.0.clone();
+        let stream = Stream::new(move |link, take| {
+            options.stop = link.stop;
+            _ = take(position.solve(&options)?);
+            Ok(())
+        });
+        solved_dict(py, &stream.only_item(py)?)
     }
 
     fn __repr__(&self) -> String {

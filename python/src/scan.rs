@@ -10,28 +10,22 @@ use std::{
     },
 };
 
-use adli::{Filter, Game, OwnedGame, Ruleset, Rulesets, Tensors};
+use adli::{Error, Game, OwnedGame, ReadOptions, Tensors};
 use pyo3::prelude::*;
 
 use crate::{
     arguments::{self, count},
     arrays::TensorIterator,
-    errors::{input_error, rules_error, value_error},
+    errors::{input_error, library_error, value_error},
     game::GameIterator,
-    stream::{Stream, Take},
+    stream::{Link, Stream, Take},
 };
 
 /// Checked options, from which any number of passes can start.
 #[pyclass(module = "adli._adli", frozen)]
 pub struct Scan {
     paths: Vec<PathBuf>,
-    filter: Option<String>,
-    sample: Option<(f64, u64)>,
-    limit: Option<u64>,
-    rulesets: Rulesets,
-    rules: Option<Arc<Ruleset>>,
-    default_rules: Option<Arc<Ruleset>>,
-    threads: usize,
+    options: ReadOptions,
     /// If a path is a pipe, whether a pass has begun to drain it.
     is_drained: Option<Arc<AtomicBool>>,
 }
@@ -40,8 +34,9 @@ pub struct Scan {
 impl Scan {
     #[new]
     #[pyo3(signature = (
-        paths, *, r#where=None, sample=None, seed=None, limit=None, rules=None, default_rules=None, rules_path=None,
-        threads=None,
+        paths, *, r#where=None, sample=None, seed=None, limit=None, player=None, aliases=None, openings=None,
+        from_format=None, from_columns=None, from_letters=None, from_notation=None, encoding=None, rules=None,
+        default_rules=None, rules_path=None, threads=None,
     ))]
     #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
@@ -50,6 +45,14 @@ impl Scan {
         sample: Option<f64>,
         seed: Option<i128>,
         limit: Option<i128>,
+        player: Option<String>,
+        aliases: Option<PathBuf>,
+        openings: Option<&Bound<'_, PyAny>>,
+        from_format: Option<String>,
+        from_columns: Option<String>,
+        from_letters: Option<String>,
+        from_notation: Option<String>,
+        encoding: Option<String>,
         rules: Option<PathBuf>,
         default_rules: Option<PathBuf>,
         rules_path: Option<&Bound<'_, PyAny>>,
@@ -60,28 +63,33 @@ impl Scan {
         if paths.is_empty() {
             return Err(value_error("the list of paths is empty"));
         }
-        let has_pipe = paths.iter().try_fold(false, |found, path| Ok(is_pipe(path)? || found)).map_err(input_error)?;
-        r#where.as_deref().map(filter).transpose()?;
-        if sample.is_some_and(|share| !(0.0..=1.0).contains(&share)) {
-            return Err(value_error("sample: write a number from 0 to 1, such as 0.01"));
+        let mut has_pipe = false;
+        for path in &paths {
+            has_pipe |= is_pipe(path).map_err(input_error)?;
         }
         if seed.is_some() && sample.is_none() {
             return Err(value_error("seed: it chooses among samples, so give `sample` too"));
         }
-        let mut rulesets = Rulesets::new();
-        rulesets.load_paths(&rules_path.map_or(Ok(Vec::new()), arguments::paths)?).map_err(rules_error)?;
-        let mut load = |name: Option<PathBuf>| name.map(|name| arguments::ruleset(&mut rulesets, &name)).transpose();
-        Ok(Scan {
-            paths,
-            filter: r#where,
-            sample: sample.zip(Some(count("seed", seed.unwrap_or(0), 0)?)),
-            limit: limit.map(|limit| count("limit", limit, 0)).transpose()?,
-            default_rules: load(default_rules)?,
-            rules: load(rules)?,
-            rulesets,
-            threads: threads.map_or(Ok(0), |threads| count("threads", threads, 1))?,
-            is_drained: has_pipe.then(Arc::default),
-        })
+        let mut options = ReadOptions::default();
+        options.filter = r#where;
+        options.sample = sample;
+        options.seed = count("seed", seed.unwrap_or(0), 0)?;
+        options.limit = limit.map(|limit| count("limit", limit, 0)).transpose()?;
+        options.player = player;
+        options.aliases = aliases;
+        options.openings = openings.map_or(Ok(Vec::new()), arguments::paths)?;
+        options.from_format = from_format;
+        options.from_columns = from_columns;
+        options.from_letters = from_letters;
+        options.from_notation = from_notation;
+        options.encoding = encoding;
+        options.rules = rules.map(|name| name.to_string_lossy().into());
+        options.default_rules = default_rules.map(|name| name.to_string_lossy().into());
+        options.rules_path = rules_path.map_or(Ok(Vec::new()), arguments::paths)?;
+        options.threads = NonZeroUsize::new(threads.map_or(Ok(0), |threads| count("threads", threads, 1))?);
+        // A wrong option is best reported on the line that gives it.
+        drop(adli::Scan::with_options(&paths[..0], &options).map_err(library_error)?);
+        Ok(Scan { paths, options, is_drained: has_pipe.then(Arc::default) })
     }
 
     fn tensors(&self, batch_size: i128, legal_moves: bool) -> PyResult<TensorIterator> {
@@ -98,38 +106,27 @@ impl Scan {
 
 impl Scan {
     /// A new pass over the input.
-    pub fn stream<T: Send + 'static>(
+    pub fn stream<T: Send + 'static, E: Into<Error>>(
         &self,
-        work: impl FnOnce(&adli::Scan, Take<'_, T>) -> io::Result<()> + Send + 'static,
+        work: impl FnOnce(adli::Scan, Take<'_, T>) -> Result<(), E> + Send + 'static,
     ) -> PyResult<Stream<T>> {
-        let mut scan = adli::Scan::new(&self.paths).rulesets(self.rulesets.clone()).threads(self.threads);
-        if let Some(text) = &self.filter {
-            scan = scan.filter(filter(text)?);
-        }
-        if let Some((share, seed)) = self.sample {
-            scan = scan.sample(share, seed);
-        }
-        if let Some(games) = self.limit {
-            scan = scan.limit(games);
-        }
-        if let Some(rules) = self.rules.clone() {
-            scan = scan.rules(rules);
-        }
-        if let Some(rules) = self.default_rules.clone() {
-            scan = scan.default_rules(rules);
-        }
+        self.linked_stream(|scan, link, take| work(link.attach(scan), take).map_err(Into::into))
+    }
+
+    /// The same for work that attaches the scan to its link itself.
+    pub fn linked_stream<T: Send + 'static>(
+        &self,
+        work: impl FnOnce(adli::Scan, Link, Take<'_, T>) -> Result<(), Error> + Send + 'static,
+    ) -> PyResult<Stream<T>> {
+        let scan = adli::Scan::with_options(&self.paths, &self.options).map_err(library_error)?;
         let is_drained = self.is_drained.clone();
-        Ok(Stream::new(scan, move |scan, take| {
+        Ok(Stream::new(move |link, take| {
             if is_drained.is_some_and(|is_drained| is_drained.swap(true, Ordering::Relaxed)) {
-                return Err(io::Error::other("a pipe can be read only once, and this table has been read"));
+                return Err(io::Error::other("a pipe can be read only once, and this table has been read").into());
             }
-            work(scan, take)
+            work(scan, link, take)
         }))
     }
-}
-
-fn filter(text: &str) -> PyResult<Filter> {
-    text.parse().map_err(|error| value_error(format!("where: {error}")))
 }
 
 /// It fails for a missing file, which is best reported on the line that names it.

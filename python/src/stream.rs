@@ -1,4 +1,4 @@
-//! A scan that runs on a thread of its own, a little ahead of the Python code that takes its items.
+//! Work that runs on a thread of its own, a little ahead of the Python code that takes its items.
 
 use std::{
     io,
@@ -14,10 +14,10 @@ use std::{
     time::Duration,
 };
 
-use adli::Scan;
+use adli::{Error, Scan};
 use pyo3::{exceptions::PyRuntimeError, prelude::*};
 
-use crate::errors::{input_error, warn};
+use crate::errors::{library_error, warn};
 
 /// How long Ctrl-C may go unnoticed.
 const PATIENCE: Duration = Duration::from_millis(50);
@@ -29,7 +29,21 @@ pub type Take<'a, T> = &'a mut (dyn FnMut(T) -> ControlFlow<()> + Send);
 enum Message<T> {
     Item(T),
     Warning(String),
-    Failure(io::Error),
+    Failure(Error),
+}
+
+/// What the work has of its stream, apart from the way to hand in items.
+pub struct Link {
+    /// Set when no more items are wanted.
+    pub stop: Arc<AtomicBool>,
+    warn: Box<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Link {
+    /// Has a scan stop with the stream, and warn through it.
+    pub fn attach(self, scan: Scan) -> Scan {
+        scan.until(self.stop).on_warning(self.warn)
+    }
 }
 
 /// Nothing is read until an item is asked for. As with a generator, an exception is the end.
@@ -49,17 +63,18 @@ struct Pass<T> {
 }
 
 impl<T: Send + 'static> Stream<T> {
-    pub fn new(scan: Scan, work: impl FnOnce(&Scan, Take<'_, T>) -> io::Result<()> + Send + 'static) -> Stream<T> {
-        let ((sender, messages), is_stopped) = (mpsc::sync_channel(AHEAD), Arc::<AtomicBool>::default());
+    pub fn new(work: impl FnOnce(Link, Take<'_, T>) -> Result<(), Error> + Send + 'static) -> Stream<T> {
+        let (sender, messages) = mpsc::sync_channel(AHEAD);
+        let is_stopped = Arc::<AtomicBool>::default();
         let warnings = sender.clone();
-        let scan =
-            scan.until(is_stopped.clone()).on_warning(move |text| _ = warnings.send(Message::Warning(text.into())));
+        let warn = Box::new(move |text: &str| _ = warnings.send(Message::Warning(text.into())));
+        let link = Link { stop: is_stopped.clone(), warn };
         let run = move || {
             let mut take =
                 |item| sender.send(Message::Item(item)).map_or(ControlFlow::Break(()), ControlFlow::Continue);
             // A scan that has crashed must not pass for one that has ended.
-            let ending = panic::catch_unwind(AssertUnwindSafe(|| work(&scan, &mut take)))
-                .unwrap_or_else(|_| Err(io::Error::other("adli has a bug, and could not finish this scan")));
+            let ending = panic::catch_unwind(AssertUnwindSafe(|| work(link, &mut take)))
+                .unwrap_or_else(|_| Err(io::Error::other("adli has a bug, and could not finish this scan").into()));
             if let Err(error) = ending {
                 _ = sender.send(Message::Failure(error));
             }
@@ -74,6 +89,13 @@ impl<T: Send + 'static> Stream<T> {
         let item = pass.next(py)?;
         *self.pass() = item.is_some().then_some(pass);
         Ok(item)
+    }
+
+    /// Waits for work that gives one item, and for its end.
+    pub fn only_item(mut self, py: Python<'_>) -> PyResult<T> {
+        let item = self.next(py)?;
+        self.next(py)?;
+        item.ok_or_else(|| PyRuntimeError::new_err("adli has a bug, and gave no result"))
     }
 
     /// Waits for the next item, with no help from Python. None if anything else comes first, which is left for `next`.
@@ -96,8 +118,9 @@ impl<T: Send> Pass<T> {
     fn start(&mut self) -> PyResult<()> {
         if let Some(run) = self.unstarted.take() {
             self.process = process::id();
-            self.held =
-                thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(run).err().map(Message::Failure);
+            if let Err(refusal) = thread::Builder::new().name("adli".into()).stack_size(8 << 20).spawn(run) {
+                self.held = Some(Message::Failure(refusal.into()));
+            }
         }
         if self.process != process::id() {
             return Err(PyRuntimeError::new_err("a scan does not survive a fork; start one in each process"));
@@ -114,7 +137,7 @@ impl<T: Send> Pass<T> {
             match received {
                 Ok(Message::Item(item)) => return Ok(Some(item)),
                 Ok(Message::Warning(text)) => warn(py, &text)?,
-                Ok(Message::Failure(error)) => return Err(input_error(error)),
+                Ok(Message::Failure(error)) => return Err(library_error(error)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
                 Err(RecvTimeoutError::Timeout) => {}
             }

@@ -4,8 +4,9 @@ use clap::Args;
 
 use super::{
     options,
-    terminal::Terminal, options::{print},
+    options::print,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     game::diagnostic::Code,

@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::{
     options::{RulesPath, print},
-    terminal::Terminal,
     output::Form,
     status::{Failure, Status},
+    terminal::Terminal,
 };
 use crate::{
     formats::{

@@ -75,12 +75,6 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.side(color) & self.state.by_kind[kind.slot()]
     }
 
-    /// Both sides' pieces, for each kind in order.
-    #[inline(always)]
-    pub fn by_kind(&self) -> &[B] {
-        &self.state.by_kind[Kind::nth(0).slot()..][..self.laws().pieces.len()]
-    }
-
     #[inline(always)]
     pub fn kind_at(&self, square: Square) -> Kind {
         self.state.kinds[square]
