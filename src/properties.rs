@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::{
     Exporter, Format, Reader,
-    formats::read::{Options, piece::Settings},
+    formats::read::{DecodeOptions, raw_chunk::ReaderSettings},
 };
 
 /// Pieces from which texts come out close enough to PGN to reach every branch of the lexer.
@@ -125,7 +125,10 @@ fn export(input: &[u8], chunk_size: usize, format: Format) -> Vec<u8> {
 fn export_counted(input: &[u8], chunk_size: usize, format: Format) -> (Vec<u8>, usize) {
     let mut reader = Reader::with_options(
         input,
-        Options { settings: Settings { chunk_size, ..Settings::default() }, ..Options::default() },
+        DecodeOptions {
+            settings: ReaderSettings { chunk_size, ..ReaderSettings::default() },
+            ..DecodeOptions::default()
+        },
     );
     let (mut exporter, mut records) = (Exporter::new(format, Vec::new()).unwrap(), 0);
     while let Ok(Some(game)) = reader.next_game() {

@@ -21,6 +21,11 @@ pub(crate) fn option(name: &str) -> String {
     OPTION_SPELLER.get().map_or_else(|| format!("`{name}`"), |spell| spell(name, None))
 }
 
+/// An option in backticks, whichever program spells it.
+pub(crate) fn quoted_option(name: &str) -> String {
+    format!("`{}`", option(name).trim_matches('`'))
+}
+
 /// An option with its value: `report=players`, unless the program spells it otherwise.
 pub(crate) fn setting(name: &str, value: impl Display) -> String {
     let value = value.to_string();

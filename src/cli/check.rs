@@ -10,7 +10,7 @@ use clap::Args;
 use super::{
     options,
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -24,11 +24,18 @@ use crate::{
         diagnostic::{Code, Diagnostic, Severity},
         replay::{Detail, Game},
     },
-    render::{diagnostic, summary, summary::Tally, text::Ink},
+    render::{diagnostic, summary, summary::Tally, text::Coloring},
     scan::{Games, Product, Scan, ScanSummary},
 };
 
-const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Short, Form::Github];
+const FORMATS: &[OutputFormat] = &[
+    OutputFormat::Text,
+    OutputFormat::Json,
+    OutputFormat::Jsonl,
+    OutputFormat::Csv,
+    OutputFormat::Short,
+    OutputFormat::Github,
+];
 
 /// Replay every game, and say what is wrong and why
 #[derive(Args)]
@@ -38,7 +45,7 @@ Examples:
   adli check archive/ --strict --allow sloppy-notation
   adli check --rules indian-9c problems.pgn
   adli check games.pgn.zst --format jsonl --where 'not valid'")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Check {
     /// Fail on any warning too
     #[arg(long, help_heading = "Faults")]
@@ -60,7 +67,7 @@ pub(super) struct Check {
 
 /// What one chunk comes to.
 #[derive(Default)]
-struct Findings {
+struct CheckedChunk {
     tally: Tally,
     /// Verdicts for programs.
     data: Vec<u8>,
@@ -68,7 +75,7 @@ struct Findings {
     shown: Vec<(Code, String)>,
 }
 
-impl Product for Findings {
+impl Product for CheckedChunk {
     fn size(&self) -> usize {
         self.data.len() + self.shown.iter().map(|(_, text)| text.len()).sum::<usize>()
     }
@@ -82,18 +89,18 @@ impl Check {
         if self.level(Code::TextOutsideGame).is_none() {
             scan.mute(Code::TextOutsideGame);
         }
-        let form = self.output.form(FORMS)?;
+        let form = self.output.form(FORMATS)?;
         let output = self.output.open(form, &scan.files_read([]))?;
-        let (reading, tally) = match (form, form.for_programs()) {
-            (Form::Short, _) => self.as_lines(&scan, terminal, output, diagnostic::short)?,
-            (Form::Github, _) => self.as_lines(&scan, terminal, output, diagnostic::github)?,
+        let (scanned, tally) = match (form, form.for_programs()) {
+            (OutputFormat::Short, _) => self.as_lines(&scan, terminal, output, diagnostic::short)?,
+            (OutputFormat::Github, _) => self.as_lines(&scan, terminal, output, diagnostic::github)?,
             (_, Some(format)) => self.as_verdicts(&scan, format, output)?,
             (_, None) => self.for_people(&scan, terminal, output)?,
         };
         let fails = |code| self.level(code).is_some_and(|level| self.strict || level == Severity::Error);
         let has_failed =
-            tally.faults().any(|(code, _)| fails(code)) || (reading.strays > 0 && fails(Code::TextOutsideGame));
-        Ok(reading.status().max(if has_failed { Status::Faults } else { Status::Done }))
+            tally.faults().any(|(code, _)| fails(code)) || (scanned.strays > 0 && fails(Code::TextOutsideGame));
+        Ok(scanned.status().max(if has_failed { Status::Faults } else { Status::Done }))
     }
 
     /// How a code is reported. None if it is allowed.
@@ -137,11 +144,11 @@ impl Check {
                 }
             }
         };
-        let (reading, tally) = self.for_programs(scan, Container::plain(output), || write)?;
-        if reading.is_whole || tally.games() > 0 {
-            terminal.note(summary::text(&tally, u64::MAX, Ink::Plain).lines().last().unwrap_or_default());
+        let (scanned, tally) = self.for_programs(scan, Container::plain(output), || write)?;
+        if scanned.is_whole || tally.games() > 0 {
+            terminal.note(summary::text(&tally, u64::MAX, Coloring::Plain).lines().last().unwrap_or_default());
         }
-        Ok((reading, tally))
+        Ok((scanned, tally))
     }
 
     fn for_programs<W: FnMut(&Game<'_>, &mut Vec<u8>)>(
@@ -154,7 +161,7 @@ impl Check {
         let worker = || {
             let mut write = make_writer();
             move |mut games: Games<'_>| {
-                let mut findings = Findings::default();
+                let mut findings = CheckedChunk::default();
                 games.each(Detail::Words, |game| {
                     self.count(game, &mut findings.tally);
                     write(game, &mut findings.data);
@@ -162,26 +169,26 @@ impl Check {
                 findings
             }
         };
-        let reading = scan.run(worker, |findings| {
+        let scanned = scan.run(worker, |findings| {
             tally.merge(&findings.tally);
             container.add(&findings.data)
         })?;
-        if self.output.path().is_none() || reading.is_whole || tally.games() > 0 {
+        if self.output.path().is_none() || scanned.is_whole || tally.games() > 0 {
             container.finish()?.finish()?;
         }
-        Ok((reading, tally))
+        Ok((scanned, tally))
     }
 
     fn for_people(&self, scan: &Scan, terminal: Terminal, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        let ink = terminal.ink_for(self.output.path());
+        let coloring = terminal.coloring_for(self.output.path());
         let is_shown = |code| self.shown_as(code, terminal).is_some();
         // Only the sink takes room, so the text is the same at any number of threads. Workers
         // look at it to spare themselves the wording of what will not be shown.
         let room: Vec<_> =
             Code::ALL.iter().map(|&code| AtomicU64::new(if is_shown(code) { self.max_shown } else { 0 })).collect();
         let mut tally = Tally::default();
-        let reading = scan.run(
-            || |games: Games<'_>| self.find(games, &room, ink),
+        let scanned = scan.run(
+            || |games: Games<'_>| self.find(games, &room, coloring),
             |findings| -> io::Result<()> {
                 tally.merge(&findings.tally);
                 let take_room = |code: Code| {
@@ -196,17 +203,17 @@ impl Check {
             },
         )?;
         // A run that could read nothing has nothing to sum up.
-        if !terminal.quiet && (reading.is_whole || tally.games() > 0) {
-            output.write_all(summary::text(&tally, self.max_shown, ink).as_bytes())?;
+        if !terminal.quiet && (scanned.is_whole || tally.games() > 0) {
+            output.write_all(summary::text(&tally, self.max_shown, coloring).as_bytes())?;
         }
-        if self.output.path().is_none() || reading.is_whole || tally.games() > 0 {
+        if self.output.path().is_none() || scanned.is_whole || tally.games() > 0 {
             output.finish()?;
         }
-        Ok((reading, tally))
+        Ok((scanned, tally))
     }
 
-    fn find(&self, mut games: Games<'_>, room: &[AtomicU64], ink: Ink) -> Findings {
-        let mut findings = Findings::default();
+    fn find(&self, mut games: Games<'_>, room: &[AtomicU64], coloring: Coloring) -> CheckedChunk {
+        let mut findings = CheckedChunk::default();
         let mut room: [u64; Code::ALL.len()] = std::array::from_fn(|index| room[index].load(Ordering::Relaxed));
         for record in games.chunk.batch.records() {
             let Some(game) = &games.take(record, Detail::Codes) else { continue };
@@ -218,7 +225,7 @@ impl Check {
             for fault in game.diagnostics() {
                 if let (Some(level), room @ 1..) = (self.level(fault.code), &mut room[fault.code.index()]) {
                     *room -= 1;
-                    findings.shown.push((fault.code, diagnostic::text(fault, level, &game, ink)));
+                    findings.shown.push((fault.code, diagnostic::text(fault, level, &game, coloring)));
                 }
             }
         }

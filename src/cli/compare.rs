@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::{
     options::{self, InputOptions},
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -20,7 +20,7 @@ use crate::{
     scan::{Games, Product},
 };
 
-const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv];
+const FORMATS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv];
 
 /// Replay each game under several rulesets, or find out which ones fit
 #[derive(Args)]
@@ -30,7 +30,7 @@ Examples:
   adli compare untagged.pgn --quiet
   adli compare games.pgn --under shatranj --under-endings indian-9c --summary
   adli compare games.pgn --under chess --under house-rules.toml --format jsonl")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Compare {
     /// A ruleset to judge under; repeat it [default: all that can replay the game]
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', help_heading = "Rules")]
@@ -49,12 +49,12 @@ pub(super) struct Compare {
 
 /// What one chunk comes to.
 #[derive(Default)]
-struct Findings {
+struct ComparedChunk {
     report: Vec<u8>,
     counts: ComparisonCounts,
 }
 
-impl Product for Findings {
+impl Product for ComparedChunk {
     fn size(&self) -> usize {
         self.report.len()
     }
@@ -66,8 +66,8 @@ impl Compare {
         let (chosen, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
         let (endings, more_files) = options::rulesets(scan.known_rulesets(), &self.under_endings)?;
         let rulesets = if chosen.is_empty() { scan.resolver().every_ruleset() } else { &chosen };
-        let form = self.output.form(FORMS)?;
-        let (format, ink) = (form.for_programs(), terminal.ink_for(self.output.path()));
+        let form = self.output.form(FORMATS)?;
+        let (format, coloring) = (form.for_programs(), terminal.coloring_for(self.output.path()));
         let output = self.output.open(form, &scan.files_read([files, more_files].concat()))?;
         let mut container = match format.filter(|_| !self.summary) {
             Some(format) => Container::text(format, ComparedRow::titles(), output)?,
@@ -78,7 +78,7 @@ impl Compare {
         let worker = || {
             let mut comparer = Comparer::new(rulesets, chosen.is_empty() && !self.summary, &endings, detail);
             move |mut games: Games<'_>| {
-                let (mut findings, file) = (Findings::default(), games.file());
+                let (mut findings, file) = (ComparedChunk::default(), games.file());
                 for record in games.chunk.batch.records() {
                     let Some(game) = games.take(record, Detail::Codes) else { continue };
                     let (title, line, joined) = (diagnostic::title(&game), game.line(), comparer.join(&game));
@@ -91,9 +91,9 @@ impl Compare {
                                 .encode(&mut findings.report, format);
                         }
                         None => {
-                            findings
-                                .report
-                                .extend(comparison::text(&format!("{file}:{line}: {title}"), &comparison, ink).bytes());
+                            findings.report.extend(
+                                comparison::text(&format!("{file}:{line}: {title}"), &comparison, coloring).bytes(),
+                            );
                         }
                     }
                 }
@@ -101,12 +101,12 @@ impl Compare {
             }
         };
         let mut counts = ComparisonCounts::default();
-        let reading = scan.run(worker, |findings: Findings| {
+        let scanned = scan.run(worker, |findings: ComparedChunk| {
             counts.merge(findings.counts);
             container.add(&findings.report)
         })?;
-        if self.output.path().is_some() && !reading.is_worth_reporting() {
-            return Ok(reading.status().max(Status::Faults));
+        if self.output.path().is_some() && !scanned.is_worth_reporting() {
+            return Ok(scanned.status().max(Status::Faults));
         }
         let mut output = container.finish()?;
         if self.summary {
@@ -118,11 +118,11 @@ impl Compare {
             output.write_all(comparison::totals(counts).as_bytes())?;
         }
         output.finish()?;
-        Ok(reading.status())
+        Ok(scanned.status())
     }
 
     fn write_summary(&self, names: &[String], rows: &[ResultCount<'_>], mut output: Output) -> Result<Output, Failure> {
-        let Some(format) = self.output.form(FORMS)?.for_programs() else {
+        let Some(format) = self.output.form(FORMATS)?.for_programs() else {
             output.write_all(comparison::summary(names, rows).as_bytes())?;
             return Ok(output);
         };

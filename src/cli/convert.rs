@@ -8,7 +8,7 @@ use super::{
     collection::CollectionOptions,
     options,
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     rejects,
     status::{Failure, Status},
     tags::TagOptions,
@@ -39,7 +39,15 @@ use crate::{
     words::{count, suggestion, thousands},
 };
 
-const FORMS: &[Form] = &[Form::Pgn, Form::Json, Form::Jsonl, Form::Csv, Form::Parquet, Form::Epd, Form::Html];
+const FORMATS: &[OutputFormat] = &[
+    OutputFormat::Pgn,
+    OutputFormat::Json,
+    OutputFormat::Jsonl,
+    OutputFormat::Csv,
+    OutputFormat::Parquet,
+    OutputFormat::Epd,
+    OutputFormat::Html,
+];
 
 /// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD, or as a page to play them through
 #[derive(Args)]
@@ -53,7 +61,7 @@ Examples:
   adli convert --from book book.txt -o book.html
   adli convert old.pgn new.cbh --dedupe --fuzzy --merge-notes -o all.pgn
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
-#[command(mut_arg("format", |flag| Form::only(FORMS)(flag).long("to").visible_alias(None).visible_alias("format")))]
+#[command(mut_arg("format", |flag| OutputFormat::only(FORMATS)(flag).long("to").visible_alias(None).visible_alias("format")))]
 pub(super) struct Convert {
     #[command(flatten)]
     output: OutputOptions,
@@ -142,7 +150,7 @@ impl Convert {
         };
         let (mut written, mut invalid, mut dropped) = (0, 0, 0);
         let mut unapplied = Unapplied::default();
-        let reading = scan.run(worker, |converted| -> Result<(), Failure> {
+        let scanned = scan.run(worker, |converted| -> Result<(), Failure> {
             unapplied.merge(&converted.unapplied);
             (written, invalid) = (written + converted.games.count, invalid + converted.invalid);
             // The page would refuse them too, but only after they were all read and sorted.
@@ -154,8 +162,8 @@ impl Convert {
             }
             Ok(writer.add(converted.games)?)
         })?;
-        if let Err(failure) = reading.require_whole(path, written) {
-            if reading.is_whole {
+        if let Err(failure) = scanned.require_whole(path, written) {
+            if scanned.is_whole {
                 rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
             }
             return Err(failure);
@@ -198,7 +206,7 @@ impl Convert {
                 if invalid == 1 { "game was" } else { "games were" }
             ));
         }
-        Ok(reading.status().max(status).max(self.tags.finish(&scan, terminal)))
+        Ok(scanned.status().max(status).max(self.tags.finish(&scan, terminal)))
     }
 
     fn convert(&self, game: &Game<'_>, style: &Style, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
@@ -208,7 +216,7 @@ impl Convert {
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
             if let Some((option, why)) = style.unapplied(game) {
-                converted.unapplied.add(game, option, &why);
+                converted.unapplied.add(game, &option, &why);
             }
             encoder.push(game, &mut converted.games);
         } else {
@@ -219,7 +227,7 @@ impl Convert {
     fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
         let path = self.output.path();
         let is_folder = path.is_some_and(|path| operations.fills_folder(path));
-        let form = if is_folder { self.output.form_in_folder(FORMS) } else { self.output.form(FORMS)? };
+        let form = if is_folder { self.output.form_in_folder(FORMATS) } else { self.output.form(FORMATS)? };
         let format = form.for_programs().unwrap_or(Format::Pgn);
         let TableOptions { table, columns, raw_csv } = &self.table;
         let is_table = table.is_some() || columns.is_some() || Plan::new(format).is_table;
@@ -241,7 +249,7 @@ impl Convert {
         let kind = table.unwrap_or_default();
         let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
         Ok(Plan {
-            presentation: (form == Form::Html).then(|| Box::new(Viewer::default()) as _),
+            presentation: (form == OutputFormat::Html).then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
             is_table,
             raw_csv: *raw_csv,

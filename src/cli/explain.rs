@@ -30,7 +30,7 @@ impl Explain {
                 Code::ALL.iter().map(|code| [code.as_str(), code.severity().as_str(), code.summary()]),
             ));
         };
-        let title = terminal.ink_for(None).paint(BOLD, format!("{}[{code}]", code.severity().as_str()));
+        let title = terminal.coloring_for(None).paint(BOLD, format!("{}[{code}]", code.severity().as_str()));
         print(format!(
             "{title}: {}\n\nFor example:\n\n{}",
             code.page().collect::<Vec<_>>().join("\n"),

@@ -16,7 +16,7 @@ use clap::Args;
 
 use super::{
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -27,7 +27,7 @@ use crate::{
         write::{Container, Encoded, Encoder, Plan},
     },
     game::replay::Game,
-    query::{Finder, Ply, Reach},
+    query::{Finder, HitScope, Ply},
     render::{
         hits,
         sheet::{Card, MOST_DIAGRAMS},
@@ -37,8 +37,16 @@ use crate::{
     words::count,
 };
 
-const FORMS: &[Form] =
-    &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Parquet, Form::Pgn, Form::Epd, Form::Html];
+const FORMATS: &[OutputFormat] = &[
+    OutputFormat::Text,
+    OutputFormat::Json,
+    OutputFormat::Jsonl,
+    OutputFormat::Csv,
+    OutputFormat::Parquet,
+    OutputFormat::Pgn,
+    OutputFormat::Epd,
+    OutputFormat::Html,
+];
 
 /// Find the moments at which something is true of the board
 #[derive(Args)]
@@ -57,7 +65,7 @@ Tests:  mate, castle, en_passant, material("KRvKP"), reaches("FEN"), sequence(A,
         lasts(N, E), either(E), any(E), count(E); and, or, not; + - * / %
 Fields: any of a game, such as white or year, and any column of the moves table, such as san or check"#
 )]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Find {
     /// What must be true, in the position after a ply
     #[arg(value_name = "EXPR", help_heading = "Arguments")]
@@ -85,7 +93,7 @@ pub(super) struct Find {
 
 /// What one chunk comes to.
 #[derive(Default)]
-struct Found {
+struct SearchedChunk {
     encoded: Encoded,
     cards: Vec<Card>,
     hits: u64,
@@ -95,7 +103,7 @@ struct Found {
     refusal: Option<String>,
 }
 
-impl Product for Found {
+impl Product for SearchedChunk {
     fn size(&self) -> usize {
         self.encoded.size() + self.cards.iter().map(Card::size).sum::<usize>()
     }
@@ -103,13 +111,17 @@ impl Product for Found {
 
 impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let reach = Reach { all: self.all, variations: self.variations };
+        let reach = HitScope { all: self.all, variations: self.variations };
         let finder = &Finder { search: self.expression.parse()?, reach };
         let (scan, path) = (self.input.scan(terminal)?, self.output.path());
         for unknown in finder.unknown_names(scan.known_rulesets()) {
             terminal.warn(unknown);
         }
-        let form = self.output.asked(FORMS)?.unwrap_or(if self.columns.is_some() { Form::Csv } else { Form::Text });
+        let form = self.output.asked(FORMATS)?.unwrap_or(if self.columns.is_some() {
+            OutputFormat::Csv
+        } else {
+            OutputFormat::Text
+        });
         let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
         let output = self.output.open(form, &scan.files_read([]))?;
         let mut container = match &plan {
@@ -117,20 +129,23 @@ impl Find {
             None => Container::plain(output),
         };
         // Only the sink takes room on the sheet. Workers look, to spare themselves what will not fit.
-        let (room, ink, this) = (&AtomicUsize::new(MOST_DIAGRAMS), terminal.ink_for(path), &self);
+        let (room, coloring, this) = (&AtomicUsize::new(MOST_DIAGRAMS), terminal.coloring_for(path), &self);
         let worker = || {
             let mut encoder = plan.clone().map(Encoder::new);
             move |games: Games<'_>| {
-                Found::among(games, finder, |game, found| match &mut encoder {
+                SearchedChunk::among(games, finder, |game, found| match &mut encoder {
                     Some(encoder) => match encoder.refusal(game) {
                         None => found.hits += encoder.encode_hits(game, finder, &mut found.encoded),
                         refusal => found.refusal = found.refusal.take().or(refusal),
                     },
                     None => finder.hits(game, hits::needs(), |ply, is_variation| {
                         found.hits += 1;
-                        if form == Form::Text {
+                        if form == OutputFormat::Text {
                             let command = (!this.board).then(|| this.show_command(ply, is_variation));
-                            found.encoded.bytes.extend(hits::text(ply, is_variation, command.as_deref(), ink).bytes());
+                            found
+                                .encoded
+                                .bytes
+                                .extend(hits::text(ply, is_variation, command.as_deref(), coloring).bytes());
                         } else if found.cards.len() < room.load(Ordering::Relaxed) {
                             found.cards.push(hits::card(ply, is_variation));
                         }
@@ -138,7 +153,7 @@ impl Find {
                 })
             }
         };
-        let mut total = Found::default();
+        let mut total = SearchedChunk::default();
         let summary = scan.run(worker, |mut found| -> Result<(), Failure> {
             container.add_encoded(mem::take(&mut found.encoded))?;
             found.refusal.take().map_or(Ok(()), Err)?;
@@ -148,7 +163,7 @@ impl Find {
         })?;
         summary.require_whole(path, summary.readable_records)?;
         let mut output = container.finish()?;
-        if form == Form::Html {
+        if form == OutputFormat::Html {
             let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
             output.write_all(sheet.page()?.as_bytes())?;
             if let Some(warning) = sheet.overflow() {
@@ -164,15 +179,15 @@ impl Find {
     }
 
     /// None for the forms that people read.
-    fn plan(&self, form: Form, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
+    fn plan(&self, form: OutputFormat, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
         let format = form.for_programs();
         if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
             return Err("--columns is for tables; add `--format csv`, `jsonl` or `parquet`".into());
         }
-        if self.board && form != Form::Text {
+        if self.board && form != OutputFormat::Text {
             return Err("--board is for text; `--format html` draws every hit".into());
         }
-        if form == Form::Parquet && path.is_none() && io::stdout().is_terminal() {
+        if form == OutputFormat::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
         let columns =
@@ -230,10 +245,14 @@ fn quoted(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
 }
 
-impl Found {
+impl SearchedChunk {
     /// `search` adds one game's hits.
-    fn among(mut games: Games<'_>, finder: &Finder, mut search: impl FnMut(&Game<'_>, &mut Found)) -> Found {
-        let mut found = Found::default();
+    fn among(
+        mut games: Games<'_>,
+        finder: &Finder,
+        mut search: impl FnMut(&Game<'_>, &mut SearchedChunk),
+    ) -> SearchedChunk {
+        let mut found = SearchedChunk::default();
         games.search(finder, |game| {
             let before = found.hits;
             search(game, &mut found);
@@ -244,7 +263,7 @@ impl Found {
         found
     }
 
-    fn add(&mut self, later: Found) {
+    fn add(&mut self, later: SearchedChunk) {
         (self.hits, self.games, self.cut_short) =
             (self.hits + later.hits, self.games + later.games, self.cut_short + later.cut_short);
         self.cards.extend(later.cards.into_iter().take(MOST_DIAGRAMS - self.cards.len()));

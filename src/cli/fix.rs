@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::{
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     rejects,
     status::{Failure, Status},
     tags::TagOptions,
@@ -24,7 +24,7 @@ use crate::{
     words::{count, thousands},
 };
 
-const FORMS: &[Form] = &[Form::Pgn];
+const FORMATS: &[OutputFormat] = &[OutputFormat::Pgn];
 
 /// Repair what can be repaired, and leave all else byte for byte
 #[derive(Args)]
@@ -39,7 +39,7 @@ Examples:
   adli fix games.pgn --guess --where 'not valid' --in-place
   adli fix games.pgn --set-tag 'Site=Old Mill' --drop-tag Source --in-place"
 )]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Fix {
     /// Also repair a typo, a wrong result or an electronic board's last king move, where the replay shows how
     #[arg(long, help_heading = "Repairs")]
@@ -88,16 +88,16 @@ impl Fix {
     }
 
     fn to_output(&self, run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
-        let (path, form) = (self.output.path(), self.output.form(FORMS)?);
+        let (path, form) = (self.output.path(), self.output.form(FORMATS)?);
         let files_read = &run.scan.files_read([]);
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, files_read)?;
         let output = self.output.open(form, files_read)?;
         let mut target = if self.diff { Target::diff(output) } else { Target::joined(output) };
-        let (reading, counts) =
+        let (scanned, counts) =
             run.repair(run.scan.inputs(), &mut target, &mut rejects, &mut |remark| report(&remark, terminal))?;
-        reading.require_whole(path, reading.readable_records)?;
+        scanned.require_whole(path, scanned.readable_records)?;
         target.finish()?.finish()?;
-        Ok((reading.status().max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?), counts))
+        Ok((scanned.status().max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?), counts))
     }
 
     fn summary(&self, RepairCounts { games, repaired, changes, guesses, invalid, .. }: RepairCounts) -> String {
@@ -138,9 +138,9 @@ fn in_place(run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCo
 fn replace(run: &RepairRun<'_>, input: &Input, path: &Path, terminal: Terminal) -> Result<RepairCounts, Failure> {
     let mut target = Target::replacing(path)?;
     let mut tell = |remark| report(&remark, terminal);
-    let (reading, counts) =
+    let (scanned, counts) =
         run.repair(slice::from_ref(input), &mut target, &mut RejectsWriter::default(), &mut tell)?;
-    if !reading.is_whole {
+    if !scanned.is_whole {
         return Err("it could not be read to its end".into());
     }
     if counts.changes > 0 {

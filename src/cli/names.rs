@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::{
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -21,7 +21,7 @@ use crate::{
     words::count,
 };
 
-const FORMS: &[Form] = &[Form::Csv];
+const FORMATS: &[OutputFormat] = &[OutputFormat::Csv];
 
 /// Suggest which names are spellings of one, as a file for --aliases
 #[derive(Args)]
@@ -29,7 +29,7 @@ const FORMS: &[Form] = &[Form::Csv];
 Examples:
   adli names archive/ -o aliases.csv
   adli convert archive/ --aliases aliases.csv --dedupe -o clean.pgn")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Names {
     #[command(flatten)]
     output: OutputOptions,
@@ -40,7 +40,7 @@ pub(super) struct Names {
 impl Names {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let scan = self.input.scan(terminal)?;
-        let output = self.output.open(self.output.form(FORMS)?, &scan.files_read([]))?;
+        let output = self.output.open(self.output.form(FORMATS)?, &scan.files_read([]))?;
         let work = |mut games: Games<'_>| {
             let mut census = Census::default();
             games.each(Detail::Codes, |game| census.add(game));
@@ -51,8 +51,8 @@ impl Names {
             census.merge(&part);
             Ok(())
         };
-        let reading = scan.run(|| work, sink)?;
-        reading.require_whole(self.output.path(), reading.readable_records)?;
+        let scanned = scan.run(|| work, sink)?;
+        scanned.require_whole(self.output.path(), scanned.readable_records)?;
         let (suggestions, mut csv, mut rows) = (suggestions(&mut census), CsvRows::new(false), Vec::new());
         suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells()));
         let mut table = Container::text(Format::Csv, Suggestion::titles(), output)?;
@@ -62,6 +62,6 @@ impl Names {
             "{}; read them before you give them to --aliases",
             count(suggestions.len() as u64, "suggestion")
         ));
-        Ok(reading.status())
+        Ok(scanned.status())
     }
 }

@@ -21,7 +21,7 @@ use crate::{
 /// A form in which some verb writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Form {
+pub(super) enum OutputFormat {
     Text,
     Short,
     Github,
@@ -44,7 +44,7 @@ const OTHER_FORMATS: [&str; 21] = [
     "png", "sqlite", "trf", "xml", "yaml", "yml",
 ];
 
-impl Form {
+impl OutputFormat {
     pub fn name(self) -> &'static str {
         self.into()
     }
@@ -55,14 +55,14 @@ impl Form {
     }
 
     /// Parses the name of one of these forms.
-    pub fn among(forms: &[Form]) -> impl TypedValueParser<Value = Form> + use<> {
+    pub fn among(forms: &[OutputFormat]) -> impl TypedValueParser<Value = OutputFormat> + use<> {
         let names = PossibleValuesParser::new(forms.iter().filter_map(ValueEnum::to_possible_value));
-        names.try_map(|name| Form::from_str(&name, false))
+        names.try_map(|name| OutputFormat::from_str(&name, false))
     }
 
     /// Has a verb's `--format` take only these forms.
-    pub fn only(forms: &'static [Form]) -> impl Fn(Arg) -> Arg {
-        move |flag| flag.value_parser(Form::among(forms))
+    pub fn only(forms: &'static [OutputFormat]) -> impl Fn(Arg) -> Arg {
+        move |flag| flag.value_parser(OutputFormat::among(forms))
     }
 }
 
@@ -75,7 +75,7 @@ pub(super) struct OutputOptions {
     output: Option<PathBuf>,
     /// The format to write [default: what the extension of -o says, or else the first]
     #[arg(long, visible_alias = "to", value_name = "FORMAT")]
-    format: Option<Form>,
+    format: Option<OutputFormat>,
 }
 
 impl OutputOptions {
@@ -85,21 +85,21 @@ impl OutputOptions {
     }
 
     /// The form that was asked for, or else the first of those that the verb writes.
-    pub fn form(&self, forms: &[Form]) -> Result<Form, Failure> {
+    pub fn form(&self, forms: &[OutputFormat]) -> Result<OutputFormat, Failure> {
         Ok(self.asked(forms)?.unwrap_or(forms[0]))
     }
 
     /// The same for an output that is a folder, whose name says nothing.
-    pub fn form_in_folder(&self, forms: &[Form]) -> Form {
+    pub fn form_in_folder(&self, forms: &[OutputFormat]) -> OutputFormat {
         self.format.unwrap_or(forms[0])
     }
 
     /// The form that `--format` gives, or else the one that the output's extension names. A file must not get one
     /// format under an extension that promises another, or that is a slip for one.
-    pub fn asked(&self, forms: &[Form]) -> Result<Option<Form>, Failure> {
+    pub fn asked(&self, forms: &[OutputFormat]) -> Result<Option<OutputFormat>, Failure> {
         let name = self.path().unwrap_or(Path::new("")).to_string_lossy();
         let Some(extension) = extensions(&name).0.filter(|_| self.format.is_none()) else { return Ok(self.format) };
-        let named = Form::from_str(&extension, true).ok();
+        let named = OutputFormat::from_str(&extension, true).ok();
         if named.is_some_and(|form| forms.contains(&form)) {
             return Ok(named);
         }
@@ -112,8 +112,8 @@ impl OutputOptions {
         Ok(None)
     }
 
-    pub fn open(&self, form: Form, inputs: &[Input]) -> Result<Output, Failure> {
-        let is_report = matches!(form, Form::Text | Form::Short | Form::Github);
+    pub fn open(&self, form: OutputFormat, inputs: &[Input]) -> Result<Output, Failure> {
+        let is_report = matches!(form, OutputFormat::Text | OutputFormat::Short | OutputFormat::Github);
         Ok(if is_report && self.path().is_none() { Output::report() } else { Output::open(self.path(), inputs)? })
     }
 }

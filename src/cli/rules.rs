@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::{
     options::{RulesPath, print},
-    output::Form,
+    output::OutputFormat,
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -25,8 +25,8 @@ use crate::{
     },
 };
 
-const TABLE_FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv];
-const RULESET_FORMS: &[Form] = &[Form::Text, Form::Toml, Form::Json];
+const TABLE_FORMS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv];
+const RULESET_FORMS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Toml, OutputFormat::Json];
 
 /// List, show and compare rulesets
 #[derive(Args)]
@@ -50,8 +50,8 @@ enum Action {
     #[command(after_help = "Examples:\n  adli rules list\n  adli rules list --rules-path my-rules/ --format json")]
     List {
         /// The form of the list
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(TABLE_FORMS))]
-        format: Form,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMS))]
+        format: OutputFormat,
     },
     /// Show a ruleset: its starting position, its pieces and its endings, each marked as sourced or assumed
     #[command(
@@ -61,8 +61,8 @@ enum Action {
         #[arg(value_name = "NAME|FILE", help = "The ruleset")]
         name: String,
         /// Words, or a file that loads back as the same rules
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(RULESET_FORMS))]
-        format: Form,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(RULESET_FORMS))]
+        format: OutputFormat,
     },
     /// Say in what two rulesets differ
     #[command(after_help = "Examples:\n  adli rules diff shatranj indian-9c\n  adli rules diff chess house-rules.toml")]
@@ -72,8 +72,8 @@ enum Action {
         #[arg(value_name = "B", help = "Another")]
         other: String,
         /// The form of the report
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = Form::among(TABLE_FORMS))]
-        format: Form,
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMS))]
+        format: OutputFormat,
     },
     /// Count the lines of play of a given length, to test rules against another program
     #[command(
@@ -96,7 +96,7 @@ enum Action {
 
 impl Rules {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let (mut rulesets, ink) = (self.path.rulesets()?, terminal.ink_for(None));
+        let (mut rulesets, coloring) = (self.path.rulesets()?, terminal.coloring_for(None));
         match self.action {
             Action::List { format } => {
                 let titles = ["name", "board", "description", "aliases"];
@@ -118,9 +118,9 @@ impl Rules {
             Action::Show { name, format } => {
                 let ruleset = rulesets.get_or_load(&name)?;
                 print(match format {
-                    Form::Toml => ruleset.spec.to_toml(),
-                    Form::Json => format!("{:#}\n", json!(ruleset.spec)),
-                    _ => render::rules::show(&ruleset, ink),
+                    OutputFormat::Toml => ruleset.spec.to_toml(),
+                    OutputFormat::Json => format!("{:#}\n", json!(ruleset.spec)),
+                    _ => render::rules::show(&ruleset, coloring),
                 })
             }
             Action::Diff { one, other, format } => {
@@ -130,7 +130,7 @@ impl Rules {
                 let rows: Vec<_> = diff::differences(&one, &other).into_iter().map(row).collect();
                 print(
                     data(format, ["topic", "a", "b"], &rows)?
-                        .unwrap_or_else(|| render::rules::diff(&one, &other, ink).into()),
+                        .unwrap_or_else(|| render::rules::diff(&one, &other, coloring).into()),
                 )
             }
             Action::Perft { name, depth, fen } => {
@@ -144,7 +144,11 @@ impl Rules {
 }
 
 /// Rows of text for programs. None if the format is for people.
-fn data<const N: usize>(format: Form, titles: [&str; N], rows: &[[String; N]]) -> Result<Option<Vec<u8>>, Failure> {
+fn data<const N: usize>(
+    format: OutputFormat,
+    titles: [&str; N],
+    rows: &[[String; N]],
+) -> Result<Option<Vec<u8>>, Failure> {
     let Some(format) = format.for_programs() else { return Ok(None) };
     let (mut container, mut bytes) = (Container::text(format, titles.iter(), Vec::new())?, Vec::new());
     for row in rows {

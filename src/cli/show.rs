@@ -6,7 +6,7 @@ use clap::{Args, builder::NonEmptyStringValueParser};
 
 use super::{
     options::InputOptions,
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -23,7 +23,7 @@ use crate::{
     words::{count, thousands},
 };
 
-const FORMS: &[Form] = &[Form::Text, Form::Svg];
+const FORMATS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Svg];
 
 /// How many of a game's errors are shown. `adli check` has the rest.
 const ERRORS_SHOWN: usize = 3;
@@ -45,7 +45,7 @@ Examples:
   adli show --moves '1. e4 e5 2. Nf3' --flip
   adli show --rules shatranj --fen '1r4k1/8/5PP1/8/K1n3NR/7E/1r6/7R w' -o dilaram.svg"
 )]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Show {
     /// Which game of the file, from 1 [default: the first]
     #[arg(long, value_name = "N", help_heading = "Position")]
@@ -76,7 +76,7 @@ pub(super) struct Show {
 }
 
 /// What there is to show of the chosen game.
-struct Found {
+struct ShownGame {
     /// Its errors, ready to print.
     faults: String,
     picture: Result<Drawing, String>,
@@ -85,7 +85,7 @@ struct Found {
 /// What one chunk comes to.
 struct Searched {
     games: u64,
-    found: Option<Found>,
+    found: Option<ShownGame>,
 }
 
 impl Product for Searched {
@@ -96,7 +96,7 @@ impl Product for Searched {
 
 impl Show {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let form = self.output.form(FORMS)?;
+        let form = self.output.form(FORMATS)?;
         let search: Option<Search> =
             self.find.as_deref().map(str::parse).transpose().map_err(|error| format!("--find: {error}"))?;
         // The limit is what stops the reading once the game is found.
@@ -107,13 +107,13 @@ impl Show {
         } else {
             self.search(&scan, search.as_ref(), terminal)?
         };
-        let Some(Found { faults, picture }) = found else { return Ok(Status::Failed) };
+        let Some(ShownGame { faults, picture }) = found else { return Ok(Status::Failed) };
         terminal.report(&faults);
         let drawing = picture?.flipped(self.flip);
         let drawing = if self.no_caption { drawing.without_caption() } else { drawing };
         let picture = match form {
-            Form::Svg => drawing.svg(),
-            _ => drawing.text_in(terminal.ink_for(self.output.path())),
+            OutputFormat::Svg => drawing.svg(),
+            _ => drawing.text_in(terminal.coloring_for(self.output.path())),
         };
         let mut output = self.output.open(form, &scan.files_read([]))?;
         output.write_all(picture.as_bytes())?;
@@ -122,7 +122,7 @@ impl Show {
     }
 
     /// The game that `--fen` and `--moves` spell out.
-    fn typed(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Found, Failure> {
+    fn typed(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<ShownGame, Failure> {
         let (mut text, mut batch) = (String::new(), Batch::default());
         if let Some(fen) = &self.fen {
             push_tag(&mut text, Known::Fen.name(), fen);
@@ -136,7 +136,7 @@ impl Show {
     }
 
     /// None if the input failed first, which has then been reported.
-    fn search(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Option<Found>, Failure> {
+    fn search(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Option<ShownGame>, Failure> {
         let worker = |mut games: Games<'_>| {
             let batch = games.chunk.batch;
             let found = batch
@@ -153,7 +153,7 @@ impl Show {
             Searched { games: batch.extent().games, found }
         };
         let (mut games, mut found) = (0, None);
-        let reading = scan.run(
+        let scanned = scan.run(
             || worker,
             |search| -> Result<(), Failure> {
                 games += search.games;
@@ -162,7 +162,7 @@ impl Show {
             },
         )?;
         match (found, self.game, &self.input.filter) {
-            (None, ..) if !reading.is_whole => Ok(None),
+            (None, ..) if !scanned.is_whole => Ok(None),
             (None, Some(number), _) if number.get() > games => {
                 Err(format!("there is no game {number}: the input has {}", count(games, "game")).into())
             }
@@ -175,7 +175,7 @@ impl Show {
     }
 
     /// None if there is a search, and the game has no hit.
-    fn found(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<Found> {
+    fn found(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<ShownGame> {
         let ply = search.map_or(Some(self.ply.unwrap_or(game.plies())), |search| Some(search.first(game)?.ply()))?;
         let picture = Drawing::of_game(game, ply).ok_or_else(|| match game.end {
             None => "there is no position to draw".into(),
@@ -190,9 +190,9 @@ impl Show {
             error
                 .diagram
                 .take_if(|own| picture.as_ref().is_ok_and(|drawing| drawing.picture.diagram.cells == own.cells));
-            diagnostic::text(&error, Severity::Error, game, terminal.notice_ink())
+            diagnostic::text(&error, Severity::Error, game, terminal.notice_coloring())
         };
         let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
-        Some(Found { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), picture })
+        Some(ShownGame { faults: errors.take(ERRORS_SHOWN).map(fault).collect(), picture })
     }
 }

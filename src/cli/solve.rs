@@ -12,7 +12,7 @@ use indicatif::ProgressBar;
 
 use super::{
     options::{self, InputOptions},
-    output::{Form, OutputOptions},
+    output::{OutputFormat, OutputOptions},
     status::{Failure, Status},
     terminal::Terminal,
     watcher::{PATIENCE, bar_style},
@@ -31,7 +31,7 @@ use crate::{
         diagnostic,
         sheet::{Card, MOST_DIAGRAMS},
         solution,
-        text::Ink,
+        text::Coloring,
     },
     scan::Games,
     solve::{Entry, Progress, Solution, Solver, Verdict, solve_all},
@@ -39,7 +39,8 @@ use crate::{
     words::thousands,
 };
 
-const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Html];
+const FORMATS: &[OutputFormat] =
+    &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv, OutputFormat::Html];
 
 /// Prove problems and endings: the shortest forced win, every key, and the verdict
 #[derive(Args)]
@@ -52,7 +53,7 @@ Examples:
   adli solve --fen '8/8/8/3k4/8/1KF5/8/f7 w' --under shatranj --under indian-9c
 
 Exit codes: 0 every stipulation is sound; 1 one is not, or could not be judged; 2 the run itself failed.")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Solve {
     /// Solve this position instead of a file's
     #[arg(long, conflicts_with_all = ["files", "filter", "sample", "player"], help_heading = "Problem")]
@@ -80,14 +81,14 @@ pub(super) struct Solve {
 }
 
 /// Solves problems, and writes what they come to.
-struct Run {
+struct SolveRun {
     solver: Solver,
     threads: usize,
     terminal: Terminal,
-    form: Form,
+    form: OutputFormat,
     /// For a sheet, which is written last.
     cards: Vec<Card>,
-    ink: Ink,
+    coloring: Coloring,
     container: Container<Output>,
     /// How many problems came to each verdict, or failing that to each result.
     counts: IndexMap<&'static str, u64>,
@@ -117,7 +118,7 @@ impl Solve {
                 return Err(why.clone().into());
             }
         }
-        let output = self.output.open(self.output.form(FORMS)?, &scan.files_read(files))?;
+        let output = self.output.open(self.output.form(FORMATS)?, &scan.files_read(files))?;
         let mut run = self.start(scan.thread_count(), terminal, output)?;
         if self.fen.is_none() {
             let read = |mut games: Games<'_>| {
@@ -133,11 +134,11 @@ impl Solve {
                 pending.extend(read);
                 if pending.len() < PROBLEMS_AT_ONCE { Ok(()) } else { run.solve(&std::mem::take(&mut pending)) }
             };
-            let reading = scan.run(|| read, sink)?;
-            if self.output.path().is_some() && !reading.is_worth_reporting() {
-                return Ok(reading.status().max(Status::Faults));
+            let scanned = scan.run(|| read, sink)?;
+            if self.output.path().is_some() && !scanned.is_worth_reporting() {
+                return Ok(scanned.status().max(Status::Faults));
             }
-            run.status = run.status.max(reading.status());
+            run.status = run.status.max(scanned.status());
         }
         run.solve(&pending)?;
         run.finish(self.fen.is_none())
@@ -148,16 +149,16 @@ impl Solve {
         SolveOptions { moves, mate, max_nodes, max_memory, ..SolveOptions::default() }
     }
 
-    fn start(&self, threads: usize, terminal: Terminal, output: Output) -> Result<Run, Failure> {
-        let form = self.output.form(FORMS)?;
+    fn start(&self, threads: usize, terminal: Terminal, output: Output) -> Result<SolveRun, Failure> {
+        let form = self.output.form(FORMATS)?;
         let format = form.for_programs();
-        Ok(Run {
+        Ok(SolveRun {
             solver: Solver { limits: self.options().limits(), finds_defences: format.is_none() },
             threads,
             terminal,
             form,
             cards: Vec::new(),
-            ink: terminal.ink_for(self.output.path()),
+            coloring: terminal.coloring_for(self.output.path()),
             container: match format {
                 Some(format) => Container::text(format, Solved::titles(), output)?,
                 None => Container::plain(output),
@@ -168,7 +169,7 @@ impl Solve {
     }
 }
 
-impl Run {
+impl SolveRun {
     fn solve(&mut self, entries: &[Entry]) -> Result<(), Failure> {
         let (solver, progress, started) = (self.solver, Progress::default(), Instant::now());
         let shows_progress = !self.terminal.quiet && io::stderr().is_terminal();
@@ -209,21 +210,23 @@ impl Run {
         }
         match self.form.for_programs() {
             Some(format) => solution::encode(report, entry, solution, format),
-            None if self.form == Form::Text => report.extend(solution::text(entry, solution, self.ink).bytes()),
+            None if self.form == OutputFormat::Text => {
+                report.extend(solution::text(entry, solution, self.coloring).bytes())
+            }
             None => self.cards.extend((self.cards.len() < MOST_DIAGRAMS).then(|| solution::card(entry, solution))),
         }
     }
 
     fn finish(self, may_count: bool) -> Result<Status, Failure> {
         let (mut output, problems) = (self.container.finish()?, self.counts.values().sum::<u64>());
-        if self.form == Form::Html {
+        if self.form == OutputFormat::Html {
             let sheet = solution::sheet(&self.cards, problems);
             output.write_all(sheet.page()?.as_bytes())?;
             if let Some(warning) = sheet.overflow() {
                 self.terminal.warn(warning);
             }
             self.terminal.note(solution::summary(&self.counts).trim_end());
-        } else if self.form == Form::Text && may_count && problems != 1 {
+        } else if self.form == OutputFormat::Text && may_count && problems != 1 {
             output.write_all(solution::summary(&self.counts).as_bytes())?;
         }
         output.finish()?;

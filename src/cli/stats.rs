@@ -10,14 +10,14 @@ use clap::Args;
 
 use super::{
     options::{self, InputOptions, checked},
-    output::{Form, OutputOptions, file_named},
+    output::{OutputFormat, OutputOptions, file_named},
     status::{Failure, Status},
     terminal::Terminal,
 };
 use crate::{
     Scan, StatsOptions,
     formats::{
-        input::{Input, Listing, Rank, extensions},
+        input::{FilePriority, Input, Listing, extensions},
         jobs::Jobs,
         output::{Output, is_same_place},
     },
@@ -26,12 +26,15 @@ use crate::{
         html,
         report::{data, terminal::text},
     },
-    stats::{Anchor, DEEPEST, Medium, Question, ReportKind, Saved, Source, Sprt, Statistics, Tiebreak, report::Report},
+    stats::{
+        Anchor, DEEPEST, Medium, Provenance, Question, ReportKind, Saved, Sprt, Statistics, Tiebreak, report::Report,
+    },
     tools::{self, Showing},
     words::count,
 };
 
-const FORMS: &[Form] = &[Form::Text, Form::Json, Form::Jsonl, Form::Csv, Form::Html];
+const FORMATS: &[OutputFormat] =
+    &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv, OutputFormat::Html];
 
 /// Summarise a collection, or report on its players, openings, clocks, ratings and more
 #[derive(Args)]
@@ -47,7 +50,7 @@ Examples:
   adli stats engines.pgn --report match --sprt 0,5
   adli stats engines.pgn --by final_fen --top 5   # finds games that repeat
   adli stats may.pgn.zst --save may.json && adli stats --merge april.json may.json")]
-#[command(mut_arg("format", Form::only(FORMS)))]
+#[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Stats {
     /// Which report to make [default: summary]
     #[arg(long, value_parser = options::choice::<ReportKind>(), help_heading = "Report")]
@@ -101,7 +104,7 @@ impl Stats {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
         let parts = self.saved_parts()?;
-        let (path, form) = (self.output.path(), self.output.form(FORMS)?);
+        let (path, form) = (self.output.path(), self.output.form(FORMATS)?);
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
             return Err("--save and -o name the same file".into());
@@ -138,14 +141,14 @@ impl Stats {
         output.finish()?;
         // Text on the screen shows its notes itself.
         let warnings =
-            if form == Form::Text && path.is_none() { gravest_notes(&stats.statistics) } else { report.notes };
+            if form == OutputFormat::Text && path.is_none() { gravest_notes(&stats.statistics) } else { report.notes };
         for warning in warnings {
             terminal.warn(warning);
         }
         Ok(status)
     }
 
-    fn options(&self, form: Form) -> StatsOptions {
+    fn options(&self, form: OutputFormat) -> StatsOptions {
         StatsOptions {
             report: self.report.map(|report| report.name().into()),
             by: self.by.as_ref().map(|field| field.name().into()),
@@ -158,18 +161,18 @@ impl Stats {
             min_games: self.min_games.unwrap_or(0),
             top: self.top,
             max_rows: self.max_rows,
-            pictures: form == Form::Html || self.save.is_some(),
+            pictures: form == OutputFormat::Html || self.save.is_some(),
         }
     }
 
     fn count(&self, scan: &Scan, options: &StatsOptions) -> Result<(tools::Stats, Status), Failure> {
-        let (stats, reading) = scan.count(options)?;
-        if reading.is_whole {
+        let (stats, scanned) = scan.count(options)?;
+        if scanned.is_whole {
             for path in [self.output.path(), self.save.as_deref()] {
-                reading.require_whole(path, reading.readable_records)?;
+                scanned.require_whole(path, scanned.readable_records)?;
             }
         }
-        Ok((stats, reading.status()))
+        Ok((stats, scanned.status()))
     }
 
     /// The files of `--merge`.
@@ -190,7 +193,7 @@ impl Stats {
                     stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;
                     let saved = Saved::read(&bytes)?;
                     sum.get_or_insert_with(|| {
-                        Statistics::new(self.asked(saved.question()), Source::default(), self.max_rows)
+                        Statistics::new(self.asked(saved.question()), Provenance::default(), self.max_rows)
                     })
                     .add_saved(saved)?;
                 }
@@ -219,22 +222,22 @@ fn gravest_notes(statistics: &Statistics) -> Vec<String> {
     statistics.filter_note().into_iter().chain(of_invalid).collect()
 }
 
-impl Form {
+impl OutputFormat {
     fn medium(self) -> Medium {
         match self {
-            Form::Text => Medium::Terminal,
-            Form::Html => Medium::Page,
+            OutputFormat::Text => Medium::Terminal,
+            OutputFormat::Html => Medium::Page,
             _ => Medium::Program,
         }
     }
 
     fn render(self, report: &Report, terminal: Terminal, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
         Ok(match self {
-            Form::Json => data::json(report)?,
-            Form::Jsonl => data::jsonl(report),
-            Form::Csv => data::csv(report),
-            Form::Html => html::page(report)?.into(),
-            _ => text(report, terminal.ink_for(path), text_width(path)).into(),
+            OutputFormat::Json => data::json(report)?,
+            OutputFormat::Jsonl => data::jsonl(report),
+            OutputFormat::Csv => data::csv(report),
+            OutputFormat::Html => html::page(report)?.into(),
+            _ => text(report, terminal.coloring_for(path), text_width(path)).into(),
         })
     }
 }
@@ -248,6 +251,6 @@ fn text_width(file: Option<&Path>) -> usize {
 }
 
 /// Which members of an archive may be saved statistics.
-fn rank_saved(name: &str) -> Option<Rank> {
-    extensions(name).0.filter(|format| format == "json").map(|_| Rank::Exports)
+fn rank_saved(name: &str) -> Option<FilePriority> {
+    extensions(name).0.filter(|format| format == "json").map(|_| FilePriority::Exports)
 }

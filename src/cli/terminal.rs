@@ -11,7 +11,7 @@ use clap::{Args, ColorChoice};
 
 use crate::{
     formats::output::is_pipe_closed,
-    render::text::{ERROR, Ink, WARNING, safe, safe_lines},
+    render::text::{Coloring, ERROR, WARNING, safe, safe_lines},
     scan::notices::Notice,
 };
 
@@ -28,24 +28,24 @@ pub(super) struct Terminal {
 }
 
 impl Terminal {
-    fn ink(self, automatic: anstream::ColorChoice) -> Ink {
+    fn coloring(self, automatic: anstream::ColorChoice) -> Coloring {
         match (self.color, automatic) {
-            (ColorChoice::Never, _) | (ColorChoice::Auto, anstream::ColorChoice::Never) => Ink::Plain,
-            _ => Ink::Colored,
+            (ColorChoice::Never, _) | (ColorChoice::Auto, anstream::ColorChoice::Never) => Coloring::Plain,
+            _ => Coloring::Colored,
         }
     }
 
-    /// The ink for a report that goes to a file, or else to standard output.
-    pub fn ink_for(self, file: Option<&Path>) -> Ink {
-        self.ink(if file.is_some() { anstream::ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
+    /// Whether to colour a report that goes to a file, or else to standard output.
+    pub fn coloring_for(self, file: Option<&Path>) -> Coloring {
+        self.coloring(if file.is_some() { anstream::ColorChoice::Never } else { AutoStream::choice(&io::stdout()) })
     }
 
-    /// The ink for standard error.
-    pub fn notice_ink(self) -> Ink {
-        self.ink(AutoStream::choice(&io::stderr()))
+    /// Whether to colour standard error.
+    pub fn notice_coloring(self) -> Coloring {
+        self.coloring(AutoStream::choice(&io::stderr()))
     }
 
-    /// Writes text that is already safe, and in that ink, to standard error.
+    /// Writes text that is already escaped and coloured to standard error.
     pub fn report(self, text: &str) {
         // With standard error gone there is no one left to tell.
         io::stderr().write_all(text.as_bytes()).ok();
@@ -82,7 +82,7 @@ impl Terminal {
     }
 
     fn say(self, label: Option<(anstyle::Style, &str)>, message: impl Display) {
-        let label = label.map_or_else(String::new, |(style, label)| self.notice_ink().paint(style, label) + ": ");
+        let label = label.map_or_else(String::new, |(style, label)| self.notice_coloring().paint(style, label) + ": ");
         self.report(&format!("{label}{}\n", safe_lines(&message.to_string())));
     }
 }

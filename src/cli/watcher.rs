@@ -14,7 +14,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::terminal::Terminal;
 use crate::{
-    collection::names::{SimilarNames, Sought},
+    collection::names::{SimilarNames, WantedName},
     formats::{input::Input, output::is_pipe_closed},
     render::text::safe,
     scan::{Games, Observer, notices::Notice},
@@ -29,13 +29,13 @@ pub(super) const PATIENCE: Duration = Duration::from_millis(700);
 /// Watches a scan for the person at the terminal. An input that fails is reported, and the scan goes on.
 pub(super) struct Watcher {
     terminal: Terminal,
-    progress: Mutex<Progress>,
+    progress: Mutex<ProgressDisplay>,
     /// The name after `--player`, and the names like it that were left out.
-    sought: Option<Sought>,
+    wanted_player: Option<WantedName>,
     similar: Mutex<SimilarNames>,
 }
 
-enum Progress {
+enum ProgressDisplay {
     Hidden,
     /// A bar is to go up at this time, for inputs of this size.
     Due(Instant, Option<u64>),
@@ -46,14 +46,14 @@ impl Watcher {
     pub fn new(terminal: Terminal, player: Option<&str>) -> Watcher {
         Watcher {
             terminal,
-            progress: Mutex::new(Progress::Hidden),
-            sought: player.filter(|_| !terminal.quiet).map(Sought::named),
+            progress: Mutex::new(ProgressDisplay::Hidden),
+            wanted_player: player.filter(|_| !terminal.quiet).map(WantedName::named),
             similar: Mutex::default(),
         }
     }
 
     fn bar(&self) -> Option<ProgressBar> {
-        if let Progress::Shown(bar) = &*lock(&self.progress) { Some(bar.clone()) } else { None }
+        if let ProgressDisplay::Shown(bar) = &*lock(&self.progress) { Some(bar.clone()) } else { None }
     }
 
     fn warn_of_similar_names(&self) {
@@ -82,13 +82,14 @@ impl Observer for Watcher {
             self.terminal.note("reading games from the terminal; end them with Ctrl-D");
         }
         if !self.terminal.quiet && io::stderr().is_terminal() {
-            *lock(&self.progress) = Progress::Due(Instant::now() + PATIENCE, inputs.iter().map(Input::size).sum());
+            *lock(&self.progress) =
+                ProgressDisplay::Due(Instant::now() + PATIENCE, inputs.iter().map(Input::size).sum());
         }
     }
 
     fn inspect(&self, games: &Games<'_>) {
-        if let Some(sought) = &self.sought {
-            let missed = sought.missed(games.chunk.batch.records(), games.aliases());
+        if let Some(wanted_player) = &self.wanted_player {
+            let missed = wanted_player.missed(games.chunk.batch.records(), games.aliases());
             lock(&self.similar).add(missed);
         }
     }
@@ -108,19 +109,21 @@ impl Observer for Watcher {
     }
 
     fn finish(&self) {
-        if let Progress::Shown(bar) = mem::replace(&mut *lock(&self.progress), Progress::Hidden) {
+        if let ProgressDisplay::Shown(bar) = mem::replace(&mut *lock(&self.progress), ProgressDisplay::Hidden) {
             bar.finish_and_clear();
         }
         self.warn_of_similar_names();
     }
 }
 
-impl Progress {
+impl ProgressDisplay {
     fn advance(&mut self, position: u64) {
         match self {
-            Progress::Due(time, total) if *time <= Instant::now() => *self = Progress::Shown(new_bar(position, *total)),
-            Progress::Shown(bar) => bar.set_position(position),
-            Progress::Due(..) | Progress::Hidden => {}
+            ProgressDisplay::Due(time, total) if *time <= Instant::now() => {
+                *self = ProgressDisplay::Shown(new_bar(position, *total))
+            }
+            ProgressDisplay::Shown(bar) => bar.set_position(position),
+            ProgressDisplay::Due(..) | ProgressDisplay::Hidden => {}
         }
     }
 }

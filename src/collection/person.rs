@@ -17,24 +17,24 @@ pub(super) fn is_unknown(name: &str) -> bool {
 
 /// One way to read a name, without case, accents and punctuation.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Reading {
+pub(super) struct NameReading {
     pub surname: Box<str>,
     /// Given names and initials, separated by spaces.
     pub given: Box<str>,
 }
 
-impl Reading {
+impl NameReading {
     /// The likeliest first. Without a comma, either end may be the surname; and `ü` may be written `ue`.
-    pub fn all(name: &str) -> Vec<Reading> {
-        let mut readings = Reading::as_spelled(name);
+    pub fn all(name: &str) -> Vec<NameReading> {
+        let mut readings = NameReading::as_spelled(name);
         if let Some(spelled_out) = without_umlauts(name) {
-            readings.extend(Reading::as_spelled(&spelled_out));
+            readings.extend(NameReading::as_spelled(&spelled_out));
         }
         readings
     }
 
-    fn as_spelled(name: &str) -> Vec<Reading> {
-        let reading = |surname: &[String], given: &[String]| Reading {
+    fn as_spelled(name: &str) -> Vec<NameReading> {
+        let reading = |surname: &[String], given: &[String]| NameReading {
             surname: surname.concat().into(),
             given: given.join(" ").into(),
         };
@@ -72,13 +72,13 @@ impl Reading {
     }
 
     /// Whether each of its given names begins the other's in the same place, as in `J` or `Jose` for `Jose Raul`.
-    pub fn may_shorten(&self, other: &Reading) -> bool {
+    pub fn may_shorten(&self, other: &NameReading) -> bool {
         let mut others = other.given_names();
         self.given_names().all(|name| others.next().is_some_and(|other| other.starts_with(name)))
     }
 
     /// The same, where only initials stand for longer names: `Alex` need not be `Alexandra`.
-    pub fn abbreviates(&self, other: &Reading) -> bool {
+    pub fn abbreviates(&self, other: &NameReading) -> bool {
         !self.given.is_empty()
             && self.may_shorten(other)
             && self.given_names().zip(other.given_names()).all(|(name, other)| name == other || is_initial(name))

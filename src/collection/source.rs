@@ -13,7 +13,7 @@ use crate::{
 };
 
 #[derive(Serialize, Deserialize)]
-struct Header {
+struct RecordHeader {
     file: String,
     game: u64,
     line: u64,
@@ -25,7 +25,8 @@ struct Header {
 pub(super) fn save(game: &Game<'_>) -> Vec<u8> {
     let ruleset = game.record.stored_ruleset().map(String::from);
     let has_own_letters = game.record.has_own_letters();
-    let header = Header { file: game.file().into(), game: game.number(), line: game.line(), ruleset, has_own_letters };
+    let header =
+        RecordHeader { file: game.file().into(), game: game.number(), line: game.line(), ruleset, has_own_letters };
     [&serde_json::to_vec(&header).unwrap_or_default(), &b"\n"[..], game.record.text.as_bytes()].concat()
 }
 
@@ -43,7 +44,7 @@ impl<'a> SourceReader<'a> {
 
     pub fn game(&mut self, saved: &[u8]) -> io::Result<Game<'_>> {
         let (header, text) = str::from_utf8(saved).ok().and_then(|saved| saved.split_once('\n')).unwrap_or_default();
-        let Header { file, game, line, ruleset, has_own_letters } = serde_json::from_str(header)?;
+        let RecordHeader { file, game, line, ruleset, has_own_letters } = serde_json::from_str(header)?;
         self.batch.recycle();
         self.batch.push_pgn(text, ruleset.as_deref());
         self.batch.locate(file.into(), Origin { games: game - 1, place: Place { line, column: 1 } });

@@ -19,7 +19,7 @@ use crate::{
         output::{Output, folder_of, is_pipe_closed, is_same_place, named},
         write::{Container, Plan},
     },
-    words::count,
+    words::{count, option, setting},
 };
 
 /// Where games go, and what must not be replaced on the way.
@@ -33,13 +33,13 @@ pub(crate) struct Destination<'a> {
 }
 
 /// What a split has left in its folder.
-pub(crate) struct Parts {
+pub(crate) struct WrittenParts {
     pub written: u64,
     /// The files that are named like its numbered parts, and that it did not write.
     older: Vec<PathBuf>,
 }
 
-impl Parts {
+impl WrittenParts {
     /// Whoever reads the whole folder would take older parts for this run's.
     pub fn warning(&self) -> Option<String> {
         let first = self.older.first()?.display();
@@ -95,7 +95,7 @@ impl<'a> CollectionWriter<'a> {
         mut self,
         mut encoder: CollectionEncoder<'_>,
         report: impl FnMut(Dropped<'_>),
-    ) -> io::Result<Option<Parts>> {
+    ) -> io::Result<Option<WrittenParts>> {
         for (draft, movetext) in mem::take(&mut self.forest).into_games() {
             let mut tree = EncodedGames::default();
             encoder.push_draft(&draft, &movetext, &mut tree)?;
@@ -124,7 +124,11 @@ impl<'a> Destination<'a> {
 
     /// With the folder that the parts go to.
     fn part_names(self, operations: &Operations) -> io::Result<(PartNames, &'a Path)> {
-        let unnamed = || io::Error::other("parts need names; add -o, as in `-o parts.pgn` or `-o parts/`");
+        let unnamed = || {
+            let file = setting("output", "parts.pgn");
+            let folder = setting("output", "parts/");
+            io::Error::other(format!("parts need names; add {}, as in `{file}` or `{folder}`", option("output")))
+        };
         let (path, extension) = (self.path.ok_or_else(unnamed)?, self.plan.extension());
         let about_path = |error| named(&path.to_string_lossy(), &error);
         if operations.fills_folder(path) {
@@ -141,14 +145,14 @@ impl<'a> Destination<'a> {
     }
 
     /// Writes one part at a time.
-    fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<Parts> {
+    fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<WrittenParts> {
         let mut older = names.numbered_files();
         let (mut part, mut parts) = (None, 0);
         while let Some([value, game]) = games.next_game()? {
             if let Some(path) = names.next_game(value) {
                 part.take().map(close).transpose()?;
                 if self.rejects.is_some_and(|rejects| is_same_place(rejects, &path)) {
-                    let error = io::Error::other("--rejects and a part have the same name");
+                    let error = io::Error::other(format!("{} and a part have the same name", option("rejects")));
                     return Err(named(&path.to_string_lossy(), &error));
                 }
                 part = Some(self.container(Some(&path))?);
@@ -158,7 +162,7 @@ impl<'a> Destination<'a> {
             part.iter_mut().try_for_each(|part| part.add(game))?;
         }
         part.map(close).transpose()?;
-        Ok(Parts { written: parts, older: older.into_iter().collect() })
+        Ok(WrittenParts { written: parts, older: older.into_iter().collect() })
     }
 }
 

@@ -21,7 +21,7 @@ pub(crate) struct Jobs(Arc<Shared>);
 
 #[derive(Default)]
 struct Shared {
-    queue: Mutex<VecDeque<Weak<dyn Run>>>,
+    queue: Mutex<VecDeque<Weak<dyn Runnable>>>,
     /// How many threads there are beside the one that adds a job.
     helpers: AtomicUsize,
     /// Each [`Permit`] is a clone of this.
@@ -38,11 +38,11 @@ pub(crate) struct Permit {
     _counted: Arc<()>,
 }
 
-trait Run: Send + Sync {
+trait Runnable: Send + Sync {
     fn run(&self);
 }
 
-impl<T: Send> Run for Work<T> {
+impl<T: Send> Runnable for Work<T> {
     fn run(&self) {
         LazyLock::force(self);
     }

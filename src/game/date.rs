@@ -42,7 +42,7 @@ const MONTHS: [&str; 12] = [
 
 /// One part of a typed date.
 #[derive(Clone, Copy)]
-enum Part {
+enum DatePart {
     Year(Option<u16>),
     Small(Option<u8>),
     Month(u8),
@@ -67,7 +67,7 @@ impl Date {
         if let Some(date) = Date::standard(text.as_bytes()) {
             return Ok(date);
         }
-        use Part::{Month, Small, Year};
+        use DatePart::{Month, Small, Year};
         // A time of day may follow.
         let text = text
             .split_once(':')
@@ -149,19 +149,19 @@ impl Date {
     }
 }
 
-fn part(word: &str) -> Option<Part> {
+fn part(word: &str) -> Option<DatePart> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
     if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'?') {
         return match digits.len() {
-            1 | 2 => Some(Part::Small(digits.parse().ok())),
-            3 | 4 => Some(Part::Year(digits.parse().ok())),
+            1 | 2 => Some(DatePart::Small(digits.parse().ok())),
+            3 | 4 => Some(DatePart::Year(digits.parse().ok())),
             _ => None,
         };
     }
     let word = word.to_lowercase();
     (1..)
         .zip(MONTHS)
-        .find_map(|(number, month)| (word.len() >= 3 && month.starts_with(&word)).then_some(Part::Month(number)))
+        .find_map(|(number, month)| (word.len() >= 3 && month.starts_with(&word)).then_some(DatePart::Month(number)))
 }
 
 impl fmt::Display for Date {

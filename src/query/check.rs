@@ -7,7 +7,7 @@ use super::{
     area::Area,
     condition::{Condition, Relation},
     expression::{Scope, Set, Term, Test},
-    syntax::{self, Arithmetic, Form, Node, Operator},
+    syntax::{self, Arithmetic, Node, NodeKind, Operator},
     terms::{self, FUNCTIONS, SETS, TESTS},
 };
 use crate::{
@@ -78,7 +78,7 @@ impl Checker<'_> {
     fn set(&mut self, node: &Node<'_>) -> Checked<Set> {
         match (self.typed(node)?, &node.form) {
             (Typed::Set(set), _) => Ok(set),
-            (_, Form::Quoted(text)) => {
+            (_, NodeKind::Quoted(text)) => {
                 let function = if Area::parse(text).is_some() { "squares" } else { "pieces" };
                 self.error(node.text, format!("this is text, not a set of squares; write {function}({})", node.text))
             }
@@ -104,20 +104,24 @@ impl Checker<'_> {
     }
 
     fn quoted<'n>(&self, node: &'n Node<'_>) -> Checked<&'n str> {
-        if let Form::Quoted(text) = &node.form { Ok(text) } else { self.error(node.text, "expected text in quotes") }
+        if let NodeKind::Quoted(text) = &node.form {
+            Ok(text)
+        } else {
+            self.error(node.text, "expected text in quotes")
+        }
     }
 
     fn typed(&mut self, node: &Node<'_>) -> Checked<Typed> {
         Ok(match &node.form {
-            Form::Any(parts) => Typed::Test(Test::Any(self.tests(parts)?)),
-            Form::All(parts) => Typed::Test(Test::All(self.tests(parts)?)),
-            Form::Not(inner) => Typed::Test(self.test(inner)?.negated(true)),
-            Form::Compare(left, relation, rights) => {
+            NodeKind::Any(parts) => Typed::Test(Test::Any(self.tests(parts)?)),
+            NodeKind::All(parts) => Typed::Test(Test::All(self.tests(parts)?)),
+            NodeKind::Not(inner) => Typed::Test(self.test(inner)?.negated(true)),
+            NodeKind::Compare(left, relation, rights) => {
                 let term = self.term(left)?;
                 let tests = rights.iter().map(|right| self.compare((term.clone(), left), *relation, right));
                 Typed::Test(Test::Any(tests.collect::<Checked<_>>()?))
             }
-            Form::Pattern { subject, pattern, is_plain } => {
+            NodeKind::Pattern { subject, pattern, is_plain } => {
                 let term = self.term(subject)?;
                 if type_of(&term) != Type::Text || matches!(term, Term::Literal(_)) {
                     return self
@@ -125,15 +129,17 @@ impl Checker<'_> {
                 }
                 Typed::Test(Test::Condition(Condition::Matches(term, self.pattern(pattern, *is_plain)?)))
             }
-            Form::Chain(first, others) => self.chain(first, others)?,
-            Form::Negative(inner) => Typed::Term(match self.number(inner)? {
+            NodeKind::Chain(first, others) => self.chain(first, others)?,
+            NodeKind::Negative(inner) => Typed::Term(match self.number(inner)? {
                 Term::Literal(Value::Real(number)) => Term::Literal(Value::Real(-number)),
                 term => Term::Arithmetic(Box::new(Term::Literal(Value::Real(0.0))), vec![(Arithmetic::Subtract, term)]),
             }),
-            Form::Call(function, arguments) => self.call(node, function, arguments)?,
-            Form::Name => self.name(node.text)?,
-            Form::Figures => Typed::Term(Term::Literal(node.text.parse().map_or_else(|_| text_of(node), Value::Real))),
-            Form::Quoted(text) => Typed::Term(Term::Literal(text.clone().into())),
+            NodeKind::Call(function, arguments) => self.call(node, function, arguments)?,
+            NodeKind::Name => self.name(node.text)?,
+            NodeKind::Figures => {
+                Typed::Term(Term::Literal(node.text.parse().map_or_else(|_| text_of(node), Value::Real)))
+            }
+            NodeKind::Quoted(text) => Typed::Term(Term::Literal(text.clone().into())),
         })
     }
 
@@ -191,7 +197,7 @@ impl Checker<'_> {
             ("squares", [areas]) => return self.areas(areas).map(Typed::Set),
             ("pieces", [letters]) => return self.pieces(letters).map(Typed::Set),
             ("pieces", [letters, among]) => {
-                let among = if let Form::Quoted(_) = among.form { self.areas(among) } else { self.set(among) };
+                let among = if let NodeKind::Quoted(_) = among.form { self.areas(among) } else { self.set(among) };
                 return Ok(Typed::Set(Set::Intersection(vec![self.pieces(letters)?, among?])));
             }
             ("count", [_]) => return Ok(Typed::Term(Term::Count(Box::new(Test::All(self.at_plies(arguments)?))))),
@@ -297,7 +303,7 @@ impl Checker<'_> {
         };
         // Beside a text, `1-0` and `40/7200` are no sums.
         let is_figures = other.text.bytes().all(|byte| b"0123456789.-/?".contains(&byte));
-        if type_of(&term) == Type::Text && is_figures && matches!(other.form, Form::Chain(..)) {
+        if type_of(&term) == Type::Text && is_figures && matches!(other.form, NodeKind::Chain(..)) {
             other_term = Term::Literal(text_of(other));
         }
         match (&term, &other_term) {
@@ -373,10 +379,10 @@ fn text_of(node: &Node<'_>) -> Value<'static> {
 
 fn is_constant(node: &Node<'_>) -> bool {
     match &node.form {
-        Form::Figures | Form::Quoted(_) => true,
-        Form::Name => ["true", "false", "null"].iter().any(|literal| literal.eq_ignore_ascii_case(node.text)),
-        Form::Negative(inner) => is_constant(inner),
-        Form::Chain(first, others) => is_constant(first) && others.iter().all(|(_, node)| is_constant(node)),
+        NodeKind::Figures | NodeKind::Quoted(_) => true,
+        NodeKind::Name => ["true", "false", "null"].iter().any(|literal| literal.eq_ignore_ascii_case(node.text)),
+        NodeKind::Negative(inner) => is_constant(inner),
+        NodeKind::Chain(first, others) => is_constant(first) && others.iter().all(|(_, node)| is_constant(node)),
         _ => false,
     }
 }

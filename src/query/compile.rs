@@ -9,7 +9,7 @@ use super::{
     condition::{Condition, Relation},
     expression::{Scope, Set, Term, Test},
     footprint::Footprint,
-    program::{Fact, Number, Op, Operand, Program, Span, Squares, Track},
+    program::{Fact, NumberOp, Op, Operand, Program, Quantifier, Squares, Track},
 };
 use crate::{
     rules::{
@@ -71,19 +71,19 @@ impl Compiler<'_> {
             Test::Sequence(steps) => {
                 let step = |(ahead, step)| match self.test(step) {
                     op if ahead == 0 => op,
-                    op => self.track(op, Span::Here, ahead),
+                    op => self.track(op, Quantifier::Here, ahead),
                 };
                 all(steps.iter().enumerate().map(step).collect())
             }
             Test::Later(inner) => {
                 let op = self.test(inner);
-                self.track(op, Span::Later, 0)
+                self.track(op, Quantifier::Later, 0)
             }
             Test::Lasts(plies, inner) => {
                 // Testing this ply first spares most games the walk ahead.
                 let op = self.test(inner);
                 let here = (op.cost() < Op::LOOKS_AHEAD).then(|| op.clone());
-                all(here.into_iter().chain([self.track(op, Span::Lasts(*plies), 0)]).collect())
+                all(here.into_iter().chain([self.track(op, Quantifier::Lasts(*plies), 0)]).collect())
             }
         }
     }
@@ -93,7 +93,7 @@ impl Compiler<'_> {
         self.facts.len() - 1
     }
 
-    fn track(&mut self, op: Op, span: Span, ahead: usize) -> Op {
+    fn track(&mut self, op: Op, span: Quantifier, ahead: usize) -> Op {
         self.tracks.push(Track { op, span });
         Op::Track { index: self.tracks.len() - 1, ahead }
     }
@@ -111,7 +111,7 @@ impl Compiler<'_> {
         if !self.is_in_either {
             return op;
         }
-        let shared = self.track(op, Span::Here, 0);
+        let shared = self.track(op, Quantifier::Here, 0);
         self.eithers.entry(ptr::from_ref(inner)).or_insert(shared).clone()
     }
 
@@ -162,18 +162,18 @@ impl Compiler<'_> {
         }
     }
 
-    fn number(&mut self, term: &Term) -> Number {
+    fn number(&mut self, term: &Term) -> NumberOp {
         match term {
-            Term::Literal(value) => Number::Constant(value.number_or_nan()),
-            Term::Size(set) => Number::Size(self.set(set)),
+            Term::Literal(value) => NumberOp::Constant(value.number_or_nan()),
+            Term::Size(set) => NumberOp::Size(self.set(set)),
             Term::Arithmetic(first, others) => {
                 let first = Box::new(self.number(first));
-                Number::Arithmetic(
+                NumberOp::Arithmetic(
                     first,
                     others.iter().map(|(operator, term)| (*operator, self.number(term))).collect(),
                 )
             }
-            Term::Field(_) | Term::Count(_) | Term::Ply(_) => Number::Of(Box::new(self.operand(term))),
+            Term::Field(_) | Term::Count(_) | Term::Ply(_) => NumberOp::Of(Box::new(self.operand(term))),
         }
     }
 

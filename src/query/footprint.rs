@@ -1,7 +1,7 @@
 //! Where the pieces of a game ever stand. That rules out most games for a search that wants pieces on certain
 //! squares, and needs no move to be played.
 
-use super::program::{Fact, Op, Program, Span, Squares};
+use super::program::{Fact, Op, Program, Quantifier, Squares};
 use crate::rules::{
     board::{Color, SquareSet},
     engine::{Action, KIND_SLOTS, Move, Piece},
@@ -51,7 +51,7 @@ impl Footprint {
             Op::Size(squares, sizes) => self.bound(squares).count_ones() >= *sizes.start(),
             Op::Track { index, .. } => {
                 let track = &program.tracks[*index];
-                matches!(track.span, Span::Lasts(0)) || self.allows_op(&track.op, program)
+                matches!(track.span, Quantifier::Lasts(0)) || self.allows_op(&track.op, program)
             }
             Op::Fact(index) if let Fact::Ever(op) = &program.facts[*index] => self.allows_op(op, program),
             _ => true,

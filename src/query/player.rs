@@ -5,14 +5,14 @@ use crate::{game::record::Record, rules::board::Color};
 
 /// A player's name, which matches in any case and spacing: `carlsen,magnus` is `Carlsen, Magnus`.
 #[derive(Clone, Debug)]
-pub(crate) struct Player {
+pub(crate) struct PlayerName {
     given: String,
     letters: String,
 }
 
-impl Player {
-    pub fn named(name: &str) -> Player {
-        Player { given: name.into(), letters: letters(name).collect() }
+impl PlayerName {
+    pub fn named(name: &str) -> PlayerName {
+        PlayerName { given: name.into(), letters: letters(name).collect() }
     }
 
     pub fn as_given(&self) -> &str {

@@ -11,7 +11,7 @@ use super::{
     compile::compile,
     expression::{Scope, Test},
     program::Program,
-    run::Run,
+    run::GameSearch,
 };
 use crate::{
     game::replay::Game,
@@ -41,7 +41,7 @@ impl Prepared {
     }
 
     /// Runs it on a game, whose plies will also have what the caller `needs`. None if the game has no ruleset.
-    pub fn run<T>(&self, game: &Game<'_>, needs: Needs, act: impl FnOnce(&Run<'_>) -> T) -> Option<T> {
+    pub fn run<T>(&self, game: &Game<'_>, needs: Needs, act: impl FnOnce(&GameSearch<'_>) -> T) -> Option<T> {
         let (ruleset, spelling) = (game.ruleset?, game.own_spelling()?);
         let mut kept =
             self.programs.iter().map(|slot| slot.get_or_init(|| (ruleset.clone(), compile(&self.test, ruleset))));
@@ -51,7 +51,7 @@ impl Prepared {
             None => unkept.get_or_init(|| compile(&self.test, ruleset)),
         };
         let plies = Plies::new(game, needs.and(program.needs), spelling, true);
-        Some(act(&Run::new(program, &plies)))
+        Some(act(&GameSearch::new(program, &plies)))
     }
 
     /// A sentence for each ruleset or piece that it names and that none of these has. They are no

@@ -41,12 +41,12 @@ pub(super) enum Fact {
 #[derive(Debug)]
 pub(super) struct Track {
     pub op: Op,
-    pub span: Span,
+    pub span: Quantifier,
 }
 
 /// At which plies a track's operation must hold.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Span {
+pub(super) enum Quantifier {
     Here,
     Later,
     Lasts(u32),
@@ -60,7 +60,7 @@ pub(super) enum Op {
     Not(Box<Op>),
     NotEmpty(Squares),
     Size(Squares, RangeInclusive<u32>),
-    Numbers(Number, Relation, Number),
+    Numbers(NumberOp, Relation, NumberOp),
     Values(Condition<Operand>),
     /// The piece that moves, is captured or is promoted to is of this kind; or with none, of any.
     Kind(PlyField, Option<Kind>),
@@ -78,10 +78,10 @@ pub(super) enum Op {
 
 /// NaN stands for null.
 #[derive(Clone, Debug)]
-pub(super) enum Number {
+pub(super) enum NumberOp {
     Constant(f64),
     Size(Squares),
-    Arithmetic(Box<Number>, Vec<(Arithmetic, Number)>),
+    Arithmetic(Box<NumberOp>, Vec<(Arithmetic, NumberOp)>),
     Of(Box<Operand>),
 }
 
@@ -92,7 +92,7 @@ pub(super) enum Operand {
     Ply(PlyField),
     /// `color`, with the colours swapped.
     OtherColor,
-    Number(Number),
+    Number(NumberOp),
 }
 
 #[derive(Clone, Debug)]
@@ -211,15 +211,15 @@ impl Op {
     }
 }
 
-impl Number {
+impl NumberOp {
     fn cost(&self) -> u32 {
         match self {
-            Number::Constant(_) => 0,
-            Number::Size(squares) => 2 + squares.cost(),
-            Number::Arithmetic(first, others) => {
+            NumberOp::Constant(_) => 0,
+            NumberOp::Size(squares) => 2 + squares.cost(),
+            NumberOp::Arithmetic(first, others) => {
                 first.cost() + others.iter().map(|(_, number)| number.cost()).sum::<u32>()
             }
-            Number::Of(operand) => operand.cost(),
+            NumberOp::Of(operand) => operand.cost(),
         }
     }
 }

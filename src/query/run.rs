@@ -6,20 +6,20 @@ use super::{
     Plies, Ply, Value,
     expression::Fields,
     footprint::Footprint,
-    program::{Fact, Number, Op, Operand, Program, Span, Track},
+    program::{Fact, NumberOp, Op, Operand, Program, Quantifier, Track},
 };
 use crate::rules::board::SquareSet;
 
 /// Which of a game's hits are wanted.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Reach {
+pub(crate) struct HitScope {
     /// Every one, and not only the first.
     pub all: bool,
     pub variations: bool,
 }
 
 /// One game under one program.
-pub(super) struct Run<'p> {
+pub(super) struct GameSearch<'p> {
     program: &'p Program,
     plies: &'p Plies<'p>,
     facts: Vec<OnceCell<Value<'p>>>,
@@ -30,21 +30,21 @@ type Tracks = Vec<OnceCell<Vec<bool>>>;
 
 /// A line of that game.
 #[derive(Clone, Copy)]
-struct Line<'l, 'p> {
-    run: &'l Run<'p>,
+struct SearchedLine<'l, 'p> {
+    run: &'l GameSearch<'p>,
     /// None for the main line.
     start: Option<&'l Ply<'p>>,
     tracks: &'l Tracks,
 }
 
-impl<'p> Run<'p> {
-    pub fn new(program: &'p Program, plies: &'p Plies<'p>) -> Run<'p> {
+impl<'p> GameSearch<'p> {
+    pub fn new(program: &'p Program, plies: &'p Plies<'p>) -> GameSearch<'p> {
         let facts = vec![OnceCell::new(); program.facts.len()];
-        Run { program, plies, facts, main_tracks: vec![OnceCell::new(); program.tracks.len()] }
+        GameSearch { program, plies, facts, main_tracks: vec![OnceCell::new(); program.tracks.len()] }
     }
 
-    fn main_line(&self) -> Line<'_, 'p> {
-        Line { run: self, start: None, tracks: &self.main_tracks }
+    fn main_line(&self) -> SearchedLine<'_, 'p> {
+        SearchedLine { run: self, start: None, tracks: &self.main_tracks }
     }
 
     /// Whether the program holds at the start, as one about the whole game then does everywhere.
@@ -53,7 +53,7 @@ impl<'p> Run<'p> {
     }
 
     /// Visits hits in the order of the text, each with whether it is in a variation.
-    pub fn hits(&self, reach: Reach, visit: &mut dyn FnMut(&Ply<'p>, bool)) {
+    pub fn hits(&self, reach: HitScope, visit: &mut dyn FnMut(&Ply<'p>, bool)) {
         let Some(mut start) = self.plies.start() else { return };
         if self.program.wants_arrivals
             && !reach.variations
@@ -84,7 +84,7 @@ impl<'p> Run<'p> {
     }
 }
 
-impl<'l, 'p> Line<'l, 'p> {
+impl<'l, 'p> SearchedLine<'l, 'p> {
     /// Searches the plies after one.
     fn search(
         self,
@@ -109,7 +109,11 @@ impl<'l, 'p> Line<'l, 'p> {
             if let Some(branch) = branch {
                 for start in branch.variations() {
                     let tracks = &vec![OnceCell::new(); self.tracks.len()];
-                    Line { run: self.run, start: Some(&start), tracks }.search(&mut start.clone(), true, visit)?;
+                    SearchedLine { run: self.run, start: Some(&start), tracks }.search(
+                        &mut start.clone(),
+                        true,
+                        visit,
+                    )?;
                 }
             }
         }
@@ -132,9 +136,9 @@ impl<'l, 'p> Line<'l, 'p> {
         for truth in truths.iter_mut().rev() {
             streak = if *truth { streak + 1 } else { 0 };
             *truth = match *span {
-                Span::Here => *truth,
-                Span::Later => holds_later,
-                Span::Lasts(plies) => streak >= plies,
+                Quantifier::Here => *truth,
+                Quantifier::Later => holds_later,
+                Quantifier::Lasts(plies) => streak >= plies,
             };
             holds_later |= streak > 0;
         }
@@ -177,17 +181,17 @@ impl<'l, 'p> Line<'l, 'p> {
         }
     }
 
-    fn number(&self, number: &Number, ply: &Ply<'p>) -> f64 {
+    fn number(&self, number: &NumberOp, ply: &Ply<'p>) -> f64 {
         let board = self.run.program.board;
         match number {
-            Number::Constant(constant) => *constant,
-            Number::Size(squares) => size(squares.at(ply, board, board)).into(),
-            Number::Arithmetic(first, others) => {
+            NumberOp::Constant(constant) => *constant,
+            NumberOp::Size(squares) => size(squares.at(ply, board, board)).into(),
+            NumberOp::Arithmetic(first, others) => {
                 others.iter().fold(self.number(first, ply), |total, (operator, other)| {
                     operator.apply(total, self.number(other, ply))
                 })
             }
-            Number::Of(operand) => self.value(operand, ply).number_or_nan(),
+            NumberOp::Of(operand) => self.value(operand, ply).number_or_nan(),
         }
     }
 

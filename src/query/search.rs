@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use super::{
-    FilterError, Needs, Ply, Reach,
+    FilterError, HitScope, Needs, Ply,
     expression::{Fields, Scope},
     prepared::Prepared,
 };
@@ -46,7 +46,7 @@ impl Search {
 
     fn cursors<'g>(&self, game: &'g Game<'g>, all: bool) -> impl Iterator<Item = Cursor<'g>> + use<'g> {
         let (mut plies, mut cursor) = (Vec::new(), game.cursor());
-        self.hits(game, Reach { all, variations: false }, Needs::default(), &mut |ply, _| {
+        self.hits(game, HitScope { all, variations: false }, Needs::default(), &mut |ply, _| {
             plies.push(ply.cursor().ply())
         });
         plies.into_iter().filter_map(move |ply| {
@@ -55,7 +55,7 @@ impl Search {
         })
     }
 
-    fn hits(&self, game: &Game<'_>, reach: Reach, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
+    fn hits(&self, game: &Game<'_>, reach: HitScope, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
         if Fields::of(game).test(&self.0.test) != Some(false) {
             self.0.run(game, needs, |run| run.hits(reach, &mut |ply, is_variation| visit(ply, is_variation)));
         }
@@ -66,7 +66,7 @@ impl Search {
 #[derive(Debug)]
 pub(crate) struct Finder {
     pub search: Search,
-    pub reach: Reach,
+    pub reach: HitScope,
 }
 
 impl Finder {

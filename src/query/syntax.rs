@@ -22,13 +22,13 @@ const KEYWORDS: [&str; 8] = ["and", "or", "not", "is", "in", "matches", "contain
 
 #[derive(Debug)]
 pub(super) struct Node<'a> {
-    pub form: Form<'a>,
+    pub form: NodeKind<'a>,
     /// Its own part of the expression.
     pub text: &'a str,
 }
 
 #[derive(Debug)]
-pub(super) enum Form<'a> {
+pub(super) enum NodeKind<'a> {
     Any(Vec<Node<'a>>),
     All(Vec<Node<'a>>),
     Not(Box<Node<'a>>),
@@ -81,11 +81,11 @@ impl Arithmetic {
 }
 
 /// Where the grammar stopped, and what to say.
-struct Stop<'a>(&'a str, &'static str);
+struct SyntaxFailure<'a>(&'a str, &'static str);
 
-impl<'a> ParseError<&'a str> for Stop<'a> {
+impl<'a> ParseError<&'a str> for SyntaxFailure<'a> {
     fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
-        Stop(rest, "expected a field or a value")
+        SyntaxFailure(rest, "expected a field or a value")
     }
 
     fn append(_: &'a str, _: ErrorKind, other: Self) -> Self {
@@ -93,12 +93,12 @@ impl<'a> ParseError<&'a str> for Stop<'a> {
     }
 }
 
-type Parsed<'a, T = Node<'a>> = nom::IResult<&'a str, T, Stop<'a>>;
+type Parsed<'a, T = Node<'a>> = nom::IResult<&'a str, T, SyntaxFailure<'a>>;
 
 pub(super) fn parse(text: &str) -> Result<Node<'_>, ArgumentError> {
     let end = must(preceded(spaces, eof), "expected `and`, `or` or the end");
     let parsed = terminated(|input| any(input, 0), end).parse(text);
-    nom::Finish::finish(parsed).map(|(_, node)| node).map_err(|Stop(rest, message)| {
+    nom::Finish::finish(parsed).map(|(_, node)| node).map_err(|SyntaxFailure(rest, message)| {
         let rest = rest.trim_start();
         let word = alt((word, take_while1(is_operator), recognize(quoted), take(1usize))).parse(rest);
         let at = text.offset(rest)..text.offset(word.map_or(rest, |(after, _)| after));
@@ -119,12 +119,12 @@ pub(super) fn range(text: &str, part: &str) -> Range<usize> {
 
 /// Stops for good, with a message, where a parser fails.
 fn must<'a, T>(
-    mut parser: impl Parser<&'a str, Output = T, Error = Stop<'a>>,
+    mut parser: impl Parser<&'a str, Output = T, Error = SyntaxFailure<'a>>,
     message: &'static str,
 ) -> impl FnMut(&'a str) -> Parsed<'a, T> {
     move |input| {
         parser.parse(input).map_err(|error| match error {
-            nom::Err::Error(_) => nom::Err::Failure(Stop(input, message)),
+            nom::Err::Error(_) => nom::Err::Failure(SyntaxFailure(input, message)),
             other => other,
         })
     }
@@ -149,28 +149,28 @@ fn token<'a>(spellings: &'static [&'static str]) -> impl FnMut(&'a str) -> Parse
 }
 
 /// A node of the text from `start` up to `rest`.
-fn node<'a>(start: &'a str, rest: &'a str, form: Form<'a>) -> Parsed<'a> {
+fn node<'a>(start: &'a str, rest: &'a str, form: NodeKind<'a>) -> Parsed<'a> {
     Ok((rest, Node { form, text: start[..start.offset(rest)].trim_start() }))
 }
 
-fn deeper(input: &str, depth: usize) -> Result<usize, nom::Err<Stop<'_>>> {
+fn deeper(input: &str, depth: usize) -> Result<usize, nom::Err<SyntaxFailure<'_>>> {
     if depth < DEEPEST {
         Ok(depth + 1)
     } else {
-        Err(nom::Err::Failure(Stop(input, "the expression is nested too deeply")))
+        Err(nom::Err::Failure(SyntaxFailure(input, "the expression is nested too deeply")))
     }
 }
 
 fn any(input: &str, depth: usize) -> Parsed<'_> {
-    let all = |input| series(input, &["and", "&&"], |input| negation(input, depth), Form::All);
-    series(input, &["or", "||"], all, Form::Any)
+    let all = |input| series(input, &["and", "&&"], |input| negation(input, depth), NodeKind::All);
+    series(input, &["or", "||"], all, NodeKind::Any)
 }
 
 fn series<'a>(
     input: &'a str,
     separator: &'static [&'static str],
     item: impl FnMut(&'a str) -> Parsed<'a>,
-    form: fn(Vec<Node<'a>>) -> Form<'a>,
+    form: fn(Vec<Node<'a>>) -> NodeKind<'a>,
 ) -> Parsed<'a> {
     let (rest, items) = separated_list1(token(separator), cut(item)).parse(input)?;
     match <[_; 1]>::try_from(items) {
@@ -182,25 +182,25 @@ fn series<'a>(
 fn negation(input: &str, depth: usize) -> Parsed<'_> {
     let Ok((rest, _)) = token(&["not", "!"])(input) else { return comparison(input, depth) };
     let (rest, inner) = negation(rest, deeper(input, depth)?)?;
-    node(input, rest, Form::Not(Box::new(inner)))
+    node(input, rest, NodeKind::Not(Box::new(inner)))
 }
 
 /// What may follow the left side of a comparison.
 #[derive(Clone, Copy)]
-enum Verb {
+enum Comparator {
     Relation(Relation),
     In,
     Pattern { is_plain: bool },
 }
 
 /// A verb, and whether it is negated.
-fn verb(input: &str) -> Parsed<'_, (bool, Verb)> {
+fn verb(input: &str) -> Parsed<'_, (bool, Comparator)> {
     let relation =
-        |spellings, order, or_equal| value((false, Verb::Relation(Relation(order, or_equal))), token(spellings));
-    let (equal, matches) = (Verb::Relation(Relation::EQUAL), Verb::Pattern { is_plain: false });
+        |spellings, order, or_equal| value((false, Comparator::Relation(Relation(order, or_equal))), token(spellings));
+    let (equal, matches) = (Comparator::Relation(Relation::EQUAL), Comparator::Pattern { is_plain: false });
     let deniable = || {
-        let contains = value(Verb::Pattern { is_plain: true }, token(&["contains"]));
-        alt((value(Verb::In, token(&["in"])), value(matches, token(&["~", "=~", "matches"])), contains))
+        let contains = value(Comparator::Pattern { is_plain: true }, token(&["contains"]));
+        alt((value(Comparator::In, token(&["in"])), value(matches, token(&["~", "=~", "matches"])), contains))
     };
     alt((
         relation(&["==", "="], Ordering::Equal, true),
@@ -223,21 +223,21 @@ fn comparison(input: &str, depth: usize) -> Parsed<'_> {
     let Some((is_negated, verb)) = verb else { return Ok((rest, left)) };
     let left = Box::new(left);
     let (rest, form) = match verb {
-        Verb::Relation(relation) => {
-            operand(rest).map(|(rest, right)| (rest, Form::Compare(left, relation, vec![right])))?
+        Comparator::Relation(relation) => {
+            operand(rest).map(|(rest, right)| (rest, NodeKind::Compare(left, relation, vec![right])))?
         }
-        Verb::In => {
+        Comparator::In => {
             let (open, close) = (must(token(&["(", "["]), "expected `(`"), must(token(&[")", "]"]), "expected `)`"));
             let (rest, items) = delimited(open, separated_list1(token(&[","]), cut(operand)), close).parse(rest)?;
-            (rest, Form::Compare(left, Relation::EQUAL, items))
+            (rest, NodeKind::Compare(left, Relation::EQUAL, items))
         }
-        Verb::Pattern { is_plain } => {
+        Comparator::Pattern { is_plain } => {
             let (rest, pattern) = must(|input| atom(input, depth), "expected text in quotes")(rest)?;
-            (rest, Form::Pattern { subject: left, pattern: Box::new(pattern), is_plain })
+            (rest, NodeKind::Pattern { subject: left, pattern: Box::new(pattern), is_plain })
         }
     };
     let (rest, test) = node(input, rest, form)?;
-    if is_negated { node(input, rest, Form::Not(Box::new(test))) } else { Ok((rest, test)) }
+    if is_negated { node(input, rest, NodeKind::Not(Box::new(test))) } else { Ok((rest, test)) }
 }
 
 /// From the loosest to the tightest.
@@ -258,11 +258,11 @@ fn chain<'a>(input: &'a str, depth: usize, level: usize) -> Parsed<'a> {
     let operator = |input: &'a str| {
         let found =
             operators.iter().find_map(|&(spelling, operator)| value(operator, token(spelling)).parse(input).ok());
-        found.ok_or(nom::Err::Error(Stop(input, "")))
+        found.ok_or(nom::Err::Error(SyntaxFailure(input, "")))
     };
     let operand = |input| chain(input, depth, level + 1);
     let (rest, (first, others)) = (operand, many0((operator, cut(operand)))).parse(input)?;
-    if others.is_empty() { Ok((rest, first)) } else { node(input, rest, Form::Chain(Box::new(first), others)) }
+    if others.is_empty() { Ok((rest, first)) } else { node(input, rest, NodeKind::Chain(Box::new(first), others)) }
 }
 
 fn atom(input: &str, depth: usize) -> Parsed<'_> {
@@ -274,17 +274,18 @@ fn atom(input: &str, depth: usize) -> Parsed<'_> {
     }
     if let Ok((rest, _)) = token(&["-"])(input) {
         let (rest, inner) = atom(rest, deeper(input, depth)?)?;
-        return node(input, rest, Form::Negative(Box::new(inner)));
+        return node(input, rest, NodeKind::Negative(Box::new(inner)));
     }
     if let Ok((rest, function)) = terminated(name, token(&["("])).parse(input) {
         let depth = deeper(input, depth)?;
         let arguments = separated_list1(token(&[","]), |input| any(input, depth));
         let none = peek(token(&[")"])).map(|_| Vec::new());
         let (rest, arguments) = terminated(alt((none, arguments)), close()).parse(rest)?;
-        return node(input, rest, Form::Call(function, arguments));
+        return node(input, rest, NodeKind::Call(function, arguments));
     }
-    let mut leaf = alt((name.map(|_| Form::Name), figures.map(|_| Form::Figures), quoted.map(Form::Quoted)));
-    let (rest, form) = leaf.parse(input).map_err(|_| nom::Err::Error(Stop::from_char(input, ' ')))?;
+    let mut leaf =
+        alt((name.map(|_| NodeKind::Name), figures.map(|_| NodeKind::Figures), quoted.map(NodeKind::Quoted)));
+    let (rest, form) = leaf.parse(input).map_err(|_| nom::Err::Error(SyntaxFailure::from_char(input, ' ')))?;
     node(input, rest, form)
 }
 

@@ -3,7 +3,7 @@
 use anstyle::{Ansi256Color, Style};
 use unicode_width::UnicodeWidthChar;
 
-use super::text::Ink;
+use super::text::Coloring;
 use crate::rules::board::{Color, Diagram, Square, Surface};
 
 // Colours, by their numbers in the terminal's palette.
@@ -16,24 +16,24 @@ const RED: u8 = 124;
 const BLACK: u8 = 16;
 
 /// The board from White's side, with marked squares in brackets, and a line for each pocket.
-pub(crate) fn text(diagram: &Diagram, ink: Ink) -> String {
-    seen_by(Color::White, diagram, ink)
+pub(crate) fn text(diagram: &Diagram, coloring: Coloring) -> String {
+    seen_by(Color::White, diagram, coloring)
 }
 
 /// The same, with `viewer`'s side at the bottom.
-pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, ink: Ink) -> String {
+pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, coloring: Coloring) -> String {
     let geometry = diagram.geometry;
     let outwards = |count: u8| (0..count).map(move |step| viewer.pick(step, count - 1 - step));
-    let far_bank = diagram.river_bank().filter(|_| ink == Ink::Colored).map(|bank| bank + viewer.pick(1, 0));
+    let far_bank = diagram.river_bank().filter(|_| coloring == Coloring::Colored).map(|bank| bank + viewer.pick(1, 0));
     let mut text = String::new();
     for rank in outwards(geometry.ranks).rev() {
         text += &format!("{:>2} ", rank + diagram.first_rank);
         let squares = outwards(geometry.files).filter_map(|file| geometry.square(file, rank));
-        text.extend(squares.map(|square| cell(diagram, square, ink)));
+        text.extend(squares.map(|square| cell(diagram, square, coloring)));
         text.truncate(text.trim_end().len());
         text.push('\n');
         if far_bank == Some(rank) {
-            text += &format!("   {}\n", ink.paint(style(WATER, LIGHT), "~~~".repeat(geometry.files.into())));
+            text += &format!("   {}\n", coloring.paint(style(WATER, LIGHT), "~~~".repeat(geometry.files.into())));
         }
     }
     text += "  ";
@@ -50,14 +50,14 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, ink: Ink) -> String {
 }
 
 /// A square, three columns wide. Characters need colours, since two sides may share one.
-fn cell(diagram: &Diagram, square: Square, ink: Ink) -> String {
+fn cell(diagram: &Diagram, square: Square, coloring: Coloring) -> String {
     let figure = diagram.cells[square.index()].as_ref();
     let is_marked = diagram.marked.contains(&square);
     let is_chequered = diagram.style.board == Surface::Chequered;
-    let empty = if ink == Ink::Colored && is_chequered { ' ' } else { '.' };
+    let empty = if coloring == Coloring::Colored && is_chequered { ' ' } else { '.' };
     let letter = figure.map_or(empty, |figure| figure.color.case(figure.letter));
     let content = match figure.and_then(|figure| figure.character) {
-        Some(character) if ink == Ink::Colored && character.width() == Some(2) => format!(" {character}"),
+        Some(character) if coloring == Coloring::Colored && character.width() == Some(2) => format!(" {character}"),
         _ if is_marked => format!("[{letter}]"),
         _ => format!(" {letter} "),
     };
@@ -67,7 +67,7 @@ fn cell(diagram: &Diagram, square: Square, ink: Ink) -> String {
         (false, false) => LIGHT,
     };
     let white = if diagram.style.discs { RED } else { WHITE };
-    ink.paint(style(figure.map_or(BLACK, |figure| figure.color.pick(white, BLACK)), ground), content)
+    coloring.paint(style(figure.map_or(BLACK, |figure| figure.color.pick(white, BLACK)), ground), content)
 }
 
 fn style(color: u8, ground: u8) -> Style {

@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use indexmap::IndexMap;
 
-use super::text::{BOLD, Ink, indented, safe, table};
+use super::text::{BOLD, Coloring, indented, safe, table};
 use crate::{
     game::replay::{Comparison, ComparisonCounts, Dispute, ResultCount},
     sort::ColdSort,
@@ -15,7 +15,7 @@ use crate::{
 const TITLES_WIDTH: usize = 88;
 
 /// Rulesets that agree share a row.
-pub(crate) fn text(heading: &str, comparison: &Comparison, ink: Ink) -> String {
+pub(crate) fn text(heading: &str, comparison: &Comparison, coloring: Coloring) -> String {
     let verdicts = &comparison.verdicts;
     let cells = verdicts.iter().map(|verdict| {
         let ending =
@@ -36,7 +36,7 @@ pub(crate) fn text(heading: &str, comparison: &Comparison, ink: Ink) -> String {
         "on the board",
         if verdicts.iter().all(|verdict| verdict.valid) { "" } else { "why" },
     ];
-    let mut text = format!("{}\n{}", ink.paint(BOLD, safe(heading)), indented(&table(&titles, rows)));
+    let mut text = format!("{}\n{}", coloring.paint(BOLD, safe(heading)), indented(&table(&titles, rows)));
     for deciding in &comparison.parts_on {
         let rows = grouped(comparison, deciding.texts.iter().cloned()).map(<[String; 2]>::from);
         text += &indented(&format!("They differ in {}:\n{}", deciding.rule, indented(&table(&[], rows))));

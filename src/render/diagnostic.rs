@@ -4,7 +4,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 
 use super::{
     board,
-    text::{Ink, safe, safe_lines},
+    text::{Coloring, safe, safe_lines},
 };
 use crate::{
     game::{
@@ -19,7 +19,7 @@ use crate::{
 const CONTEXT: usize = 44;
 
 /// `severity` may be higher than the code's own, where the user denies it.
-pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>, ink: Ink) -> String {
+pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>, coloring: Coloring) -> String {
     let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(safe(&diagnostic.message)).id(diagnostic.code.as_str());
     let line = diagnostic.line as usize;
@@ -34,13 +34,13 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
     let rules = game.ruleset().map_or_else(String::new, |ruleset| format!(", under {}", excerpt(ruleset.name())));
     let mut about = safe(&(self::title(game) + &rules)).into_owned();
     if let Some(diagram) = &diagnostic.diagram {
-        about += &format!("; {} to move\n{}", diagram.turn, board::text(diagram, ink).trim_end());
+        about += &format!("; {} to move\n{}", diagram.turn, board::text(diagram, coloring).trim_end());
     }
     group = group.element(Level::NOTE.message(about));
     for help in diagnostic.help.iter().flat_map(|help| help.lines()) {
         group = group.element(Level::HELP.message(safe_lines(help)));
     }
-    let renderer = if ink == Ink::Colored { Renderer::styled() } else { Renderer::plain() };
+    let renderer = if coloring == Coloring::Colored { Renderer::styled() } else { Renderer::plain() };
     // The snippet would head itself with a column counted within the window, so it is given no
     // path, and the empty heading that it gets for that is dropped.
     let rendered = renderer.render(&[group]);

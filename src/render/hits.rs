@@ -6,7 +6,7 @@ use super::{
     board,
     sheet::{Card, Sheet},
     svg,
-    text::{BOLD, Ink, indented, safe},
+    text::{BOLD, Coloring, indented, safe},
 };
 use crate::{
     query::{Field, Needs, Ply, PlyField},
@@ -46,9 +46,9 @@ fn diagram(ply: &Ply<'_>) -> Diagram {
 }
 
 /// A hit, and under it the command that draws it; or with no command, the board itself.
-pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, ink: Ink) -> String {
+pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, coloring: Coloring) -> String {
     let game = ply.cursor().game();
-    let mut text = format!("{}:{}: {}", safe(game.file()), game.line(), ink.paint(BOLD, moment(ply)));
+    let mut text = format!("{}:{}: {}", safe(game.file()), game.line(), coloring.paint(BOLD, moment(ply)));
     text += if is_variation { " in a variation of" } else { " in" };
     write!(text, " game {}", game.number()).expect("a string takes any text");
     let about: Vec<_> = occasion(ply).into_iter().filter(|part| !part.is_empty()).collect();
@@ -57,7 +57,7 @@ pub(crate) fn text(ply: &Ply<'_>, is_variation: bool, command: Option<&str>, ink
     }
     let below = match command {
         Some(command) => safe(command).into_owned(),
-        None => board::text(&diagram(ply), ink) + "\n",
+        None => board::text(&diagram(ply), coloring) + "\n",
     };
     text + "\n" + &indented(&below)
 }

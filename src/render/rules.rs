@@ -2,23 +2,23 @@
 
 use super::{
     board,
-    text::{BOLD, Ink, indented, safe, table},
+    text::{BOLD, Coloring, indented, safe, table},
 };
 use crate::{
     rules::{
         play::Board,
         ruleset::{
             Ruleset, describe,
-            describe::{Row, Section, Topic},
+            describe::{DescribedRule, Section, Topic},
             diff,
         },
     },
     words::list,
 };
 
-pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
+pub(crate) fn show(ruleset: &Ruleset, coloring: Coloring) -> String {
     let spec = &ruleset.spec;
-    let mut text = ink.paint(BOLD, safe(&spec.name));
+    let mut text = coloring.paint(BOLD, safe(&spec.name));
     text += &if spec.description.is_empty() { "\n".into() } else { format!(": {}\n", safe(&spec.description)) };
     if !spec.aliases.is_empty() {
         text += &format!("Also called {}.\n", safe(&list(&spec.aliases, "or")));
@@ -31,7 +31,7 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
     }
     for start in 0..ruleset.start_count() {
         let start = Board::start(ruleset, start);
-        text += &format!("\n{}", board::text(&start.diagram(&start.own_spelling()), ink));
+        text += &format!("\n{}", board::text(&start.diagram(&start.own_spelling()), coloring));
     }
     let rows = describe::rows(ruleset);
     for (section, title) in [
@@ -40,27 +40,27 @@ pub(crate) fn show(ruleset: &Ruleset, ink: Ink) -> String {
         (Section::Moves, "Moves"),
         (Section::Endings, "Endings"),
     ] {
-        let cells = |row: &Row| {
+        let cells = |row: &DescribedRule| {
             [ruleset.provenance(row).map(String::from), Some(label(ruleset, row)), Some(row.text.clone())]
                 .into_iter()
                 .flatten()
         };
         let rows = rows.iter().filter(|row| row.topic.section() == section);
-        text += &titled(title, &table(&[], rows.map(cells)), ink);
+        text += &titled(title, &table(&[], rows.map(cells)), coloring);
     }
     if !spec.notes.is_empty() {
-        text += &titled("Notes", &table(&[], spec.notes.iter().map(|note| [note])), ink);
+        text += &titled("Notes", &table(&[], spec.notes.iter().map(|note| [note])), coloring);
     }
     text
 }
 
 /// A blank line, a title, and a body indented under it.
-fn titled(title: &str, body: &str, ink: Ink) -> String {
-    format!("\n{}\n{}", ink.paint(BOLD, title), indented(body))
+fn titled(title: &str, body: &str, coloring: Coloring) -> String {
+    format!("\n{}\n{}", coloring.paint(BOLD, title), indented(body))
 }
 
 /// A row's topic; for a piece, with its letters.
-fn label(ruleset: &Ruleset, row: &Row) -> String {
+fn label(ruleset: &Ruleset, row: &DescribedRule) -> String {
     let Topic::Piece(kind) = row.topic else { return row.topic.name(ruleset).into() };
     let mut letters: Vec<_> =
         ruleset.names.alphabets.iter().map(|alphabet| char::from(alphabet.letter(kind)).to_string()).collect();
@@ -69,7 +69,7 @@ fn label(ruleset: &Ruleset, row: &Row) -> String {
     format!("{} ({})", row.topic.name(ruleset), [own].into_iter().chain(letters).collect::<Vec<_>>().join(", "))
 }
 
-pub(crate) fn diff(one: &Ruleset, other: &Ruleset, ink: Ink) -> String {
+pub(crate) fn diff(one: &Ruleset, other: &Ruleset, coloring: Coloring) -> String {
     let names = [one, other].map(|ruleset| safe(ruleset.name()));
     let differences = diff::differences(one, other);
     if differences.is_empty() {
@@ -77,7 +77,7 @@ pub(crate) fn diff(one: &Ruleset, other: &Ruleset, ink: Ink) -> String {
     }
     let shown = differences.iter().map(|difference| {
         let rows = names.iter().zip(&difference.texts).map(|(name, text)| [&**name, text]);
-        format!("{}\n{}", ink.paint(BOLD, safe(&difference.topic)), indented(&table(&[], rows)))
+        format!("{}\n{}", coloring.paint(BOLD, safe(&difference.topic)), indented(&table(&[], rows)))
     });
     shown.collect::<Vec<_>>().join("\n")
 }

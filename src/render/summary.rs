@@ -1,9 +1,9 @@
 //! The totals of a check.
 
-use super::text::{ERROR, GOOD, Ink, indented, table};
+use super::text::{Coloring, ERROR, GOOD, indented, table};
 use crate::{
     game::diagnostic::Code,
-    words::{count, thousands},
+    words::{count, setting, thousands},
 };
 
 /// Games by verdict, and faults by code.
@@ -59,21 +59,28 @@ impl Tally {
 }
 
 /// The faults by code, of which `shown` each were printed, and a line of totals.
-pub(crate) fn text(tally: &Tally, shown: u64, ink: Ink) -> String {
+pub(crate) fn text(tally: &Tally, shown: u64, coloring: Coloring) -> String {
     let row = |(code, times): (Code, u64)| {
         let hidden = if times > shown { format!("{} not shown", thousands(times - shown)) } else { String::new() };
         [thousands(times), code.severity().as_str().into(), code.as_str().into(), hidden]
     };
     let mut text = indented(&table(&[], tally.faults().map(row)));
     if !text.is_empty() {
-        let more = if tally.faults().any(|(_, times)| times > shown) { ", and `--max-shown N` shows more" } else { "" };
+        let more = if tally.faults().any(|(_, times)| times > shown) {
+            format!(", and `{}` shows more", setting("max_shown", "N"))
+        } else {
+            String::new()
+        };
         text += &format!("`adli explain CODE` says what a code means{more}.\n\n");
     }
     let plies = format!("{} {}", thousands(tally.plies), if tally.plies == 1 { "ply" } else { "plies" });
     let valid = format!("{} valid", thousands(tally.clean + tally.warned));
     let warned = if tally.warned > 0 { format!(" ({} with warnings)", thousands(tally.warned)) } else { String::new() };
     let invalid = format!("{} invalid", thousands(tally.invalid));
-    let (valid, invalid) =
-        if tally.invalid == 0 { (ink.paint(GOOD, valid), invalid) } else { (valid, ink.paint(ERROR, invalid)) };
+    let (valid, invalid) = if tally.invalid == 0 {
+        (coloring.paint(GOOD, valid), invalid)
+    } else {
+        (valid, coloring.paint(ERROR, invalid))
+    };
     text + &format!("{}, {plies}: {valid}{warned}, {invalid}\n", count(tally.games(), "game"))
 }

@@ -12,14 +12,14 @@ pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 
 /// Whether text gets colours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ink {
+pub(crate) enum Coloring {
     Plain,
     Colored,
 }
 
-impl Ink {
+impl Coloring {
     pub fn paint(self, style: Style, text: impl Display) -> String {
-        if self == Ink::Colored { format!("{style}{text}{style:#}") } else { text.to_string() }
+        if self == Coloring::Colored { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 }
 

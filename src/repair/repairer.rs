@@ -19,7 +19,7 @@ use crate::{
     },
     rules::{engine::Move, notation::language::Language},
     sort::ColdSort,
-    words::excerpt,
+    words::{excerpt, option},
 };
 
 /// A pass comes round again only where a game has more faults than a verdict lists.
@@ -119,11 +119,16 @@ impl Repairer {
             return Repaired { text, bytes, changes: edits, fault, ..Repaired::default() };
         }
         if recoding.is_some() && has_garbled_move(game) {
-            let doubt = "its encoding was guessed; name it with --encoding";
-            return Repaired { fault: fault(game, Some(doubt)), ..Repaired::default() };
+            let doubt = format!("its encoding was guessed; name it with {}", option("encoding"));
+            return Repaired { fault: fault(game, Some(&doubt)), ..Repaired::default() };
         }
         if let Some(guess) = recoding.filter(|_| self.options.is_in_place && level != RepairLevel::Guessing) {
-            let why = format!("is left as it is: {}; name its --encoding, or accept that with --guess", guess.message);
+            let why = format!(
+                "is left as it is: {}; name its {}, or accept that with {}",
+                guess.message,
+                option("encoding"),
+                option("guess")
+            );
             let skipped = Some((guess.span.start as usize, why));
             return Repaired {
                 fault: fault(game, None),

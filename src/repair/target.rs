@@ -12,14 +12,15 @@ use crate::{
         output::Output,
     },
     game::record::GAME_BREAK,
+    words::option,
 };
 
 pub(crate) struct Target<W> {
     output: W,
-    form: Form,
+    form: TargetKind,
 }
 
-enum Form {
+enum TargetKind {
     /// All inputs, one after the other, with the last bytes that were written and whether they leave a game open.
     Joined { tail: Vec<u8>, is_open: bool },
     /// With the diff of the file that is being read.
@@ -36,30 +37,29 @@ impl Target<Output> {
         }
         let packing = match extensions(&path.to_string_lossy()).1.as_deref() {
             None => Packing::Plain,
-            Some(extension) => Packing::Compressed(
-                Compression::of_extension(extension)
-                    .ok_or_else(|| io::Error::other("adli does not write archives; unpack it, or use -o"))?,
-            ),
+            Some(extension) => Packing::Compressed(Compression::of_extension(extension).ok_or_else(|| {
+                io::Error::other(format!("adli does not write archives; unpack it, or use {}", option("output")))
+            })?),
         };
-        Ok(Target { output: Output::revising(path)?, form: Form::Replacement(packing) })
+        Ok(Target { output: Output::revising(path)?, form: TargetKind::Replacement(packing) })
     }
 }
 
 impl<W: Write> Target<W> {
     pub fn joined(output: W) -> Target<W> {
-        Target { output, form: Form::Joined { tail: Vec::new(), is_open: false } }
+        Target { output, form: TargetKind::Joined { tail: Vec::new(), is_open: false } }
     }
 
     pub fn diff(output: W) -> Target<W> {
-        Target { output, form: Form::Diff(None) }
+        Target { output, form: TargetKind::Diff(None) }
     }
 
     pub fn add(&mut self, chunk: &RepairedChunk) -> io::Result<()> {
         let output = &mut self.output;
         let text = &chunk.revision.text;
         match &mut self.form {
-            Form::Joined { .. } if text.is_empty() => {}
-            Form::Joined { tail, is_open } => {
+            TargetKind::Joined { .. } if text.is_empty() => {}
+            TargetKind::Joined { tail, is_open } => {
                 if chunk.starts_file {
                     output.write_all(separator(tail))?;
                     if *is_open {
@@ -70,13 +70,14 @@ impl<W: Write> Target<W> {
                 output.write_all(text)?;
                 *tail = text[text.len().saturating_sub(3)..].into();
             }
-            Form::Diff(_) if !chunk.is_pgn => {
+            TargetKind::Diff(_) if !chunk.is_pgn => {
                 return Err(io::Error::other(format!(
-                    "{}: --diff takes only PGN, since `adli fix` writes PGN",
-                    chunk.file
+                    "{}: {} takes only PGN, since `adli fix` writes PGN",
+                    chunk.file,
+                    option("diff")
                 )));
             }
-            Form::Diff(diff) => {
+            TargetKind::Diff(diff) => {
                 if chunk.starts_file
                     && let Some(last) = diff.take()
                 {
@@ -84,7 +85,7 @@ impl<W: Write> Target<W> {
                 }
                 diff.get_or_insert_with(|| Diff::new(&chunk.file)).add(&chunk.revision, output)?;
             }
-            Form::Replacement(packing) => {
+            TargetKind::Replacement(packing) => {
                 may_replace(chunk, *packing).map_err(io::Error::other)?;
                 output.write_all(text)?;
             }
@@ -94,7 +95,7 @@ impl<W: Write> Target<W> {
 
     /// Gives the output back.
     pub fn finish(mut self) -> io::Result<W> {
-        if let Form::Diff(Some(diff)) = self.form {
+        if let TargetKind::Diff(Some(diff)) = self.form {
             diff.finish(&mut self.output)?;
         }
         Ok(self.output)
@@ -115,10 +116,10 @@ fn separator(tail: &[u8]) -> &'static [u8] {
 fn may_replace(chunk: &RepairedChunk, packing: Packing) -> Result<(), String> {
     let text = &chunk.revision.text;
     if !chunk.is_pgn {
-        return Err("it is not PGN, which is all that `adli fix` writes; use -o".into());
+        return Err(format!("it is not PGN, which is all that `adli fix` writes; use {}", option("output")));
     }
     if chunk.storage.packing != packing && !text.is_empty() {
-        return Err("its name does not say how it is compressed; rename it, or use -o".into());
+        return Err(format!("its name does not say how it is compressed; rename it, or use {}", option("output")));
     }
     let Some(encoding) = chunk.storage.encoding else { return Ok(()) };
     let text = String::from_utf8_lossy(text);
@@ -128,7 +129,7 @@ fn may_replace(chunk: &RepairedChunk, packing: Packing) -> Result<(), String> {
     // Running the same command twice would otherwise decode the file twice.
     let is_utf8 = || str::from_utf8(&encoding.encode(&text).0).is_ok();
     if encoding.output_encoding() != encoding_rs::UTF_8 && !text.is_ascii() && is_utf8() {
-        return Err("it is UTF-8 already; leave out --encoding".into());
+        return Err(format!("it is UTF-8 already; leave out {}", option("encoding")));
     }
     Ok(())
 }

@@ -76,7 +76,7 @@ pub(super) fn candidates(game: &Game<'_>) -> Result<Vec<Candidate>, TooLong> {
     if is_descriptive {
         spelling.notation = Notation::Descriptive;
     }
-    let mut search = Search { game, spelling, habits, is_descriptive, budget: BUDGET };
+    let mut search = TypoSearch { game, spelling, habits, is_descriptive, budget: BUDGET };
     let mut found = Vec::new();
     let mut so_far = Misfit::default();
     for (ply, &index) in line.iter().enumerate() {
@@ -105,7 +105,7 @@ pub(super) fn candidates(game: &Game<'_>) -> Result<Vec<Candidate>, TooLong> {
     Ok(found)
 }
 
-struct Search<'g, 'a> {
+struct TypoSearch<'g, 'a> {
     game: &'g Game<'a>,
     spelling: Spelling,
     /// The marks that the record uses anywhere.
@@ -115,7 +115,7 @@ struct Search<'g, 'a> {
     budget: usize,
 }
 
-impl Search<'_, '_> {
+impl TypoSearch<'_, '_> {
     fn spend(&mut self, moves: usize) -> Result<(), TooLong> {
         self.budget = self.budget.checked_sub(moves).ok_or(TooLong)?;
         Ok(())

@@ -16,7 +16,7 @@ use crate::{
     formats::{
         input::{Input, Storage},
         jobs::Jobs,
-        read::{self, Chunk, Source},
+        read::{self, Chunk, ChunkReader},
     },
     game::record::{Batch, LONGEST_GAME, Origin},
 };
@@ -63,7 +63,7 @@ pub(super) struct Delivery<T> {
 pub(super) struct Task<'a> {
     ticket: Ticket,
     /// The source of a huge chunk is kept from other workers, so that only one such is in memory.
-    held: Option<Option<Source<'a>>>,
+    held: Option<Option<ChunkReader<'a>>>,
     is_pgn: bool,
     storage: Storage,
     pub delivery: Delivery<()>,
@@ -72,7 +72,7 @@ pub(super) struct Task<'a> {
 /// One pass over some inputs.
 pub(super) struct Driver<'a, T> {
     inputs: &'a [Input],
-    options: read::Options,
+    options: read::DecodeOptions,
     threads: usize,
     bytes_read: Arc<AtomicU64>,
     jobs: Jobs,
@@ -84,7 +84,7 @@ pub(super) struct Driver<'a, T> {
 impl<'a, T: Product> Driver<'a, T> {
     pub fn new(
         inputs: &'a [Input],
-        options: read::Options,
+        options: read::DecodeOptions,
         threads: usize,
         bytes_read: Arc<AtomicU64>,
         jobs: Jobs,
@@ -102,11 +102,11 @@ impl<'a, T: Product> Driver<'a, T> {
     }
 
     /// For a caller that takes the chunks of one stream itself, with [`Self::load`] and [`Self::hand_in`].
-    pub fn of_source(source: Source<'a>) -> Driver<'a, T> {
+    pub fn of_source(source: ChunkReader<'a>) -> Driver<'a, T> {
         Driver {
             requires_games: false,
             schedule: Schedule::of_source(source),
-            ..Driver::new(&[], read::Options::default(), 1, Arc::default(), Jobs::default())
+            ..Driver::new(&[], read::DecodeOptions::default(), 1, Arc::default(), Jobs::default())
         }
     }
 
@@ -186,13 +186,18 @@ impl<'a, T: Product> Driver<'a, T> {
     }
 
     /// The next chunk of an input, and its source if that may have more.
-    fn read(&self, ticket: Ticket, source: Option<Source<'a>>, buffer: Vec<u8>) -> (Option<Chunk>, Option<Source<'a>>) {
+    fn read(
+        &self,
+        ticket: Ticket,
+        source: Option<ChunkReader<'a>>,
+        buffer: Vec<u8>,
+    ) -> (Option<Chunk>, Option<ChunkReader<'a>>) {
         let open = || {
             let input = &self.inputs[ticket.input];
             let streams = input
                 .open(self.bytes_read.clone(), self.jobs.clone())
                 .map_err(|error| Chunk::failed(input.name.clone(), error));
-            streams.map(|streams| Source::new(streams, self.options.clone())).map_err(Box::new)
+            streams.map(|streams| ChunkReader::new(streams, self.options.clone())).map_err(Box::new)
         };
         match source.map_or_else(open, Ok) {
             Ok(mut source) => (source.next(buffer), Some(source).filter(|source| !source.is_done())),

@@ -46,7 +46,7 @@ pub struct Scan {
     pub(super) left_out: Vec<PathBuf>,
     /// What its options have had read, beside games and rulesets.
     other_files: Vec<PathBuf>,
-    pub(super) options: read::Options,
+    pub(super) options: read::DecodeOptions,
     /// None for one on each core.
     pub(super) threads: Option<NonZeroUsize>,
     pub(super) selection: Selection,
@@ -68,7 +68,7 @@ impl Scan {
             inputs,
             left_out,
             other_files: Vec::new(),
-            options: read::Options::default(),
+            options: read::DecodeOptions::default(),
             threads: None,
             selection: Selection::default(),
             bytes_read: Arc::default(),

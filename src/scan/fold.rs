@@ -6,13 +6,13 @@ use super::{driver::Product, files::Scan, selection::Games};
 use crate::game::replay::{Detail, Game};
 
 /// What a library user's closure has made of one chunk.
-struct Run<T> {
+struct FoldedChunk<T> {
     value: T,
     games: usize,
 }
 
 /// Its true size cannot be known, so this is a generous guess.
-impl<T: Send> Product for Run<T> {
+impl<T: Send> Product for FoldedChunk<T> {
     fn size(&self) -> usize {
         self.games << 12
     }
@@ -58,7 +58,7 @@ impl Scan {
                 add(&mut value, game);
                 count += 1;
             });
-            Run { value, games: count }
+            FoldedChunk { value, games: count }
         };
         self.run_while(work, |run| take(run.value))
     }

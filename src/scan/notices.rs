@@ -63,7 +63,7 @@ impl Notice {
 
 /// What one chunk holds, apart from games, that the user should hear of.
 #[derive(Default)]
-pub(super) struct Findings {
+pub(super) struct ChunkNotices {
     /// The first runs of text that is no game.
     strays: Vec<(Place, String)>,
     stray_count: u64,
@@ -82,15 +82,15 @@ enum EncodingIssue {
     DoesNotFit(&'static Encoding),
 }
 
-impl Findings {
-    pub fn of(batch: &Batch, storage: Storage) -> Findings {
+impl ChunkNotices {
+    pub fn of(batch: &Batch, storage: Storage) -> ChunkNotices {
         let bad_records = batch.bad_records();
-        let mut findings = Findings {
+        let mut findings = ChunkNotices {
             unread: batch.unread(),
             notes: batch.notes().to_vec(),
             bad_records,
             readable_records: batch.extent().games.saturating_sub(bad_records),
-            ..Findings::default()
+            ..ChunkNotices::default()
         };
         for item in batch.has_strays().then(|| batch.items()).into_iter().flatten() {
             if let Item::Stray { text, place, .. } = item {
@@ -109,7 +109,7 @@ impl Findings {
         };
         let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
         let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        Findings { encoding: misfit().or_else(guess), ..findings }
+        ChunkNotices { encoding: misfit().or_else(guess), ..findings }
     }
 }
 
@@ -142,7 +142,7 @@ impl Unapplied {
     }
 }
 
-/// Words the findings of one chunk after another, and does not repeat itself.
+/// Words the notices of one chunk after another, and does not repeat itself.
 #[derive(Default)]
 pub(super) struct Notices {
     warns_of_strays: bool,
@@ -183,7 +183,7 @@ impl Notices {
         Notice::Loss(io::Error::new(kind, message))
     }
 
-    pub fn of(&mut self, file: &Arc<str>, findings: Findings) -> Vec<Notice> {
+    pub fn of(&mut self, file: &Arc<str>, findings: ChunkNotices) -> Vec<Notice> {
         if self.file != *file {
             self.file = file.clone();
             self.topics.clear();

@@ -11,9 +11,9 @@ use super::{
     tags::Aliases,
 };
 use crate::{
-    formats::read::{self, InputFormat, piece::Settings},
+    formats::read::{self, InputFormat, raw_chunk::ReaderSettings},
     game::replay::{InputLetters, RulesetResolver},
-    query::Player,
+    query::PlayerName,
     rules::{
         notation::language::{LANGUAGES, Language},
         ruleset::Rulesets,
@@ -70,12 +70,12 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(super) fn reading(&self) -> Result<read::Options, Error> {
+    pub(super) fn reading(&self) -> Result<read::DecodeOptions, Error> {
         let columns = parsed("from_columns", self.from_columns.as_deref(), str::parse)?.unwrap_or_default();
-        Ok(read::Options {
+        Ok(read::DecodeOptions {
             format: parsed("from_format", self.from_format.as_deref(), input_format)?,
             encoding: parsed("encoding", self.encoding.as_deref(), encoding)?,
-            settings: Settings { columns, ..Settings::default() },
+            settings: ReaderSettings { columns, ..ReaderSettings::default() },
         })
     }
 
@@ -87,7 +87,7 @@ impl ReadOptions {
             resolver: Arc::new(self.resolver()?),
             aliases: self.aliases.as_deref().map(Aliases::load).transpose()?,
             sample: fraction.map(|fraction| Sample { fraction, seed: self.seed }),
-            player: self.player.as_deref().map(Player::named),
+            player: self.player.as_deref().map(PlayerName::named),
             limit: self.limit,
             ..Selection::default()
         })

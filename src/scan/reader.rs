@@ -13,7 +13,7 @@ use crate::{
     formats::jobs::Jobs,
     formats::{
         input::Streams,
-        read::{Options, Source, piece::invalid},
+        read::{ChunkReader, DecodeOptions, raw_chunk::invalid},
     },
     game::{
         record::Batch,
@@ -50,12 +50,14 @@ pub struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Reads from a file, a byte slice, or anything else.
     pub fn new(input: impl Read + Send + 'a) -> Reader<'a> {
-        Reader::with_options(input, Options::default())
+        Reader::with_options(input, DecodeOptions::default())
     }
 
-    pub(crate) fn with_options(input: impl Read + Send + 'a, options: Options) -> Reader<'a> {
-        let driver =
-            Driver::of_source(Source::new(Streams::new("-".into(), Box::new(input), None, Jobs::default()), options));
+    pub(crate) fn with_options(input: impl Read + Send + 'a, options: DecodeOptions) -> Reader<'a> {
+        let driver = Driver::of_source(ChunkReader::new(
+            Streams::new("-".into(), Box::new(input), None, Jobs::default()),
+            options,
+        ));
         let (batch, selection, counters) = Default::default();
         Reader { driver, task: None, batch, next: (0, 0), selection, counters, replayer: None }
     }

@@ -11,7 +11,7 @@ use std::{
 use super::{
     driver::{Delivery, Driver, LoadedChunk, Product},
     files::Scan,
-    notices::{Findings, Notice, Notices},
+    notices::{ChunkNotices, Notice, Notices},
     selection::{Counters, Games},
 };
 use crate::{
@@ -43,7 +43,7 @@ struct Parcel<'a> {
 
 type Worker<'a> = Box<dyn FnMut(Games<'_>) -> Parcel<'a> + 'a>;
 
-impl Product for (Findings, Parcel<'_>) {
+impl Product for (ChunkNotices, Parcel<'_>) {
     fn size(&self) -> usize {
         self.1.size
     }
@@ -132,7 +132,7 @@ impl Scan {
             move |chunk: LoadedChunk<'_>| {
                 let games = Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] };
                 self.observer.inspect(&games);
-                (Findings::of(chunk.batch, chunk.storage), worker(games))
+                (ChunkNotices::of(chunk.batch, chunk.storage), worker(games))
             }
         };
         let mut notices = Notices::new(&self.muted);
@@ -144,16 +144,16 @@ impl Scan {
                 delivery.failure = None;
             }
             self.deliver(delivery, &mut notices)?;
-            if is_full { ControlFlow::Break(Stop::Full) } else { ControlFlow::Continue(()) }
+            if is_full { ControlFlow::Break(StopReason::Full) } else { ControlFlow::Continue(()) }
         });
         if let Some(notice) = notices.last() {
             self.observer.hear(notice)?;
         }
         self.observer.finish();
         match ending.break_value() {
-            Some(Stop::Failed(error)) => return Err(error),
-            Some(Stop::Unwanted) => {}
-            Some(Stop::Full) | None => self.conclude(counters),
+            Some(StopReason::Failed(error)) => return Err(error),
+            Some(StopReason::Unwanted) => {}
+            Some(StopReason::Full) | None => self.conclude(counters),
         }
         let Notices { is_whole, strays, bad_records, readable_records, .. } = notices;
         Ok(ScanSummary { is_whole, strays, bad_records, readable_records })
@@ -174,10 +174,14 @@ impl Scan {
     }
 
     /// Tells of one chunk, gives its product to the sink, and then tells of any damage that ends its file.
-    fn deliver(&self, delivery: Delivery<(Findings, Parcel<'_>)>, notices: &mut Notices) -> ControlFlow<Stop> {
+    fn deliver(
+        &self,
+        delivery: Delivery<(ChunkNotices, Parcel<'_>)>,
+        notices: &mut Notices,
+    ) -> ControlFlow<StopReason> {
         let Delivery { product: (findings, Parcel { size, give }), file, failure, left_out, .. } = delivery;
         if self.is_stopped.load(Ordering::Relaxed) {
-            return ControlFlow::Break(Stop::Unwanted);
+            return ControlFlow::Break(StopReason::Unwanted);
         }
         let mut met = Notice::left_in_archive(&left_out).into_iter().chain(notices.of(&file, findings));
         let heard = met.try_for_each(|notice| self.observer.hear(notice));
@@ -187,11 +191,11 @@ impl Scan {
                 flow = give();
             }
         });
-        flow.map_break(|()| Stop::Unwanted)?;
+        flow.map_break(|()| StopReason::Unwanted)?;
         let damage = failure.map(|(error, reached)| notices.failure(&file, &error, reached));
         match heard.and_then(|()| damage.map_or(Ok(()), |notice| self.observer.hear(notice))) {
-            Err(error) => ControlFlow::Break(Stop::Failed(error)),
-            Ok(()) if self.observer.has_had_enough() => ControlFlow::Break(Stop::Unwanted),
+            Err(error) => ControlFlow::Break(StopReason::Failed(error)),
+            Ok(()) if self.observer.has_had_enough() => ControlFlow::Break(StopReason::Unwanted),
             Ok(()) => ControlFlow::Continue(()),
         }
     }
@@ -212,7 +216,7 @@ impl Scan {
 }
 
 /// Why a pass ends before its inputs do.
-enum Stop {
+enum StopReason {
     /// It has taken as many games as its limit allows.
     Full,
     /// The sink or the user wants no more.

@@ -6,7 +6,7 @@ use std::{
     thread,
 };
 
-use crate::{formats::read::Source, game::record::Origin};
+use crate::{formats::read::ChunkReader, game::record::Origin};
 
 /// How many bytes of products may wait for an earlier input to end.
 const MOST_WAITING: usize = 16 << 20;
@@ -51,7 +51,7 @@ struct Lane<'a, D> {
 }
 
 enum Supply<'a> {
-    Idle(Box<Source<'a>>),
+    Idle(Box<ChunkReader<'a>>),
     BeingRead,
     Exhausted,
 }
@@ -82,7 +82,7 @@ impl<'a, D> Schedule<'a, D> {
     }
 
     /// For one input that is open already, and one thread.
-    pub fn of_source(source: Source<'a>) -> Schedule<'a, D> {
+    pub fn of_source(source: ChunkReader<'a>) -> Schedule<'a, D> {
         let schedule = Schedule::new(1, 1);
         schedule.lock().lanes.push_back(Lane::new(Supply::Idle(Box::new(source))));
         schedule
@@ -107,7 +107,7 @@ impl<'a, D> Schedule<'a, D> {
 
     /// The next chunk to read, with its source unless that has yet to be opened.
     /// A worker goes on to a later input only while the earlier ones are being read by others.
-    pub fn claim(&self) -> Option<(Ticket, Option<Source<'a>>)> {
+    pub fn claim(&self) -> Option<(Ticket, Option<ChunkReader<'a>>)> {
         let mut state = self.lock();
         while !state.is_stopped {
             let has_room = state.waiting_bytes < MOST_WAITING;
@@ -142,7 +142,7 @@ impl<'a, D> Schedule<'a, D> {
     }
 
     /// Lets others read on from the source; or with none, says that the input has ended.
-    pub fn release(&self, ticket: Ticket, source: Option<Source<'a>>) {
+    pub fn release(&self, ticket: Ticket, source: Option<ChunkReader<'a>>) {
         let mut state = self.lock();
         state.lane(ticket).supply = source.map_or(Supply::Exhausted, |source| Supply::Idle(Box::new(source)));
         self.wake(&state);

@@ -16,7 +16,7 @@ use crate::{
         record::{OwnedRecord, Record},
         replay::{Detail, Game, Replayer, RulesetResolver},
     },
-    query::{Filter, Finder, Openings, Player},
+    query::{Filter, Finder, Openings, PlayerName},
     rules::board::Color,
     words::setting,
 };
@@ -30,7 +30,7 @@ pub(crate) struct Selection {
     /// Apply to the games that are taken.
     pub tag_edits: Option<TagEdits>,
     pub sample: Option<Sample>,
-    pub player: Option<Player>,
+    pub player: Option<PlayerName>,
     pub limit: Option<u64>,
     /// Names every valid game, for the filter and for the work.
     pub openings: Option<Arc<Openings>>,

@@ -9,7 +9,7 @@ use crate::{
         write::{Style, style::StyledGame},
     },
     game::replay::{Detail, Game},
-    query::{FilterError, Finder, Reach, Search},
+    query::{FilterError, Finder, HitScope, Search},
 };
 
 /// Which rows and columns a [`Scan`] is to give. They are those of `adli convert` and `adli find`.
@@ -48,7 +48,7 @@ impl Table {
 
     /// A row of the moves table for each game's first hit.
     pub fn hits(search: Search) -> Table {
-        let reach = Reach { all: false, variations: false };
+        let reach = HitScope { all: false, variations: false };
         Table { columns: Columns::of_hits(), finder: Some(Finder { search, reach }) }
     }
 

@@ -18,7 +18,7 @@ use crate::{
         board::Color,
         engine::{Ending, Finish},
     },
-    words::excerpt,
+    words::{excerpt, option},
 };
 
 /// The endings that count as a win.
@@ -63,7 +63,10 @@ impl Stipulation {
             Ok((_, (_, own))) if own.moves != Some(0) => {
                 Ok(if self.aim == Aim::Mate { Stipulation { aim: self.aim, ..own } } else { own })
             }
-            _ => Err(format!("`{quoted}` is no direct mate or win, such as #3 or `win in 3`; --in overrides it")),
+            _ => Err(format!(
+                "`{quoted}` is no direct mate or win, such as #3 or `win in 3`; {} overrides it",
+                option("moves")
+            )),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::iter;
 use super::{
     facts,
     merge::{Named, mergeable},
-    report::{Cell, Report, Table},
+    report::{Cell, Report, ReportTable},
     score::Mean,
     view::View,
 };
@@ -139,7 +139,7 @@ fn breakdown<'a>(
     name: (&'static str, &'static str),
     rows: impl Iterator<Item = (&'static str, &'a Losses)>,
     view: &View<'_>,
-) -> Table {
+) -> ReportTable {
     let [_, moves, acpl, _, inaccuracies, mistakes, blunders] = COLUMNS;
     let columns = [name, moves, acpl, inaccuracies, mistakes, blunders, ("blunder_rate", "Blunder rate")];
     let row = |(name, losses): (&str, &Losses)| {

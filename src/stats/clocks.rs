@@ -3,7 +3,7 @@
 use super::{
     facts,
     merge::{Budget, Merge, Named, mergeable},
-    report::{Cell, Report, Table},
+    report::{Cell, Report, ReportTable},
     score::Mean,
     view::{Medium, View},
 };
@@ -134,7 +134,7 @@ impl Clocks {
     }
 
     /// Programs get each move, and people five at a time.
-    fn by_move(&self, view: &View<'_>) -> Table {
+    fn by_move(&self, view: &View<'_>) -> ReportTable {
         /// People get the moves after this one in one row.
         const LAST_SHOWN: usize = 80;
         let last = if view.medium == Medium::Program { LAST_MOVE - 1 } else { LAST_SHOWN };

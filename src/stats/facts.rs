@@ -82,7 +82,7 @@ pub(super) fn label(game: &Game<'_>, field: &Field) -> String {
 }
 
 /// How a game ended: the first of these that can be said.
-pub(super) enum End {
+pub(super) enum GameEnd {
     /// An invalid game's last legal position is not its end.
     Invalid,
     Board(Ending),
@@ -93,33 +93,33 @@ pub(super) enum End {
     Unstated,
 }
 
-impl End {
-    pub fn of(game: &Game<'_>) -> End {
+impl GameEnd {
+    pub fn of(game: &Game<'_>) -> GameEnd {
         if !game.is_valid() {
-            return End::Invalid;
+            return GameEnd::Invalid;
         }
         if let Some(ending) = game.ending() {
-            return End::Board(ending);
+            return GameEnd::Board(ending);
         }
         // Finding a repetition takes a second replay, which only draws need.
         if game.result() == Some(Outcome::Draw)
             && let Some(&claim) = game.claims().first()
         {
-            return End::Claim(claim);
+            return GameEnd::Claim(claim);
         }
         match termination(game) {
-            Some(how) => End::Tag(how.to_ascii_lowercase()),
-            None => End::Unstated,
+            Some(how) => GameEnd::Tag(how.to_ascii_lowercase()),
+            None => GameEnd::Unstated,
         }
     }
 
     pub fn name(&self) -> &str {
         match self {
-            End::Invalid => "invalid game",
-            End::Board(ending) => ending.as_str(),
-            End::Claim(claim) => claim.as_str(),
-            End::Tag(text) => text,
-            End::Unstated => "not stated",
+            GameEnd::Invalid => "invalid game",
+            GameEnd::Board(ending) => ending.as_str(),
+            GameEnd::Claim(claim) => claim.as_str(),
+            GameEnd::Tag(text) => text,
+            GameEnd::Unstated => "not stated",
         }
     }
 }

@@ -7,12 +7,12 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     elo::Estimate,
-    facts::{self, End},
+    facts::{self, GameEnd},
     game_log::{Entry, GameLog, NAMED_ROUND, pair_up},
     merge::{Named, mergeable},
     position,
     question::Request,
-    report::{Cell, Report, Section, Table},
+    report::{Cell, Report, ReportTable, Section},
     score::Score,
     sprt::Sprt,
     view::View,
@@ -43,7 +43,7 @@ mergeable! {
 impl Matches {
     pub fn add(&mut self, game: &Game<'_>, request: &Request) {
         if let Some(names) = facts::opponents(game) {
-            let end = End::of(game);
+            let end = GameEnd::of(game);
             for (name, side) in iter::zip(names, Color::BOTH) {
                 self.players.at(&name).ends.at(end.name()).record(game.result(), side);
             }
@@ -82,7 +82,7 @@ impl Matches {
         report.notes.extend(first.notes().chain(facts::nameless_note(self.log.nameless)));
     }
 
-    fn terminations(&self, view: &View<'_>) -> Table {
+    fn terminations(&self, view: &View<'_>) -> ReportTable {
         let rows = self.players.iter().flat_map(|(name, player)| {
             player.ends.ranked(|score| score.games()).into_iter().map(move |(end, score)| {
                 let counts = [score.wins, score.draws, score.losses, score.unfinished].map(Cell::Count);

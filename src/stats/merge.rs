@@ -5,7 +5,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use indexmap::{IndexMap, map::Entry};
 
 use super::{histogram, report};
-use crate::{sort::ColdSort, words::thousands};
+use crate::{
+    sort::ColdSort,
+    words::{option, thousands},
+};
 
 /// Counts of some games, to which those of the games that follow can be added.
 pub(super) trait Merge: Default {
@@ -205,7 +208,8 @@ impl Budget {
             if self.used.get(bound).is_some_and(|&used| used > self.most) {
                 let most = thousands(self.most / weight.max(1));
                 format!(
-                    "the bound of {most} {rows} was reached, and those met later are left out; --max-rows raises it"
+                    "the bound of {most} {rows} was reached, and those met later are left out; {} raises it",
+                    option("max_rows")
                 )
             } else {
                 format!("the bound on {rows} was reached in a saved part, so their counts are incomplete")

@@ -36,7 +36,7 @@ pub(crate) use counts::Part;
 pub(crate) use question::{DEEPEST, Question, ReportKind, Request};
 pub(crate) use root::Root;
 pub(crate) use saved::Saved;
-pub(crate) use source::Source;
+pub(crate) use source::Provenance;
 pub(crate) use sprt::Sprt;
 pub(crate) use statistics::Statistics;
 pub(crate) use view::{Anchor, Medium, Tiebreak, View};

@@ -9,6 +9,7 @@ use super::{
 use crate::{
     game::replay::Game,
     query::{Field, Openings},
+    words::{option, setting},
 };
 
 /// The most plies that an opening may have.
@@ -49,12 +50,12 @@ impl ReportKind {
     }
 
     /// What the report does with invalid games.
-    pub(super) fn of_invalid(self) -> &'static str {
+    pub(super) fn of_invalid(self) -> String {
         match self {
-            ReportKind::Summary => "counted in figures from tags, but not in plies, lengths or endings",
-            ReportKind::Openings | ReportKind::Pieces | ReportKind::Accuracy | ReportKind::Clocks => "left out",
+            ReportKind::Summary => "counted in figures from tags, but not in plies, lengths or endings".into(),
+            ReportKind::Openings | ReportKind::Pieces | ReportKind::Accuracy | ReportKind::Clocks => "left out".into(),
             ReportKind::Players | ReportKind::Crosstable | ReportKind::Match | ReportKind::Ratings => {
-                "counted as declared; `--where valid` takes only valid games"
+                format!("counted as declared; `{}` takes only valid games", setting("filter", "valid"))
             }
         }
     }
@@ -75,24 +76,24 @@ pub(crate) struct Question {
     pub root: Option<RootName>,
 }
 
-/// Spells the question as the options of `adli stats`.
+/// Spells the question as the options that ask it.
 impl fmt::Display for Question {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "--report {}", self.report.name())?;
+        f.write_str(&setting("report", self.report.name()))?;
         if let Some(by) = &self.by {
-            write!(f, " --by {by}")?;
+            write!(f, " {}", setting("by", by))?;
         }
         if let Some(depth) = self.depth {
-            write!(f, " --depth {depth}")?;
+            write!(f, " {}", setting("depth", depth))?;
         }
         if let Some(root) = &self.root {
-            write!(f, " --root '{}'", root.text())?;
+            write!(f, " {}", setting("root", format_args!("'{}'", root.text())))?;
         }
         if self.one_player {
-            f.write_str(" --player")?;
+            write!(f, " {}", option("player"))?;
         }
         if self.openings_table {
-            f.write_str(" --openings")?;
+            write!(f, " {}", option("openings"))?;
         }
         Ok(())
     }

@@ -41,7 +41,7 @@ pub(crate) enum Section {
     Series(Vec<(&'static str, u64)>),
     Histogram(Histogram),
     /// A report's first table is the one that stands for it in CSV.
-    Table(Table),
+    Table(ReportTable),
     Pictures(Vec<Picture>),
     HeatMaps(Vec<HeatMap>),
 }
@@ -52,7 +52,7 @@ pub(crate) struct Listing<T> {
     pub hidden: usize,
 }
 
-pub(crate) struct Table {
+pub(crate) struct ReportTable {
     pub columns: Vec<Label>,
     pub rows: Listing<Vec<Cell>>,
     /// Whether the first cell of each row is a [`Cell::Branch`], so that the order cannot change.
@@ -108,7 +108,7 @@ impl Report {
         self.sections.push((Label::new(key, title), section));
     }
 
-    pub fn table(&mut self, key: &'static str, title: impl Into<Cow<'static, str>>, table: Table) {
+    pub fn table(&mut self, key: &'static str, title: impl Into<Cow<'static, str>>, table: ReportTable) {
         self.section(key, title, Section::Table(table));
     }
 
@@ -209,13 +209,19 @@ impl<T> Listing<T> {
     }
 }
 
-impl Table {
-    pub fn new(columns: impl IntoIterator<Item: Into<Label>>, rows: Listing<Vec<Cell>>) -> Table {
-        Table { columns: columns.into_iter().map(Into::into).collect(), rows, is_tree: false, bars: None, legend: None }
+impl ReportTable {
+    pub fn new(columns: impl IntoIterator<Item: Into<Label>>, rows: Listing<Vec<Cell>>) -> ReportTable {
+        ReportTable {
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows,
+            is_tree: false,
+            bars: None,
+            legend: None,
+        }
     }
 
-    pub fn with_bars(self, key: &str) -> Table {
-        Table { bars: self.columns.iter().position(|label| label.key == key), ..self }
+    pub fn with_bars(self, key: &str) -> ReportTable {
+        ReportTable { bars: self.columns.iter().position(|label| label.key == key), ..self }
     }
 
     /// The length of each row's bar, from 0 to 1, which is the longest.

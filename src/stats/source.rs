@@ -7,7 +7,7 @@ const MOST_NAMED: usize = 5;
 
 /// The files that were read, and the options that chose among their games.
 #[derive(Default)]
-pub(crate) struct Source {
+pub(crate) struct Provenance {
     /// The first few.
     pub(super) files: Vec<String>,
     pub(super) file_count: u64,
@@ -15,13 +15,13 @@ pub(crate) struct Source {
     pub(super) filters: Vec<String>,
 }
 
-impl Source {
-    pub fn new<'a>(files: impl ExactSizeIterator<Item = &'a str>, filter: String) -> Source {
+impl Provenance {
+    pub fn new<'a>(files: impl ExactSizeIterator<Item = &'a str>, filter: String) -> Provenance {
         let file_count = files.len() as u64;
-        Source { files: files.take(MOST_NAMED).map(Into::into).collect(), file_count, filters: vec![filter] }
+        Provenance { files: files.take(MOST_NAMED).map(Into::into).collect(), file_count, filters: vec![filter] }
     }
 
-    pub(super) fn add(&mut self, later: Source) {
+    pub(super) fn add(&mut self, later: Provenance) {
         self.file_count = self.file_count.saturating_add(later.file_count);
         self.files.extend(later.files);
         self.files.truncate(MOST_NAMED);

@@ -4,15 +4,15 @@ use super::{
     counts::{Counts, Part},
     merge::{Budget, Merge},
     question::{Question, ReportKind},
-    report::{Cell, Label, Report, Section, Table},
-    source::Source,
+    report::{Cell, Label, Report, ReportTable, Section},
+    source::Provenance,
     summary::{Summary, Totals},
     view::{Medium, View},
 };
 use crate::{
     query::{Field, Type},
     sort::ColdSort,
-    words::{count, list, suggestion, thousands},
+    words::{count, list, option, setting, suggestion, thousands},
 };
 
 /// A browser is slow to open a page of more reports than this.
@@ -21,14 +21,14 @@ const MOST_GROUPS_ON_A_PAGE: usize = 1000;
 /// The sum of some parts, kept within bounds.
 pub(crate) struct Statistics {
     pub(super) question: Question,
-    pub(super) source: Source,
+    pub(super) source: Provenance,
     pub(super) counts: Part,
     pub(super) budget: Budget,
 }
 
 impl Statistics {
     /// `most_rows` bounds each kind of table.
-    pub fn new(question: Question, source: Source, most_rows: u64) -> Statistics {
+    pub fn new(question: Question, source: Provenance, most_rows: u64) -> Statistics {
         Statistics { question, source, counts: Part::default(), budget: Budget::new(most_rows) }
     }
 
@@ -70,7 +70,9 @@ impl Statistics {
             (Some(by), _) => self.report_each_group(by, view, &mut report),
         }
         if question.one_player && whole.totals.games() == 0 {
-            report.notes.push("the player has no game here; `--report players` lists the names".into());
+            report
+                .notes
+                .push(format!("the player has no game here; `{}` lists the names", setting("report", "players")));
         }
         if whole.totals.invalid > 0 {
             let invalid = count(whole.totals.invalid, "invalid game");
@@ -85,9 +87,12 @@ impl Statistics {
         let all = || [&self.counts.whole].into_iter().chain(self.counts.groups.iter().map(|(_, counts)| counts));
         let names = || all().filter_map(|counts| counts.ratings.as_deref()).flat_map(|ratings| ratings.names());
         match view.anchors.iter().find(|anchor| !names().any(|name| name == anchor.name)) {
-            Some(anchor) => {
-                Err(format!("--anchor: `{}` has no game here{}", anchor.name, suggestion(&anchor.name, names())))
-            }
+            Some(anchor) => Err(format!(
+                "{}: `{}` has no game here{}",
+                option("anchors"),
+                anchor.name,
+                suggestion(&anchor.name, names())
+            )),
             None => Ok(()),
         }
     }
@@ -133,7 +138,7 @@ impl Statistics {
         (groups.into_iter().map(|(value, counts)| (cell(value), counts)).collect(), is_scale)
     }
 
-    fn group_table(&self, by: &str, view: &View<'_>) -> Table {
+    fn group_table(&self, by: &str, view: &View<'_>) -> ReportTable {
         let (groups, is_scale) = self.groups(by);
         let one_player = self.question.one_player;
         // A scale is shown whole, since its first rows say nothing of the rest.
@@ -161,8 +166,8 @@ fn check_sort(report: &Report, view: &View<'_>) -> Result<(), String> {
     }
     match keys.len() {
         _ if keys.contains(key) => Ok(()),
-        0 => Err("--sort: this report has no table to sort".into()),
-        _ => Err(format!("--sort: there is no column `{key}`; the columns are {}", list(keys, "and"))),
+        0 => Err(format!("{}: this report has no table to sort", option("sort"))),
+        _ => Err(format!("{}: there is no column `{key}`; the columns are {}", option("sort"), list(keys, "and"))),
     }
 }
 

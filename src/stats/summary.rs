@@ -2,7 +2,7 @@
 
 use super::{
     diagrams::Diagrams,
-    facts::{self, End},
+    facts::{self, GameEnd},
     merge::{Histogram, Named, mergeable, total},
     question::{Question, Request},
     report::{Cell, Label, Listing, Report, Section},
@@ -115,12 +115,12 @@ impl Summary {
         for fault in game.diagnostics() {
             *self.faults.at(fault.code.as_str()) += 1;
         }
-        let end = End::of(game);
+        let end = GameEnd::of(game);
         match end {
-            End::Invalid => {}
-            End::Board(_) => *self.endings.at(end.name()) += 1,
-            End::Claim(_) => *self.claims.at(end.name()) += 1,
-            End::Tag(_) | End::Unstated => *self.terminations.at(end.name()) += 1,
+            GameEnd::Invalid => {}
+            GameEnd::Board(_) => *self.endings.at(end.name()) += 1,
+            GameEnd::Claim(_) => *self.claims.at(end.name()) += 1,
+            GameEnd::Tag(_) | GameEnd::Unstated => *self.terminations.at(end.name()) += 1,
         }
         if game.is_valid() {
             self.lengths.add(game.plies());

@@ -9,7 +9,7 @@ use super::{
     merge::{Budget, First, Merge, Named, mergeable},
     position::{PICTURES, key, numbered, parts, picture},
     question::{DEEPEST, Question, Request},
-    report::{Cell, Listing, Report, Section, Table},
+    report::{Cell, Listing, Report, ReportTable, Section},
     root::RootName,
     score::Score,
     view::{Medium, View},
@@ -205,7 +205,7 @@ impl Tree {
         {
             sides.push((Some(Color::Black), with_black));
         }
-        let table = |rows| Table { is_tree: true, ..Table::new(columns(question.one_player), rows) };
+        let table = |rows| ReportTable { is_tree: true, ..ReportTable::new(columns(question.one_player), rows) };
         let mut all = Vec::new();
         let mut is_empty = true;
         for (side, tree) in sides {

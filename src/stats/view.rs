@@ -4,10 +4,14 @@ use std::{cmp::Ordering, str::FromStr};
 
 use super::{
     question::ReportKind,
-    report::{Cell, Label, Listing, Table},
+    report::{Cell, Label, Listing, ReportTable},
     sprt::Sprt,
 };
-use crate::{rules::ruleset::Rulesets, sort::ColdSort};
+use crate::{
+    rules::ruleset::Rulesets,
+    sort::ColdSort,
+    words::{option, setting},
+};
 
 /// Who reads a report, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,13 +81,13 @@ impl View<'_> {
     /// Fails if something was asked that the report would ignore.
     pub fn suits(&self, report: ReportKind) -> Result<(), String> {
         let options = [
-            ("--tiebreaks", !self.tiebreaks.is_empty(), ReportKind::Crosstable),
-            ("--anchor", !self.anchors.is_empty(), ReportKind::Ratings),
-            ("--sprt", self.sprt.is_some(), ReportKind::Match),
+            ("tiebreaks", !self.tiebreaks.is_empty(), ReportKind::Crosstable),
+            ("anchors", !self.anchors.is_empty(), ReportKind::Ratings),
+            ("sprt", self.sprt.is_some(), ReportKind::Match),
         ];
-        for (option, is_given, kind) in options {
+        for (name, is_given, kind) in options {
             if is_given && kind != report {
-                return Err(format!("{option} is for `--report {}`", kind.name()));
+                return Err(format!("{} is for `{}`", option(name), setting("report", kind.name())));
             }
         }
         Ok(())
@@ -116,7 +120,7 @@ impl View<'_> {
         &self,
         columns: impl IntoIterator<Item: Into<Label>>,
         rows: impl ExactSizeIterator<Item = Vec<Cell>>,
-    ) -> Table {
+    ) -> ReportTable {
         self.table_of(self.table_rows(), columns, rows)
     }
 
@@ -126,20 +130,20 @@ impl View<'_> {
         most: usize,
         columns: impl IntoIterator<Item: Into<Label>>,
         rows: impl ExactSizeIterator<Item = Vec<Cell>>,
-    ) -> Table {
+    ) -> ReportTable {
         let columns: Vec<Label> = columns.into_iter().map(Into::into).collect();
         let column = |key: &str| columns.iter().position(|label| label.key == key);
         let order = self.sort_key().and_then(|(key, is_falling)| Some((column(key)?, is_falling)));
         let games = column("games").filter(|_| self.min_games > 0);
         if order.is_none() && games.is_none() {
-            return Table::new(columns, Listing::first(most, rows));
+            return ReportTable::new(columns, Listing::first(most, rows));
         }
         let has_enough = |row: &Vec<Cell>| games.is_none_or(|at| row[at].number() >= Some(self.min_games as f64));
         let mut rows: Vec<_> = rows.filter(has_enough).collect();
         if let Some((at, is_falling)) = order {
             rows.cold_sort_by(|one, other| compare(&one[at], &other[at], is_falling));
         }
-        Table::new(columns, Listing::first(most, rows))
+        ReportTable::new(columns, Listing::first(most, rows))
     }
 }
 

@@ -49,7 +49,7 @@ impl Tensors {
 }
 
 /// What one chunk comes to.
-struct Part {
+struct TensorChunk {
     rows: TensorBatch,
     /// Of the first game that has a move. With none, `rows` holds what an earlier chunk left in it.
     layout: Option<Layout>,
@@ -59,15 +59,15 @@ struct Part {
     unreadable_records: u64,
 }
 
-impl Product for Part {
+impl Product for TensorChunk {
     fn size(&self) -> usize {
         self.layout.as_ref().map_or(0, |_| self.rows.size())
     }
 }
 
-impl Part {
-    fn new(rows: TensorBatch) -> Part {
-        Part { rows, layout: None, misfit: None, invalid_games: 0, unreadable_records: 0 }
+impl TensorChunk {
+    fn new(rows: TensorBatch) -> TensorChunk {
+        TensorChunk { rows, layout: None, misfit: None, invalid_games: 0, unreadable_records: 0 }
     }
 
     fn push(&mut self, game: &Game<'_>, tensors: &Tensors) {
@@ -98,7 +98,7 @@ struct Cutter<F> {
 
 impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Cutter<F> {
     /// Breaks with an error, or with none if `take` has had enough.
-    fn add(&mut self, part: &Part) -> ControlFlow<Option<io::Error>> {
+    fn add(&mut self, part: &TensorChunk) -> ControlFlow<Option<io::Error>> {
         let Some(own) = &part.layout else { return ControlFlow::Continue(()) };
         let layout = self.layout.get_or_insert_with(|| own.clone());
         if !layout.suits(&own.ruleset) {
@@ -135,7 +135,7 @@ impl Scan {
         let spare = Mutex::new(Vec::new());
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |mut games: Games<'_>| {
-            let mut part = Part::new(spare().pop().unwrap_or_else(TensorBatch::new));
+            let mut part = TensorChunk::new(spare().pop().unwrap_or_else(TensorBatch::new));
             games.each(Detail::Codes, |game| part.push(game, tensors));
             part
         };

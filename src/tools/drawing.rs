@@ -6,7 +6,7 @@ use crate::{
         board,
         caption::CaptionedDiagram,
         svg,
-        text::{Ink, safe},
+        text::{Coloring, safe},
     },
     rules::{board::Color, play::Position},
 };
@@ -56,11 +56,11 @@ impl Drawing {
 
     /// Lines for a terminal, without colours.
     pub fn text(&self) -> String {
-        self.text_in(Ink::Plain)
+        self.text_in(Coloring::Plain)
     }
 
-    pub(crate) fn text_in(&self, ink: Ink) -> String {
-        let mut text = board::seen_by(self.viewer, &self.picture.diagram, ink);
+    pub(crate) fn text_in(&self, coloring: Coloring) -> String {
+        let mut text = board::seen_by(self.viewer, &self.picture.diagram, coloring);
         for line in &self.picture.caption {
             text.extend([&safe(line), "\n"]);
         }

@@ -12,8 +12,8 @@ use crate::{
         options::{choice, parsed},
     },
     stats::{
-        Anchor, DEEPEST, Medium, Part, Question, ReportKind, Request, Root, Source, Sprt, Statistics, Tiebreak, View,
-        report::Report,
+        Anchor, DEEPEST, Medium, Part, Provenance, Question, ReportKind, Request, Root, Sprt, Statistics, Tiebreak,
+        View, report::Report,
     },
     words::{option, setting},
 };
@@ -181,7 +181,7 @@ impl Scan {
     pub(crate) fn count(&self, options: &StatsOptions) -> Result<(Stats, ScanSummary), Error> {
         let showing = Showing::new(options, self.known_rulesets())?;
         let request = options.request(self, &showing)?;
-        let source = Source::new(self.inputs().iter().map(|input| &*input.name), self.selection().description());
+        let source = Provenance::new(self.inputs().iter().map(|input| &*input.name), self.selection().description());
         let mut statistics = Statistics::new(request.question.clone(), source, options.max_rows);
         let work = |mut games: Games<'_>| {
             let mut part = Part::default();

@@ -1,12 +1,12 @@
 //! The duplicates of a whole collection.
 //!
-//! Memory holds one small [`Entry`] for each game. The moves lie on disk, and are read back only
+//! Memory holds one small [`IndexEntry`] for each game. The moves lie on disk, and are read back only
 //! where two games have the same players or the same opening.
 
 use std::{fmt, io, path::Path};
 
 use super::{
-    fingerprint::{Entry, Fingerprint, MoveHash, Quality},
+    fingerprint::{Fingerprint, IndexEntry, MoveHash, Quality},
     fuzzy::{FuzzyKeys, SEARCHES},
     search,
 };
@@ -19,7 +19,7 @@ use crate::collection::{
 const NO_GROUP: u64 = 0;
 
 pub(crate) struct Duplicates {
-    entries: Vec<Entry>,
+    entries: Vec<IndexEntry>,
     /// By game. Empty unless the search is fuzzy.
     fuzzy_keys: Vec<FuzzyKeys>,
     /// Each game's moves, its place, its encoding's offset, and whether it has notes past a fault.
@@ -65,7 +65,7 @@ impl Duplicates {
             &encoding.to_bytes(),
             &stranded,
         ])?);
-        self.entries.push(Entry { group: pairing, line, facts, quality, game });
+        self.entries.push(IndexEntry { group: pairing, line, facts, quality, game });
         self.fuzzy_keys.extend(fuzzy);
         Ok(())
     }
@@ -116,18 +116,18 @@ impl Duplicates {
 }
 
 /// Searches each group, and notes each copy's keeper.
-fn find(entries: &mut [Entry], rows: &[Offset], details: &mut SpoolReader, keepers: &mut [u32]) -> io::Result<()> {
+fn find(entries: &mut [IndexEntry], rows: &[Offset], details: &mut SpoolReader, keepers: &mut [u32]) -> io::Result<()> {
     entries.sort_unstable_by_key(|entry| entry.group);
     let groups = entries.chunk_by_mut(|one, next| one.group == next.group);
     for group in groups.filter(|group| group.len() > 1 && group[0].group != NO_GROUP) {
         let mut pairs = Vec::new();
-        let lines = |entry: &Entry| {
+        let lines = |entry: &IndexEntry| {
             let [moves] = details.read_at(rows[entry.game as usize])?;
             Ok(prefixes(moves.as_chunks().0).collect())
         };
         search::copies(group, lines, |pair| pairs.push(pair.map(|index| index as u32)))?;
         for [copy, kept] in pairs.into_iter().map(|pair| pair.map(|index| index as usize)) {
-            let Entry { game, facts, .. } = group[copy];
+            let IndexEntry { game, facts, .. } = group[copy];
             keepers[game as usize] = group[kept].game;
             group[kept].facts.learn(&facts);
         }

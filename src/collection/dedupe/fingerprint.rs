@@ -30,7 +30,7 @@ pub(crate) struct Fingerprint {
 
 /// The part of a fingerprint that stays in memory.
 #[derive(Clone, Debug)]
-pub(super) struct Entry {
+pub(super) struct IndexEntry {
     /// Only games that share it are compared.
     pub group: u64,
     /// The hash of its whole main line.

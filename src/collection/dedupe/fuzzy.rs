@@ -5,7 +5,7 @@
 use crate::{
     collection::{
         hash::hash,
-        person::{Reading, is_unknown, sound},
+        person::{NameReading, is_unknown, sound},
     },
     game::replay::Game,
     query::Field,
@@ -28,10 +28,10 @@ impl FuzzyKeys {
     pub fn of(game: &Game<'_>, start: u64, moves: &[[u8; 4]]) -> FuzzyKeys {
         let names = [Field::White, Field::Black].map(|field| {
             let name = field.of(game);
-            name.text().filter(|name| !is_unknown(name)).and_then(|name| Reading::all(name).into_iter().next())
+            name.text().filter(|name| !is_unknown(name)).and_then(|name| NameReading::all(name).into_iter().next())
         });
         // Numbers tell versions of an engine apart.
-        let digits = |name: &Reading| name.given.chars().filter(|c| c.is_numeric()).collect::<String>();
+        let digits = |name: &NameReading| name.given.chars().filter(|c| c.is_numeric()).collect::<String>();
         let surnames =
             names.each_ref().map(|name| name.as_ref().map(|name| hash((sound(&name.surname), digits(name)))));
         let groups = SEARCHES.map(|(sides, plies)| {

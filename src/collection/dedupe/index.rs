@@ -10,7 +10,7 @@ use foldhash::HashMap;
 
 use super::{
     facts::{FactSet, Facts},
-    fingerprint::Entry,
+    fingerprint::IndexEntry,
 };
 use crate::collection::hash::hash;
 
@@ -19,7 +19,7 @@ const SMALL_CLASS: usize = 8;
 const END: u32 = u32::MAX;
 
 pub(super) struct Index<'g> {
-    games: &'g [Entry],
+    games: &'g [IndexEntry],
     /// Where each class starts, and where the last ends.
     starts: Vec<u32>,
     /// By class, and by the facts that count.
@@ -33,8 +33,8 @@ struct Chains(Vec<u32>);
 
 impl<'g> Index<'g> {
     /// Sorts the games, each class in the order of the input.
-    pub fn new(games: &'g mut [Entry]) -> Index<'g> {
-        let class = |game: &Entry| (game.line, game.facts.known());
+    pub fn new(games: &'g mut [IndexEntry]) -> Index<'g> {
+        let class = |game: &IndexEntry| (game.line, game.facts.known());
         games.sort_unstable_by_key(|game| (class(game), game.game));
         let mut starts = vec![0];
         for games in games.chunk_by(|one, next| class(one) == class(next)) {
@@ -43,7 +43,7 @@ impl<'g> Index<'g> {
         Index { starts, tables: HashMap::default(), is_open: vec![true; games.len()], games }
     }
 
-    pub fn games(&self) -> &'g [Entry] {
+    pub fn games(&self) -> &'g [IndexEntry] {
         self.games
     }
 
@@ -86,7 +86,7 @@ fn chain(facts: &Facts, shared: FactSet, chains: usize) -> usize {
 }
 
 impl Chains {
-    fn new(games: &[Entry], shared: FactSet) -> Chains {
+    fn new(games: &[IndexEntry], shared: FactSet) -> Chains {
         let mut links = vec![END; 2 * games.len()];
         for (index, game) in games.iter().enumerate().rev() {
             let head = chain(&game.facts, shared, games.len());

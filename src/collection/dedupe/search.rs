@@ -5,13 +5,13 @@
 
 use std::{cmp::Reverse, io};
 
-use super::{fingerprint::Entry, index::Index};
+use super::{fingerprint::IndexEntry, index::Index};
 
 /// Reorders the group, and gives `found` the index of each copy and of the game that is kept for
 /// it. `prefixes` gives the line that each beginning of a game would have, the shortest first.
 pub(super) fn copies(
-    group: &mut [Entry],
-    mut prefixes: impl FnMut(&Entry) -> io::Result<Vec<u64>>,
+    group: &mut [IndexEntry],
+    mut prefixes: impl FnMut(&IndexEntry) -> io::Result<Vec<u64>>,
     mut found: impl FnMut([usize; 2]),
 ) -> io::Result<()> {
     let mut index = Index::new(group);
@@ -50,7 +50,7 @@ pub(super) fn copies(
 struct LineFilter(Vec<u16>);
 
 impl LineFilter {
-    fn of(group: &[Entry]) -> LineFilter {
+    fn of(group: &[IndexEntry]) -> LineFilter {
         let mut filter = LineFilter(vec![0; group.len()]);
         for entry in group {
             let (word, bit) = filter.place(entry.line);
@@ -80,7 +80,7 @@ mod tests {
     };
 
     /// A game whose moves are the bits of `line` after the highest.
-    fn entry(game: usize, line: u64, facts: [u32; 3]) -> Entry {
+    fn entry(game: usize, line: u64, facts: [u32; 3]) -> IndexEntry {
         let facts = Facts(std::array::from_fn(|fact| facts.get(fact).copied().unwrap_or(UNKNOWN)));
         let quality = Quality {
             plies: line.ilog2(),
@@ -89,21 +89,21 @@ mod tests {
             notes: Annotations(0),
             tags: 0,
         };
-        Entry { group: 0, line, facts, quality, game: game as u32 }
+        IndexEntry { group: 0, line, facts, quality, game: game as u32 }
     }
 
-    fn prefixes(entry: &Entry) -> Vec<u64> {
+    fn prefixes(entry: &IndexEntry) -> Vec<u64> {
         (0..=entry.line.ilog2()).rev().map(|cut| entry.line >> cut).collect()
     }
 
-    fn fast(group: &mut [Entry]) -> Vec<[usize; 2]> {
+    fn fast(group: &mut [IndexEntry]) -> Vec<[usize; 2]> {
         let mut pairs = Vec::new();
         copies(group, |entry| Ok(prefixes(entry)), |pair| pairs.push(pair)).unwrap();
         pairs
     }
 
     /// Tries every game against every other.
-    fn slow(group: &[Entry]) -> Vec<[usize; 2]> {
+    fn slow(group: &[IndexEntry]) -> Vec<[usize; 2]> {
         let (mut open, mut pairs): (Vec<_>, _) = ((0..group.len()).collect(), Vec::new());
         while let Some(&kept) = open.iter().max_by_key(|&&index| (group[index].quality, Reverse(group[index].game))) {
             open.retain(|&index| index != kept);

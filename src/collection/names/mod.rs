@@ -6,5 +6,5 @@ mod similar;
 mod suggestion;
 
 pub(crate) use census::Census;
-pub(crate) use similar::{SimilarNames, Sought};
+pub(crate) use similar::{SimilarNames, WantedName};
 pub(crate) use suggestion::{Suggestion, suggestions};

@@ -11,7 +11,7 @@ use super::census::{Appearance, Profile, Profiles};
 use crate::{
     collection::{
         normalize::words,
-        person::{Reading, is_initial, sound, without_umlauts},
+        person::{NameReading, is_initial, sound, without_umlauts},
     },
     sort::ColdSort,
 };
@@ -46,7 +46,7 @@ struct Matcher<'c> {
     /// By name, then by round.
     appearances: Vec<Appearance>,
     /// In order, each with its name.
-    readings: Vec<(Reading, u32)>,
+    readings: Vec<(NameReading, u32)>,
     /// Each name and another under which one of its games is recorded, in order; once for each game.
     shared_games: Vec<(u32, u32)>,
     /// The fullest name that each name stands for, once it has been taken.
@@ -69,7 +69,7 @@ pub(super) fn fullness(name: &str, profile: &Profile) -> impl Ord + use<> {
     let words = words(without_umlauts(name).as_deref().unwrap_or(name));
     let letters: usize = words.iter().map(|word| word.chars().count()).sum();
     let has_given_name =
-        Reading::all(name).first().is_some_and(|reading| reading.given_names().any(|name| !is_initial(name)));
+        NameReading::all(name).first().is_some_and(|reading| reading.given_names().any(|name| !is_initial(name)));
     let is_mixed_case = name.contains(char::is_lowercase) && name.contains(char::is_uppercase);
     let is_spaced = name.contains(", ") && !name.contains("  ") && !name.contains(" ,");
     (has_given_name, letters, is_mixed_case, name.contains(','), !name.is_ascii(), is_spaced, profile.games)
@@ -92,7 +92,7 @@ impl<'c> Matcher<'c> {
         appearances.sort_unstable_by_key(|appearance| (appearance.name, appearance.round));
         let mut readings = Vec::new();
         for (index, name) in (0..).zip(profiles.keys()) {
-            readings.extend(Reading::all(name).into_iter().map(|reading| (reading, index)));
+            readings.extend(NameReading::all(name).into_iter().map(|reading| (reading, index)));
         }
         readings.cold_sort();
         let roots = vec![None; profiles.len()];
@@ -174,7 +174,7 @@ impl<'c> Matcher<'c> {
     fn candidates(&self, name: u32) -> (Vec<(u32, Evidence)>, bool) {
         let mut candidates = Vec::new();
         let mut is_complete = true;
-        let readings = Reading::all(self.name(name));
+        let readings = NameReading::all(self.name(name));
         for reading in &readings {
             let range = self.beginning_with(reading);
             is_complete &= range.len() <= MOST_CANDIDATES;
@@ -187,7 +187,7 @@ impl<'c> Matcher<'c> {
         }
         let shared = run_of(&self.shared_games, name, |pair| pair.0);
         for games in shared.chunk_by(|one, next| one == next) {
-            let others = Reading::all(self.name(games[0].1));
+            let others = NameReading::all(self.name(games[0].1));
             if readings.iter().any(|own| others.iter().any(|other| sound_alike(own, other))) {
                 candidates.push((games[0].1, Evidence { shared_games: games.len() as u32, ..Evidence::default() }));
             }
@@ -196,7 +196,7 @@ impl<'c> Matcher<'c> {
         (candidates, is_complete)
     }
 
-    fn compare(&self, (own, name): (&Reading, u32), (other, index): (&Reading, u32)) -> Option<Likeness> {
+    fn compare(&self, (own, name): (&NameReading, u32), (other, index): (&NameReading, u32)) -> Option<Likeness> {
         // `Deep Blue` is not short for `Deep Blue Junior`, nor a player for a team.
         let is_personal = || {
             (self.name(name).contains(',') || own.given_names().any(is_initial))
@@ -213,11 +213,12 @@ impl<'c> Matcher<'c> {
     }
 
     /// The readings with the same surname whose first given name begins with this one's.
-    fn beginning_with(&self, reading: &Reading) -> Range<usize> {
+    fn beginning_with(&self, reading: &NameReading) -> Range<usize> {
         let first = reading.given_names().next().unwrap_or_default();
         let start =
             self.readings.partition_point(|(other, _)| (&other.surname, &*other.given) < (&reading.surname, first));
-        let begins = |(other, _): &(Reading, u32)| other.surname == reading.surname && other.given.starts_with(first);
+        let begins =
+            |(other, _): &(NameReading, u32)| other.surname == reading.surname && other.given.starts_with(first);
         start..start + self.readings[start..].partition_point(begins)
     }
 
@@ -234,7 +235,7 @@ impl<'c> Matcher<'c> {
 }
 
 /// Whether two names could be one person's in two transliterations.
-fn sound_alike(one: &Reading, other: &Reading) -> bool {
+fn sound_alike(one: &NameReading, other: &NameReading) -> bool {
     let is_alike = |(one, other): (&str, &str)| {
         one.starts_with(other)
             || other.starts_with(one)

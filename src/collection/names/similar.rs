@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use crate::{
-    collection::{normalize::letters, person::Reading},
+    collection::{normalize::letters, person::NameReading},
     game::record::Record,
-    query::{Field, Player},
+    query::{Field, PlayerName},
     scan::Aliases,
     sort::ColdSort,
 };
@@ -14,23 +14,23 @@ use crate::{
 const MOST_NAMES: usize = 100;
 
 /// A name as the user typed it.
-pub(crate) struct Sought {
-    player: Player,
+pub(crate) struct WantedName {
+    player: PlayerName,
     /// Each with the [`letters`] of its surname.
-    readings: Vec<(Reading, String)>,
+    readings: Vec<(NameReading, String)>,
 }
 
 /// Names that have the surname sought and no other given name, with their games.
 #[derive(Default)]
 pub(crate) struct SimilarNames(BTreeMap<String, u64>);
 
-impl Sought {
-    pub fn named(name: &str) -> Sought {
-        let readings = Reading::all(name).into_iter().map(|reading| {
+impl WantedName {
+    pub fn named(name: &str) -> WantedName {
+        let readings = NameReading::all(name).into_iter().map(|reading| {
             let surname = letters(&reading.surname);
             (reading, surname)
         });
-        Sought { player: Player::named(name), readings: readings.collect() }
+        WantedName { player: PlayerName::named(name), readings: readings.collect() }
     }
 
     /// The similar names in the records that are not the player's, even after the aliases.
@@ -52,9 +52,10 @@ impl Sought {
         let spelled = letters(name);
         // Taking a name apart is slow, and nearly every name fails this first test.
         self.readings.iter().filter(|(_, surname)| spelled.contains(surname)).any(|(own, _)| {
-            let fits =
-                |other: &Reading| own.surname == other.surname && (own.may_shorten(other) || other.may_shorten(own));
-            Reading::all(name).iter().any(fits)
+            let fits = |other: &NameReading| {
+                own.surname == other.surname && (own.may_shorten(other) || other.may_shorten(own))
+            };
+            NameReading::all(name).iter().any(fits)
         })
     }
 }

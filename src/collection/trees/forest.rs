@@ -15,6 +15,7 @@ use crate::{
         record::{Known, LONGEST_GAME},
         replay::Game,
     },
+    words::{option, setting},
 };
 
 /// By a hash of the rules and the position, in the order in which those first came.
@@ -57,9 +58,8 @@ impl Forest {
             keep_common_tags(own_draft, &draft);
             own_tree.merge(&tree);
             if own_tree.size() > LONGEST_GAME {
-                return Err(
-                    own_draft.error("the tree of this game's position is past 16 MiB; try --depth or --strip comments")
-                );
+                let advice = format!("try {} or {}", option("depth"), setting("strip", "comments"));
+                return Err(own_draft.error(&format!("the tree of this game's position is past 16 MiB; {advice}")));
             }
         }
         Ok(())

@@ -3,8 +3,8 @@
 use std::{cmp::Reverse, ops::Range};
 
 use super::{
-    runs::{Ply, Run, Setting},
-    words::Ending,
+    runs::{BookMove, MoveRun, Setting},
+    words::ClosingWords,
 };
 use crate::{rules::notation::san::Marks, sort::ColdSort};
 
@@ -15,7 +15,7 @@ const SHORTEST_INLINE: usize = 6;
 
 /// Runs that follow on from each other. Any others between them are analysis.
 pub(super) struct Sequence<'r> {
-    pub runs: Vec<&'r Run>,
+    pub runs: Vec<&'r MoveRun>,
     /// Whether it starts with White's first move.
     pub is_whole: bool,
 }
@@ -25,19 +25,20 @@ impl<'r> Sequence<'r> {
         self.runs[0].span.start..self.runs[self.runs.len() - 1].span.end
     }
 
-    pub fn plies(&self) -> impl DoubleEndedIterator<Item = &'r Ply> + use<'_, 'r> {
+    pub fn plies(&self) -> impl DoubleEndedIterator<Item = &'r BookMove> + use<'_, 'r> {
         self.runs.iter().flat_map(|run| &run.plies)
     }
 
-    pub fn ending(&self) -> Option<Ending> {
-        let mates = || self.plies().next_back().filter(|last| last.marks.has(Marks::MATE)).map(|_| Ending::MoverLoses);
+    pub fn ending(&self) -> Option<ClosingWords> {
+        let mates =
+            || self.plies().next_back().filter(|last| last.marks.has(Marks::MATE)).map(|_| ClosingWords::MoverLoses);
         self.runs.last()?.ending.or_else(mates)
     }
 }
 
 /// The games of a text, and the pieces of play that start in the middle of one, in order.
-pub(super) fn sequences(runs: &mut [Run]) -> Vec<Sequence<'_>> {
-    runs.iter_mut().for_each(Run::read_down_columns);
+pub(super) fn sequences(runs: &mut [MoveRun]) -> Vec<Sequence<'_>> {
+    runs.iter_mut().for_each(MoveRun::read_down_columns);
     let (mut sequences, mut rest) = (Vec::new(), &*runs);
     while let Some((first, after)) = rest.split_first() {
         rest = after;
@@ -58,7 +59,7 @@ pub(super) fn sequences(runs: &mut [Run]) -> Vec<Sequence<'_>> {
 }
 
 /// The run that goes on with the ply `due`: of several, the one that is set most like play.
-fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[Run]) -> Option<usize> {
+fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[MoveRun]) -> Option<usize> {
     let (first, last) = (sequence.runs[0], sequence.runs[sequence.runs.len() - 1]);
     let least = if last.setting == Setting::Displayed && first.setting == Setting::Displayed {
         Setting::Leading
@@ -67,7 +68,7 @@ fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[Run]) -> Option<usi
     };
     let near = rest.iter().enumerate().take(FURTHEST).filter(|(_, run)| run.setting >= least);
     let near = near.take_while(|(_, run)| !run.opens_game());
-    let is_play = |run: &Run| run.setting == Setting::Displayed || run.is_dotted == first.is_dotted;
+    let is_play = |run: &MoveRun| run.setting == Setting::Displayed || run.is_dotted == first.is_dotted;
     let ranked = near.clone().filter(|(_, run)| is_play(run) && run.may_start_at(due)).max_by_key(|&(index, run)| {
         (
             run.first_ply().is_some(),
@@ -87,13 +88,13 @@ fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[Run]) -> Option<usi
             .then_some(index)
     };
     // What has no number can only come straight after the last run of play.
-    let is_next = |&(index, run): &(usize, &Run)| {
+    let is_next = |&(index, run): &(usize, &MoveRun)| {
         run.first_ply().is_some() || displayed.clone().next().is_some_and(|(next, _)| next == index)
     };
     ranked.filter(is_next).map(|(index, _)| index).or_else(stumbling)
 }
 
-impl Run {
+impl MoveRun {
     /// The ply, from 0, that its first number names.
     fn first_ply(&self) -> Option<usize> {
         let number = self.plies.first()?.number?;

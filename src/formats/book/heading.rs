@@ -44,44 +44,45 @@ impl Heading {
         let kinds: Vec<_> = lines.iter().map(read).collect();
         // A rule may underline a heading, but one that prose follows has ended a section.
         let section =
-            (1..lines.len()).rfind(|&at| prose::is_rule(lines[at - 1].1) && kinds[at] == Line::Prose).unwrap_or(0);
-        let key = (section..lines.len()).rfind(|&at| matches!(kinds[at], Line::Title | Line::Players));
-        let Some(key) = key.or(lines.len().checked_sub(1).filter(|&last| kinds[last] == Line::Detail)) else {
+            (1..lines.len()).rfind(|&at| prose::is_rule(lines[at - 1].1) && kinds[at] == LineKind::Prose).unwrap_or(0);
+        let key = (section..lines.len()).rfind(|&at| matches!(kinds[at], LineKind::Title | LineKind::Players));
+        let Some(key) = key.or(lines.len().checked_sub(1).filter(|&last| kinds[last] == LineKind::Detail)) else {
             return Heading { span: text.len()..text.len(), ..Heading::default() };
         };
-        let above = (0..key).rev().take(5).take_while(|&at| kinds[at] != Line::Prose && kinds[at + 1] != Line::Title);
-        let first = above.filter(|&at| kinds[at] != Line::Rule).last().unwrap_or(key);
-        let last = (key..lines.len()).take(6).take_while(|&at| kinds[at] != Line::Prose).last().unwrap_or(key);
+        let above =
+            (0..key).rev().take(5).take_while(|&at| kinds[at] != LineKind::Prose && kinds[at + 1] != LineKind::Title);
+        let first = above.filter(|&at| kinds[at] != LineKind::Rule).last().unwrap_or(key);
+        let last = (key..lines.len()).take(6).take_while(|&at| kinds[at] != LineKind::Prose).last().unwrap_or(key);
         let mut heading = Heading { span: lines[first].0..lines[last].0 + lines[last].1.len(), ..Heading::default() };
         lines[first..=last].iter().for_each(|(_, line)| _ = heading.read(line));
         heading
     }
 
     /// Takes what a line says.
-    fn read(&mut self, line: &str) -> Line {
+    fn read(&mut self, line: &str) -> LineKind {
         let text = line.replace(['_', '\r'], "").replace('\n', " ");
         let (text, lower) = (text.trim(), text.trim().to_ascii_lowercase());
         if prose::is_rule(text) {
-            return Line::Rule;
+            return LineKind::Rule;
         } else if text.len() > LONGEST_LINE {
-            return Line::Prose;
+            return LineKind::Prose;
         } else if ["remove white", "remove black"].iter().any(|words| lower.trim_start_matches('(').starts_with(words))
         {
             self.gives_odds = true;
-            return Line::Detail;
+            return LineKind::Detail;
         }
         if let Some(rest) = after_title(text) {
             if !self.players(rest) {
                 rest.split(['(', ')']).for_each(|part| _ = self.detail(part));
             }
-            return Line::Title;
+            return LineKind::Title;
         }
         let is_sides = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).eq(["white", "black"]);
         match () {
-            () if is_sides => Line::Detail,
-            () if self.players(text) => Line::Players,
-            () if self.detail(text) => Line::Detail,
-            () => Line::Prose,
+            () if is_sides => LineKind::Detail,
+            () if self.players(text) => LineKind::Players,
+            () if self.detail(text) => LineKind::Detail,
+            () => LineKind::Prose,
         }
     }
 
@@ -194,7 +195,7 @@ impl Heading {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Line {
+enum LineKind {
     /// `Game 5`, perhaps with more.
     Title,
     Players,

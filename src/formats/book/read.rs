@@ -6,15 +6,15 @@ use super::{
     games::{Sequence, sequences},
     heading::Heading,
     prose,
-    runs::{Ply, runs},
-    words::{self, Ending, Spelling},
+    runs::{BookMove, runs},
+    words::{self, BookNotation, ClosingWords},
 };
 use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, Settings, invalid},
+            chunker::{self, ChunkText, TextFormat, Window},
+            raw_chunk::{RawChunks, ReaderSettings, invalid},
         },
     },
     game::{
@@ -41,8 +41,8 @@ pub(crate) fn recognises(_: &[u8]) -> bool {
     false
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
-    Ok(chunker::pieces(Book { rules: settings.rules.clone() }, stream.bytes, settings.chunk_size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
+    Ok(chunker::chunks(Book { rules: settings.rules.clone() }, stream.bytes, settings.chunk_size))
 }
 
 struct Book {
@@ -67,7 +67,7 @@ impl TextFormat for Book {
         None
     }
 
-    fn load(&self, Text { bytes, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, ChunkText { bytes, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let whole = Decoded::new(&bytes);
         whole.guess.into_iter().for_each(|encoding| batch.note_guess(encoding));
         let text = whole.text.trim_start_matches('\u{FEFF}');
@@ -163,21 +163,21 @@ impl BookGame<'_> {
             words::ending(&paragraph.as_bytes()[first..]).ok().map(|(_, ending)| ending)
         };
         Some(match self.sequence.ending().or_else(told)? {
-            Ending::Result(outcome) => outcome,
-            Ending::MoverLoses => Outcome::win(!Color::BOTH[self.sequence.plies().count() % 2]),
+            ClosingWords::Result(outcome) => outcome,
+            ClosingWords::MoverLoses => Outcome::win(!Color::BOTH[self.sequence.plies().count() % 2]),
         })
     }
 }
 
-fn push_ply(record: &mut Builder<'_>, text: &str, ply: &Ply) {
+fn push_ply(record: &mut Builder<'_>, text: &str, ply: &BookMove) {
     if let Some(number) = ply.number {
         record.number(number.value, number.is_black);
     }
     let words = Vec::from_iter(text[ply.span.clone()].split_whitespace());
     match ply.spelling {
-        Spelling::Algebraic => record.mv(&words.concat()),
-        Spelling::Descriptive => record.mv(&words.join(" ")),
-        Spelling::Misprint => record.unreadable(&words.concat()),
+        BookNotation::Algebraic => record.mv(&words.concat()),
+        BookNotation::Descriptive => record.mv(&words.join(" ")),
+        BookNotation::Misprint => record.unreadable(&words.concat()),
     };
     ply.glyphs.iter().for_each(|&glyph| _ = record.nag(glyph));
 }

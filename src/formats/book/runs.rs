@@ -12,7 +12,7 @@ use nom::{
 
 use super::{
     prose::page_mark,
-    words::{Ending, Number, Spelling, a_move, ending, footnote, is_misscanned, move_number, remark},
+    words::{BookNotation, ClosingWords, MoveNumber, a_move, ending, footnote, is_misscanned, move_number, remark},
 };
 use crate::rules::notation::{gap, glyph, san::Marks, word_end};
 
@@ -22,20 +22,20 @@ const LONGEST_MISPRINT: usize = 24;
 const LONGEST_CELL: usize = 40;
 
 #[derive(Debug)]
-pub(super) struct Run {
+pub(super) struct MoveRun {
     pub span: Range<usize>,
-    pub plies: Vec<Ply>,
-    pub ending: Option<Ending>,
+    pub plies: Vec<BookMove>,
+    pub ending: Option<ClosingWords>,
     pub setting: Setting,
     /// Whether its first number has a full stop. Books often tell analysis from play by that.
     pub is_dotted: bool,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Ply {
-    pub number: Option<Number>,
+pub(super) struct BookMove {
+    pub number: Option<MoveNumber>,
     pub span: Range<usize>,
-    pub spelling: Spelling,
+    pub spelling: BookNotation,
     pub marks: Marks,
     pub glyphs: Vec<u8>,
     pub remarks: Vec<Range<usize>>,
@@ -53,7 +53,7 @@ pub(super) enum Setting {
 }
 
 /// Every run in a text, in order.
-pub(super) fn runs(text: &[u8]) -> Vec<Run> {
+pub(super) fn runs(text: &[u8]) -> Vec<MoveRun> {
     let (mut runs, mut at, mut line_start) = (Vec::new(), 0, 0);
     // Whether only spaces and page marks stand before `at` on its line.
     let mut starts_line = true;
@@ -82,14 +82,14 @@ pub(super) fn runs(text: &[u8]) -> Vec<Run> {
 struct Scanner<'t> {
     text: &'t [u8],
     at: usize,
-    plies: Vec<Ply>,
+    plies: Vec<BookMove>,
     /// The last move number, and how many moves have followed it.
     row: Option<(u16, usize)>,
 }
 
 impl<'t> Scanner<'t> {
     /// The run that starts at `start`. `line` is where its line starts, if nothing stands before it there.
-    fn run(text: &'t [u8], start: usize, line: Option<usize>) -> Option<Run> {
+    fn run(text: &'t [u8], start: usize, line: Option<usize>) -> Option<MoveRun> {
         // Analysis that is wrapped also comes to the start of a line, but not after a blank or a finished one.
         let before =
             text[start.saturating_sub(400)..line.unwrap_or(start).max(start.saturating_sub(400))].trim_ascii_end();
@@ -119,7 +119,7 @@ impl<'t> Scanner<'t> {
         };
         let number = plies.first().and_then(|first| first.number);
         let is_run = plies.iter().any(|ply| ply.number.is_some()) || (setting == Setting::Displayed && end > start);
-        is_run.then(|| Run {
+        is_run.then(|| MoveRun {
             span: start..end,
             plies,
             ending,
@@ -129,7 +129,7 @@ impl<'t> Scanner<'t> {
     }
 
     /// Reads plies for as long as they go on, and leaves `at` just after the last.
-    fn read(&mut self) -> Option<Ending> {
+    fn read(&mut self) -> Option<ClosingWords> {
         // The last line that starts with a move and no number, which may turn out to start a sentence.
         let mut doubtful = None;
         loop {
@@ -175,19 +175,19 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    fn ply(&self, from: usize, number: Option<Number>, starts_line: bool) -> Option<Ply> {
+    fn ply(&self, from: usize, number: Option<MoveNumber>, starts_line: bool) -> Option<BookMove> {
         let (length, spelling, marks) = match a_move(&self.text[from..]) {
             Ok((rest, (spelling, marks))) => (self.text.len() - from - rest.len(), spelling, marks),
             Err(_) if number.is_some() || !starts_line => {
-                (self.misprint(from, number)?, Spelling::Misprint, Marks::NONE)
+                (self.misprint(from, number)?, BookNotation::Misprint, Marks::NONE)
             }
             Err(_) => return None,
         };
-        Some(Ply { number, span: from..from + length, spelling, marks, ..Ply::default() })
+        Some(BookMove { number, span: from..from + length, spelling, marks, ..BookMove::default() })
     }
 
     /// The length of something like a move that stands where one is due, with play or a line's end after it.
-    fn misprint(&self, from: usize, number: Option<Number>) -> Option<usize> {
+    fn misprint(&self, from: usize, number: Option<MoveNumber>) -> Option<usize> {
         let due = number.map(|number| number.value).or(self.row.map(|(value, _)| value))?;
         let rest = &self.text[from..];
         let goes_on = |after: &[u8]| {
@@ -216,7 +216,7 @@ impl<'t> Scanner<'t> {
 
     /// Whatever stands between play and a move number that soon follows, unless it is prose or ends a sentence.
     /// Such a stretch must show as a fault, or the game would end there in silence.
-    fn stumble(&self, from: usize, number: Option<Number>) -> Option<Ply> {
+    fn stumble(&self, from: usize, number: Option<MoveNumber>) -> Option<BookMove> {
         let (row, rest) = (self.row?.0, &self.text[from..]);
         let goes_on = |&at: &usize| {
             let due = verify(move_number, |next| (row + 1..=row + 2).contains(&next.value));
@@ -228,11 +228,15 @@ impl<'t> Scanner<'t> {
             letters.len() > 1 && letters[0].is_ascii_alphabetic() && letters[1..].iter().all(u8::is_ascii_lowercase)
         };
         let is_fault = !words.contains(&b'\n') && !words.split(u8::is_ascii_whitespace).any(is_prose);
-        (is_fault && !ends_sentence(words)).then(|| Ply { number, span: from..from + words.len(), ..Ply::default() })
+        (is_fault && !ends_sentence(words)).then(|| BookMove {
+            number,
+            span: from..from + words.len(),
+            ..BookMove::default()
+        })
     }
 
     /// Words that fill the cell of a move in a table, where the table goes on after them.
-    fn unread_cell(&self, from: usize, number: Option<Number>) -> Option<Ply> {
+    fn unread_cell(&self, from: usize, number: Option<MoveNumber>) -> Option<BookMove> {
         let (row, moves) = self.row?;
         let is_due = match number {
             Some(number) => number.value == row + u16::from(moves >= 2),
@@ -245,7 +249,7 @@ impl<'t> Scanner<'t> {
         let row = number.map_or(row, |number| number.value);
         let follows_on = next_number.map_or(breaks == 0, |next| next.value == row + u16::from(breaks > 0));
         let goes_on = breaks < 2 && follows_on && a_move(after.trim_ascii_start()).is_ok();
-        goes_on.then(|| Ply { number, span: from..from + length, ..Ply::default() })
+        goes_on.then(|| BookMove { number, span: from..from + length, ..BookMove::default() })
     }
 
     /// Takes the glyphs, remarks in brackets and full stop that follow the last ply.

@@ -25,7 +25,7 @@ use crate::rules::{
 const LONGEST_REMARK: usize = 2000;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Number {
+pub(super) struct MoveNumber {
     pub value: u16,
     /// Whether dots stand for White's move.
     pub is_black: bool,
@@ -33,7 +33,7 @@ pub(super) struct Number {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Spelling {
+pub(super) enum BookNotation {
     Algebraic,
     Descriptive,
     #[default]
@@ -42,21 +42,21 @@ pub(super) enum Spelling {
 
 /// The words that end a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Ending {
+pub(super) enum ClosingWords {
     Result(Outcome),
     /// `Resigns`, or `and wins`: the side to move has lost.
     MoverLoses,
 }
 
 /// `12`, `12.` or `12)`, and any dots or dash that stand for White's move.
-pub(super) fn move_number(input: &[u8]) -> Parsed<'_, Number> {
+pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
     let blanks = || take_while_m_n(0, 40, |byte| byte == b' ' || byte == b'\t');
     let dots = alt((tag(".."), tag(". ."), tag("…"), tag("--"), tag("—"), tag("–")));
     let filler = (blanks(), dots, many0_count(alt((tag("."), tag(" ."), tag("…"), tag("-"), tag("—")))));
     let stop = alt((terminated(tag("."), not(tag("."))), tag(")")));
     let value = terminated(verify(alt((scanned_number, number)), |value| (1..1000).contains(value)), not(one_of("-/")));
     (value, opt(stop), opt(filler))
-        .map(|(value, stop, filler)| Number {
+        .map(|(value, stop, filler)| MoveNumber {
             value,
             is_black: filler.is_some(),
             is_dotted: stop.is_some() || filler.is_some(),
@@ -76,15 +76,15 @@ fn scanned_number(input: &[u8]) -> Parsed<'_, u16> {
 pub(super) fn is_misscanned(word: &[u8]) -> bool {
     let word = word.strip_suffix(b"+").unwrap_or(word);
     let [start @ .., b'l' | b'I' | b'Z' | b'S' | b'G' | b'T' | b'B'] = word else { return false };
-    matches!(a_move(&[start, b"1"].concat()), Ok(([], (Spelling::Algebraic, _))))
+    matches!(a_move(&[start, b"1"].concat()), Ok(([], (BookNotation::Algebraic, _))))
 }
 
-pub(super) fn a_move(input: &[u8]) -> Parsed<'_, (Spelling, Marks)> {
+pub(super) fn a_move(input: &[u8]) -> Parsed<'_, (BookNotation, Marks)> {
     let algebraic = verify(san::san, |san| !matches!(san, San::Null | San::Relative(_)));
     let said = opt(preceded(gap, san::check_word));
     alt((
-        (algebraic, said).map(|(san, said)| (Spelling::Algebraic, san.marks() | said.unwrap_or_default())),
-        descriptive.map(|read| (Spelling::Descriptive, read.marks)),
+        (algebraic, said).map(|(san, said)| (BookNotation::Algebraic, san.marks() | said.unwrap_or_default())),
+        descriptive.map(|read| (BookNotation::Descriptive, read.marks)),
     ))
     .parse(input)
 }
@@ -114,10 +114,12 @@ pub(super) fn remark(text: &[u8]) -> Option<usize> {
 }
 
 /// `Resigns.`, `and White wins`, `Drawn game` or `1-0`.
-pub(super) fn ending(input: &[u8]) -> Parsed<'_, Ending> {
+pub(super) fn ending(input: &[u8]) -> Parsed<'_, ClosingWords> {
     let word = |word| terminated(tag_no_case(word), word_end);
     let side = || opt(terminated(alt((value(Color::White, word("white")), value(Color::Black, word("black")))), gap));
-    let won = |winner: Option<Color>| winner.map_or(Ending::MoverLoses, |winner| Ending::Result(Outcome::win(winner)));
+    let won = |winner: Option<Color>| {
+        winner.map_or(ClosingWords::MoverLoses, |winner| ClosingWords::Result(Outcome::win(winner)))
+    };
     let resigns = terminated(side(), alt((word("resigns"), word("resigned"), word("surrenders"), word("gives up"))));
     let wins = terminated(side(), alt((word("wins"), word("won"))));
     let drawn = (
@@ -128,10 +130,10 @@ pub(super) fn ending(input: &[u8]) -> Parsed<'_, Ending> {
     let worded = alt((
         resigns.map(|loser| won(loser.map(|loser| !loser))),
         wins.map(won),
-        value(Ending::Result(Outcome::Draw), drawn),
+        value(ClosingWords::Result(Outcome::Draw), drawn),
     ));
     // `wins a pawn` and `White won the exchange` end nothing.
     let stops = not((gap, take_while_m_n(1, 1, |byte: u8| byte.is_ascii_lowercase())));
-    let marker = map_opt(result::marker, |marker| marker.outcome.map(Ending::Result));
+    let marker = map_opt(result::marker, |marker| marker.outcome.map(ClosingWords::Result));
     terminated(alt((preceded(opt((word("and"), gap)), terminated(worded, stops)), marker)), opt(tag("."))).parse(input)
 }

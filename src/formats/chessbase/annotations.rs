@@ -50,11 +50,11 @@ const HEAD: usize = 14;
 
 pub(super) struct Annotations<'a> {
     /// In the order of their moves.
-    items: Vec<Item<'a>>,
+    items: Vec<StoredAnnotation<'a>>,
     encoding: &'static Encoding,
 }
 
-struct Item<'a> {
+struct StoredAnnotation<'a> {
     /// Its move's place in the stored order. None for the whole game.
     node: Option<usize>,
     kind: u8,
@@ -95,7 +95,7 @@ impl<'a> Annotations<'a> {
     pub fn add_symbol(&mut self, node: Option<usize>, symbol: &'a u8) {
         if !self.on(node).iter().any(|item| item.kind == SYMBOLS && item.data.contains(symbol)) {
             let index = self.items.partition_point(|item| item.node <= node);
-            self.items.insert(index, Item { node, kind: SYMBOLS, data: slice::from_ref(symbol) });
+            self.items.insert(index, StoredAnnotation { node, kind: SYMBOLS, data: slice::from_ref(symbol) });
         }
     }
 
@@ -162,22 +162,22 @@ impl<'a> Annotations<'a> {
     }
 
     #[inline]
-    fn on(&self, node: Option<usize>) -> &[Item<'a>] {
+    fn on(&self, node: Option<usize>) -> &[StoredAnnotation<'a>] {
         let rest = &self.items[self.items.partition_point(|item| item.node < node)..];
         &rest[..rest.partition_point(|item| item.node == node)]
     }
 
     /// One comment for all the commands, and one for each text, since those may be in several languages.
-    fn comments<'i>(&self, items: impl Iterator<Item = &'i Item<'i>> + Clone, record: &mut Builder<'_>) {
-        let commands = items.clone().filter_map(Item::command).collect::<Vec<_>>().join(" ");
-        let texts = items.filter_map(Item::text).map(|bytes| text::comment(bytes, self.encoding));
+    fn comments<'i>(&self, items: impl Iterator<Item = &'i StoredAnnotation<'i>> + Clone, record: &mut Builder<'_>) {
+        let commands = items.clone().filter_map(StoredAnnotation::command).collect::<Vec<_>>().join(" ");
+        let texts = items.filter_map(StoredAnnotation::text).map(|bytes| text::comment(bytes, self.encoding));
         for comment in [commands].into_iter().chain(texts).filter(|comment| !comment.is_empty()) {
             record.comment(&comment);
         }
     }
 }
 
-impl<'a> Item<'a> {
+impl<'a> StoredAnnotation<'a> {
     /// Without its language.
     fn text(&self) -> Option<&'a [u8]> {
         self.data.get(2..).filter(|_| matches!(self.kind, TEXT_AFTER | TEXT_BEFORE))
@@ -209,9 +209,10 @@ impl<'a> Item<'a> {
 }
 
 /// A record's annotations, with the number of its game.
-fn items(record: &[u8]) -> Option<(u32, Vec<Item<'_>>)> {
+fn items(record: &[u8]) -> Option<(u32, Vec<StoredAnnotation<'_>>)> {
     let data = length_data(map_opt(be_u16::<_, ()>, |length| length.checked_sub(6)));
-    let item = (be_i24, be_u8, data).map(|(node, kind, data)| Item { node: node.try_into().ok(), kind, data });
+    let item =
+        (be_i24, be_u8, data).map(|(node, kind, data)| StoredAnnotation { node: node.try_into().ok(), kind, data });
     let (_, (game, _, items)) = all_consuming((be_u24, take(HEAD - 3), many0(item))).parse(record).ok()?;
     Some((game, items))
 }
@@ -224,7 +225,7 @@ pub(super) fn texts(mut file: &[u8]) -> Vec<&[u8]> {
         let length = rest.get(10..HEAD).map_or(0, big_endian) as usize;
         let Some((record, after)) = rest.split_at_checked(length.max(HEAD)) else { break };
         if let Some((_, items)) = items(record) {
-            texts.extend(items.iter().filter_map(Item::text));
+            texts.extend(items.iter().filter_map(StoredAnnotation::text));
         }
         file = after;
     }

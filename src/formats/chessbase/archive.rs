@@ -15,10 +15,10 @@ use encoding_rs::Encoding;
 use super::{
     codec::Decompressor,
     database::{Database, EXTENSIONS},
-    part::{Part, little_endian},
+    part::{FileSlice, little_endian},
     text,
 };
-use crate::{formats::read::piece::invalid, sort::ColdSort};
+use crate::{formats::read::raw_chunk::invalid, sort::ColdSort};
 
 const ENTRY: usize = 173;
 /// What each block but the last unpacks to.
@@ -29,7 +29,7 @@ pub(super) struct Archive {
     /// The names of the `.cbh` files that are yet to be read, without that extension.
     databases: VecDeque<String>,
     /// By their names in lower case.
-    parts: HashMap<String, Part>,
+    parts: HashMap<String, FileSlice>,
 }
 
 struct Member {
@@ -62,7 +62,7 @@ impl Archive {
             position = member.blocks.end;
             let name = member.name.to_ascii_lowercase();
             archive.databases.extend(name.strip_suffix(".cbh").map(|stem| member.name[..stem.len()].to_owned()));
-            archive.parts.insert(name, Part::new(spool.clone(), start..start + member.size));
+            archive.parts.insert(name, FileSlice::new(spool.clone(), start..start + member.size));
         }
         io::copy(&mut bytes.by_ref().take(end.saturating_sub(position)), &mut io::sink())?;
         // Some ways of sending a file pad it with zeros.

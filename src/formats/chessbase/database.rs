@@ -1,4 +1,4 @@
-//! Copies games' bytes out of a database's files, a piece at a time.
+//! Copies games' bytes out of a database's files, a chunk at a time.
 
 use std::{
     fs::File,
@@ -11,15 +11,15 @@ use encoding_rs::Encoding;
 
 use super::{
     annotations,
-    game::{Decoder, Stored},
+    game::{Decoder, StoredGame},
     header::{self, Header},
     names::{Names, optional},
-    part::{Part, big_endian, little_endian},
+    part::{FileSlice, big_endian, little_endian},
 };
 use crate::{
     formats::{
         input::{Bytes, Stream, companion},
-        read::piece::{Piece, invalid},
+        read::raw_chunk::{RawChunk, invalid},
     },
     game::record::LONGEST_GAME,
     words::thousands,
@@ -39,10 +39,10 @@ pub(super) struct Database<'a> {
     /// How many records it says that it has, and how many have been read.
     declared: u64,
     done: u64,
-    moves: Part,
-    annotations: Part,
+    moves: FileSlice,
+    annotations: FileSlice,
     /// The `.cbj` file, with the length of its records.
-    extras: Option<(Part, u64)>,
+    extras: Option<(FileSlice, u64)>,
     names: Arc<Names>,
 }
 
@@ -58,7 +58,7 @@ impl<'a> Database<'a> {
             let path = companion(&path, extension);
             // Opening a pipe could wait for ever.
             let file = if path.is_file() { File::open(&path) } else { Err(io::ErrorKind::NotFound.into()) };
-            file.and_then(Part::whole).map_err(|error| {
+            file.and_then(FileSlice::whole).map_err(|error| {
                 let why = if path.is_file() { format!("cannot be read: {error}") } else { "is missing".into() };
                 io::Error::new(error.kind(), format!("its companion file {} {why}", path.display()))
             })
@@ -69,7 +69,7 @@ impl<'a> Database<'a> {
     /// `part` gives the companion that has an extension.
     pub fn open(
         headers: Bytes<'a>,
-        mut part: impl FnMut(&str) -> io::Result<Part>,
+        mut part: impl FnMut(&str) -> io::Result<FileSlice>,
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Database<'a>> {
         let mut headers = BufReader::with_capacity(64 << 10, headers);
@@ -95,7 +95,7 @@ impl<'a> Database<'a> {
     }
 
     /// The games that come to about `size` bytes of text.
-    pub fn next_piece(&mut self, mut bytes: Vec<u8>, size: usize) -> Piece {
+    pub fn next_chunk(&mut self, mut bytes: Vec<u8>, size: usize) -> RawChunk {
         bytes.clear();
         let mut games = Vec::new();
         let mut has_more = Ok(true);
@@ -104,7 +104,7 @@ impl<'a> Database<'a> {
             has_more = self.next_record(&mut bytes, &mut games);
         }
         let names = self.names.clone();
-        Piece::new(weight(games.len(), bytes.len()), !matches!(has_more, Ok(true)), move |batch| {
+        RawChunk::new(weight(games.len(), bytes.len()), !matches!(has_more, Ok(true)), move |batch| {
             let mut decoder = Decoder::new(&names);
             for game in games {
                 match game {
@@ -121,7 +121,11 @@ impl<'a> Database<'a> {
     }
 
     /// Adds a game, or else what kind of record stands in its place. False at the end.
-    fn next_record(&mut self, bytes: &mut Vec<u8>, games: &mut Vec<Result<Stored, &'static str>>) -> io::Result<bool> {
+    fn next_record(
+        &mut self,
+        bytes: &mut Vec<u8>,
+        games: &mut Vec<Result<StoredGame, &'static str>>,
+    ) -> io::Result<bool> {
         let mut header = Header([0; header::LENGTH]);
         match self.headers.read_exact(&mut header.0) {
             Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
@@ -139,7 +143,7 @@ impl<'a> Database<'a> {
         Ok(true)
     }
 
-    fn copy_game(&mut self, header: Header, bytes: &mut Vec<u8>) -> io::Result<Stored> {
+    fn copy_game(&mut self, header: Header, bytes: &mut Vec<u8>) -> io::Result<StoredGame> {
         let extra = match &mut self.extras {
             Some((part, length)) => part.get(32 + (self.done - 1) * *length, (*length).min(38) as usize)?,
             None => None,
@@ -149,7 +153,7 @@ impl<'a> Database<'a> {
         let offset = |short: u64, range| field(range).filter(|long| long & 0xFFFF_FFFF == short).unwrap_or(short);
         let moves = offset(header.moves(), 30..38);
         let annotations = offset(header.annotations(), 12..20);
-        Ok(Stored {
+        Ok(StoredGame {
             header,
             number: self.done,
             teams: [field(0..4), field(4..8)],
@@ -163,7 +167,13 @@ impl<'a> Database<'a> {
 }
 
 /// Appends the record that starts at `start`, and that has its own length at `field`.
-fn copy(part: &mut Part, extension: &str, start: u64, field: Range<usize>, bytes: &mut Vec<u8>) -> io::Result<Copied> {
+fn copy(
+    part: &mut FileSlice,
+    extension: &str,
+    start: u64,
+    field: Range<usize>,
+    bytes: &mut Vec<u8>,
+) -> io::Result<Copied> {
     /// The file's own header is at least this long.
     const FIRST: u64 = 10;
     let length = part.get(start, field.end)?.map(|head| big_endian(&head[field.clone()]) as usize);

@@ -6,7 +6,7 @@ use super::{
     annotations::Annotations,
     codec::MoveCoding,
     header::{self, Header},
-    moves::{self, End, MoveDecoder, MoveError, Tree},
+    moves::{self, EndOfMoves, MoveDecoder, MoveError, Tree},
     names::Names,
     setup,
 };
@@ -22,7 +22,7 @@ use crate::{
 const CHESS960: &str = "chess960";
 
 /// What a database holds of a game.
-pub(super) struct Stored {
+pub(super) struct StoredGame {
     pub header: Header,
     /// Its place in the database, from 1.
     pub number: u64,
@@ -41,7 +41,7 @@ pub(super) struct Decoder<'d> {
 }
 
 /// What the tags must say of where a game starts.
-struct Start {
+struct StartTags {
     fen: Option<String>,
     is_chess960: bool,
 }
@@ -52,7 +52,7 @@ impl<'d> Decoder<'d> {
     }
 
     /// Adds a game to the batch, or else a record that says why it cannot be read.
-    pub fn build(&mut self, game: Stored, bytes: &[u8], batch: &mut Batch) {
+    pub fn build(&mut self, game: StoredGame, bytes: &[u8], batch: &mut Batch) {
         let mut record = batch.build_binary();
         let remarks = self.fill(&game, bytes, record.own_letters()).unwrap_or_else(|why| {
             record.refuse(format!("game {} of the database cannot be read: {why}", game.number));
@@ -65,7 +65,7 @@ impl<'d> Decoder<'d> {
     }
 
     /// Says what it has left out.
-    fn fill(&mut self, game: &Stored, bytes: &[u8], record: &mut Builder<'_>) -> Result<Vec<String>, String> {
+    fn fill(&mut self, game: &StoredGame, bytes: &[u8], record: &mut Builder<'_>) -> Result<Vec<String>, String> {
         let start = self.decode_moves(&bytes[game.moves.clone()?])?;
         let nodes = &self.tree.nodes;
         let encoding = self.names.encoding;
@@ -74,13 +74,13 @@ impl<'d> Decoder<'d> {
         let mut remarks = Vec::new();
         // Without its last mark, only the header's count tells a whole game from a damaged one.
         match self.tree.end {
-            End::Mark => {}
-            End::Record if length + 1 >= game.header.length() => {}
-            End::Nonsense if length > 0 && length == game.header.length() => remarks.push(format!(
+            EndOfMoves::Mark => {}
+            EndOfMoves::Record if length + 1 >= game.header.length() => {}
+            EndOfMoves::Nonsense if length > 0 && length == game.header.length() => remarks.push(format!(
                 "game {} has no mark at its end, and is read as the {length} moves that its header counts",
                 game.number
             )),
-            End::Record | End::Nonsense => return Err(damaged_after(nodes.len())),
+            EndOfMoves::Record | EndOfMoves::Nonsense => return Err(damaged_after(nodes.len())),
         }
         let stored = game.annotations.clone().and_then(|range| {
             Annotations::parse(&bytes[range], game.number, encoding)
@@ -112,7 +112,7 @@ impl<'d> Decoder<'d> {
     }
 
     /// Fills the tree from a record of the `.cbg` file: flags, its length, perhaps a position, and the moves.
-    fn decode_moves(&mut self, record: &[u8]) -> Result<Start, String> {
+    fn decode_moves(&mut self, record: &[u8]) -> Result<StartTags, String> {
         const IS_SET_UP: u8 = 0x40;
         let flags = record[0];
         let mode = record[0] & 0x3F;
@@ -134,14 +134,14 @@ impl<'d> Decoder<'d> {
             let fen = fen.map(|fen| board.as_ref().map_or(fen, Board::fen));
             self.tree.nodes.clear();
             self.tree.text.clear();
-            self.tree.end = End::Mark;
+            self.tree.end = EndOfMoves::Mark;
             // A mere diagram is kept whatever it shows, and the replay judges it.
             if moves::is_empty(coding, bytes) {
-                return Ok(Start { fen, is_chess960 });
+                return Ok(StartTags { fen, is_chess960 });
             }
             let board = board.map_err(|why| format!("its starting position {why}"))?;
             match MoveDecoder::play_all(board, coding, bytes, &mut self.tree) {
-                Ok(()) => return Ok(Start { fen, is_chess960 }),
+                Ok(()) => return Ok(StartTags { fen, is_chess960 }),
                 // Old databases store no castling rights, so the moves must show them.
                 Err(MoveError::Castling(color, wing)) if is_set_up && granted & setup::right(color, wing) == 0 => {
                     granted |= setup::right(color, wing);
@@ -153,7 +153,7 @@ impl<'d> Decoder<'d> {
 
     fn add_tags(
         &self,
-        game: &Stored,
+        game: &StoredGame,
         result: &str,
         annotations: &Annotations<'_>,
         record: &mut Builder<'_>,

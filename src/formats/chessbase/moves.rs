@@ -36,12 +36,12 @@ pub(super) struct Tree {
     pub nodes: Vec<Node>,
     /// The SAN of them all.
     pub text: String,
-    pub end: End,
+    pub end: EndOfMoves,
 }
 
 /// What shows where the moves end. Some stored games lack the last mark.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum EndOfMoves {
     #[default]
     Mark,
     /// The record has no more bytes.
@@ -118,8 +118,8 @@ impl<'p> MoveDecoder<'p> {
                 // Bytes after the last line's end are left over from a longer game.
                 Ok(true) if !decoder.end_line()? => return Ok(()),
                 Ok(_) => {}
-                Err(_) if is_spent && is_last_line => break End::Record,
-                Err(MoveError::Unplayable) if !has_variations => break End::Nonsense,
+                Err(_) if is_spent && is_last_line => break EndOfMoves::Record,
+                Err(MoveError::Unplayable) if !has_variations => break EndOfMoves::Nonsense,
                 Err(error) => return Err(error),
             }
         };

@@ -9,17 +9,17 @@ use std::{
 use encoding_rs::Encoding;
 
 use super::{
-    part::{Part, little_endian},
+    part::{FileSlice, little_endian},
     text,
 };
-use crate::formats::read::piece::invalid;
+use crate::formats::read::raw_chunk::invalid;
 
 pub(super) struct Names {
-    players: Table,
-    events: Table,
-    annotators: Table,
-    sources: Table,
-    teams: Table,
+    players: NameFile,
+    events: NameFile,
+    annotators: NameFile,
+    sources: NameFile,
+    teams: NameFile,
     /// That of the whole database.
     pub encoding: &'static Encoding,
 }
@@ -42,7 +42,7 @@ const SOURCE: Range<usize> = 0..25;
 const TEAM: Range<usize> = 0..45;
 
 /// The first `width` bytes of each of a file's records.
-struct Table {
+struct NameFile {
     extension: &'static str,
     width: usize,
     bytes: Vec<u8>,
@@ -51,16 +51,16 @@ struct Table {
 impl Names {
     /// Unless the encoding is given, it is guessed from the names and from some `comments`.
     pub fn read(
-        mut part: impl FnMut(&str) -> io::Result<Part>,
+        mut part: impl FnMut(&str) -> io::Result<FileSlice>,
         comments: &[&[u8]],
         encoding: Option<&'static Encoding>,
     ) -> io::Result<Names> {
-        let mut table = |extension, width| Table::read(part(extension)?, extension, width);
+        let mut table = |extension, width| NameFile::read(part(extension)?, extension, width);
         let players = table("cbp", FORENAME.end)?;
         let events = table("cbt", EVENT_DATE.end)?;
         let annotators = table("cbc", ANNOTATOR.end)?;
         let sources = table("cbs", SOURCE.end)?;
-        let teams = optional(table("cbe", TEAM.end))?.unwrap_or(Table { extension: "cbe", width: 1, bytes: vec![] });
+        let teams = optional(table("cbe", TEAM.end))?.unwrap_or(NameFile { extension: "cbe", width: 1, bytes: vec![] });
         // One name is too short to tell an encoding by.
         let fields = [(&players, SURNAME), (&players, FORENAME), (&events, EVENT), (&events, SITE)];
         let all = fields.into_iter().flat_map(|(table, field)| {
@@ -98,8 +98,8 @@ impl Names {
     }
 }
 
-impl Table {
-    fn read(mut part: Part, extension: &'static str, width: usize) -> io::Result<Table> {
+impl NameFile {
+    fn read(mut part: FileSlice, extension: &'static str, width: usize) -> io::Result<NameFile> {
         const MAGIC: u64 = 1_234_567_890;
         /// Each record starts with its links in a search tree.
         const LINKS: usize = 9;
@@ -117,7 +117,7 @@ impl Table {
             let Some(record) = part.get(start, LINKS + width)? else { break };
             bytes.extend(&record[LINKS..]);
         }
-        Ok(Table { extension, width, bytes })
+        Ok(NameFile { extension, width, bytes })
     }
 
     fn record(&self, id: u64) -> Option<&[u8]> {

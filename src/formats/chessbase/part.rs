@@ -11,7 +11,7 @@ use std::{
 const WINDOW: usize = 32 << 10;
 
 /// A file, or a stretch of the one into which an archive was unpacked.
-pub(super) struct Part {
+pub(super) struct FileSlice {
     file: Arc<File>,
     range: Range<u64>,
     window: Vec<u8>,
@@ -20,14 +20,14 @@ pub(super) struct Part {
     position: u64,
 }
 
-impl Part {
-    pub fn new(file: Arc<File>, range: Range<u64>) -> Part {
-        Part { file, range, window: Vec::new(), window_start: 0, position: 0 }
+impl FileSlice {
+    pub fn new(file: Arc<File>, range: Range<u64>) -> FileSlice {
+        FileSlice { file, range, window: Vec::new(), window_start: 0, position: 0 }
     }
 
-    pub fn whole(file: File) -> io::Result<Part> {
+    pub fn whole(file: File) -> io::Result<FileSlice> {
         let length = file.metadata()?.len();
-        Ok(Part::new(file.into(), 0..length))
+        Ok(FileSlice::new(file.into(), 0..length))
     }
 
     pub fn len(&self) -> u64 {
@@ -47,7 +47,7 @@ impl Part {
     }
 }
 
-impl Read for Part {
+impl Read for FileSlice {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = (self.len() - self.position).min(buffer.len() as u64) as usize;
         buffer[..length].copy_from_slice(self.get(self.position, length)?.unwrap_or_default());

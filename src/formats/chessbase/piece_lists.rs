@@ -23,7 +23,9 @@ pub(super) struct ShortMove {
 
 /// The moves of the codes from 0 up. Those of no letter are passing and castling.
 pub(super) fn short_moves() -> Vec<ShortMove> {
-    let rays = |ways: &[(i8, i8)]| ways.iter().flat_map(|&(x, y)| (1..8).map(move |far| (x * far, y * far))).collect();
+    let rays = |directions: &[(i8, i8)]| {
+        directions.iter().flat_map(|&(x, y)| (1..8).map(move |far| (x * far, y * far))).collect()
+    };
     let steps = |letter| match letter {
         b'K' => vec![(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)],
         b'Q' => rays(&[(0, 1), (1, 0), (1, 1), (1, -1)]),

@@ -5,7 +5,7 @@ use std::io;
 use super::{archive::Archive, database::Database};
 use crate::formats::{
     input::Stream,
-    read::piece::{Piece, Pieces, Settings},
+    read::raw_chunk::{RawChunk, RawChunks, ReaderSettings},
 };
 
 /// The fourth and fifth bytes are the length of a record.
@@ -17,7 +17,7 @@ pub(crate) fn is_archive(head: &[u8]) -> bool {
     matches!(head, [8, 0, _, _, 0xAD, 0, _, 0, ..])
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     let size = settings.chunk_size;
     let encoding = stream.storage.encoding;
     let (mut database, mut archive) = if is_archive(&stream.head) {
@@ -27,16 +27,16 @@ pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pi
         (Database::beside(stream)?, Archive::default())
     };
     Ok(Box::new(move |buffer| {
-        let piece = database.next_piece(buffer, size);
-        if !piece.is_last || archive.is_done() {
-            return piece;
+        let raw_chunk = database.next_chunk(buffer, size);
+        if !raw_chunk.is_last || archive.is_done() {
+            return raw_chunk;
         }
         match archive.next_database(encoding) {
             Ok(next) => {
                 database = next;
-                Piece { is_last: false, ..piece }
+                RawChunk { is_last: false, ..raw_chunk }
             }
-            Err(error) => Piece::new(piece.size, true, |batch| (piece.load)(batch).and(Err(error))),
+            Err(error) => RawChunk::new(raw_chunk.size, true, |batch| (raw_chunk.load)(batch).and(Err(error))),
         }
     }))
 }

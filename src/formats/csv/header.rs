@@ -1,6 +1,6 @@
 //! Finds the header of a games table and its separator, below any title.
 
-use super::rows::Rows;
+use super::rows::RowReader;
 use crate::{
     formats::table::{
         header::{self, ROWS_SEARCHED},
@@ -58,7 +58,7 @@ impl Header {
 }
 
 fn cells(line: &[u8], delimiter: u8) -> Vec<String> {
-    let mut rows = Rows::new(line, delimiter, 0);
+    let mut rows = RowReader::new(line, delimiter, 0);
     rows.next();
     rows.cells.iter().map(|cell| decode(cell).0.into_owned()).collect()
 }

@@ -7,5 +7,5 @@ mod rows;
 mod sheet;
 pub(crate) mod write;
 
-pub(crate) use sheet::{Row, Sheet};
+pub(crate) use sheet::{Sheet, SheetRow};
 pub(crate) use write::CsvRows;

@@ -7,18 +7,18 @@ use memchr::{memchr_iter, memrchr_iter, memrchr2};
 use super::{
     guard::unguarded,
     header::Header,
-    rows::{self, Rows},
+    rows::{self, RowReader},
 };
 use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, Settings, invalid},
+            chunker::{self, ChunkText, TextFormat, Window},
+            raw_chunk::{RawChunks, ReaderSettings, invalid},
         },
         table::{
             header,
-            row::{self, Cell},
+            row::{self, InputCell},
             titles::ColumnMap,
         },
     },
@@ -35,12 +35,12 @@ pub(crate) fn is_table(head: &[u8], map: &ColumnMap) -> bool {
     !head.trim_ascii_start().starts_with(b"[") && Header::find(head, map).is_some_and(|header| header.is_sure(head))
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     let header = Header::find(&stream.head, &settings.columns).ok_or_else(|| invalid("this table has no header"))?;
     header.layout.check(&settings.columns).map_err(invalid)?;
     // The header must lie in the first chunk.
     let size = settings.chunk_size.max(2 * header.end);
-    Ok(chunker::pieces(Csv { header, map: settings.columns.clone() }, stream.bytes, size))
+    Ok(chunker::chunks(Csv { header, map: settings.columns.clone() }, stream.bytes, size))
 }
 
 struct Csv {
@@ -49,8 +49,8 @@ struct Csv {
 }
 
 impl Csv {
-    fn rows<'t>(&self, text: &'t [u8]) -> Rows<'t> {
-        Rows::new(text, self.header.delimiter, self.header.layout.titles.len())
+    fn rows<'t>(&self, text: &'t [u8]) -> RowReader<'t> {
+        RowReader::new(text, self.header.delimiter, self.header.layout.titles.len())
     }
 
     /// After a line that is a whole row, with an even number of quotes before it. Finding one spares
@@ -64,11 +64,11 @@ impl Csv {
         (is_row && memchr_iter(b'"', &text[..start]).count().is_multiple_of(2)).then_some(end)
     }
 
-    fn is_header(&self, cells: &[Cell<'_>]) -> io::Result<bool> {
+    fn is_header(&self, cells: &[InputCell<'_>]) -> io::Result<bool> {
         header::is_repeated(&self.header.layout, &self.map, cells.iter().map(|cell| &*cell.text)).map_err(invalid)
     }
 
-    fn check_width(&self, cells: &[Cell<'_>]) -> Result<(), String> {
+    fn check_width(&self, cells: &[InputCell<'_>]) -> Result<(), String> {
         let columns = &self.header.layout.columns;
         let titled = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
         if cells.len() >= titled && cells.iter().skip(columns.len()).all(is_blank) {
@@ -78,7 +78,7 @@ impl Csv {
     }
 }
 
-fn is_blank(cell: &Cell<'_>) -> bool {
+fn is_blank(cell: &InputCell<'_>) -> bool {
     cell.text.trim().trim_matches('\u{1A}').is_empty()
 }
 
@@ -100,7 +100,7 @@ impl TextFormat for Csv {
         self.obvious_cut(text).or_else(exact_cut).map_or(Cut::Later, |end| Cut::At(first + end))
     }
 
-    fn load(&self, Text { bytes, starts_file, breaks_off, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, ChunkText { bytes, starts_file, breaks_off, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let first = if starts_file { self.header.end } else { 0 };
         let end = if breaks_off { memrchr2(b'\n', b'\r', &bytes).unwrap_or(0).max(first) } else { bytes.len() };
         batch.pass_over(&bytes[..first], PassedOver::Title);
@@ -118,7 +118,8 @@ impl TextFormat for Csv {
                 );
             }
             let starts = rows.starts.iter().copied().chain(std::iter::repeat(0));
-            let cells: Vec<_> = texts.zip(starts).map(|(text, at)| Cell { text: unguarded_cell(text), at }).collect();
+            let cells: Vec<_> =
+                texts.zip(starts).map(|(text, at)| InputCell { text: unguarded_cell(text), at }).collect();
             batch.pass_over(&bytes[done..range.start], PassedOver::Blank);
             done = range.end;
             if row.is_sound && (cells.iter().all(is_blank) || self.is_header(&cells)?) {

@@ -8,7 +8,7 @@ use std::{
 use csv::{ByteRecord, Position, Reader, ReaderBuilder};
 use memchr::{memchr_iter, memchr2};
 
-pub(super) struct Rows<'t> {
+pub(super) struct RowReader<'t> {
     text: &'t [u8],
     reader: Reader<Cursor<&'t [u8]>>,
     delimiter: u8,
@@ -23,7 +23,7 @@ pub(super) struct Rows<'t> {
     pub starts: Vec<usize>,
 }
 
-pub(super) struct Row {
+pub(super) struct RowExtent {
     /// Without its line break.
     pub range: Range<usize>,
     /// Whether its quotes are as they should be. If not, it is taken to end with its first line.
@@ -32,15 +32,15 @@ pub(super) struct Row {
     pub is_open: bool,
 }
 
-impl<'t> Rows<'t> {
-    pub fn new(text: &'t [u8], delimiter: u8, width: usize) -> Rows<'t> {
+impl<'t> RowReader<'t> {
+    pub fn new(text: &'t [u8], delimiter: u8, width: usize) -> RowReader<'t> {
         let reader =
             ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(Cursor::new(text));
         let (chained_until, cells, starts) = Default::default();
-        Rows { text, reader, delimiter, width, next: (0, true), chained_until, cells, starts }
+        RowReader { text, reader, delimiter, width, next: (0, true), chained_until, cells, starts }
     }
 
-    pub fn next(&mut self) -> Option<Row> {
+    pub fn next(&mut self) -> Option<RowExtent> {
         let (text, (from, is_in_step)) = (self.text, self.next);
         let start = from + text[from..].iter().position(|byte| !b"\r\n".contains(byte))?;
         let line_end = || memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |end| start + end);
@@ -59,7 +59,7 @@ impl<'t> Rows<'t> {
         }
         let end = if is_sound { end } else { line_end() };
         self.next = (end, is_sound && !is_alone);
-        Some(Row { range: start..end, is_sound, is_open: read + 1 >= text.len() })
+        Some(RowExtent { range: start..end, is_sound, is_open: read + 1 >= text.len() })
     }
 }
 

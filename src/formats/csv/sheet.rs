@@ -27,7 +27,7 @@ pub(crate) struct Sheet {
     pub text: String,
 }
 
-pub(crate) struct Row {
+pub(crate) struct SheetRow {
     pub line: u64,
     cells: StringRecord,
 }
@@ -47,17 +47,17 @@ impl Sheet {
     }
 
     /// The header, which is the first row with all of these titles, and the rows below it.
-    pub fn table(&self, titles: &[&str]) -> io::Result<(Row, impl Iterator<Item = io::Result<Row>>)> {
+    pub fn table(&self, titles: &[&str]) -> io::Result<(SheetRow, impl Iterator<Item = io::Result<SheetRow>>)> {
         let with_header = |&delimiter| {
             let mut rows = self.rows(delimiter);
-            let is_header = |row: &Row| titles.iter().all(|title| row.column(title).is_some());
+            let is_header = |row: &SheetRow| titles.iter().all(|title| row.column(title).is_some());
             Some((rows.by_ref().take(ROWS_SEARCHED).find(is_header)?, rows))
         };
         let titles = list(titles.iter().map(|title| format!("`{title}`")), "and");
         let (header, rows) =
             b",;\t|".iter().find_map(with_header).ok_or_else(|| self.error(1, format!("no header has {titles}")))?;
         let (width, repeat) = (header.width(), header.cells.clone());
-        let checked = move |row: Row| match row.width() {
+        let checked = move |row: SheetRow| match row.width() {
             _ if row.cells().any(|cell| cell.contains('\n')) => {
                 Err(self.error(row.line, "a cell runs over several lines; is a quote not closed?"))
             }
@@ -72,7 +72,7 @@ impl Sheet {
         Ok((header, rows.filter(move |row| row.width() > 0 && row.cells != repeat).map(checked)))
     }
 
-    fn rows(&self, delimiter: u8) -> impl Iterator<Item = Row> {
+    fn rows(&self, delimiter: u8) -> impl Iterator<Item = SheetRow> {
         let text = self.text.as_bytes();
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
@@ -82,12 +82,12 @@ impl Sheet {
             let after_last = cells.position().map_or(done, |position| position.byte() as usize);
             let start = after_last + text[after_last..].iter().take_while(|&&byte| byte == b'\n').count();
             (done, place) = (start, place.after(&text[done..start]));
-            Row { line: place.line, cells }
+            SheetRow { line: place.line, cells }
         })
     }
 }
 
-impl Row {
+impl SheetRow {
     pub fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(unguarded)
     }

@@ -52,17 +52,17 @@ impl CsvRows {
     }
 
     pub fn to<'s>(&'s mut self, out: &'s mut Vec<u8>) -> impl RowSink {
-        Rows { csv: self, row_start: out.len(), out }
+        CsvSink { csv: self, row_start: out.len(), out }
     }
 }
 
-struct Rows<'s> {
+struct CsvSink<'s> {
     csv: &'s mut CsvRows,
     out: &'s mut Vec<u8>,
     row_start: usize,
 }
 
-impl Rows<'_> {
+impl CsvSink<'_> {
     /// Writes the row again, with the quotes that it needs.
     #[inline(never)]
     fn quote(&mut self) {
@@ -108,7 +108,7 @@ fn spelled(boolean: bool) -> Short {
     select_unpredictable(boolean, const { Short::literal("true") }, const { Short::literal("false") })
 }
 
-impl CellSink for Rows<'_> {
+impl CellSink for CsvSink<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         match value {
@@ -195,7 +195,7 @@ impl CellSink for Rows<'_> {
     }
 }
 
-impl RowSink for Rows<'_> {
+impl RowSink for CsvSink<'_> {
     #[inline(always)]
     fn end_row(&mut self) {
         // One empty cell needs quotes too, or it would be a blank line.

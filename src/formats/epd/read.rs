@@ -16,8 +16,8 @@ use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, Settings},
+            chunker::{self, ChunkText, TextFormat, Window},
+            raw_chunk::{RawChunks, ReaderSettings},
         },
     },
     game::record::{Batch, Builder, Decoded, Known, PassedOver, split::Cut},
@@ -41,8 +41,8 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     })
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
-    Ok(chunker::pieces(Epd, stream.bytes, settings.chunk_size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
+    Ok(chunker::chunks(Epd, stream.bytes, settings.chunk_size))
 }
 
 struct Epd;
@@ -54,7 +54,7 @@ impl TextFormat for Epd {
         memchr::memrchr2(b'\n', b'\r', text).map_or(Cut::Later, |end| Cut::At(end + 1))
     }
 
-    fn load(&self, Text { bytes, breaks_off, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, ChunkText { bytes, breaks_off, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         for line in lines(&bytes) {
             let (written, end) = line.split_at(line.trim_ascii_end().len());
             if breaks_off && end.is_empty() {

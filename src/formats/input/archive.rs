@@ -16,7 +16,7 @@ use zip::{ZipReadOptions, read::Config, result::ZipResult, unstable::read::ZipIt
 use super::{
     bytes::{Bytes, Members},
     decoders::damaged,
-    names::{Rank, Ranking, extensions},
+    names::{FilePriority, Ranking, extensions},
 };
 
 /// The fixed part of a member's header, in bytes.
@@ -55,16 +55,16 @@ pub(super) fn open(mut file: File, rank: Ranking) -> io::Result<Zip> {
         }
         Err(error) => drop(thread::spawn(move || send_remains(file, rank, damaged("zip", &error.into()), &sender))),
     }
-    let member = |(name, blocks)| (name, Box::new(Member { blocks, block: Cursor::default() }) as Bytes<'_>);
+    let member = |(name, blocks)| (name, Box::new(MemberReader { blocks, block: Cursor::default() }) as Bytes<'_>);
     Ok(Zip::Archive(Box::new(members.into_iter().map(member)), left_out))
 }
 
 /// A member that may hold games ranks with those that surely do, so that it is read or else fails the run.
-fn member_rank(name: &str, rank: Ranking) -> Option<Rank> {
+fn member_rank(name: &str, rank: Ranking) -> Option<FilePriority> {
     match rank(name) {
         _ if is_hidden(name) => None,
-        _ if extensions(name).1.as_deref() == Some("zip") => Some(Rank::Games),
-        Some(Rank::Database | Rank::Unreadable) => Some(Rank::Games),
+        _ if extensions(name).1.as_deref() == Some("zip") => Some(FilePriority::Games),
+        Some(FilePriority::Database | FilePriority::Unreadable) => Some(FilePriority::Games),
         rank => rank,
     }
 }
@@ -112,7 +112,7 @@ fn send_remains(mut file: File, rank: Ranking, error: io::Error, members: &SyncS
     let mut file = BufReader::new(file);
     while let Ok(Some(member)) = zip::read::read_zipfile_from_stream(&mut file) {
         let name = member.name().ok()?.into_owned();
-        if !is_hidden(&name) && rank(&name) == Some(Rank::Games) && !send(members, name, Ok(member))? {
+        if !is_hidden(&name) && rank(&name) == Some(FilePriority::Games) && !send(members, name, Ok(member))? {
             return None;
         }
     }
@@ -139,12 +139,12 @@ fn send(members: &SyncSender<(String, Blocks)>, name: String, member: io::Result
     Some(sent.map_err(|error| sender.send(Err(damaged("zip", &error)))).is_ok())
 }
 
-struct Member {
+struct MemberReader {
     blocks: Blocks,
     block: Cursor<Vec<u8>>,
 }
 
-impl Read for Member {
+impl Read for MemberReader {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.block.position() == self.block.get_ref().len() as u64 {
             let Ok(block) = self.blocks.recv() else { return Ok(0) };

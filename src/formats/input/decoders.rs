@@ -19,7 +19,7 @@ pub(super) fn decoder<'a>(format: Compression, bytes: Bytes<'a>, jobs: &Jobs) ->
         Compression::Bzip2 => Box::new(bzip2::bufread::MultiBzDecoder::new(buffered(bytes))),
         Compression::Xz => Box::new(lzma_rust2::XzReader::new(buffered(bytes), true)),
     };
-    Ok(Box::new(Named { format: format.into(), decoder }))
+    Ok(Box::new(NamedDecoder { format: format.into(), decoder }))
 }
 
 /// Reads one member after another. Tapes and some servers pad them with zeros.
@@ -49,12 +49,12 @@ impl<R: BufRead> Read for Gzip<R> {
 }
 
 /// Names the format in a decoder's errors, which say little.
-struct Named<'a> {
+struct NamedDecoder<'a> {
     format: &'static str,
     decoder: Bytes<'a>,
 }
 
-impl Read for Named<'_> {
+impl Read for NamedDecoder<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.decoder.read(buffer).map_err(|error| damaged(self.format, &error))
     }

@@ -11,7 +11,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::{
     companions::main_file,
     file::Input,
-    names::{Rank, Ranking, extensions},
+    names::{FilePriority, Ranking, extensions},
 };
 
 #[derive(Default)]
@@ -45,13 +45,13 @@ impl Listing {
         let rank = |path: &Path| match path.to_string_lossy() {
             // Opening a pipe could wait for ever.
             _ if path.metadata().is_ok_and(|metadata| !metadata.is_file()) => None,
-            name if extensions(&name).1.as_deref() == Some("zip") => Some(Rank::Games),
-            name if rank(&name) == Some(Rank::Database) => Some(Rank::Games),
-            name => rank(&name).filter(|&rank| matches!(rank, Rank::Games | Rank::Parts)),
+            name if extensions(&name).1.as_deref() == Some("zip") => Some(FilePriority::Games),
+            name if rank(&name) == Some(FilePriority::Database) => Some(FilePriority::Games),
+            name => rank(&name).filter(|&rank| matches!(rank, FilePriority::Games | FilePriority::Parts)),
         };
         let files: Vec<_> = files(folder).map(|path| (rank(&path), path)).collect();
         let best = files.iter().filter_map(|(rank, _)| *rank).min();
-        let is_wanted = |rank: Option<Rank>| rank.is_some() && rank == best;
+        let is_wanted = |rank: Option<FilePriority>| rank.is_some() && rank == best;
         // A file is read under its own name rather than a link's.
         let own = files.iter().filter(|(rank, path)| is_wanted(*rank) && !path.is_symlink());
         let own: HashSet<_> = own.filter_map(|(_, path)| identity(path)).collect();

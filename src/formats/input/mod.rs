@@ -21,6 +21,6 @@ pub(crate) use companions::companion;
 pub(crate) use compression::{Compression, Packing};
 pub(crate) use file::Input;
 pub(crate) use listing::Listing;
-pub(crate) use names::{Rank, extensions};
+pub(crate) use names::{FilePriority, extensions};
 pub(crate) use stream::{Storage, Stream, binary_kind};
 pub(crate) use streams::Streams;

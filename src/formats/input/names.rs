@@ -4,10 +4,10 @@ use super::compression::Compression;
 
 /// Which files a folder or an archive stands for: those of the first rank that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Rank {
+pub(crate) enum FilePriority {
     /// Games as their makers keep them.
     Games,
-    /// Games that are read with the files beside them. A folder ranks them as [`Rank::Games`].
+    /// Games that are read with the files beside them. A folder ranks them as [`FilePriority::Games`].
     Database,
     /// Games that are not read, or an archive that may hold some. In an archive these fail the run, since they
     /// cannot be given by name; a folder has no rank for them.
@@ -21,7 +21,7 @@ pub(crate) enum Rank {
 }
 
 /// Gives a file's rank by its name, if it may hold games.
-pub(super) type Ranking = fn(&str) -> Option<Rank>;
+pub(super) type Ranking = fn(&str) -> Option<FilePriority>;
 
 /// The extension that tells a file's format, and the one after it that tells its compression.
 pub(crate) fn extensions(name: &str) -> (Option<String>, Option<String>) {

@@ -5,7 +5,7 @@ use std::{borrow::Cow, io};
 use serde_json::value::RawValue;
 
 use super::{
-    record::Stored,
+    record::StoredRecord,
     sites::{ChessCom, Lichess},
     values::{self, Object, RecordError, Str, Whole, offset, parse},
 };
@@ -14,7 +14,7 @@ use crate::{
         refuse_newer,
         table::{
             layout::Layout,
-            row::{self, Cell},
+            row::{self, InputCell},
             titles::ColumnMap,
         },
     },
@@ -34,7 +34,7 @@ impl Kinds<'_> {
         Kinds { map, table: None }
     }
 
-    pub fn add_stored(stored: &Stored<'_>, written: &Decoded<'_>, batch: &mut Batch) -> io::Result<()> {
+    pub fn add_stored(stored: &StoredRecord<'_>, written: &Decoded<'_>, batch: &mut Batch) -> io::Result<()> {
         stored.format.map_or(Ok(()), |Whole(format)| refuse_newer(format))?;
         let mut record = batch.build(written);
         finish(stored.build(&written.text, &mut record), &mut record);
@@ -52,17 +52,17 @@ impl Kinds<'_> {
         }
         let kind = match (format, &object) {
             (None, Ok(object)) => self.kind(object, json),
-            _ => Ok(Kind::Stored),
+            _ => Ok(ObjectKind::Stored),
         };
-        if let (Ok(Kind::Row(cells)), Some((_, layout))) = (&kind, &self.table) {
+        if let (Ok(ObjectKind::Row(cells)), Some((_, layout))) = (&kind, &self.table) {
             row::note_doubts(layout, cells, batch);
         }
         let mut record = batch.build(written);
         let built = object.and(kind).and_then(|kind| match kind {
-            Kind::Stored => parse::<Stored<'_>>(json, json)?.build(json, &mut record),
-            Kind::Lichess => parse::<Lichess<'_>>(json, json)?.build(json, &mut record),
-            Kind::ChessCom => parse::<ChessCom<'_>>(json, json)?.build(json, &mut record),
-            Kind::Row(cells) => {
+            ObjectKind::Stored => parse::<StoredRecord<'_>>(json, json)?.build(json, &mut record),
+            ObjectKind::Lichess => parse::<Lichess<'_>>(json, json)?.build(json, &mut record),
+            ObjectKind::ChessCom => parse::<ChessCom<'_>>(json, json)?.build(json, &mut record),
+            ObjectKind::Row(cells) => {
                 let (_, layout) = self.table.as_ref().expect("a row has a layout");
                 row::fill(layout, &cells, &mut record);
                 Ok(())
@@ -84,15 +84,15 @@ impl Kinds<'_> {
         Ok(())
     }
 
-    fn kind<'j>(&mut self, object: &Object<'j>, json: &str) -> Result<Kind<'j>, RecordError> {
+    fn kind<'j>(&mut self, object: &Object<'j>, json: &str) -> Result<ObjectKind<'j>, RecordError> {
         if let Some(message) = refusal(object) {
             return Err(RecordError { message, at: 0 });
         }
         let is_object = |key| object.get(key).is_some_and(|value| value.starts_with('{'));
         if is_object("players") {
-            return Ok(Kind::Lichess);
+            return Ok(ObjectKind::Lichess);
         } else if is_object("white") && object.get("moves").is_none() {
-            return Ok(Kind::ChessCom);
+            return Ok(ObjectKind::ChessCom);
         }
         let keys = || object.0.iter().map(|(key, _)| &**key);
         self.table.take_if(|(last, _)| !last.iter().eq(keys()));
@@ -111,7 +111,7 @@ impl Kinds<'_> {
         match layout.check(&ColumnMap::default()) {
             Ok(()) if is_row => {}
             Err(message) if object.get("moves").is_none() => return Err(RecordError { message, at: 0 }),
-            _ => return Ok(Kind::Stored),
+            _ => return Ok(ObjectKind::Stored),
         }
         let cells = object.0.iter().map(|(_, value)| {
             let (value, at) = (value.get(), offset(json, value.get()));
@@ -122,17 +122,17 @@ impl Kinds<'_> {
                 Cow::Borrowed(number) if !value.starts_with('"') => number.strip_suffix(".0").unwrap_or(number).into(),
                 text => text,
             };
-            Ok(Cell { text, at: at + usize::from(value.starts_with('"')) })
+            Ok(InputCell { text, at: at + usize::from(value.starts_with('"')) })
         });
-        cells.collect::<Result<_, _>>().map(Kind::Row)
+        cells.collect::<Result<_, _>>().map(ObjectKind::Row)
     }
 }
 
-enum Kind<'j> {
+enum ObjectKind<'j> {
     Stored,
     Lichess,
     ChessCom,
-    Row(Vec<Cell<'j>>),
+    Row(Vec<InputCell<'j>>),
 }
 
 /// The records in an object that is only their wrapper: chess.com's `games`, or the `data` of pandas's `table` form.

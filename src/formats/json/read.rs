@@ -6,13 +6,13 @@ use memchr::{memchr, memchr_iter, memmem};
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::{kinds::Kinds, record::Stored};
+use super::{kinds::Kinds, record::StoredRecord};
 use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, Settings, invalid},
+            chunker::{self, ChunkText, TextFormat, Window},
+            raw_chunk::{RawChunks, ReaderSettings, invalid},
         },
         table::titles::ColumnMap,
     },
@@ -30,9 +30,9 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     (head.starts_with(b"[") && object.trim_ascii_end() == b"]") || after_key().is_some()
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     let is_array = stream.head[..next_value(&stream.head, 0)].contains(&b'[');
-    Ok(chunker::pieces(Json { is_array, map: settings.columns.clone() }, stream.bytes, settings.chunk_size))
+    Ok(chunker::chunks(Json { is_array, map: settings.columns.clone() }, stream.bytes, settings.chunk_size))
 }
 
 /// The text after these tokens, if it starts with them.
@@ -139,7 +139,7 @@ impl TextFormat for Json {
         if last > 0 { Cut::At(last) } else { Cut::Later }
     }
 
-    fn load(&self, Text { bytes: raw, ends_file, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, ChunkText { bytes: raw, ends_file, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let bytes = without_nan(&raw);
         let (text, mut kinds) = (str::from_utf8(&bytes).unwrap_or_default(), Kinds::new(&self.map));
         // Broken lines can each run on into all the rest. Up to here one did, so lines are read alone.
@@ -153,8 +153,8 @@ impl TextFormat for Json {
             let limit = if start < chained_until { broken_end(&bytes, start) } else { bytes.len() };
             // Most records are adli's own, and reading one finds its end.
             let mut values =
-                Deserializer::from_str(text.get(start..limit).unwrap_or_default()).into_iter::<Stored<'_>>();
-            if let Some(stored) = values.next().and_then(Result::ok).filter(Stored::is_certain) {
+                Deserializer::from_str(text.get(start..limit).unwrap_or_default()).into_iter::<StoredRecord<'_>>();
+            if let Some(stored) = values.next().and_then(Result::ok).filter(StoredRecord::is_certain) {
                 done = start + values.byte_offset();
                 Kinds::add_stored(&stored, &text[start..done].into(), batch)?;
                 continue;

@@ -5,10 +5,10 @@ mod moves;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use self::moves::Step;
+use self::moves::MovetextItem;
 use super::{
     source,
-    values::{self, RecordError, Str, Tag, Whole, offset, or_default, parse},
+    values::{self, PendingTag, RecordError, Str, Whole, offset, or_default, parse},
 };
 use crate::{
     game::record::{Builder, DEEPEST_VARIATION},
@@ -18,7 +18,7 @@ use crate::{
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `moves`", bound(deserialize = "'de: 'a"))]
-pub(super) struct Stored<'a> {
+pub(super) struct StoredRecord<'a> {
     pub format: Option<Whole<u32>>,
     #[serde(default, deserialize_with = "or_default")]
     ruleset: Str<'a>,
@@ -32,22 +32,22 @@ pub(super) struct Stored<'a> {
     #[serde(default, deserialize_with = "or_default")]
     comments: Vec<Str<'a>>,
     #[serde(deserialize_with = "moves::steps")]
-    moves: Vec<Step<'a>>,
+    moves: Vec<MovetextItem<'a>>,
     source: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `moves`", bound(deserialize = "'de: 'a"))]
-struct Line<'a> {
+struct StoredVariation<'a> {
     #[serde(default, deserialize_with = "or_default")]
     nags: Vec<Whole<u8>>,
     #[serde(default, deserialize_with = "or_default")]
     comments: Vec<Str<'a>>,
     #[serde(deserialize_with = "moves::steps")]
-    moves: Vec<Step<'a>>,
+    moves: Vec<MovetextItem<'a>>,
 }
 
-impl Stored<'_> {
+impl StoredRecord<'_> {
     /// Whether it has something that no other kind of record has. An empty list of moves is not enough.
     pub fn is_certain(&self) -> bool {
         self.format.is_some() || !self.moves.is_empty()
@@ -62,7 +62,7 @@ impl Stored<'_> {
         };
         let repeated = self.repeated_tags.iter().map(|(name, part)| {
             let value = values::text(part.get()).map_err(|error| located(part, error))?;
-            Ok(Tag { name: (&**name).into(), value, at: offset(json, part.get()) })
+            Ok(PendingTag { name: (&**name).into(), value, at: offset(json, part.get()) })
         });
         // A second Event must follow the first, or it would start another game.
         let (events, others): (Vec<_>, Vec<_>) =
@@ -94,7 +94,7 @@ impl Stored<'_> {
 }
 
 fn add_line(
-    (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[Step<'_>]),
+    (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[MovetextItem<'_>]),
     depth: usize,
     json: &str,
     record: &mut Builder<'_>,
@@ -103,13 +103,13 @@ fn add_line(
     comments.iter().for_each(|comment| _ = record.comment(comment));
     for step in moves {
         match step {
-            Step::Move(word) => record.mv(word),
-            Step::Nag(Whole(nag)) => record.nag(*nag),
-            Step::Comment(words) => record.comment(words),
-            Step::Variation(variation) => {
+            MovetextItem::Move(word) => record.mv(word),
+            MovetextItem::Nag(Whole(nag)) => record.nag(*nag),
+            MovetextItem::Comment(words) => record.comment(words),
+            MovetextItem::Variation(variation) => {
                 record.near(variation.get()).open_variation();
                 if depth < DEEPEST_VARIATION {
-                    let line: Line<'_> = parse(variation.get(), json)?;
+                    let line: StoredVariation<'_> = parse(variation.get(), json)?;
                     add_line((&line.nags, &line.comments, &line.moves), depth + 1, json, record)?;
                 }
                 record.close_variation()

@@ -27,17 +27,17 @@ impl JsonRows {
     }
 
     pub fn to<'s>(&'s self, out: &'s mut Vec<u8>) -> impl RowSink {
-        Rows { json: self, out, column: 0 }
+        JsonSink { json: self, out, column: 0 }
     }
 }
 
-struct Rows<'s> {
+struct JsonSink<'s> {
     json: &'s JsonRows,
     out: &'s mut Vec<u8>,
     column: usize,
 }
 
-impl CellSink for Rows<'_> {
+impl CellSink for JsonSink<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         if self.column == 0 {
@@ -53,7 +53,7 @@ impl CellSink for Rows<'_> {
     }
 }
 
-impl RowSink for Rows<'_> {
+impl RowSink for JsonSink<'_> {
     fn end_row(&mut self) {
         self.out.push(b'}');
         end_item(self.out, self.json.format);

@@ -6,7 +6,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use super::values::{self, RecordError, Str, Tag, offset, parse};
+use super::values::{self, PendingTag, RecordError, Str, offset, parse};
 use crate::{formats::table::row::add_game, game::record::Builder, rules::board::Outcome, words::clock};
 
 /// 2001, in milliseconds. Lichess has no earlier game, so a smaller number is in another unit.
@@ -29,17 +29,17 @@ pub(super) struct Lichess<'a> {
     tournament: Option<String>,
     swiss: Option<String>,
     import: Option<Import>,
-    players: Sides<Player>,
+    players: Sides<LichessPlayer>,
     winner: Option<Side>,
     initial_fen: Option<String>,
-    opening: Option<Opening>,
+    opening: Option<LichessOpening>,
     clock: Option<Clock>,
     days_per_turn: Option<u32>,
     moves: Option<Str<'a>>,
     pgn: Option<&'a RawValue>,
     /// The time left after each ply, in hundredths of a second.
     clocks: Option<Vec<Option<u64>>>,
-    analysis: Option<Vec<Option<Score>>>,
+    analysis: Option<Vec<Option<LichessEval>>>,
 }
 
 #[derive(Deserialize)]
@@ -69,7 +69,7 @@ struct Sides<T> {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Player {
+struct LichessPlayer {
     user: Option<User>,
     /// The older form of `user`.
     user_id: Option<String>,
@@ -89,7 +89,7 @@ struct User {
 }
 
 #[derive(Deserialize)]
-struct Opening {
+struct LichessOpening {
     eco: Option<String>,
     name: Option<String>,
 }
@@ -103,7 +103,7 @@ struct Clock {
 
 /// From White's side, in centipawns or in moves to mate.
 #[derive(Deserialize)]
-struct Score {
+struct LichessEval {
     eval: Option<i32>,
     mate: Option<i32>,
 }
@@ -161,8 +161,8 @@ impl Lichess<'_> {
             record.mv(word);
             note.clear();
             _ = match scores.get(ply) {
-                Some(Some(Score { mate: Some(moves), .. })) => write!(note, "[%eval #{moves}] "),
-                Some(Some(Score { eval: Some(centipawns), .. })) => {
+                Some(Some(LichessEval { mate: Some(moves), .. })) => write!(note, "[%eval #{moves}] "),
+                Some(Some(LichessEval { eval: Some(centipawns), .. })) => {
                     write!(note, "[%eval {}] ", f64::from(*centipawns) / 100.0)
                 }
                 _ => Ok(()),
@@ -213,7 +213,7 @@ impl Lichess<'_> {
     }
 }
 
-impl Player {
+impl LichessPlayer {
     fn name(&self) -> String {
         let user = self.user.as_ref().and_then(|user| user.name.as_ref().or(user.id.as_ref()));
         let engine = || self.ai_level.map(|level| format!("lichess AI level {level}"));
@@ -235,12 +235,12 @@ pub(super) struct ChessCom<'a> {
     time_control: Option<String>,
     /// In seconds since 1970.
     end_time: Option<i64>,
-    white: Member,
-    black: Member,
+    white: ChessComPlayer,
+    black: ChessComPlayer,
 }
 
 #[derive(Deserialize)]
-struct Member {
+struct ChessComPlayer {
     username: Option<String>,
     rating: Option<u32>,
 }
@@ -265,15 +265,15 @@ impl ChessCom<'_> {
     }
 }
 
-fn add_pgn(pgn: &RawValue, tags: &[Tag<'_>], json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
+fn add_pgn(pgn: &RawValue, tags: &[PendingTag<'_>], json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
     add_game(&parse::<Str<'_>>(pgn.get(), json)?, offset(json, pgn.get()) + 1, tags, record);
     Ok(())
 }
 
-fn tags<const N: usize>(pairs: [(&'static str, Option<String>); N]) -> Vec<Tag<'static>> {
+fn tags<const N: usize>(pairs: [(&'static str, Option<String>); N]) -> Vec<PendingTag<'static>> {
     pairs
         .into_iter()
-        .filter_map(|(name, value)| Some(Tag { name: name.into(), value: Some(value?.into()), at: 0 }))
+        .filter_map(|(name, value)| Some(PendingTag { name: name.into(), value: Some(value?.into()), at: 0 }))
         .collect()
 }
 

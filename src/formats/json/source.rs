@@ -4,7 +4,7 @@ use std::{cell::RefCell, collections::VecDeque};
 
 use indexmap::IndexMap;
 
-use super::values::Tag;
+use super::values::PendingTag;
 use crate::{
     game::record::{Batch, Builder, Known, Record, is_tag_name, push_tag},
     words::excerpt,
@@ -14,8 +14,8 @@ use crate::{
 const OVERRIDDEN: [Known; 3] = [Known::VariantFamily, Known::VariantMen, Known::VariantRules];
 
 /// Adds `source`, changed only where its tags differ from any that are given.
-pub(super) fn add(source: &str, tags: Option<&[Tag<'_>]>, record: &mut Builder<'_>) {
-    if let Some(Tag { name, at, .. }) = tags.into_iter().flatten().find(|tag| !is_tag_name(&tag.name)) {
+pub(super) fn add(source: &str, tags: Option<&[PendingTag<'_>]>, record: &mut Builder<'_>) {
+    if let Some(PendingTag { name, at, .. }) = tags.into_iter().flatten().find(|tag| !is_tag_name(&tag.name)) {
         record.at(*at).refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
     }
     record.pgn(tags.and_then(|tags| edited(source.trim_ascii(), tags)).as_deref().unwrap_or(source));
@@ -26,7 +26,7 @@ thread_local! {
     static SCRATCH: RefCell<Batch> = RefCell::default();
 }
 
-fn edited(source: &str, tags: &[Tag<'_>]) -> Option<String> {
+fn edited(source: &str, tags: &[PendingTag<'_>]) -> Option<String> {
     SCRATCH.with_borrow_mut(|scratch| {
         scratch.recycle();
         scratch.push_pgn(source, None);
@@ -34,7 +34,7 @@ fn edited(source: &str, tags: &[Tag<'_>]) -> Option<String> {
     })
 }
 
-fn edit(record: &Record<'_>, tags: &[Tag<'_>]) -> String {
+fn edit(record: &Record<'_>, tags: &[PendingTag<'_>]) -> String {
     let mut wanted = IndexMap::<&str, VecDeque<Option<&str>>>::new();
     tags.iter().for_each(|tag| wanted.entry(&tag.name).or_default().push_back(tag.value.as_deref()));
     let (source, mut pgn) = (record.text, String::new());

@@ -81,7 +81,7 @@ pub(super) fn text(json: &str) -> serde_json::Result<Option<Cow<'_, str>>> {
 }
 
 /// A tag to be, and where it came from as [`Builder::at`] takes it.
-pub(crate) struct Tag<'a> {
+pub(crate) struct PendingTag<'a> {
     pub name: Cow<'a, str>,
     /// None if the game does not have it.
     pub value: Option<Cow<'a, str>>,
@@ -90,11 +90,11 @@ pub(crate) struct Tag<'a> {
 
 /// The tags in an object. Other programs write numbers for ratings, and a list stands for a repeated tag.
 /// `locate` says where a part of the JSON lies.
-pub(crate) fn tags<'a>(json: &'a str, locate: impl Fn(&str) -> usize) -> serde_json::Result<Vec<Tag<'a>>> {
+pub(crate) fn tags<'a>(json: &'a str, locate: impl Fn(&str) -> usize) -> serde_json::Result<Vec<PendingTag<'a>>> {
     let Object(entries) = serde_json::from_str(json)?;
     let mut tags = Vec::with_capacity(entries.len());
     for (Str(name), value) in entries {
-        let tag = |name, json| Ok(Tag { name, value: text(json)?, at: locate(json) });
+        let tag = |name, json| Ok(PendingTag { name, value: text(json)?, at: locate(json) });
         if value.get().starts_with('[') {
             for value in serde_json::from_str::<Vec<&RawValue>>(value.get())? {
                 tags.push(tag(name.clone(), value.get())?);
@@ -106,8 +106,8 @@ pub(crate) fn tags<'a>(json: &'a str, locate: impl Fn(&str) -> usize) -> serde_j
     Ok(tags)
 }
 
-pub(crate) fn add_tags<'t>(tags: impl IntoIterator<Item = &'t Tag<'t>>, record: &mut Builder<'_>) {
-    for Tag { name, value, at } in tags {
+pub(crate) fn add_tags<'t>(tags: impl IntoIterator<Item = &'t PendingTag<'t>>, record: &mut Builder<'_>) {
+    for PendingTag { name, value, at } in tags {
         value.iter().for_each(|value| _ = record.at(*at).tag(name, value));
     }
 }

@@ -32,7 +32,7 @@ pub(super) fn title(column: &ColumnDescriptor) -> Result<String, String> {
 }
 
 /// One column of a row group.
-pub(super) struct Column {
+pub(super) struct ColumnDecoder {
     descriptor: ColumnDescPtr,
     reader: ColumnReader,
 }
@@ -43,10 +43,10 @@ pub(super) struct ColumnCells {
     /// Parquet's levels, where the column has them: how much of each value is not null, and whether it goes on a list.
     definitions: Vec<i16>,
     repetitions: Vec<i16>,
-    values: Vec<Value>,
+    values: Vec<ParquetValue>,
 }
 
-enum Value {
+enum ParquetValue {
     Boolean(bool),
     Integer(i64),
     /// An instant in Spark's old type, in seconds since 1970.
@@ -56,9 +56,9 @@ enum Value {
     Bytes(ByteArray),
 }
 
-impl Column {
-    pub fn new(descriptor: ColumnDescPtr, pages: CheckedPages) -> Column {
-        Column { reader: get_column_reader(descriptor.clone(), Box::new(pages)), descriptor }
+impl ColumnDecoder {
+    pub fn new(descriptor: ColumnDescPtr, pages: CheckedPages) -> ColumnDecoder {
+        ColumnDecoder { reader: get_column_reader(descriptor.clone(), Box::new(pages)), descriptor }
     }
 
     pub fn read(&mut self, rows: usize) -> Result<ColumnCells> {
@@ -67,21 +67,21 @@ impl Column {
         let is_unsigned = self.descriptor.converted_type() == ConvertedType::UINT_32;
         let is_float16 = matches!(self.descriptor.logical_type_ref(), Some(LogicalType::Float16));
         match &mut self.reader {
-            ColumnReader::BoolColumnReader(reader) => cells.fill(reader, rows, Value::Boolean),
+            ColumnReader::BoolColumnReader(reader) => cells.fill(reader, rows, ParquetValue::Boolean),
             ColumnReader::Int32ColumnReader(reader) => cells.fill(reader, rows, |number| {
-                Value::Integer(if is_unsigned { number.cast_unsigned().into() } else { number.into() })
+                ParquetValue::Integer(if is_unsigned { number.cast_unsigned().into() } else { number.into() })
             }),
-            ColumnReader::Int64ColumnReader(reader) => cells.fill(reader, rows, Value::Integer),
+            ColumnReader::Int64ColumnReader(reader) => cells.fill(reader, rows, ParquetValue::Integer),
             ColumnReader::Int96ColumnReader(reader) => {
-                cells.fill(reader, rows, |time| Value::Instant(time.to_seconds()))
+                cells.fill(reader, rows, |time| ParquetValue::Instant(time.to_seconds()))
             }
-            ColumnReader::FloatColumnReader(reader) => cells.fill(reader, rows, Value::Float),
-            ColumnReader::DoubleColumnReader(reader) => cells.fill(reader, rows, Value::Double),
-            ColumnReader::ByteArrayColumnReader(reader) => cells.fill(reader, rows, Value::Bytes),
+            ColumnReader::FloatColumnReader(reader) => cells.fill(reader, rows, ParquetValue::Float),
+            ColumnReader::DoubleColumnReader(reader) => cells.fill(reader, rows, ParquetValue::Double),
+            ColumnReader::ByteArrayColumnReader(reader) => cells.fill(reader, rows, ParquetValue::Bytes),
             ColumnReader::FixedLenByteArrayColumnReader(reader) => {
                 cells.fill(reader, rows, |bytes| match *bytes.data() {
-                    [low, high] if is_float16 => Value::Float(f16::from_le_bytes([low, high]).into()),
-                    _ => Value::Bytes(bytes.into()),
+                    [low, high] if is_float16 => ParquetValue::Float(f16::from_le_bytes([low, high]).into()),
+                    _ => ParquetValue::Bytes(bytes.into()),
                 })
             }
         }?;
@@ -90,14 +90,14 @@ impl Column {
 }
 
 /// A cell's text, and the encoding that was guessed if it is not UTF-8.
-type Text<'c> = (Cow<'c, str>, Option<&'static Encoding>);
+type DecodedText<'c> = (Cow<'c, str>, Option<&'static Encoding>);
 
 impl ColumnCells {
     fn fill<T: DataType>(
         &mut self,
         reader: &mut ColumnReaderImpl<T>,
         rows: usize,
-        wrap: impl Fn(T::T) -> Value,
+        wrap: impl Fn(T::T) -> ParquetValue,
     ) -> Result<()> {
         let mut values = Vec::new();
         let (read, ..) =
@@ -107,10 +107,10 @@ impl ColumnCells {
     }
 
     /// Each row's cell. A null is empty, and a list has spaces between its items.
-    pub fn texts(&self) -> impl Iterator<Item = Text<'_>> {
+    pub fn texts(&self) -> impl Iterator<Item = DecodedText<'_>> {
         let (mut values, mut level, defined) = (self.values.iter(), 0, self.descriptor.max_def_level());
         iter::repeat_with(move || {
-            let mut cell = Text::default();
+            let mut cell = DecodedText::default();
             loop {
                 let is_present = self.definitions.get(level).is_none_or(|&definition| definition == defined);
                 match is_present.then(|| values.next()).flatten().map(|value| self.text(value)) {
@@ -126,26 +126,26 @@ impl ColumnCells {
         })
     }
 
-    fn text<'c>(&self, value: &'c Value) -> Text<'c> {
+    fn text<'c>(&self, value: &'c ParquetValue) -> DecodedText<'c> {
         let (logical, is_decimal) =
             (self.descriptor.logical_type_ref(), self.descriptor.converted_type() == ConvertedType::DECIMAL);
         let text = match *value {
-            Value::Bytes(ref bytes) if is_decimal => {
+            ParquetValue::Bytes(ref bytes) if is_decimal => {
                 let sign = -i128::from(bytes.data().first().is_some_and(|&first| first >= 0x80));
                 self.decimal(bytes.data().iter().fold(sign, |number, &byte| number << 8 | i128::from(byte)))
             }
-            Value::Bytes(ref bytes) if matches!(logical, Some(LogicalType::Uuid)) => {
+            ParquetValue::Bytes(ref bytes) if matches!(logical, Some(LogicalType::Uuid)) => {
                 bytes.data().iter().map(|byte| format!("{byte:02x}")).collect()
             }
-            Value::Bytes(ref bytes) => return decode(bytes.data()),
-            Value::Integer(number) if is_decimal => self.decimal(number.into()),
-            Value::Integer(number) => self.integer(number),
-            Value::Instant(seconds) => instant(seconds),
-            Value::Boolean(truth) => return (if truth { "true" } else { "false" }.into(), None),
+            ParquetValue::Bytes(ref bytes) => return decode(bytes.data()),
+            ParquetValue::Integer(number) if is_decimal => self.decimal(number.into()),
+            ParquetValue::Integer(number) => self.integer(number),
+            ParquetValue::Instant(seconds) => instant(seconds),
+            ParquetValue::Boolean(truth) => return (if truth { "true" } else { "false" }.into(), None),
             // pandas has NaN for a gap in a column of numbers.
-            Value::Float(number) if !number.is_nan() => number.to_string(),
-            Value::Double(number) if !number.is_nan() => number.to_string(),
-            Value::Float(_) | Value::Double(_) => String::new(),
+            ParquetValue::Float(number) if !number.is_nan() => number.to_string(),
+            ParquetValue::Double(number) if !number.is_nan() => number.to_string(),
+            ParquetValue::Float(_) | ParquetValue::Double(_) => String::new(),
         };
         (text.into(), None)
     }

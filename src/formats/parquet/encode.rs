@@ -26,13 +26,13 @@ use crate::short::Short;
 const TEXTS: usize = 256;
 
 /// A column's pages, and what the footer is to say of them.
-pub(super) type Chunk = (Bytes, ColumnCloseResult);
+pub(super) type EncodedColumn = (Bytes, ColumnCloseResult);
 
 pub(super) fn row_group(
     parts: &mut [GroupPart],
     schema: &SchemaDescriptor,
     properties: &Arc<WriterProperties>,
-) -> Result<Vec<Chunk>> {
+) -> Result<Vec<EncodedColumn>> {
     let mut chunks = Vec::new();
     for (index, column) in schema.columns().iter().enumerate() {
         let mut pages = TrackedWrite::new(Vec::new());

@@ -9,7 +9,7 @@ use std::{
 
 use parquet::errors::{ParquetError, Result};
 
-use crate::formats::read::piece::invalid;
+use crate::formats::read::raw_chunk::invalid;
 
 thread_local! {
     static IS_GUARDED: Cell<bool> = const { Cell::new(false) };

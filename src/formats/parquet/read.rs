@@ -4,7 +4,7 @@ use std::io;
 
 use crate::formats::{
     input::Stream,
-    read::piece::{Pieces, Settings},
+    read::raw_chunk::{RawChunks, ReaderSettings},
 };
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
@@ -12,13 +12,13 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
 }
 
 #[cfg(feature = "parquet")]
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     let name = stream.name.clone();
-    super::row_groups::pieces(stream.into_file()?, &name, settings)
+    super::row_groups::chunks(stream.into_file()?, &name, settings)
 }
 
 #[cfg(not(feature = "parquet"))]
-pub(crate) fn open<'a>(_: Stream<'a>, _: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(_: Stream<'a>, _: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     Err(io::Error::new(
         io::ErrorKind::Unsupported,
         "this is a Parquet file, and adli was built without its `parquet` feature",

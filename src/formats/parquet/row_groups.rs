@@ -12,7 +12,7 @@ use parquet::{
 };
 
 use super::{
-    cells::{Column, ColumnCells, title},
+    cells::{ColumnCells, ColumnDecoder, title},
     digests::Digests,
     guard::guarded,
     pages::CheckedPages,
@@ -22,11 +22,11 @@ use super::{
 use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
-        read::piece::{Piece, Pieces, Settings, invalid},
+        read::raw_chunk::{RawChunk, RawChunks, ReaderSettings, invalid},
         refuse_newer,
         table::{
             layout::Layout,
-            row::{self, Cell},
+            row::{self, InputCell},
         },
     },
     game::record::Batch,
@@ -37,7 +37,7 @@ const LARGEST_GROUP: (i64, i64) = (8 << 20, 1 << 14);
 /// A dictionary lets a few bytes stand for any amount of text.
 const MOST_TEXT: usize = 1 << 30;
 
-struct Table {
+struct ParquetInput {
     reader: SerializedFileReader<SharedFile>,
     file: SharedFile,
     digests: Option<Digests>,
@@ -50,27 +50,27 @@ struct Table {
 /// The rows of a group that are yet to be decoded.
 struct Group {
     /// Each column that is read, with its place in the table.
-    columns: Vec<(usize, Column)>,
+    columns: Vec<(usize, ColumnDecoder)>,
     rows: usize,
     batch_rows: usize,
 }
 
 /// Some decoded rows.
-struct Rows(usize, Vec<(usize, ColumnCells)>);
+struct DecodedRows(usize, Vec<(usize, ColumnCells)>);
 
-pub(super) fn pieces(file: File, name: &str, settings: &Settings) -> io::Result<Pieces<'static>> {
+pub(super) fn chunks(file: File, name: &str, settings: &ReaderSettings) -> io::Result<RawChunks<'static>> {
     let size = settings.chunk_size;
-    let table = Arc::new(Table::open(file, name, settings)?);
+    let table = Arc::new(ParquetInput::open(file, name, settings)?);
     let (mut groups, mut open) = (0..table.reader.num_row_groups(), None);
     Ok(Box::new(move |_| {
         let table = table.clone();
         let group = match (open.take(), groups.clone().next()) {
             (Some(group), _) => Ok(group),
-            (None, None) => return Piece::new(0, true, |_| Ok(())),
+            (None, None) => return RawChunk::new(0, true, |_| Ok(())),
             (None, Some(index)) => {
                 groups.next();
                 if table.is_small(index) {
-                    return Piece::new(0, groups.is_empty(), move |batch| table.load_group(index, size, batch));
+                    return RawChunk::new(0, groups.is_empty(), move |batch| table.load_group(index, size, batch));
                 }
                 table.group(index, size)
             }
@@ -78,15 +78,15 @@ pub(super) fn pieces(file: File, name: &str, settings: &Settings) -> io::Result<
         match group.and_then(|mut group| Ok((group.next()?, group))) {
             Ok((rows, group)) => {
                 open = Some(group).filter(|group| group.rows > 0);
-                Piece::new(0, open.is_none() && groups.is_empty(), move |batch| table.load(&rows, &mut 0, batch))
+                RawChunk::new(0, open.is_none() && groups.is_empty(), move |batch| table.load(&rows, &mut 0, batch))
             }
-            Err(error) => Piece::failed(error),
+            Err(error) => RawChunk::failed(error),
         }
     }))
 }
 
-impl Table {
-    fn open(file: File, name: &str, settings: &Settings) -> io::Result<Table> {
+impl ParquetInput {
+    fn open(file: File, name: &str, settings: &ReaderSettings) -> io::Result<ParquetInput> {
         let file = SharedFile::new(file);
         let reader = guarded(|| SerializedFileReader::new(file.clone()))?;
         let metadata = reader.metadata().file_metadata();
@@ -107,7 +107,7 @@ impl Table {
         }
         let layout = Layout::new(&titles, &settings.columns);
         layout.check(&settings.columns).map_err(invalid)?;
-        Ok(Table { reader, file, digests, layout, constants })
+        Ok(ParquetInput { reader, file, digests, layout, constants })
     }
 
     fn is_small(&self, index: usize) -> bool {
@@ -135,7 +135,7 @@ impl Table {
         })
     }
 
-    fn column(&self, group: usize, at: usize) -> Result<Column> {
+    fn column(&self, group: usize, at: usize) -> Result<ColumnDecoder> {
         let metadata = self.reader.metadata().row_group(group);
         let chunk = metadata.column(at);
         let damaged = || {
@@ -150,12 +150,13 @@ impl Table {
             return Err(damaged());
         }
         let pages = CheckedPages::new(self.file.clone(), chunk, metadata.num_rows().try_into()?)?;
-        Ok(Column::new(chunk.column_descr_ptr(), pages))
+        Ok(ColumnDecoder::new(chunk.column_descr_ptr(), pages))
     }
 
     /// `text` counts the bytes that the batch has taken.
-    fn load(&self, Rows(rows, columns): &Rows, text: &mut usize, batch: &mut Batch) -> io::Result<()> {
-        let mut cells: Vec<_> = (0..self.layout.columns.len()).map(|at| Cell { at, ..Cell::default() }).collect();
+    fn load(&self, DecodedRows(rows, columns): &DecodedRows, text: &mut usize, batch: &mut Batch) -> io::Result<()> {
+        let mut cells: Vec<_> =
+            (0..self.layout.columns.len()).map(|at| InputCell { at, ..InputCell::default() }).collect();
         for (cell, constant) in cells.iter_mut().rev().zip(self.constants.iter().rev()) {
             cell.text = constant.into();
         }
@@ -201,10 +202,10 @@ fn is_joined(file: &SharedFile, metadata: &ParquetMetaData) -> Result<bool> {
 }
 
 impl Group {
-    fn next(&mut self) -> io::Result<Rows> {
+    fn next(&mut self) -> io::Result<DecodedRows> {
         let rows = self.rows.min(self.batch_rows);
         self.rows -= rows;
         guarded(|| self.columns.iter_mut().map(|(at, column)| Ok((*at, column.read(rows)?))).collect())
-            .map(|columns| Rows(rows, columns))
+            .map(|columns| DecodedRows(rows, columns))
     }
 }

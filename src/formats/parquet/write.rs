@@ -15,7 +15,7 @@ use parquet::{
 
 use super::{
     digests::{CREATED_BY, Digests},
-    encode::{self, Chunk},
+    encode::{self, EncodedColumn},
     part::{GroupPart, SpareParts},
 };
 use crate::{
@@ -42,7 +42,7 @@ pub(crate) struct ParquetFile<W: Write + Send> {
     unpacked: Option<(GroupPart, usize)>,
     spare: SpareParts,
     /// The groups that are yet to be written, in order.
-    groups: VecDeque<Job<Result<Vec<Chunk>, ParquetError>>>,
+    groups: VecDeque<Job<Result<Vec<EncodedColumn>, ParquetError>>>,
     digests: Digests,
     jobs: Jobs,
 }

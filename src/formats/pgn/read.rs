@@ -6,9 +6,9 @@ use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
+            chunker::{self, ChunkText, TextFormat, Window},
             foreign,
-            piece::{Pieces, Settings, invalid},
+            raw_chunk::{RawChunks, ReaderSettings, invalid},
         },
     },
     game::record::{Batch, LONGEST_GAME, split, split::Cut},
@@ -18,11 +18,11 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     head.trim_ascii_start().starts_with(b"[Event \"") || head.trim_ascii().is_empty()
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     if let Some(format) = foreign::of_head(&stream.head) {
         return Err(invalid(foreign::refusal(format)));
     }
-    Ok(chunker::pieces(Pgn { may_be_foreign: foreign::may_be_among(&stream.head) }, stream.bytes, settings.chunk_size))
+    Ok(chunker::chunks(Pgn { may_be_foreign: foreign::may_be_among(&stream.head) }, stream.bytes, settings.chunk_size))
 }
 
 struct Pgn {
@@ -37,7 +37,7 @@ impl TextFormat for Pgn {
         split::cut(window.bytes, window.is_largest)
     }
 
-    fn load(&self, text: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, text: ChunkText, batch: &mut Batch) -> io::Result<()> {
         batch.load(text.bytes);
         if text.breaks_off {
             batch.drop_unfinished();

@@ -17,6 +17,7 @@ use crate::{
         record::{GAME_BREAK, Record},
         replay::Game,
     },
+    words::{option, setting},
 };
 
 /// Those of one chunk, separated so that each reads back as it was.
@@ -104,10 +105,11 @@ impl RejectsWriter {
     pub fn open(path: Option<&Path>, output: Option<&Path>, inputs: &[Input]) -> io::Result<RejectsWriter> {
         let Some(path) = path else { return Ok(RejectsWriter::default()) };
         if path.as_os_str() == "-" {
-            return Err(io::Error::other("--rejects needs a file; to print invalid games, use --where 'not valid'"));
+            let advice = format!("to print invalid games, use {}", setting("filter", "'not valid'"));
+            return Err(io::Error::other(format!("{} needs a file; {advice}", option("rejects"))));
         }
         if output.is_some_and(|output| is_same_place(path, output)) {
-            return Err(io::Error::other("--rejects and -o name the same file"));
+            return Err(io::Error::other(format!("{} and {} name the same file", option("rejects"), option("output"))));
         }
         let file = Some(Output::open(Some(path), inputs)?);
         Ok(RejectsWriter { file, ..RejectsWriter::default() })

@@ -2,7 +2,7 @@
 
 use std::{io, io::Read, mem, sync::Arc};
 
-use super::piece::{Piece, Pieces};
+use super::raw_chunk::{RawChunk, RawChunks};
 use crate::{
     formats::input::Bytes,
     game::record::{Batch, Decoded, LONGEST_GAME, PassedOver, split, split::Cut},
@@ -17,7 +17,7 @@ pub(crate) trait TextFormat: Send + Sync + 'static {
     fn cut(&self, window: &Window<'_>) -> Cut;
 
     /// Fills an empty batch, and accounts there for every byte. An error says why the file cannot be read past the records in the batch.
-    fn load(&self, text: Text, batch: &mut Batch) -> io::Result<()>;
+    fn load(&self, text: ChunkText, batch: &mut Batch) -> io::Result<()>;
 
     /// Takes the start of a record that is past the limit.
     fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
@@ -41,7 +41,7 @@ pub(crate) struct Window<'t> {
 }
 
 /// The text between two cuts.
-pub(crate) struct Text {
+pub(crate) struct ChunkText {
     pub bytes: Vec<u8>,
     pub starts_file: bool,
     pub ends_file: bool,
@@ -49,8 +49,8 @@ pub(crate) struct Text {
     pub breaks_off: bool,
 }
 
-/// The pieces of a text, each of `size` bytes unless a record needs more.
-pub(crate) fn pieces<'a>(format: impl TextFormat, stream: Bytes<'a>, size: usize) -> Pieces<'a> {
+/// The chunks of a text, each of `size` bytes unless a record needs more.
+pub(crate) fn chunks<'a>(format: impl TextFormat, stream: Bytes<'a>, size: usize) -> RawChunks<'a> {
     let (backlog, backlog_start, end, is_started, is_skipping) = Default::default();
     let (format, size) = (Arc::new(format), size.max(1));
     let mut chunker = Chunker { format, stream, size, backlog, backlog_start, end, is_started, is_skipping };
@@ -71,7 +71,7 @@ struct Chunker<'a, F> {
     is_skipping: bool,
 }
 
-enum Content {
+enum ChunkContent {
     Records,
     /// The start of a record that is past the limit.
     TooLong,
@@ -80,7 +80,7 @@ enum Content {
 }
 
 impl<F: TextFormat> Chunker<'_, F> {
-    fn next(&mut self, mut bytes: Vec<u8>) -> Piece {
+    fn next(&mut self, mut bytes: Vec<u8>) -> RawChunk {
         let starts_file = !mem::replace(&mut self.is_started, true);
         let (mut window, mut filled) = (if self.is_skipping { self.size.max(1 << 16) } else { self.size }, 0);
         let (end, content) = loop {
@@ -91,18 +91,18 @@ impl<F: TextFormat> Chunker<'_, F> {
             if self.is_skipping {
                 let resumed = self.format.resume(text);
                 self.is_skipping = resumed.is_none();
-                break (resumed.unwrap_or_else(safe_end), Content::Gap);
+                break (resumed.unwrap_or_else(safe_end), ChunkContent::Gap);
             }
             match if is_last {
                 Cut::At(filled)
             } else {
                 self.format.cut(&Window { bytes: text, starts_file, is_largest })
             } {
-                Cut::At(end) => break (end, Content::Records),
+                Cut::At(end) => break (end, ChunkContent::Records),
                 Cut::Later if !is_largest => window = F::LONGEST.min(window * 4),
                 Cut::Later | Cut::TooLong => {
                     self.is_skipping = true;
-                    break (safe_end(), Content::TooLong);
+                    break (safe_end(), ChunkContent::TooLong);
                 }
             }
         };
@@ -110,18 +110,18 @@ impl<F: TextFormat> Chunker<'_, F> {
         bytes.truncate(end);
         let is_last = self.end.is_some() && self.backlog_start == self.backlog.len();
         let (format, failure) = (self.format.clone(), self.end.take_if(|_| is_last).and_then(Result::err));
-        Piece::new(end, is_last, move |batch| {
+        RawChunk::new(end, is_last, move |batch| {
             let mut loaded = Ok(());
             match content {
-                Content::Records => {
-                    let text = Text { bytes, starts_file, ends_file: is_last, breaks_off: failure.is_some() };
+                ChunkContent::Records => {
+                    let text = ChunkText { bytes, starts_file, ends_file: is_last, breaks_off: failure.is_some() };
                     loaded = format.load(text, batch);
                     if loaded.is_ok() && failure.is_none() && batch.bytes_accounted() < end {
                         batch.leave_unread("what starts here was not read");
                     }
                 }
-                Content::TooLong => format.load_too_long(bytes, batch),
-                Content::Gap => batch.load_gap(bytes),
+                ChunkContent::TooLong => format.load_too_long(bytes, batch),
+                ChunkContent::Gap => batch.load_gap(bytes),
             }
             failure.map_or(loaded, Err)
         })

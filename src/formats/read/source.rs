@@ -12,40 +12,41 @@ use encoding_rs::Encoding;
 
 use super::{
     foreign,
-    piece::{Piece, Pieces, Settings, invalid},
+    raw_chunk::{RawChunk, RawChunks, ReaderSettings, invalid},
     strays,
     table::{InputFormat, rank},
 };
 use crate::{
     formats::input::{Storage, Streams},
     game::record::Batch,
+    words::setting,
 };
 
 /// How to read inputs.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Options {
+pub(crate) struct DecodeOptions {
     /// None to tell by the content and the name.
     pub format: Option<&'static InputFormat>,
     /// None to guess, game by game.
     pub encoding: Option<&'static Encoding>,
-    pub settings: Settings,
+    pub settings: ReaderSettings,
 }
 
-pub(crate) struct Source<'a> {
+pub(crate) struct ChunkReader<'a> {
     streams: Streams<'a>,
-    options: Options,
+    options: DecodeOptions,
     /// The file that is being read.
-    file: Option<File<'a>>,
+    file: Option<OpenFile<'a>>,
     is_done: bool,
     contents: Arc<Contents>,
 }
 
-struct File<'a> {
+struct OpenFile<'a> {
     /// What reports call it, or the part of it that is being read.
     name: Arc<str>,
     format: &'static InputFormat,
     storage: Storage,
-    pieces: Pieces<'a>,
+    chunks: RawChunks<'a>,
 }
 
 /// Some whole games of one file.
@@ -58,7 +59,7 @@ pub(crate) struct Chunk {
     pub storage: Storage,
     /// With an archive's first chunk, the files in it that are not read.
     pub left_out: Vec<String>,
-    piece: Piece,
+    raw_chunk: RawChunk,
     contents: Arc<Contents>,
     ends_input: bool,
 }
@@ -73,9 +74,9 @@ pub(crate) struct Contents {
     format: OnceLock<&'static str>,
 }
 
-impl<'a> Source<'a> {
-    pub fn new(streams: Streams<'a>, options: Options) -> Source<'a> {
-        Source { streams, options, file: None, is_done: false, contents: Arc::default() }
+impl<'a> ChunkReader<'a> {
+    pub fn new(streams: Streams<'a>, options: DecodeOptions) -> ChunkReader<'a> {
+        ChunkReader { streams, options, file: None, is_done: false, contents: Arc::default() }
     }
 
     /// The next chunk, read into `buffer`. A file that cannot be read is a chunk that fails to load.
@@ -85,17 +86,17 @@ impl<'a> Source<'a> {
             Ok(file) => file,
             Err(error) => return Some(Chunk::failed(self.streams.name.clone(), error)),
         };
-        let (piece, is_pgn, storage) = ((file.pieces)(buffer), file.format.is_pgn(), file.storage);
-        if let Some(part) = &piece.starts_part {
+        let (raw_chunk, is_pgn, storage) = ((file.chunks)(buffer), file.format.is_pgn(), file.storage);
+        if let Some(part) = &raw_chunk.starts_part {
             file.name = format!("{}/{part}", self.streams.name).into();
         }
-        let starts_file = starts_file || piece.starts_part.is_some();
+        let starts_file = starts_file || raw_chunk.starts_part.is_some();
         let name = file.name.clone();
-        self.file = Some(file).filter(|_| !piece.is_last);
-        self.is_done = piece.is_last && self.streams.is_done();
+        self.file = Some(file).filter(|_| !raw_chunk.is_last);
+        self.is_done = raw_chunk.is_last && self.streams.is_done();
         let left_out = mem::take(&mut self.streams.left_out);
         let (contents, ends_input) = (self.contents.clone(), self.is_done);
-        Some(Chunk { file: name, starts_file, is_pgn, storage, left_out, piece, contents, ends_input })
+        Some(Chunk { file: name, starts_file, is_pgn, storage, left_out, raw_chunk, contents, ends_input })
     }
 
     /// Whether it is known to have no more chunks.
@@ -103,15 +104,15 @@ impl<'a> Source<'a> {
         self.is_done
     }
 
-    fn open(&mut self) -> io::Result<Option<File<'a>>> {
+    fn open(&mut self) -> io::Result<Option<OpenFile<'a>>> {
         let Some(stream) = self.streams.next(rank)? else { return Ok(None) };
         let (format, stream) =
             InputFormat::of(stream, self.options.format, self.options.encoding, &self.options.settings)?;
-        Ok(Some(File {
+        Ok(Some(OpenFile {
             name: stream.name.clone(),
             format,
             storage: stream.storage,
-            pieces: (format.open)(stream, &self.options.settings)?,
+            chunks: (format.open)(stream, &self.options.settings)?,
         }))
     }
 }
@@ -119,18 +120,18 @@ impl<'a> Source<'a> {
 impl Chunk {
     pub fn failed(file: Arc<str>, error: io::Error) -> Chunk {
         let (storage, left_out, contents) = Default::default();
-        let piece = Piece::failed(error);
-        Chunk { file, starts_file: true, is_pgn: true, storage, left_out, piece, contents, ends_input: false }
+        let raw_chunk = RawChunk::failed(error);
+        Chunk { file, starts_file: true, is_pgn: true, storage, left_out, raw_chunk, contents, ends_input: false }
     }
 
     pub fn len(&self) -> usize {
-        self.piece.size
+        self.raw_chunk.size
     }
 
     /// Fills an empty batch. An error says why the file cannot be read past the games in the batch.
     /// The last chunk of an input gives what the input held.
     pub fn load(self, batch: &mut Batch) -> io::Result<Option<Arc<Contents>>> {
-        (self.piece.load)(batch)?;
+        (self.raw_chunk.load)(batch)?;
         if batch.has_strays() {
             batch.leave_strays_unread(|text, raw| strays::why_unread(text, raw, self.storage));
         }
@@ -155,7 +156,10 @@ impl Contents {
         }
         Err(invalid(match self.format.get() {
             Some(format) => foreign::refusal(format),
-            None => "no game was found in this text; if it is a book with games in its prose, add `--from book`".into(),
+            None => format!(
+                "no game was found in this text; if it is a book with games in its prose, add `{}`",
+                setting("from_format", "book")
+            ),
         }))
     }
 }

@@ -6,13 +6,13 @@ use encoding_rs::Encoding;
 
 use super::{
     foreign,
-    piece::{Pieces, Settings, invalid},
+    raw_chunk::{RawChunks, ReaderSettings, invalid},
 };
 #[cfg(feature = "chessbase")]
 use crate::formats::chessbase;
 use crate::formats::{
     book, csv, epd,
-    input::{Rank, Storage, Stream, extensions},
+    input::{FilePriority, Storage, Stream, extensions},
     json, parquet, pgn, workbook, wxf,
 };
 
@@ -22,11 +22,11 @@ pub(crate) struct InputFormat {
     /// Its files' extensions. For a format of text, these are also its names after `--from`.
     names: &'static [&'static str],
     content: Content,
-    rank: Rank,
+    rank: FilePriority,
     /// Whether a file that starts so is surely in it.
     recognises: fn(head: &[u8]) -> bool,
-    /// Starts on a file, to hand it out in pieces.
-    pub(super) open: for<'a> fn(Stream<'a>, &Settings) -> io::Result<Pieces<'a>>,
+    /// Starts on a file, to hand it out in chunks.
+    pub(super) open: for<'a> fn(Stream<'a>, &ReaderSettings) -> io::Result<RawChunks<'a>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,7 @@ enum Content {
 /// The first is PGN, which is also what any other text is read as.
 #[rustfmt::skip]
 pub(super) static FORMATS: &[InputFormat] = {
-    use {Content::{Binary, Text}, Rank::{Exports, Games, Parts}};
+    use {Content::{Binary, Text}, FilePriority::{Exports, Games, Parts}};
     &[
         InputFormat { names: &["pgn"], content: Text, rank: Games, recognises: pgn::read::recognises, open: pgn::read::open },
         InputFormat { names: &["json", "jsonl", "ndjson"], content: Text, rank: Exports, recognises: json::read::recognises, open: json::read::open },
@@ -51,7 +51,7 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
         InputFormat { names: &["xlsx", "xlsm", "xlsb", "xls", "ods"], content: Binary, rank: Exports, recognises: workbook::recognises, open: workbook::open },
         #[cfg(feature = "chessbase")]
-        InputFormat { names: &["cbh"], content: Binary, rank: Rank::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },
+        InputFormat { names: &["cbh"], content: Binary, rank: FilePriority::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },
         #[cfg(feature = "chessbase")]
         InputFormat { names: &["cbv"], content: Binary, rank: Games, recognises: chessbase::read::is_archive, open: chessbase::read::open },
     ]
@@ -76,7 +76,7 @@ impl InputFormat {
         stream: Stream<'a>,
         chosen: Option<&'static InputFormat>,
         encoding: Option<&'static Encoding>,
-        settings: &Settings,
+        settings: &ReaderSettings,
     ) -> io::Result<(&'static InputFormat, Stream<'a>)> {
         if let Some(format) = with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
             return Ok((format, Stream { storage: Storage { encoding, ..stream.storage }, ..stream }));
@@ -101,12 +101,12 @@ fn with(content: Content) -> impl Iterator<Item = &'static InputFormat> {
 }
 
 /// How readily a folder or an archive stands for a file of this name.
-pub(crate) fn rank(name: &str) -> Option<Rank> {
+pub(crate) fn rank(name: &str) -> Option<FilePriority> {
     let extension = extensions(name).0?;
     match InputFormat::named(&extension) {
         Some(format) => Some(format.rank),
-        None if foreign::holds_games(&extension) => Some(Rank::Unreadable),
-        None => (extension == "txt").then_some(Rank::Text),
+        None if foreign::holds_games(&extension) => Some(FilePriority::Unreadable),
+        None => (extension == "txt").then_some(FilePriority::Text),
     }
 }
 

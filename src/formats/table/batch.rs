@@ -144,7 +144,7 @@ impl TableBatch {
     }
 
     pub(crate) fn sink(&mut self) -> impl RowSink {
-        Filler { batch: self, column: 0 }
+        BatchSink { batch: self, column: 0 }
     }
 
     /// Roughly how many bytes it holds.
@@ -157,13 +157,13 @@ impl TableBatch {
     }
 }
 
-struct Filler<'a> {
+struct BatchSink<'a> {
     batch: &'a mut TableBatch,
     /// The one that the next cell belongs to.
     column: usize,
 }
 
-impl CellSink for Filler<'_> {
+impl CellSink for BatchSink<'_> {
     #[inline]
     fn cell(&mut self, value: &Value<'_>) {
         let column = &mut self.batch.columns[self.column];
@@ -173,7 +173,7 @@ impl CellSink for Filler<'_> {
     }
 }
 
-impl RowSink for Filler<'_> {
+impl RowSink for BatchSink<'_> {
     fn end_row(&mut self) {
         (self.batch.rows, self.column) = (self.batch.rows + 1, 0);
     }

@@ -3,7 +3,10 @@
 use std::borrow::Cow;
 
 use super::tags_cell::TagsCell;
-use crate::query::{ArgumentError, Field, Needs, PlyField, Type};
+use crate::{
+    query::{ArgumentError, Field, Needs, PlyField, Type},
+    words::setting,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::VariantArray, strum::IntoStaticStr, strum::EnumMessage)]
 #[strum(serialize_all = "kebab-case")]
@@ -16,7 +19,7 @@ pub(crate) enum TableKind {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Column {
+pub(super) enum ColumnField {
     Game(Field),
     Ply(PlyField),
 }
@@ -25,28 +28,28 @@ pub(super) enum Column {
 #[derive(Debug)]
 pub(crate) struct Columns {
     pub kind: TableKind,
-    pub(super) columns: Vec<Column>,
+    pub(super) columns: Vec<ColumnField>,
     pub(super) needs: Needs,
     pub(super) tags_cell: TagsCell,
 }
 
 impl Columns {
-    fn new(kind: TableKind, columns: Vec<Column>) -> Columns {
+    fn new(kind: TableKind, columns: Vec<ColumnField>) -> Columns {
         let (mut fields, mut needs) = (Vec::new(), Needs::default());
         for column in &columns {
             match column {
-                Column::Game(field) => fields.push(field.clone()),
-                Column::Ply(field) => needs = needs.with(*field),
+                ColumnField::Game(field) => fields.push(field.clone()),
+                ColumnField::Ply(field) => needs = needs.with(*field),
             }
         }
         Columns { kind, columns, needs, tags_cell: TagsCell::new(fields) }
     }
 
     pub fn usual(kind: TableKind) -> Columns {
-        let plies = PlyField::USUAL.iter().copied().map(Column::Ply);
+        let plies = PlyField::USUAL.iter().copied().map(ColumnField::Ply);
         let columns = match kind {
-            TableKind::Games => Field::table().iter().cloned().map(Column::Game).collect(),
-            TableKind::Moves => [Field::File, Field::Game].map(Column::Game).into_iter().chain(plies).collect(),
+            TableKind::Games => Field::table().iter().cloned().map(ColumnField::Game).collect(),
+            TableKind::Moves => [Field::File, Field::Game].map(ColumnField::Game).into_iter().chain(plies).collect(),
         };
         Columns::new(kind, columns)
     }
@@ -64,11 +67,14 @@ impl Columns {
             let start = nom::Offset::offset(names, name);
             let error = |message| ArgumentError { text: names.into(), at: start..start + name.len(), message };
             let column = match (PlyField::named(name), kind) {
-                (Some(field), TableKind::Moves) => Column::Ply(field),
+                (Some(field), TableKind::Moves) => ColumnField::Ply(field),
                 (Some(_), TableKind::Games) => {
-                    return Err(error(format!("`{name}` is a column of the moves table; add `--table moves`")));
+                    return Err(error(format!(
+                        "`{name}` is a column of the moves table; add `{}`",
+                        setting("table", "moves")
+                    )));
                 }
-                (None, _) => Column::Game(Field::named(name, &ply_names).map_err(error)?),
+                (None, _) => ColumnField::Game(Field::named(name, &ply_names).map_err(error)?),
             };
             if columns.contains(&column) {
                 return Err(error(format!("`{name}` is named twice")));
@@ -81,8 +87,8 @@ impl Columns {
     /// Each column's name and type.
     pub fn schema(&self) -> impl Iterator<Item = (Cow<'static, str>, Type)> {
         self.columns.iter().map(|column| match column {
-            Column::Game(field) => (field.name(), field.value_type()),
-            Column::Ply(field) => (field.name().into(), field.value_type()),
+            ColumnField::Game(field) => (field.name(), field.value_type()),
+            ColumnField::Ply(field) => (field.name().into(), field.value_type()),
         })
     }
 

@@ -8,7 +8,7 @@ use crate::{
     game::record::Known,
     query::Field,
     sort::ColdSort,
-    words::{excerpt, list},
+    words::{excerpt, list, option, setting},
 };
 
 /// How many titles a message quotes.
@@ -155,7 +155,11 @@ impl Layout {
     pub fn check(&self, map: &ColumnMap) -> Result<(), String> {
         if let Some(missing) = map.titles().find(|mapped| !self.titles.iter().any(|title| is_same(title, mapped))) {
             let titles = self.quoted(0..self.titles.len(), "and");
-            return Err(format!("--from-columns names `{}`, but the titles are {titles}", excerpt(missing)));
+            return Err(format!(
+                "{} names `{}`, but the titles are {titles}",
+                option("from_columns"),
+                excerpt(missing)
+            ));
         }
         if ["ply", "san"].iter().all(|name| self.has(&Field::Tag((*name).into()))) {
             return Err("this is a moves table; only the games table can be read back".into());
@@ -179,7 +183,8 @@ impl Layout {
         let missing = list(missing, "or");
         let unplaced = self.quoted(self.unplaced.iter().copied(), "or");
         Some(format!(
-            "no column is known to give the {missing}; if {unplaced} does, say so with --from-columns FIELD=TITLE"
+            "no column is known to give the {missing}; if {unplaced} does, say so with {}",
+            setting("from_columns", "FIELD=TITLE")
         ))
     }
 

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::HashSet};
 
 use super::{layout::Layout, titles::tag_titled};
 use crate::{
-    formats::json::values::{self, Tag},
+    formats::json::values::{self, PendingTag},
     game::{
         date::Date,
         record::{Batch, Builder, Known, leading_tags, starts_moves, starts_with_tag},
@@ -15,13 +15,13 @@ use crate::{
 
 /// The text of a cell, and where it lies as [`Builder::at`] takes it.
 #[derive(Clone, Default)]
-pub(crate) struct Cell<'a> {
+pub(crate) struct InputCell<'a> {
     pub text: Cow<'a, str>,
     pub at: usize,
 }
 
 /// Notes what the first row of a batch does not yield, if a column that is not understood may hold it.
-pub(crate) fn note_doubts(layout: &Layout, cells: &[Cell<'_>], batch: &mut Batch) {
+pub(crate) fn note_doubts(layout: &Layout, cells: &[InputCell<'_>], batch: &mut Batch) {
     if batch.extent().games > 0 {
         return;
     }
@@ -44,14 +44,14 @@ pub(crate) fn note_doubts(layout: &Layout, cells: &[Cell<'_>], batch: &mut Batch
 }
 
 /// Fills a record, or refuses it.
-pub(crate) fn fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) {
+pub(crate) fn fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) {
     if let Err(why) = try_fill(layout, &converted(layout, cells), record) {
         record.refuse(format!("this is no row of a games table: {why}"));
     }
 }
 
 /// The cells as their fields spell them: by the layout's conversions, and with a result in place of a winner.
-fn converted<'s, 'c>(layout: &Layout, cells: &'s [Cell<'c>]) -> Cow<'s, [Cell<'c>]> {
+fn converted<'s, 'c>(layout: &Layout, cells: &'s [InputCell<'c>]) -> Cow<'s, [InputCell<'c>]> {
     let mut cells = Cow::from(cells);
     for &(column, convert) in &layout.conversions {
         if let Some(text) = cells.get(column).and_then(|cell| convert(cell.text.trim())) {
@@ -79,7 +79,7 @@ fn converted<'s, 'c>(layout: &Layout, cells: &'s [Cell<'c>]) -> Cow<'s, [Cell<'c
 
 /// The column that holds a row's moves: a whole game, or else the best that starts as moves do, or else the best that
 /// is titled for them and holds no count.
-fn moves_column(layout: &Layout, cells: &[Cell<'_>]) -> Option<usize> {
+fn moves_column(layout: &Layout, cells: &[InputCell<'_>]) -> Option<usize> {
     let text = |column: usize| cells.get(column).map_or("", |cell| cell.text.trim());
     let is_titled = |column: usize| layout.columns[column] == Some(Field::Movetext);
     let may_be_moves = |column| is_titled(column) && !text(column).bytes().all(|byte| byte.is_ascii_digit());
@@ -110,7 +110,7 @@ fn is_left_over(field: &Field, title: &str, cell: &str) -> bool {
     }
 }
 
-fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
+fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
     let columns = || layout.columns.iter().zip(cells).map(|(field, cell)| (field, cell.text.trim(), cell.at));
     let cell = |wanted: Field| {
         let mut found = layout.columns.iter().zip(cells).filter(|(field, _)| field.as_ref() == Some(&wanted));
@@ -141,22 +141,22 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
             // A count of the moves, a second spelling of them, or a winner who is neither player.
             Some(field) if is_left_over(field, &layout.titles[index], text) => {
                 let name = tag_titled(&layout.titles[index]).unwrap_or_default().0;
-                tags.push(Tag { name: name.into(), value: Some(text.into()), at });
+                tags.push(PendingTag { name: name.into(), value: Some(text.into()), at });
             }
             Some(Field::Tag(name))
                 if name.eq_ignore_ascii_case("fen") && moves.is_some_and(|(game, _)| is_later_position(text, game)) =>
             {
-                tags.push(Tag { name: "CurrentPosition".into(), value: Some(text.into()), at });
+                tags.push(PendingTag { name: "CurrentPosition".into(), value: Some(text.into()), at });
             }
             Some(Field::Year) if layout.has(&Field::Date) => {}
             Some(field) => merge(field, text, at, &mut listed, &mut tags),
             // A data frame numbers its rows in a first column without a title.
             None if text.is_empty() || (index == 0 && text.parse::<u64>().is_ok()) => {}
-            None => tags.push(Tag { name: format!("Column{}", index + 1).into(), value: Some(text.into()), at }),
+            None => tags.push(PendingTag { name: format!("Column{}", index + 1).into(), value: Some(text.into()), at }),
         }
     }
     tags.append(&mut listed);
-    tags.extend(layout.tag.map(|(name, value)| Tag { name: name.into(), value: Some(value.into()), at: 0 }));
+    tags.extend(layout.tag.map(|(name, value)| PendingTag { name: name.into(), value: Some(value.into()), at: 0 }));
     cell(Field::Ruleset).into_iter().for_each(|(name, _)| _ = record.ruleset(name));
     let declared = cell(Field::Result).and_then(|(text, at)| Some((result::tag_value(text)?, at)));
     let Some((moves, at)) = moves else {
@@ -177,7 +177,7 @@ fn try_fill(layout: &Layout, cells: &[Cell<'_>], record: &mut Builder<'_>) -> Re
 }
 
 /// Adds tags and a text of PGN. Says whether that is a whole game, to which only the tags that it lacks are added.
-pub(crate) fn add_game(pgn: &str, at: usize, tags: &[Tag<'_>], record: &mut Builder<'_>) -> bool {
+pub(crate) fn add_game(pgn: &str, at: usize, tags: &[PendingTag<'_>], record: &mut Builder<'_>) -> bool {
     let Some((_, last)) = leading_tags(pgn).last() else {
         values::add_tags(tags, record);
         record.at(at).pgn(pgn);
@@ -197,7 +197,13 @@ pub(crate) fn add_game(pgn: &str, at: usize, tags: &[Tag<'_>], record: &mut Buil
 
 /// Settles a tag between its own cell and the `tags` cell. That has the exact value where a cell only
 /// approximates it, and the tag's place among the others. An edited cell wins.
-fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a>>, tags: &mut Vec<Tag<'a>>) {
+fn merge<'a>(
+    field: &'a Field,
+    text: &'a str,
+    at: usize,
+    listed: &mut Vec<PendingTag<'a>>,
+    tags: &mut Vec<PendingTag<'a>>,
+) {
     let (name, stand_in) = match (field, field.tags()) {
         (Field::Tag(name), _) => (name.as_str(), None),
         (Field::Result, _) => (Known::Result.name(), None),
@@ -220,7 +226,7 @@ fn merge<'a>(field: &'a Field, text: &'a str, at: usize, listed: &mut Vec<Tag<'a
     let position = |name: &str| listed.iter().position(|tag| tag.name == name);
     let holds_it = |index: &usize| listed[*index].value.as_deref().is_some_and(is_same);
     let Some(index) = position(name) else {
-        return tags.extend((!text.is_empty()).then(|| Tag { name: name.into(), value: Some(tidy), at }));
+        return tags.extend((!text.is_empty()).then(|| PendingTag { name: name.into(), value: Some(tidy), at }));
     };
     if !(holds_it(&index) || stand_in.and_then(|other| position(other.name())).as_ref().is_some_and(holds_it)) {
         (listed[index].value, listed[index].at) = (Some(tidy).filter(|_| !text.is_empty()), at);

@@ -2,7 +2,7 @@
 
 use std::cell::LazyCell;
 
-use super::{Columns, RowSink, TableKind, columns::Column};
+use super::{Columns, RowSink, TableKind, columns::ColumnField};
 use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
@@ -74,7 +74,7 @@ impl Columns {
     }
 
     fn game_fields(&self) -> impl Iterator<Item = &Field> {
-        self.columns.iter().filter_map(|column| if let Column::Game(field) = column { Some(field) } else { None })
+        self.columns.iter().filter_map(|column| if let ColumnField::Game(field) = column { Some(field) } else { None })
     }
 
     fn game_cells(&self, styled: &StyledGame<'_, '_>) -> Vec<Value<'static>> {
@@ -102,18 +102,18 @@ impl Columns {
     }
 
     fn slots(&self, styled: &StyledGame<'_, '_>) -> Vec<Slot> {
-        let slot = |column: &Column| match *column {
-            Column::Game(ref field) => match self.game_cell(field, styled, &mut String::new()) {
+        let slot = |column: &ColumnField| match *column {
+            ColumnField::Game(ref field) => match self.game_cell(field, styled, &mut String::new()) {
                 Value::Text(text) if is_plain(&text) => Slot::Plain(text.into()),
                 Value::Integer(integer) if let Some(digits) = Short::new(itoa::Buffer::new().format(integer)) => {
                     Slot::Integer(integer, digits)
                 }
                 other => Slot::Other(other.into_owned().into()),
             },
-            Column::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
-            Column::Ply(field) => Slot::Ply(field),
+            ColumnField::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
+            ColumnField::Ply(field) => Slot::Ply(field),
         };
-        let usual = PlyField::USUAL.iter().map(|&field| Column::Ply(field));
+        let usual = PlyField::USUAL.iter().map(|&field| ColumnField::Ply(field));
         let (first, last) = self.columns.split_at(self.columns.len().saturating_sub(usual.len()));
         if last.iter().cloned().eq(usual) && !styled.strips() {
             first.iter().map(slot).chain([Slot::Usual]).collect()

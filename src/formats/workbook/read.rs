@@ -4,7 +4,7 @@ use std::io;
 
 use crate::formats::{
     input::Stream,
-    read::piece::{Pieces, Settings},
+    read::raw_chunk::{RawChunks, ReaderSettings},
 };
 
 /// An `.xls` file is a compound document. The others are zips, and no other zip comes this far unopened.
@@ -13,12 +13,12 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
 }
 
 #[cfg(feature = "workbooks")]
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
-    super::sheets::pieces(stream.bytes, settings)
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
+    super::sheets::chunks(stream.bytes, settings)
 }
 
 #[cfg(not(feature = "workbooks"))]
-pub(crate) fn open<'a>(_: Stream<'a>, _: &Settings) -> io::Result<Pieces<'a>> {
+pub(crate) fn open<'a>(_: Stream<'a>, _: &ReaderSettings) -> io::Result<RawChunks<'a>> {
     let why = "this is an office document, and adli was built without its `workbooks` feature; save its table as CSV";
     Err(io::Error::new(io::ErrorKind::Unsupported, why))
 }

@@ -11,11 +11,11 @@ use calamine::{Data, ExcelDateTime, Range, Reader};
 use crate::{
     formats::{
         input::Bytes,
-        read::piece::{Piece, Pieces, Settings, invalid},
+        read::raw_chunk::{RawChunk, RawChunks, ReaderSettings, invalid},
         table::{
             header::{self, ROWS_SEARCHED},
             layout::Layout,
-            row::{self, Cell},
+            row::{self, InputCell},
             titles::ColumnMap,
         },
     },
@@ -24,7 +24,7 @@ use crate::{
     words::{excerpt, list},
 };
 
-const ROWS_IN_A_PIECE: usize = 1 << 10;
+const ROWS_IN_A_CHUNK: usize = 1 << 10;
 
 /// A sheet that holds games.
 struct Sheet {
@@ -36,7 +36,7 @@ struct Sheet {
     map: ColumnMap,
 }
 
-pub(super) fn pieces(mut stream: Bytes<'_>, settings: &Settings) -> io::Result<Pieces<'static>> {
+pub(super) fn chunks(mut stream: Bytes<'_>, settings: &ReaderSettings) -> io::Result<RawChunks<'static>> {
     let mut bytes = Vec::new();
     stream.read_to_end(&mut bytes)?;
     let mut sheets = Vec::new();
@@ -56,10 +56,10 @@ pub(super) fn pieces(mut stream: Bytes<'_>, settings: &Settings) -> io::Result<P
     let mut passed_over = (!others.is_empty()).then(|| list(others.iter().map(|(name, _)| name), "and"));
     let names_sheets = sheets.len() > 1;
     let starts =
-        |sheet: Arc<Sheet>| (0..sheet.cells.height()).step_by(ROWS_IN_A_PIECE).map(move |row| (sheet.clone(), row));
+        |sheet: Arc<Sheet>| (0..sheet.cells.height()).step_by(ROWS_IN_A_CHUNK).map(move |row| (sheet.clone(), row));
     let mut starts = sheets.into_iter().flat_map(starts).peekable();
     Ok(Box::new(move |_| {
-        let Some((sheet, first_row)) = starts.next() else { return Piece::new(0, true, |_| Ok(())) };
+        let Some((sheet, first_row)) = starts.next() else { return RawChunk::new(0, true, |_| Ok(())) };
         let starts_part = (names_sheets && first_row == 0).then(|| sheet.name.clone());
         let passed_over = passed_over.take();
         let load = move |batch: &mut Batch| {
@@ -68,7 +68,7 @@ pub(super) fn pieces(mut stream: Bytes<'_>, settings: &Settings) -> io::Result<P
             }
             sheet.load(first_row, batch)
         };
-        Piece { starts_part, ..Piece::new(0, starts.peek().is_none(), load) }
+        RawChunk { starts_part, ..RawChunk::new(0, starts.peek().is_none(), load) }
     }))
 }
 
@@ -115,9 +115,9 @@ impl Sheet {
                 batch.pass_over_binary();
             }
         }
-        for (index, row) in self.cells.rows().enumerate().skip(first_row).take(ROWS_IN_A_PIECE) {
+        for (index, row) in self.cells.rows().enumerate().skip(first_row).take(ROWS_IN_A_CHUNK) {
             let cells: Vec<_> =
-                row.iter().zip(left as usize..).map(|(cell, at)| Cell { text: text(cell), at }).collect();
+                row.iter().zip(left as usize..).map(|(cell, at)| InputCell { text: text(cell), at }).collect();
             if index < self.header && row.iter().any(is_moves) {
                 batch.leave_unread("this row stands above the header; move it below");
             }

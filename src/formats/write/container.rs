@@ -8,9 +8,9 @@ use crate::formats::parquet::write::ParquetFile;
 use crate::formats::{Format, csv::CsvRows, table::RowSink};
 
 /// A file that encoded games are added to. It is whole only once it is finished.
-pub(crate) struct Container<W: Write + Send>(Kind<W>);
+pub(crate) struct Container<W: Write + Send>(Framing<W>);
 
-enum Kind<W: Write + Send> {
+enum Framing<W: Write + Send> {
     Plain(W),
     Array {
         writer: W,
@@ -24,12 +24,12 @@ enum Kind<W: Write + Send> {
 impl<W: Write + Send> Container<W> {
     pub fn new(plan: &Plan, mut writer: W) -> io::Result<Container<W>> {
         if let Some(presentation) = &plan.presentation {
-            return presentation.start(&mut writer).map(|document| Container(Kind::Document(writer, document)));
+            return presentation.start(&mut writer).map(|document| Container(Framing::Document(writer, document)));
         }
         if plan.format == Format::Parquet {
             #[cfg(feature = "parquet")]
             return ParquetFile::new(writer, &plan.columns, plan.jobs.clone(), plan.spare_parts.clone())
-                .map(|file| Container(Kind::Parquet(Box::new(file))));
+                .map(|file| Container(Framing::Parquet(Box::new(file))));
             #[cfg(not(feature = "parquet"))]
             return Err(io::Error::new(io::ErrorKind::Unsupported, "this build of adli lacks the `parquet` feature"));
         }
@@ -47,18 +47,22 @@ impl<W: Write + Send> Container<W> {
             rows.to(&mut header).row(titles.map(|title| title.as_ref().to_owned().into()));
             writer.write_all(&header)?;
         }
-        Ok(Container(if format == Format::Json { Kind::Array { writer, is_empty: true } } else { Kind::Plain(writer) }))
+        Ok(Container(if format == Format::Json {
+            Framing::Array { writer, is_empty: true }
+        } else {
+            Framing::Plain(writer)
+        }))
     }
 
     /// For text with no head or tail.
     pub fn plain(writer: W) -> Container<W> {
-        Container(Kind::Plain(writer))
+        Container(Framing::Plain(writer))
     }
 
     pub fn add_encoded(&mut self, encoded: Encoded) -> io::Result<()> {
         match (&mut self.0, encoded.columns) {
             #[cfg(feature = "parquet")]
-            (Kind::Parquet(file), Some(columns)) => file.add(columns),
+            (Framing::Parquet(file), Some(columns)) => file.add(columns),
             _ => self.add(&encoded.bytes),
         }
     }
@@ -67,26 +71,26 @@ impl<W: Write + Send> Container<W> {
     pub fn add(&mut self, games: &[u8]) -> io::Result<()> {
         match &mut self.0 {
             // The first item needs the bracket in place of its comma.
-            Kind::Array { writer, is_empty: is_empty @ true } if !games.is_empty() => {
+            Framing::Array { writer, is_empty: is_empty @ true } if !games.is_empty() => {
                 *is_empty = false;
                 writer.write_all(b"[").and_then(|()| writer.write_all(&games[1..]))
             }
-            Kind::Plain(writer) | Kind::Array { writer, .. } => writer.write_all(games),
+            Framing::Plain(writer) | Framing::Array { writer, .. } => writer.write_all(games),
             #[cfg(feature = "parquet")]
-            Kind::Parquet(file) => file.add_packed(games),
-            Kind::Document(writer, document) => document.add(games, writer),
+            Framing::Parquet(file) => file.add_packed(games),
+            Framing::Document(writer, document) => document.add(games, writer),
         }
     }
 
     pub fn finish(self) -> io::Result<W> {
         match self.0 {
-            Kind::Plain(writer) => Ok(writer),
-            Kind::Array { mut writer, is_empty } => {
+            Framing::Plain(writer) => Ok(writer),
+            Framing::Array { mut writer, is_empty } => {
                 writer.write_all(if is_empty { b"[]\n" } else { b"\n]\n" }).map(|()| writer)
             }
             #[cfg(feature = "parquet")]
-            Kind::Parquet(file) => file.finish(),
-            Kind::Document(mut writer, mut document) => document.finish(&mut writer).map(|()| writer),
+            Framing::Parquet(file) => file.finish(),
+            Framing::Document(mut writer, mut document) => document.finish(&mut writer).map(|()| writer),
         }
     }
 }

@@ -15,6 +15,7 @@ use crate::{
         play::{Notation, Spelling},
         ruleset::{Alphabet, Ruleset, Rulesets, headers::Headers},
     },
+    words::{option, setting},
 };
 
 #[derive(Debug, Default)]
@@ -38,18 +39,18 @@ pub(crate) enum OutputLetters {
 
 impl Style {
     /// The option that cannot be applied to a game, and why.
-    pub fn unapplied(&self, game: &Game<'_>) -> Option<(&'static str, String)> {
+    pub fn unapplied(&self, game: &Game<'_>) -> Option<(String, String)> {
         let hides_variations = || game.has(Code::UnclosedVariation);
         if self.strip.contains(&Strip::Variations) && hides_variations() {
-            return Some(("--strip variations", "a variation is never closed".into()));
+            return Some((setting("strip", "variations"), "a variation is never closed".into()));
         }
         let respells = match (&self.letters, self.notation) {
             (OutputLetters::Unchanged, Notation::San) => return None,
-            (OutputLetters::Unchanged, _) => "--notation",
-            _ => "--letters",
+            (OutputLetters::Unchanged, _) => "notation",
+            _ => "letters",
         };
         let Some(ruleset) = game.ruleset().filter(|_| game.is_valid()) else {
-            return Some((respells, "the game is invalid, and is kept as written".into()));
+            return Some((option(respells), "the game is invalid, and is kept as written".into()));
         };
         let lacking = match &self.letters {
             OutputLetters::Alphabet(name) if ruleset.names.alphabet(name).is_none() => name,
@@ -59,7 +60,7 @@ impl Style {
             }
             _ => return None,
         };
-        Some((respells, format!("{} has no {lacking} letters", ruleset.name())))
+        Some((option(respells), format!("{} has no {lacking} letters", ruleset.name())))
     }
 }
 

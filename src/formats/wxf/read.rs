@@ -9,8 +9,8 @@ use crate::{
     formats::{
         input::Stream,
         read::{
-            chunker::{self, Text, TextFormat, Window},
-            piece::{Pieces, Settings},
+            chunker::{self, ChunkText, TextFormat, Window},
+            raw_chunk::{RawChunks, ReaderSettings},
         },
     },
     game::{
@@ -24,8 +24,8 @@ pub(crate) fn recognises(head: &[u8]) -> bool {
     is_format_line(head.trim_ascii_start())
 }
 
-pub(crate) fn open<'a>(stream: Stream<'a>, settings: &Settings) -> io::Result<Pieces<'a>> {
-    Ok(chunker::pieces(Wxf, stream.bytes, settings.chunk_size))
+pub(crate) fn open<'a>(stream: Stream<'a>, settings: &ReaderSettings) -> io::Result<RawChunks<'a>> {
+    Ok(chunker::chunks(Wxf, stream.bytes, settings.chunk_size))
 }
 
 fn is_format_line(text: &[u8]) -> bool {
@@ -44,7 +44,7 @@ impl TextFormat for Wxf {
         starts(window.bytes).last().filter(|&start| start > 0).map_or(Cut::Later, Cut::At)
     }
 
-    fn load(&self, Text { bytes, .. }: Text, batch: &mut Batch) -> io::Result<()> {
+    fn load(&self, ChunkText { bytes, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let mut start = 0;
         for end in starts(&bytes).chain([bytes.len()]) {
             let whole = &bytes[std::mem::replace(&mut start, end)..end];

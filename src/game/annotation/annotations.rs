@@ -6,7 +6,7 @@ use super::{
     eval::{Eval, Judgement},
     evidence,
     number::rounded,
-    remark::{Form, Remark},
+    remark::{DialectFeature, EngineComment},
     time_control::TimeControl,
 };
 use crate::{
@@ -77,7 +77,7 @@ pub(crate) struct Annotations {
 #[derive(Default)]
 struct Unsettled {
     /// Each with the index of its move.
-    remarks: Vec<(usize, Remark)>,
+    remarks: Vec<(usize, EngineComment)>,
     has_two_part_clock: bool,
     has_three_part_clock: bool,
 }
@@ -157,7 +157,7 @@ impl Annotations {
             let mut commands = Commands::default();
             for comment in cursor.notes().comments().map(|token| record.comment(token)) {
                 if !commands.read(comment) {
-                    unsettled.remarks.extend(Remark::parse(comment).map(|remark| (self.moves.len(), remark)));
+                    unsettled.remarks.extend(EngineComment::parse(comment).map(|remark| (self.moves.len(), remark)));
                 }
             }
             let Commands { clock, elapsed, eval } = commands;
@@ -179,7 +179,7 @@ impl Annotations {
         }
     }
 
-    fn settle_scores(&mut self, dialect: Dialect, remarks: &[(usize, Remark)], winner: Option<Color>) {
+    fn settle_scores(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)], winner: Option<Color>) {
         let evals = remarks.iter().filter_map(|&(index, remark)| Some((index, dialect.eval(remark.score?))));
         let mut written: Vec<_> = self.main_line().iter().map(|mv| (mv.mover, None)).collect();
         for (index, eval) in evals.clone().filter(|&(index, _)| index < self.plies) {
@@ -196,9 +196,10 @@ impl Annotations {
         }
     }
 
-    fn settle_times(&mut self, dialect: Dialect, remarks: &[(usize, Remark)]) {
+    fn settle_times(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)]) {
         let is_clock = dialect.bare_time == BareTime::Clock;
-        let bare_time = |remark: Remark| remark.bare_time.filter(|_| is_clock == (remark.form == Form::TimeAlone));
+        let bare_time =
+            |remark: EngineComment| remark.bare_time.filter(|_| is_clock == (remark.form == DialectFeature::TimeAlone));
         let times = Color::BOTH.map(|side| {
             let own = remarks.iter().filter(|&&(index, _)| index < self.plies && self.moves[index].mover == side);
             own.filter_map(|&(_, remark)| bare_time(remark)).collect::<Vec<_>>()

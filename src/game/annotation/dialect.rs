@@ -5,7 +5,7 @@
 
 use super::{
     eval::Eval,
-    remark::{Form, Score},
+    remark::{DialectFeature, Score},
 };
 
 /// Whose side scores are from.
@@ -45,7 +45,7 @@ enum MateCount {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dialect {
-    form: Form,
+    form: DialectFeature,
     pub viewpoint: Viewpoint,
     pub certainty: Certainty,
     pub bare_time: BareTime,
@@ -55,36 +55,41 @@ pub(super) struct Dialect {
 /// The most telling forms come first.
 const DIALECTS: [Dialect; 10] = {
     use self::{BareTime::*, Certainty::*, MateCount::*, Viewpoint::*};
-    const fn row(form: Form, side: (Viewpoint, Certainty), bare_time: BareTime, mate_count: MateCount) -> Dialect {
+    const fn row(
+        form: DialectFeature,
+        side: (Viewpoint, Certainty),
+        bare_time: BareTime,
+        mate_count: MateCount,
+    ) -> Dialect {
         Dialect { form, viewpoint: side.0, certainty: side.1, bare_time, mate_count }
     }
     [
         // TCEC: `d=21, mt=1500, tl=60000, wv=0.72`. Source: its games, such as season 2's in scalachess's tests.
-        row(Form::Keyed, (White, Stated), Milliseconds, Plies),
+        row(DialectFeature::Keyed, (White, Stated), Milliseconds, Plies),
         // OpenBench: `+0.41 15/22 310 250112`. Source: its Client/pgn_util.py.
-        row(Form::DepthAfterSpace, (Mover, Fixed), Milliseconds, Plies),
+        row(DialectFeature::DepthAfterSpace, (Mover, Fixed), Milliseconds, Plies),
         // Fritz's form with a unit: `0.40/20 31s`. The engine tools below sign every score, so it is none of theirs.
-        row(Form::UnsignedWithUnit, (White, Usual), Seconds, Moves),
+        row(DialectFeature::UnsignedWithUnit, (White, Usual), Seconds, Moves),
         // Older fastchess: `+0.16/17/932682 338ms`, `+0.33/16, 0.391s`. Source: its pull request 50.
-        row(Form::TimeAfterCommaOrInMilliseconds, (Mover, Fixed), Seconds, Moves),
+        row(DialectFeature::TimeAfterCommaOrInMilliseconds, (Mover, Fixed), Seconds, Moves),
         // cutechess and fastchess: `+0.30/13 0.15s, tl=9.5s`. Source: their matches, and fastchess's pull request 703.
-        row(Form::TimeWithUnit, (Mover, Fixed), Seconds, Plies),
+        row(DialectFeature::TimeWithUnit, (Mover, Fixed), Seconds, Plies),
         // Banksia GUI: `+0.4/19 1830 920113`. Source: Banksia's PGN writer, with the GUI's milliseconds and nodes.
-        row(Form::NodesAfterTime, (Mover, Usual), Milliseconds, Moves),
+        row(DialectFeature::NodesAfterTime, (Mover, Usual), Milliseconds, Moves),
         // Arena: `(c2c4 e7e5) +0.10/6 1`. Source: its games, as in Chenglite's README.
-        row(Form::LineFirst, (Mover, Usual), Seconds, Moves),
+        row(DialectFeature::LineFirst, (Mover, Usual), Seconds, Moves),
         // ChessBase and Fritz: `0.40/20 31 (Nc6)`. Source: sample games only, so the evidence decides.
-        row(Form::Unsigned, (White, Usual), Seconds, Moves),
+        row(DialectFeature::Unsigned, (White, Usual), Seconds, Moves),
         // XBoard, WinBoard and Banksia: `+0,22/8 1,9`, `-1.06/9 1:04`. Source: XBoard's games, Banksia's PGN writer.
-        row(Form::Plain, (Mover, Usual), Seconds, Moves),
+        row(DialectFeature::Plain, (Mover, Usual), Seconds, Moves),
         // ICC: `0:02:58`. Source: the example in report 128 of Lichess's tracker.
-        row(Form::TimeAlone, (White, Stated), Clock, Moves),
+        row(DialectFeature::TimeAlone, (White, Stated), Clock, Moves),
     ]
 };
 
 impl Dialect {
     /// The first dialect whose form a game's comments show.
-    pub fn of(forms: impl Iterator<Item = Form> + Clone) -> Option<Dialect> {
+    pub fn of(forms: impl Iterator<Item = DialectFeature> + Clone) -> Option<Dialect> {
         DIALECTS.into_iter().find(|dialect| forms.clone().any(|form| form == dialect.form))
     }
 

@@ -15,7 +15,7 @@ use crate::rules::notation::{Parsed, whole, word_end};
 
 /// What tells one producer's comments from another's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum DialectFeature {
     Keyed,
     DepthAfterSpace,
     UnsignedWithUnit,
@@ -39,8 +39,8 @@ pub(super) enum Score {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Remark {
-    pub form: Form,
+pub(super) struct EngineComment {
+    pub form: DialectFeature,
     pub score: Option<Score>,
     pub clock: Option<f64>,
     /// In seconds.
@@ -49,34 +49,34 @@ pub(super) struct Remark {
     pub bare_time: Option<f64>,
 }
 
-impl Remark {
-    pub fn parse(comment: &str) -> Option<Remark> {
+impl EngineComment {
+    pub fn parse(comment: &str) -> Option<EngineComment> {
         let mut searched = alt((openbench, search));
         if let Ok((rest, remark)) = searched.parse(comment.as_bytes()) {
             let clock = first(preceded((take_until("tl="), tag("tl=")), time_with_unit).parse(rest));
-            return Some(Remark { clock: clock.map(|(seconds, _)| seconds), ..remark });
+            return Some(EngineComment { clock: clock.map(|(seconds, _)| seconds), ..remark });
         }
-        let unsearched = terminated(time_with_unit, alt((eof, tag(",")))).map(|(seconds, form)| Remark {
+        let unsearched = terminated(time_with_unit, alt((eof, tag(",")))).map(|(seconds, form)| EngineComment {
             form,
             elapsed: Some(seconds),
-            ..Remark::default()
+            ..EngineComment::default()
         });
-        let alone = terminated(verify(time, |time| time.parts > 1), eof).map(|time| Remark {
-            form: Form::TimeAlone,
+        let alone = terminated(verify(time, |time| time.parts > 1), eof).map(|time| EngineComment {
+            form: DialectFeature::TimeAlone,
             bare_time: Some(time.seconds),
-            ..Remark::default()
+            ..EngineComment::default()
         });
         first(alt((unsearched, alone)).parse(comment.as_bytes())).or_else(|| keyed(comment))
     }
 }
 
 /// `d=21, mt=192630, tl=01:26:57, wv=0.72`. A time with no colon is in milliseconds.
-fn keyed(comment: &str) -> Option<Remark> {
+fn keyed(comment: &str) -> Option<EngineComment> {
     let (key, _) = comment.split_once('=')?;
     if !["d", "ev", "wv", "mt", "tl"].contains(&key) {
         return None;
     }
-    let mut remark = Remark { form: Form::Keyed, ..Remark::default() };
+    let mut remark = EngineComment { form: DialectFeature::Keyed, ..EngineComment::default() };
     for (key, text) in comment.split(',').filter_map(|pair| pair.trim().split_once('=')) {
         let seconds = || whole(time, text).map(|time| time.seconds / if time.parts == 1 { 1000.0 } else { 1.0 });
         match key {
@@ -90,34 +90,34 @@ fn keyed(comment: &str) -> Option<Remark> {
 }
 
 /// `+0.41 15/22 310 250112`: score, depths, time and nodes.
-fn openbench(input: &[u8]) -> Parsed<'_, Remark> {
+fn openbench(input: &[u8]) -> Parsed<'_, EngineComment> {
     let depths = (multispace1, digit1, tag("/"), digit1, multispace1);
     (evident_score, depths, decimal, multispace1, digit1)
-        .map(|((score, _), _, time, ..)| Remark {
-            form: Form::DepthAfterSpace,
+        .map(|((score, _), _, time, ..)| EngineComment {
+            form: DialectFeature::DepthAfterSpace,
             score: Some(score),
             bare_time: Some(time),
-            ..Remark::default()
+            ..EngineComment::default()
         })
         .parse(input)
 }
 
 /// `+1.00/15`, perhaps with the expected line before it, and a time and nodes after.
-fn search(input: &[u8]) -> Parsed<'_, Remark> {
+fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
     let line = opt((tag("("), take_until(")"), tag(")"), multispace0));
     let count = || (multispace0, tag("/"), multispace0, digit1);
     let (rest, (line, (score, is_signed), ..)) = (line, evident_score, count(), opt(count())).parse(input)?;
     let form = match score {
-        _ if line.is_some() => Form::LineFirst,
-        Score::Centipawns(1..) if !is_signed => Form::Unsigned,
-        _ => Form::Plain,
+        _ if line.is_some() => DialectFeature::LineFirst,
+        Score::Centipawns(1..) if !is_signed => DialectFeature::Unsigned,
+        _ => DialectFeature::Plain,
     };
-    let remark = Remark { form, score: Some(score), ..Remark::default() };
+    let remark = EngineComment { form, score: Some(score), ..EngineComment::default() };
 
-    let with_unit = (opt(tag(",")), multispace1, time_with_unit).map(|(comma, _, (seconds, unit))| Remark {
+    let with_unit = (opt(tag(",")), multispace1, time_with_unit).map(|(comma, _, (seconds, unit))| EngineComment {
         form: match (form, comma) {
-            (Form::Unsigned, _) => Form::UnsignedWithUnit,
-            (_, Some(_)) => Form::TimeAfterCommaOrInMilliseconds,
+            (DialectFeature::Unsigned, _) => DialectFeature::UnsignedWithUnit,
+            (_, Some(_)) => DialectFeature::TimeAfterCommaOrInMilliseconds,
             (_, None) => unit,
         },
         elapsed: Some(seconds),
@@ -125,17 +125,19 @@ fn search(input: &[u8]) -> Parsed<'_, Remark> {
     });
     let nodes = opt((multispace1, digit1, alt((eof, multispace1, tag(";")))));
     let bare = (multispace1, time, word_end, nodes).map(|(_, time, (), nodes)| match time {
-        Time { seconds, parts: 1 } => {
-            Remark { form: nodes.map_or(form, |_| Form::NodesAfterTime), bare_time: Some(seconds), ..remark }
-        }
-        Time { seconds, .. } => Remark { elapsed: Some(seconds), ..remark },
+        Time { seconds, parts: 1 } => EngineComment {
+            form: nodes.map_or(form, |_| DialectFeature::NodesAfterTime),
+            bare_time: Some(seconds),
+            ..remark
+        },
+        Time { seconds, .. } => EngineComment { elapsed: Some(seconds), ..remark },
     });
     opt(alt((with_unit, bare))).map(|timed| timed.unwrap_or(remark)).parse(rest)
 }
 
-fn time_with_unit(input: &[u8]) -> Parsed<'_, (f64, Form)> {
-    let milliseconds = value((1000.0, Form::TimeAfterCommaOrInMilliseconds), tag("ms"));
-    let unit = alt((value((1.0, Form::TimeWithUnit), tag("s")), milliseconds));
+fn time_with_unit(input: &[u8]) -> Parsed<'_, (f64, DialectFeature)> {
+    let milliseconds = value((1000.0, DialectFeature::TimeAfterCommaOrInMilliseconds), tag("ms"));
+    let unit = alt((value((1.0, DialectFeature::TimeWithUnit), tag("s")), milliseconds));
     (time, unit, word_end).map(|(time, (per_second, form), ())| (time.seconds / per_second, form)).parse(input)
 }
 

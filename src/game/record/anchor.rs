@@ -7,7 +7,7 @@ use crate::game::diagnostic::Span;
 
 /// A stretch of a record's text, and where it came from.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Anchor {
+pub(super) struct SourceAnchor {
     pub text: Span,
     /// A byte offset in the record as it was written; or in a binary format a column, from 0.
     pub from: u32,
@@ -15,12 +15,18 @@ pub(super) struct Anchor {
 
 /// Anchors a text that lies at `start` in its record, and came from `from` in `written`. There it may have
 /// escapes, so after each difference the next word is looked for. Says where it ends in `written`.
-pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, anchors: &mut Vec<Anchor>) -> usize {
+pub(super) fn align(
+    text: &str,
+    start: usize,
+    written: &str,
+    mut from: usize,
+    anchors: &mut Vec<SourceAnchor>,
+) -> usize {
     /// The most bytes that an escape takes for one byte of text.
     const GROWTH: usize = 6;
     let (text, written, mut done) = (text.as_bytes(), written.as_bytes(), 0);
     if written.get(from..).is_none_or(|rest| rest.is_empty() || rest.starts_with(text)) {
-        anchors.push(Anchor { text: Span::new(start, start + text.len()), from: from as u32 });
+        anchors.push(SourceAnchor { text: Span::new(start, start + text.len()), from: from as u32 });
         return if written.is_empty() { from } else { from + text.len() };
     }
     while done < text.len() {
@@ -31,7 +37,7 @@ pub(super) fn align(text: &str, start: usize, written: &str, mut from: usize, an
         let near = &written[from + same..written.len().min(from + same + GROWTH * (gap + 1) + word.len())];
         let found = memmem::find(near, word);
         let end = if found.is_some() { next } else { next + word.len() };
-        anchors.push(Anchor { text: Span::new(start + done, start + end), from: from as u32 });
+        anchors.push(SourceAnchor { text: Span::new(start + done, start + end), from: from as u32 });
         (done, from) = (end, from + same + found.unwrap_or(0));
     }
     from
@@ -42,13 +48,13 @@ pub(crate) struct Locator<'b> {
     /// The record as the user wrote it. None in a binary format.
     written: Option<&'b str>,
     /// None if the record's text is what the user wrote.
-    anchors: Option<&'b [Anchor]>,
+    anchors: Option<&'b [SourceAnchor]>,
     start: Place,
     last: (usize, Place),
 }
 
 impl<'b> Locator<'b> {
-    pub(super) fn new(written: Option<&'b str>, anchors: Option<&'b [Anchor]>, start: Place) -> Locator<'b> {
+    pub(super) fn new(written: Option<&'b str>, anchors: Option<&'b [SourceAnchor]>, start: Place) -> Locator<'b> {
         Locator { written, anchors, start, last: (0, start) }
     }
 
@@ -66,14 +72,14 @@ impl<'b> Locator<'b> {
 }
 
 /// The anchor that holds an offset, or else the next, or else the last.
-pub(super) fn covering(anchors: &[Anchor], offset: usize) -> Option<&Anchor> {
+pub(super) fn covering(anchors: &[SourceAnchor], offset: usize) -> Option<&SourceAnchor> {
     let index = anchors.partition_point(|anchor| (anchor.text.end.max(anchor.text.start + 1) as usize) <= offset);
     anchors.get(index).or(anchors.last())
 }
 
 /// Where an offset in a record's text lies in the record as it was written.
-pub(super) fn source_of(anchors: &[Anchor], offset: usize) -> usize {
-    covering(anchors, offset).map_or(0, |Anchor { text, from }| {
+pub(super) fn source_of(anchors: &[SourceAnchor], offset: usize) -> usize {
+    covering(anchors, offset).map_or(0, |SourceAnchor { text, from }| {
         *from as usize + offset.saturating_sub(text.start as usize).min(text.range().len())
     })
 }

@@ -16,7 +16,7 @@ use super::{
 };
 use crate::game::diagnostic::{Code, Span};
 
-/// A piece of a file. Together, in order, their raw bytes are the whole file.
+/// A stretch of a file. Together, in order, their raw bytes are the whole file.
 pub(crate) enum Item<'b> {
     Game(Record<'b>),
     /// Text that is no game.

@@ -7,7 +7,7 @@ use std::{borrow::Cow, mem};
 
 use super::{
     DEEPEST_VARIATION, Known, LONGEST_GAME, SyntaxError, Tag, Token, TokenKind,
-    anchor::{self, Anchor},
+    anchor::{self, SourceAnchor},
     comment::fits_in_braces,
     entry::{Built, Entry},
     grammar::Word,
@@ -86,8 +86,8 @@ impl<'b> Builder<'b> {
     }
 
     /// The same, for a slice of the record's text.
-    pub fn near(&mut self, piece: &str) -> &mut Self {
-        self.position_of(piece);
+    pub fn near(&mut self, fragment: &str) -> &mut Self {
+        self.position_of(fragment);
         self
     }
 
@@ -349,10 +349,10 @@ impl<'b> Builder<'b> {
     }
 
     #[inline(always)]
-    fn spell(&mut self, kind: TokenKind, pieces: [&str; 3], after: char) -> Span {
+    fn spell(&mut self, kind: TokenKind, fragments: [&str; 3], after: char) -> Span {
         let start = self.start_movetext();
-        for piece in pieces {
-            self.source.text.push_str(piece);
+        for fragment in fragments {
+            self.source.text.push_str(fragment);
         }
         let span = Span::new(start, self.len());
         self.source.text.push(after);
@@ -360,17 +360,17 @@ impl<'b> Builder<'b> {
         span
     }
 
-    fn position_of(&mut self, piece: &str) -> usize {
-        let offset = piece.as_ptr().addr().wrapping_sub(self.written.as_ptr().addr());
+    fn position_of(&mut self, fragment: &str) -> usize {
+        let offset = fragment.as_ptr().addr().wrapping_sub(self.written.as_ptr().addr());
         if offset < self.written.len() {
             self.at = offset;
         }
         self.at
     }
 
-    fn anchor(&mut self, text: Span, piece: &str) -> &mut Self {
-        let from = self.position_of(piece) as u32;
-        self.lexer.parts.anchors.push(Anchor { text, from });
+    fn anchor(&mut self, text: Span, fragment: &str) -> &mut Self {
+        let from = self.position_of(fragment) as u32;
+        self.lexer.parts.anchors.push(SourceAnchor { text, from });
         self
     }
 

@@ -11,7 +11,7 @@ use super::{
 
 /// How a comment ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum End {
+pub(super) enum CommentEnd {
     /// Just after its `}`.
     Closed(usize),
     /// The same, but it holds a `{` straight after a move, so that `}` may be another comment's.
@@ -26,13 +26,13 @@ pub(super) enum End {
 
 /// The end of the comment whose `{` is at `open`.
 #[inline(always)]
-pub(super) fn end(text: &[u8], open: usize) -> End {
+pub(super) fn end(text: &[u8], open: usize) -> CommentEnd {
     // A score and a clock take more than one block.
     if let (Some(first), Some(second)) = (Block::at(text, open + 1), Block::at(text, open + 1 + BLOCK)) {
         let [first, second] = [first, second].map(|block| u64::from(block.braces_and_the_like()));
         let brace = open + 1 + (first | second << BLOCK).trailing_zeros() as usize;
         if text.get(brace) == Some(&b'}') {
-            return End::Closed(brace + 1);
+            return CommentEnd::Closed(brace + 1);
         }
     }
     end_of_long(text, open)
@@ -49,8 +49,8 @@ pub(super) fn has_length(inside: &[u8; BLOCK], length: usize) -> bool {
 
 /// A comment may quote tags, but a tag line and then another `{` means that its `}` was lost.
 #[inline(never)]
-fn end_of_long(text: &[u8], open: usize) -> End {
-    let (mut from, mut closed) = (open + 1, End::Closed as fn(usize) -> End);
+fn end_of_long(text: &[u8], open: usize) -> CommentEnd {
+    let (mut from, mut closed) = (open + 1, CommentEnd::Closed as fn(usize) -> CommentEnd);
     loop {
         from += text[from..].iter().take_while(|&&byte| byte == b'{').count();
         let brace = memchr2(b'{', b'}', &text[from..]).map(|found| from + found);
@@ -59,14 +59,14 @@ fn end_of_long(text: &[u8], open: usize) -> End {
         }
         let mut brackets = memchr_iter(b'[', &text[from..brace.unwrap_or(text.len())]).map(|found| from + found);
         match (brackets.find(|&at| is_tag_line(text, at)), brace) {
-            (Some(at), _) => return End::Unclosed { at, ran_out: brace.is_none() },
-            (None, None) => return End::Unclosed { at: text.len(), ran_out: true },
+            (Some(at), _) => return CommentEnd::Unclosed { at, ran_out: brace.is_none() },
+            (None, None) => return CommentEnd::Unclosed { at: text.len(), ran_out: true },
             (None, Some(brace)) if is_game_break(text, brace - 1) => {
-                return End::Unclosed { at: brace - 1, ran_out: false };
+                return CommentEnd::Unclosed { at: brace - 1, ran_out: false };
             }
             (None, Some(brace)) => {
                 if matches!(grammar::last_word(&text[from..brace]), Some(Word::Token(TokenKind::Move(_)))) {
-                    closed = End::Runaway;
+                    closed = CommentEnd::Runaway;
                 }
                 from = brace + 1;
             }
@@ -86,6 +86,6 @@ fn is_tag_line(text: &[u8], at: usize) -> bool {
 pub(crate) fn fits_in_braces(words: &str) -> bool {
     memchr2(b'{', b'}', words.as_bytes()).is_none() || {
         let braced = format!("{{{words}}}");
-        matches!(end(braced.as_bytes(), 0), End::Closed(end) | End::Runaway(end) if end == braced.len())
+        matches!(end(braced.as_bytes(), 0), CommentEnd::Closed(end) | CommentEnd::Runaway(end) if end == braced.len())
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Known, Place, SyntaxError, Tag, Token, anchor::Anchor};
+use super::{Known, Place, SyntaxError, Tag, Token, anchor::SourceAnchor};
 use crate::{game::diagnostic::Span, rules::notation::result::Marker};
 
 /// A game, or a run of text that is none. Its spans count from the start of its text.
@@ -58,7 +58,7 @@ impl Entry {
 
     /// A game that starts at `start` and has no parts yet.
     #[inline]
-    pub fn game(start: usize, parts: &Parts) -> Entry {
+    pub fn game(start: usize, parts: &RecordBuffers) -> Entry {
         let (tags, tokens, errors) = (parts.tags.len(), parts.tokens.len(), parts.syntax_errors.len());
         let (tags, tokens, syntax_errors) = (tags..tags, tokens..tokens, errors..errors);
         Entry { is_game: true, tags, tokens, syntax_errors, ..Entry::stray(start..start) }
@@ -67,14 +67,14 @@ impl Entry {
 
 /// The parts of many games, in vectors that are reused from chunk to chunk.
 #[derive(Debug, Default)]
-pub(super) struct Parts {
+pub(super) struct RecordBuffers {
     pub tags: Vec<Tag>,
     pub tokens: Vec<Token>,
     pub syntax_errors: Vec<SyntaxError>,
-    pub anchors: Vec<Anchor>,
+    pub anchors: Vec<SourceAnchor>,
 }
 
-impl Parts {
+impl RecordBuffers {
     pub fn clear(&mut self) {
         self.tags.clear();
         self.tokens.clear();

@@ -6,8 +6,8 @@ use memchr::memchr3;
 
 use super::{
     TokenKind,
-    comment::{self, End},
-    entry::{Entry, Parts},
+    comment::{self, CommentEnd},
+    entry::{Entry, RecordBuffers},
     game_lexer::{GameLexer, Memos},
     grammar::{self, Word},
     space::{line_end, skip_space},
@@ -16,7 +16,7 @@ use crate::rules::notation::san::{NO_LETTER, San};
 
 #[derive(Default)]
 pub(super) struct Lexer {
-    pub parts: Parts,
+    pub parts: RecordBuffers,
     /// Made on first use: most threads of a small run never need them.
     memos: Option<Memos>,
 }
@@ -29,9 +29,9 @@ impl Lexer {
         let (mut at, mut stray) = (start, Entry::stray(start..start));
         while at < text.len() {
             let (end, ran_out) = match what_starts(text, at) {
-                Start::Game if at == start => return Some(self.game(text, at)),
-                Start::Game => break,
-                Start::Stray { end, ran_out } => (end, ran_out),
+                EntryStart::Game if at == start => return Some(self.game(text, at)),
+                EntryStart::Game => break,
+                EntryStart::Stray { end, ran_out } => (end, ran_out),
             };
             stray.unsettled |= ran_out;
             stray.text.end = start + text[start..end].trim_ascii_end().len();
@@ -62,7 +62,7 @@ impl Lexer {
     pub fn rest(text: &[u8], at: usize) -> Option<(usize, bool)> {
         let start = Some(skip_space(text, at)).filter(|&start| start < text.len())?;
         let mut at = start;
-        while let Some(Start::Stray { end, .. }) = (at < text.len()).then(|| what_starts(text, at)) {
+        while let Some(EntryStart::Stray { end, .. }) = (at < text.len()).then(|| what_starts(text, at)) {
             at = skip_space(text, end);
         }
         Some((start, at < text.len()))
@@ -81,45 +81,45 @@ impl Lexer {
     }
 }
 
-enum Start {
+enum EntryStart {
     Game,
     Stray { end: usize, ran_out: bool },
 }
 
 /// What stands at `at`, outside any game.
 #[inline]
-fn what_starts(text: &[u8], at: usize) -> Start {
+fn what_starts(text: &[u8], at: usize) -> EntryStart {
     if text[at..].starts_with(b"[Event \"") || grammar::tag_start(&text[at..]).is_some() {
-        return Start::Game;
+        return EntryStart::Game;
     }
     // Its braces hold no comment, and a tag in one of its strings starts no game.
     if grammar::starts_json(&text[at..]) {
-        return Start::Stray { end: line_end(text, at), ran_out: false };
+        return EntryStart::Stray { end: line_end(text, at), ran_out: false };
     }
     let (after_comments, ran_out) = skip_comments(text, at);
     if starts_bare_game(text, after_comments) {
-        return Start::Game;
+        return EntryStart::Game;
     }
     if after_comments > at {
-        return Start::Stray { end: after_comments, ran_out };
+        return EntryStart::Stray { end: after_comments, ran_out };
     }
     // Stray text runs to the end of its line, or to a tag on that line.
     let mut end = at + 1;
     while let Some(found) = memchr3(b'\n', b'\r', b'[', &text[end..]).map(|found| end + found) {
         if text[found] != b'[' || grammar::tag_start(&text[found..]).is_some() {
-            return Start::Stray { end: found, ran_out };
+            return EntryStart::Stray { end: found, ran_out };
         }
         end = found + 1;
     }
-    Start::Stray { end: text.len(), ran_out }
+    EntryStart::Stray { end: text.len(), ran_out }
 }
 
 /// Past any comments in braces, and whether the text ran out inside one.
 fn skip_comments(text: &[u8], mut at: usize) -> (usize, bool) {
     while text.get(at) == Some(&b'{') && !grammar::starts_json(&text[at..]) {
         match comment::end(text, at) {
-            End::Closed(end) | End::Runaway(end) => at = skip_space(text, end),
-            End::Unclosed { at, ran_out } => return (at, ran_out),
+            CommentEnd::Closed(end) | CommentEnd::Runaway(end) => at = skip_space(text, end),
+            CommentEnd::Unclosed { at, ran_out } => return (at, ran_out),
         }
     }
     (at, false)

@@ -10,25 +10,25 @@ pub(super) struct Memo<K, V, const SLOTS: usize> {
     blank: V,
 }
 
-pub(super) trait Key: Copy + Default + Eq {
+pub(super) trait MemoKey: Copy + Default + Eq {
     fn fold(self) -> u64;
 }
 
-impl Key for u64 {
+impl MemoKey for u64 {
     #[inline(always)]
     fn fold(self) -> u64 {
         self
     }
 }
 
-impl Key for u128 {
+impl MemoKey for u128 {
     #[inline(always)]
     fn fold(self) -> u64 {
         self as u64 ^ ((self >> 64) as u64).rotate_left(29)
     }
 }
 
-impl<K: Key, V: Copy, const SLOTS: usize> Memo<K, V, SLOTS> {
+impl<K: MemoKey, V: Copy, const SLOTS: usize> Memo<K, V, SLOTS> {
     /// A word that collides more often than this goes unremembered, so no input is slow.
     const PROBES: usize = 8;
 

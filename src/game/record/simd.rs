@@ -41,7 +41,7 @@ impl Block {
 
 /// A word of fewer than eight bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Short {
+pub(super) struct ShortWord {
     /// The first byte lowest, and zeros after the last.
     pub bytes: u64,
     pub length: usize,
@@ -49,9 +49,9 @@ pub(super) struct Short {
 
 /// Those of eight bytes, the first lowest, that come before white space, if any is.
 #[inline(always)]
-pub(super) fn until_space(bytes: u64) -> Option<Short> {
+pub(super) fn until_space(bytes: u64) -> Option<ShortWord> {
     let stops = std::num::NonZeroU64::new(below(bytes, b' ' + 1))?.get();
-    Some(Short { bytes: bytes & ((stops ^ (stops - 1)) >> 8), length: (stops.trailing_zeros() / 8) as usize })
+    Some(ShortWord { bytes: bytes & ((stops ^ (stops - 1)) >> 8), length: (stops.trailing_zeros() / 8) as usize })
 }
 
 /// Whether a short text has a control character or one of `wanted`.
@@ -101,7 +101,7 @@ mod tests {
                 std::array::from_fn(|_| if random.bool() { random.u8(..) } else { b"{}1. e"[random.usize(..6)] });
             let word = u64::from_le_bytes(*text.first_chunk().unwrap());
             let space = text[..8].iter().position(|&byte| byte <= b' ');
-            assert_eq!(until_space(word), space.map(|length| Short { bytes: word % (1 << (8 * length)), length }));
+            assert_eq!(until_space(word), space.map(|length| ShortWord { bytes: word % (1 << (8 * length)), length }));
             let short = &text[..random.usize(..BLOCK)];
             assert_eq!(has_any(short, *b"{}"), short.iter().any(|byte| *byte < b' ' || b"{}".contains(byte)));
             let late = (0..BLOCK).filter(|&at| matches!(text[at], b'{'..=0x7F)).map(|at| 1 << at);

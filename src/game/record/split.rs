@@ -1,4 +1,4 @@
-//! Where a stream of PGN can be cut, so that the pieces lex alone just as they would together.
+//! Where a stream of PGN can be cut, so that the chunks lex alone just as they would together.
 
 use memchr::{memchr_iter, memrchr_iter, memrchr2};
 

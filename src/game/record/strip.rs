@@ -4,7 +4,7 @@ use std::{borrow::Cow, iter, ops::Range};
 
 use super::{
     TokenKind,
-    comment::{self, End},
+    comment::{self, CommentEnd},
     grammar::{self, Word},
     limits::GAME_BREAK,
     space::{line_end, starts_line},
@@ -76,11 +76,11 @@ pub(crate) fn stripped(written: &str, strip: &[Strip]) -> String {
     let mut at = 0;
     while at < text.len() {
         let start = at;
-        let piece: Option<Cow<'_, str>> = match text[at] {
+        let fragment: Option<Cow<'_, str>> = match text[at] {
             b'{' => {
                 let (words, closer) = match comment::end(text, at) {
-                    End::Closed(end) | End::Runaway(end) => (&written[start + 1..end - 1], "}"),
-                    End::Unclosed { .. } => (&written[start + 1..], ""),
+                    CommentEnd::Closed(end) | CommentEnd::Runaway(end) => (&written[start + 1..end - 1], "}"),
+                    CommentEnd::Unclosed { .. } => (&written[start + 1..], ""),
                 };
                 at += 1 + words.len() + closer.len();
                 let words = Strip::comment(strip, words).or(closer.is_empty().then_some("".into()));
@@ -121,8 +121,8 @@ pub(crate) fn stripped(written: &str, strip: &[Strip]) -> String {
                 (!is_nag || !strip.contains(&Strip::Nags)).then_some(written[start..at].into())
             }
         };
-        match piece {
-            Some(piece) => kept.push_str(&piece),
+        match fragment {
+            Some(fragment) => kept.push_str(&fragment),
             // The words on either side must stay apart, with one space.
             None if text.get(at).is_none_or(|&next| next <= b' ' || next == b')') => {
                 kept.truncate(kept.trim_end_matches(' ').len());

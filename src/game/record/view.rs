@@ -4,8 +4,8 @@ use std::{borrow::Cow, ops::Range};
 
 use super::{
     Known, Line, Place, SyntaxError, Tag, Token,
-    anchor::{self, Anchor, Locator},
-    entry::{Entry, Parts},
+    anchor::{self, Locator, SourceAnchor},
+    entry::{Entry, RecordBuffers},
     grammar,
     source::SourceText,
     trim,
@@ -23,7 +23,7 @@ use crate::{
 pub(crate) struct Record<'b> {
     source: &'b SourceText,
     entry: &'b Entry,
-    parts: &'b Parts,
+    parts: &'b RecordBuffers,
     /// From 1, within the file.
     pub number: u64,
     pub text: &'b str,
@@ -37,7 +37,7 @@ pub(crate) struct Record<'b> {
 pub(crate) struct OwnedRecord {
     pub(super) source: SourceText,
     pub(super) entry: Entry,
-    pub(super) parts: Parts,
+    pub(super) parts: RecordBuffers,
     number: u64,
 }
 
@@ -49,7 +49,7 @@ impl OwnedRecord {
 
 impl<'b> Record<'b> {
     #[inline]
-    pub(super) fn new(source: &'b SourceText, entry: &'b Entry, parts: &'b Parts, number: u64) -> Record<'b> {
+    pub(super) fn new(source: &'b SourceText, entry: &'b Entry, parts: &'b RecordBuffers, number: u64) -> Record<'b> {
         Record {
             source,
             entry,
@@ -64,7 +64,7 @@ impl<'b> Record<'b> {
 
     pub fn to_owned(self) -> OwnedRecord {
         let (source, mut entry) = self.source.extract(self.entry);
-        let parts = Parts {
+        let parts = RecordBuffers {
             tags: self.tags.into(),
             tokens: self.tokens.into(),
             syntax_errors: self.syntax_errors.into(),
@@ -233,7 +233,7 @@ impl<'b> Record<'b> {
         built.decoded.as_deref().or_else(|| str::from_utf8(self.raw()).ok()).filter(|text| !text.is_empty())
     }
 
-    fn anchors(&self) -> Option<&'b [Anchor]> {
+    fn anchors(&self) -> Option<&'b [SourceAnchor]> {
         self.entry.built.as_ref().map(|built| &self.parts.anchors[built.anchors.clone()])
     }
 }

@@ -26,10 +26,10 @@ use crate::{
 /// # Ok::<(), std::io::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct OwnedGame(Arc<Parts>);
+pub struct OwnedGame(Arc<OwnedReplay>);
 
 #[derive(Debug)]
-struct Parts {
+struct OwnedReplay {
     record: OwnedRecord,
     ruleset: Option<Arc<Ruleset>>,
     reading: Reading,
@@ -54,7 +54,7 @@ impl Game<'_> {
 impl From<&Game<'_>> for OwnedGame {
     fn from(game: &Game<'_>) -> OwnedGame {
         let &Game { reading, plies, is_whole, declared, finish, side, .. } = game;
-        OwnedGame(Arc::new(Parts {
+        OwnedGame(Arc::new(OwnedReplay {
             record: game.record.to_owned(),
             ruleset: game.ruleset.cloned(),
             moves: game.moves.into(),
@@ -74,7 +74,7 @@ impl From<&Game<'_>> for OwnedGame {
 impl OwnedGame {
     /// The game, with all that a [`Game`] can tell. Nothing is read or replayed again.
     pub fn game(&self) -> Game<'_> {
-        let parts @ &Parts { reading, plies, is_whole, declared, finish, side, .. } = &*self.0;
+        let parts @ &OwnedReplay { reading, plies, is_whole, declared, finish, side, .. } = &*self.0;
         Game {
             record: parts.record.borrow(),
             ruleset: parts.ruleset.as_ref(),

@@ -34,7 +34,7 @@ pub(crate) struct Replayer {
     resolver: Arc<RulesetResolver>,
     /// What the latest declarations came to, the newest last.
     choices: Vec<Choice>,
-    buffers: Buffers,
+    buffers: ReplayBuffers,
 }
 
 struct Choice {
@@ -44,14 +44,14 @@ struct Choice {
 }
 
 /// What a replay writes.
-struct Buffers {
+struct ReplayBuffers {
     moves: Vec<Option<Move>>,
     report: Diagnostics,
 }
 
 /// How far one reading of a record got.
 #[derive(Clone, Copy, Default)]
-struct Progress {
+struct ReplayProgress {
     plies: u32,
     /// Whether the main line has no fault.
     complete: bool,
@@ -72,7 +72,7 @@ struct Candidate<'a> {
 
 impl Replayer {
     pub fn new(resolver: Arc<RulesetResolver>) -> Replayer {
-        Replayer { resolver, choices: Vec::new(), buffers: Buffers::new() }
+        Replayer { resolver, choices: Vec::new(), buffers: ReplayBuffers::new() }
     }
 
     /// Judges a game under the rules that it declares.
@@ -131,9 +131,9 @@ impl Choice {
     }
 }
 
-impl Buffers {
-    fn new() -> Buffers {
-        Buffers { moves: Vec::new(), report: Diagnostics::new(Detail::Codes) }
+impl ReplayBuffers {
+    fn new() -> ReplayBuffers {
+        ReplayBuffers { moves: Vec::new(), report: Diagnostics::new(Detail::Codes) }
     }
 
     #[inline]
@@ -144,7 +144,7 @@ impl Buffers {
         detail: Detail,
     ) -> Game<'a> {
         self.report.detail = detail;
-        let (mut end, mut progress) = (None, Progress::default());
+        let (mut end, mut progress) = (None, ReplayProgress::default());
         let mut played = None;
         let is_readable = record.fatal_error().is_none();
         match &bench {
@@ -216,14 +216,14 @@ impl Buffers {
         ruleset: &'r Arc<Ruleset>,
         reading: Reading,
         end: &mut Option<Board<'r>>,
-    ) -> Progress {
+    ) -> ReplayProgress {
         self.reset(record);
         let mut lost_castling = false;
         let board = match fen_of(record) {
             None => end.insert(Board::start(ruleset, reading.start)),
             Some((text, span)) => {
                 *end = self.read_fen(ruleset, &text, span, reading, &mut lost_castling);
-                let Some(board) = end else { return Progress::default() };
+                let Some(board) = end else { return ReplayProgress::default() };
                 board
             }
         };
@@ -233,7 +233,7 @@ impl Buffers {
             let first_ply = position.ply();
             let mut walker = LineReplay { record, reader, moves: &mut self.moves, report: &mut self.report, first_ply, reading, depth: 0, asked: None, old_notation: None };
             let complete = walker.line(record.main_line(), position);
-            Progress { plies: position.ply() - first_ply, complete, lost_castling, finish: walker.finish(position) }
+            ReplayProgress { plies: position.ply() - first_ply, complete, lost_castling, finish: walker.finish(position) }
         })
     }
 
@@ -267,9 +267,9 @@ impl Buffers {
         record: &Record<'_>,
         bench: &Candidate<'r>,
         under: &mut (&'r Arc<Ruleset>, Reading),
-        usual: Progress,
+        usual: ReplayProgress,
         end: &mut Option<Board<'r>>,
-    ) -> Progress {
+    ) -> ReplayProgress {
         let mut progress = usual;
         if let Some(reading) = bench.better_reading(record, usual) {
             let (ruleset, usual_reading) = *under;
@@ -311,7 +311,7 @@ impl Buffers {
         if record.main_line().moves().count() < telling as usize {
             return;
         }
-        let mut buffers = Buffers::new();
+        let mut buffers = ReplayBuffers::new();
         let mut others: Vec<_> =
             bench.resolver.alternatives(record, failed).iter().filter(|other| other.name() != failed.name()).collect();
         others.cold_sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
@@ -337,11 +337,11 @@ fn names_rook_files(record: &Record<'_>) -> bool {
 
 impl Candidate<'_> {
     /// The first other reading under which the main line replays, or else one that gets clearly further.
-    fn better_reading(&self, record: &Record<'_>, usual: Progress) -> Option<Reading> {
+    fn better_reading(&self, record: &Record<'_>, usual: ReplayProgress) -> Option<Reading> {
         // Imposed rules are not stretched where another ruleset exists for the purpose.
         let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
         let letters = self.letters;
-        let (mut buffers, mut best, mut to_beat) = (Buffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
+        let (mut buffers, mut best, mut to_beat) = (ReplayBuffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
         for reading in
             Reading::usual(letters, self.resolver.notation).others(self.ruleset, record, letters, may_shuffle)
         {

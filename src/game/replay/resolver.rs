@@ -16,15 +16,16 @@ use crate::{
         notation::{language::Language, san::San},
         ruleset::{
             Ruleset, Rulesets, headers,
-            headers::{Header, Headers},
+            headers::{HeaderTag, Headers},
         },
     },
+    words::option,
 };
 
 /// How many rulesets from games' own headers are kept compiled.
 const CACHED_HEADERS: usize = 32;
 
-type Compiled = Result<Arc<Ruleset>, (Header, String)>;
+type CompiledHeaders = Result<Arc<Ruleset>, (HeaderTag, String)>;
 
 /// What a run knows about rules before it sees a game. Threads share one.
 #[derive(Default)]
@@ -36,7 +37,7 @@ pub(crate) struct RulesetResolver {
     pub default_rules: Option<Arc<Ruleset>>,
     pub letters: InputLetters,
     pub notation: InputNotation,
-    from_headers: Mutex<IndexMap<Headers, Compiled>>,
+    from_headers: Mutex<IndexMap<Headers, CompiledHeaders>>,
     every: OnceLock<Vec<Arc<Ruleset>>>,
     small: OnceLock<Vec<Arc<Ruleset>>>,
 }
@@ -90,8 +91,9 @@ impl NoRulesetError {
 
     pub fn word(&self, diagnostic: &mut Diagnostic) {
         diagnostic.message = self.message.clone();
-        diagnostic.help = (self.code == Code::UnknownVariant)
-            .then(|| "--rules overrides the tag, and --rules-path adds rulesets of your own".into());
+        diagnostic.help = (self.code == Code::UnknownVariant).then(|| {
+            format!("{} overrides the tag, and {} adds rulesets of your own", option("rules"), option("rules_path"))
+        });
     }
 }
 
@@ -230,13 +232,15 @@ impl RulesetResolver {
             )
         });
         compiled.map_err(|(header, message)| match header {
-            Header::Family => NoRulesetError { code: Code::UnknownVariant, tag: Some(Known::VariantFamily), message },
-            Header::Pieces => NoRulesetError {
+            HeaderTag::Family => {
+                NoRulesetError { code: Code::UnknownVariant, tag: Some(Known::VariantFamily), message }
+            }
+            HeaderTag::Pieces => NoRulesetError {
                 code: Code::BadRules,
                 tag: Some(if pieces.is_empty() { Known::VariantFamily } else { Known::VariantMen }),
                 message,
             },
-            Header::Rules => NoRulesetError { code: Code::BadRules, tag: Some(Known::VariantRules), message },
+            HeaderTag::Rules => NoRulesetError { code: Code::BadRules, tag: Some(Known::VariantRules), message },
         })
     }
 
@@ -248,7 +252,7 @@ impl RulesetResolver {
         })
     }
 
-    fn compiled(&self, headers: Headers, base: &Ruleset) -> Compiled {
+    fn compiled(&self, headers: Headers, base: &Ruleset) -> CompiledHeaders {
         let mut cache = self.from_headers.lock().unwrap_or_else(PoisonError::into_inner);
         // The least recently used comes first, and goes first.
         let compiled = cache.shift_remove(&headers).unwrap_or_else(|| headers.compile(base).map(Arc::new));

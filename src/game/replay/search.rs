@@ -27,16 +27,16 @@ const MOST_READINGS: usize = 256;
 const BUDGET: (usize, usize) = (100_000, 32);
 
 /// What the searches of one game share.
-pub(super) struct Search {
+pub(super) struct DescriptiveSearch {
     pub sides: KingSides,
     budget: usize,
 }
 
 /// One way to read the moves so far.
-struct Reading<'t, B: SquareSet> {
+struct Branch<'t, B: SquareSet> {
     position: Position<'t, B>,
     lineage: Lineage,
-    strain: u32,
+    penalty: u32,
     /// Its last move's place in the trail.
     last: usize,
     /// The first ply at which a reading that is as good, and has since met this one, differed.
@@ -51,9 +51,9 @@ pub(super) fn written(record: &Record<'_>, token: &Token) -> Option<Descriptive>
     matches!(token.kind, TokenKind::Move(San::Descriptive(_))).then(|| whole(descriptive, record.slice(token.span)))?
 }
 
-impl Search {
-    pub fn new(record: &Record<'_>, sides: KingSides) -> Search {
-        Search { sides, budget: BUDGET.0 + BUDGET.1 * record.tokens.len() }
+impl DescriptiveSearch {
+    pub fn new(record: &Record<'_>, sides: KingSides) -> DescriptiveSearch {
+        DescriptiveSearch { sides, budget: BUDGET.0 + BUDGET.1 * record.tokens.len() }
     }
 
     /// Where the pieces came from, by the moves that lead to a token. None if the budget is spent.
@@ -91,37 +91,37 @@ impl Search {
         (first, rest): (usize, Line<'_>),
     ) -> Result<Vec<(usize, Move)>, ResolveError> {
         let indices = || [first].into_iter().chain(rest.moves().map(|(index, _)| index));
-        let mut readings = vec![Reading { position: position.clone(), lineage, strain: 0, last: 0, rival_from: None }];
-        let (mut trail, mut plies, mut end) = (Trail(vec![(Move::NULL, 0)]), 0, End::Line);
+        let mut readings = vec![Branch { position: position.clone(), lineage, penalty: 0, last: 0, rival_from: None }];
+        let (mut trail, mut plies, mut end) = (Trail(vec![(Move::NULL, 0)]), 0, StopReason::Line);
         for token in indices().map(|index| &record.tokens[index]) {
             let (sides, written) = (self.sides, written(record, token));
-            let meanings = |Reading { position, lineage, .. }: &Reading<'_, B>| match (written, token.kind) {
+            let meanings = |Branch { position, lineage, .. }: &Branch<'_, B>| match (written, token.kind) {
                 _ if position.is_closed() => Vec::new(),
                 (Some(written), _) => {
                     Describer { position, sides, lineage: Some(lineage) }.meanings(reader.letters, written)
                 }
                 (None, TokenKind::Move(san)) => {
-                    Vec::from_iter(reader.resolve(position, san).map(|mv| Meaning { mv, strain: 0 }))
+                    Vec::from_iter(reader.resolve(position, san).map(|mv| Meaning { mv, penalty: 0 }))
                 }
                 _ => Vec::new(),
             };
             let next = self.step(&readings, &mut trail, plies, meanings);
             if next.is_empty() {
-                end = End::Fault;
+                end = StopReason::Fault;
                 break;
             }
             (readings, plies) = (next, plies + 1);
             if readings.len() > MOST_READINGS || (readings.len() > 1 && self.budget == 0) {
-                end = End::Bound;
+                end = StopReason::Bound;
                 break;
             }
         }
-        readings.cold_sort_by_key(|reading| reading.strain);
+        readings.cold_sort_by_key(|reading| reading.penalty);
         let best = &readings[0];
-        let rivals = readings[1..].iter().filter(|other| end == End::Bound || other.strain == best.strain);
+        let rivals = readings[1..].iter().filter(|other| end == StopReason::Bound || other.penalty == best.penalty);
         let doubts = rivals.map(|other| trail.fork(best.last, other.last, plies)).chain(best.rival_from);
         // A fault is reported where every reading has failed, whichever of them led there.
-        let clear = doubts.min().filter(|_| end != End::Fault).unwrap_or(plies);
+        let clear = doubts.min().filter(|_| end != StopReason::Fault).unwrap_or(plies);
         match clear {
             0 if plies == 0 => Err(ResolveError::Illegal),
             0 => Err(ResolveError::Ambiguous),
@@ -132,31 +132,31 @@ impl Search {
     /// The readings after one more ply.
     fn step<'t, B: SquareSet>(
         &mut self,
-        readings: &[Reading<'t, B>],
+        readings: &[Branch<'t, B>],
         trail: &mut Trail,
         plies: usize,
-        meanings: impl Fn(&Reading<'t, B>) -> Vec<Meaning>,
-    ) -> Vec<Reading<'t, B>> {
-        let mut next: Vec<Reading<'t, B>> = Vec::new();
-        for (reading, Meaning { mv, strain }) in
+        meanings: impl Fn(&Branch<'t, B>) -> Vec<Meaning>,
+    ) -> Vec<Branch<'t, B>> {
+        let mut next: Vec<Branch<'t, B>> = Vec::new();
+        for (reading, Meaning { mv, penalty }) in
             readings.iter().flat_map(|reading| meanings(reading).into_iter().map(move |meaning| (reading, meaning)))
         {
             trail.0.push((mv, reading.last));
-            let mut new = Reading {
+            let mut new = Branch {
                 position: reading.position.after(mv),
                 lineage: reading.lineage.clone(),
-                strain: reading.strain + strain,
+                penalty: reading.penalty + penalty,
                 last: trail.0.len() - 1,
                 rival_from: reading.rival_from,
             };
             new.lineage.play(&reading.position, mv);
             match next.iter_mut().find(|old| old.position.repeats(&new.position) && old.lineage == new.lineage) {
-                Some(old) if old.strain == new.strain => {
+                Some(old) if old.penalty == new.penalty => {
                     let fork = trail.fork(old.last, new.last, plies + 1);
                     self.budget = self.budget.saturating_sub(plies - fork);
                     old.rival_from = [old.rival_from, new.rival_from, Some(fork)].into_iter().flatten().min();
                 }
-                Some(old) if old.strain > new.strain => *old = new,
+                Some(old) if old.penalty > new.penalty => *old = new,
                 Some(_) => {}
                 None => next.push(new),
             }
@@ -168,7 +168,7 @@ impl Search {
 
 /// Why a search stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum End {
+enum StopReason {
     Line,
     Fault,
     Bound,

@@ -11,7 +11,7 @@ use super::{
     text::safe,
 };
 use crate::{
-    stats::report::{Cell, HeatMap, Report, Section, Table},
+    stats::report::{Cell, HeatMap, Report, ReportTable, Section},
     words::thousands,
 };
 
@@ -33,16 +33,16 @@ pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
 
 /// The whole report, or one group's.
 #[derive(Serialize)]
-struct Part {
+struct ReportSection {
     title: String,
     source: Option<String>,
-    figures: Vec<Figure>,
+    figures: Vec<KeyFigure>,
     notes: Vec<String>,
     cards: Vec<Card>,
 }
 
 #[derive(Serialize)]
-struct Figure {
+struct KeyFigure {
     title: String,
     text: String,
     is_number: bool,
@@ -62,8 +62,8 @@ struct Card {
 enum Body {
     Bars(Vec<Bar>),
     Table {
-        columns: Vec<Column>,
-        rows: Vec<Vec<Entry>>,
+        columns: Vec<HtmlColumn>,
+        rows: Vec<Vec<HtmlCell>>,
         /// The column that stays in sight when the others scroll.
         names: Option<usize>,
         is_tree: bool,
@@ -83,14 +83,14 @@ struct Bar {
 }
 
 #[derive(Serialize)]
-struct Column {
+struct HtmlColumn {
     title: String,
     class: &'static str,
     sorts: bool,
 }
 
 #[derive(Serialize)]
-struct Entry {
+struct HtmlCell {
     text: String,
     /// What it sorts by, if it is a number.
     number: Option<String>,
@@ -131,8 +131,8 @@ fn words(text: &impl ToString) -> String {
     safe(&text.to_string()).into()
 }
 
-fn part(report: &Report) -> Part {
-    let figures = report.visible_figures().map(|(label, cell)| Figure {
+fn part(report: &Report) -> ReportSection {
+    let figures = report.visible_figures().map(|(label, cell)| KeyFigure {
         title: words(&label.title),
         text: words(cell),
         is_number: cell.number().is_some(),
@@ -143,7 +143,7 @@ fn part(report: &Report) -> Part {
         body: body(section),
     });
     let notes = report.notes.iter().map(words).collect();
-    Part {
+    ReportSection {
         title: words(&report.title),
         source: report.source.as_ref().map(words),
         figures: figures.collect(),
@@ -177,13 +177,13 @@ fn body(section: &Section) -> Body {
     }
 }
 
-fn table(table: &Table) -> Body {
+fn table(table: &ReportTable) -> Body {
     let columns = table.visible_columns();
     let rows = &table.rows.shown;
     let lengths = table.bar_lengths();
     let entry = |row: usize, index: usize| {
         let cell = &rows[row][index];
-        Entry {
+        HtmlCell {
             text: words(cell),
             number: cell.number().map(|number| number.to_string()),
             depth: if let Cell::Branch(depth, _) = cell { Some(*depth) } else { None },
@@ -199,7 +199,7 @@ fn table(table: &Table) -> Body {
         }
     };
     let names = columns.iter().position(|&(.., is_number)| !is_number);
-    let column = |(at, &(index, title, is_number)): (usize, &(usize, &str, bool))| Column {
+    let column = |(at, &(index, title, is_number)): (usize, &(usize, &str, bool))| HtmlColumn {
         title: words(&title),
         class: if Some(at) == names {
             "name"

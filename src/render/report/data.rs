@@ -7,7 +7,7 @@ use serde::{Serialize, Serializer, ser::SerializeMap};
 use crate::{
     formats::{Format, csv::CsvRows, table::RowSink, write::push_json},
     query::Value,
-    stats::report::{Cell, Label, Report, Section, Table},
+    stats::report::{Cell, Label, Report, ReportTable, Section},
 };
 
 pub(crate) fn json(report: &Report) -> io::Result<Vec<u8>> {
@@ -89,12 +89,12 @@ fn counts(section: &Section) -> Vec<(String, u64)> {
 
 impl Report {
     /// The table that comes before any other section.
-    fn chief_table(&self) -> Option<&Table> {
+    fn chief_table(&self) -> Option<&ReportTable> {
         if let (_, Section::Table(table)) = self.sections.first()? { Some(table) } else { None }
     }
 }
 
-impl Table {
+impl ReportTable {
     fn rows(&self) -> impl Iterator<Item = TableRow<'_>> {
         self.rows.shown.iter().map(|cells| TableRow { columns: &self.columns, cells })
     }

@@ -6,8 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::{
     render::text::safe,
-    stats::report::{Cell, Table},
-    words::{excerpt, thousands},
+    stats::report::{Cell, ReportTable},
+    words::{excerpt, setting, thousands},
 };
 
 /// Text is cut to this before a table is split.
@@ -15,23 +15,23 @@ const SHORTEST_TEXT: usize = 24;
 const LONGEST_BAR: usize = 16;
 
 /// A column's title and then its cells.
-struct Column {
+struct TextColumn {
     cells: Vec<String>,
     width: usize,
     is_right_aligned: bool,
 }
 
-impl Column {
-    fn new(title: &str, cells: impl Iterator<Item = String>, is_right_aligned: bool) -> Column {
+impl TextColumn {
+    fn new(title: &str, cells: impl Iterator<Item = String>, is_right_aligned: bool) -> TextColumn {
         let cells: Vec<_> = iter::once(safe(title).into()).chain(cells).collect();
-        Column { width: cells.iter().map(|cell| cell.width()).max().unwrap_or(0), cells, is_right_aligned }
+        TextColumn { width: cells.iter().map(|cell| cell.width()).max().unwrap_or(0), cells, is_right_aligned }
     }
 }
 
 /// A table that is too wide loses its gaps, then the ends of long names. After that its later
 /// columns go below, with the names again.
-pub(super) fn table(table: &Table, width: usize) -> String {
-    let Columns { mut columns, names, grid } = Columns::of(table);
+pub(super) fn table(table: &ReportTable, width: usize) -> String {
+    let TextColumns { mut columns, names, grid } = TextColumns::of(table);
     add_bars(table, &mut columns, width);
     let gap = if needed(&columns, 2) <= width { 2 } else { 1 };
     let mut text = if cut_to_fit(&mut columns, gap, width) {
@@ -41,7 +41,7 @@ pub(super) fn table(table: &Table, width: usize) -> String {
         blocks(&mut columns, repeated, grid, width)
     };
     if table.rows.hidden > 0 {
-        let more = format!("and {} more; --top N shows them", thousands(table.rows.hidden as u64));
+        let more = format!("and {} more; {} shows them", thousands(table.rows.hidden as u64), setting("top", "N"));
         text += &wrapped(more.split(' '), " ", width);
     }
     if let Some(legend) = table.legend {
@@ -51,16 +51,16 @@ pub(super) fn table(table: &Table, width: usize) -> String {
 }
 
 /// The columns of a table that a terminal shows.
-struct Columns {
-    columns: Vec<Column>,
+struct TextColumns {
+    columns: Vec<TextColumn>,
     /// The first column of text, which names the rows.
     names: Option<usize>,
     /// The first column of a grid of results.
     grid: Option<usize>,
 }
 
-impl Columns {
-    fn of(table: &Table) -> Columns {
+impl TextColumns {
+    fn of(table: &ReportTable) -> TextColumns {
         let rows = &table.rows.shown;
         let mut columns = Vec::new();
         let mut names = None;
@@ -81,27 +81,28 @@ impl Columns {
             if !holds_numbers {
                 names.get_or_insert(columns.len());
             }
-            columns.push(Column::new(title, rows.iter().map(spell), holds_numbers || is_grid));
+            columns.push(TextColumn::new(title, rows.iter().map(spell), holds_numbers || is_grid));
         }
-        Columns { columns, names, grid }
+        TextColumns { columns, names, grid }
     }
 }
 
 /// Adds a column of bars after the numbers that they show, if the table has any and there is room.
-fn add_bars(table: &Table, columns: &mut Vec<Column>, width: usize) {
+fn add_bars(table: &ReportTable, columns: &mut Vec<TextColumn>, width: usize) {
     let room = width.saturating_sub(needed(&*columns, 2) + 2).min(LONGEST_BAR);
     if room >= LONGEST_BAR / 2
         && let Some(lengths) = table.bar_lengths()
         && let Some(at) = table.visible_columns().iter().position(|&(index, ..)| Some(index) == table.bars)
     {
-        columns.insert(at + 1, Column::new("", lengths.iter().map(|length| bar(length * room as f64)), false));
+        columns.insert(at + 1, TextColumn::new("", lengths.iter().map(|length| bar(length * room as f64)), false));
     }
 }
 
 /// Narrows the columns of text, the last first, until the table fits. If that cannot be enough, it cuts nothing and
 /// gives false.
-fn cut_to_fit(columns: &mut [Column], gap: usize, width: usize) -> bool {
-    let spare = |column: &Column| if column.is_right_aligned { 0 } else { column.width.saturating_sub(SHORTEST_TEXT) };
+fn cut_to_fit(columns: &mut [TextColumn], gap: usize, width: usize) -> bool {
+    let spare =
+        |column: &TextColumn| if column.is_right_aligned { 0 } else { column.width.saturating_sub(SHORTEST_TEXT) };
     let mut excess = needed(&*columns, gap).saturating_sub(width);
     if excess > columns.iter().map(spare).sum() {
         return false;
@@ -115,7 +116,7 @@ fn cut_to_fit(columns: &mut [Column], gap: usize, width: usize) -> bool {
 }
 
 /// How many of the first columns each block of a split table repeats: enough to tell the rows apart.
-fn repeated_columns(columns: &[Column], names: Option<usize>) -> usize {
+fn repeated_columns(columns: &[TextColumn], names: Option<usize>) -> usize {
     let repeated = (names.unwrap_or(0) + 1).min(columns.len());
     // A player's matches are told apart only by the opponent.
     let needs_next =
@@ -124,7 +125,7 @@ fn repeated_columns(columns: &[Column], names: Option<usize>) -> usize {
 }
 
 /// As many columns as fit in each block, after the first `repeated`. A grid starts a block of its own.
-fn blocks(columns: &mut [Column], repeated: usize, grid: Option<usize>, width: usize) -> String {
+fn blocks(columns: &mut [TextColumn], repeated: usize, grid: Option<usize>, width: usize) -> String {
     for column in columns.iter_mut().filter(|column| !column.is_right_aligned) {
         column.width = column.width.min(width * 2 / 5);
     }
@@ -147,11 +148,11 @@ fn has_repeats(cells: &[String]) -> bool {
 }
 
 /// The width of some columns with a gap between each two.
-fn needed<'a>(columns: impl IntoIterator<Item = &'a Column>, gap: usize) -> usize {
+fn needed<'a>(columns: impl IntoIterator<Item = &'a TextColumn>, gap: usize) -> usize {
     columns.into_iter().map(|column| column.width + gap).sum::<usize>().saturating_sub(gap)
 }
 
-fn block(columns: Vec<&Column>, gap: usize) -> String {
+fn block(columns: Vec<&TextColumn>, gap: usize) -> String {
     let line = |row: usize| {
         let cells = columns.iter().map(|column| match &column.cells[row] {
             cell if column.is_right_aligned => " ".repeat(column.width - cell.width()) + cell,

@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::layout::{bar, fitted, table, wrapped};
 use crate::{
-    render::text::{BOLD, Ink, WARNING, safe},
+    render::text::{BOLD, Coloring, WARNING, safe},
     stats::report::{Bar, Report, Section},
     words::thousands,
 };
@@ -18,11 +18,11 @@ const HISTOGRAM_BARS: u32 = 8;
 const BAR: Style = AnsiColor::Cyan.on_default();
 
 /// A line with its colours, and its width without them.
-type Line = (String, usize);
+type PaintedLine = (String, usize);
 
-pub(crate) fn text(report: &Report, ink: Ink, width: usize) -> String {
+pub(crate) fn text(report: &Report, coloring: Coloring, width: usize) -> String {
     let width = width.max(NARROWEST);
-    let heading = |title: &str| ink.paint(BOLD, wrapped(safe(title).split(' '), " ", width).trim_end()) + "\n";
+    let heading = |title: &str| coloring.paint(BOLD, wrapped(safe(title).split(' '), " ", width).trim_end()) + "\n";
     let figures = report.visible_figures().map(|(label, cell)| format!("{}: {}", label.title, safe(&cell.to_string())));
     let mut text = heading(&report.title) + &wrapped(figures, "   ", width);
     let sections: Vec<_> = report.visible_sections().collect();
@@ -35,24 +35,24 @@ pub(crate) fn text(report: &Report, ink: Ink, width: usize) -> String {
             let is_wide = width >= 2 * COLUMN + GUTTER;
             let chart_width = if is_wide { COLUMN } else { width };
             let charts: Vec<_> =
-                run.iter().map(|(label, section)| chart(&label.title, section, ink, chart_width)).collect();
+                run.iter().map(|(label, section)| chart(&label.title, section, coloring, chart_width)).collect();
             text += &side_by_side(&charts, if is_wide { 1 } else { charts.len() });
         }
     }
     for (_, group) in report.groups() {
-        text += &format!("\n{}", self::text(group, ink, width));
+        text += &format!("\n{}", self::text(group, coloring, width));
     }
     if !report.notes.is_empty() {
         text += "\n";
     }
     for note in &report.notes {
         let note = wrapped(["note:"].into_iter().chain(safe(note).split(' ')), " ", width);
-        text += &note.replacen("note", &ink.paint(WARNING, "note"), 1);
+        text += &note.replacen("note", &coloring.paint(WARNING, "note"), 1);
     }
     text
 }
 
-fn chart(title: &str, section: &Section, ink: Ink, width: usize) -> Vec<Line> {
+fn chart(title: &str, section: &Section, coloring: Coloring, width: usize) -> Vec<PaintedLine> {
     const SHARE: usize = "100.0%".len();
     const LONGEST_BAR: usize = 20;
     let bars = section.bars(HISTOGRAM_BARS);
@@ -64,18 +64,18 @@ fn chart(title: &str, section: &Section, ink: Ink, width: usize) -> Vec<Line> {
             format!("{}  {:>digits$}  {:>SHARE$} ", fitted(name, names), thousands(*count), share.to_string());
         let bar = bar(length * (room - names).min(LONGEST_BAR) as f64);
         let width = figures.width() + bar.width();
-        (if bar.is_empty() { figures } else { figures + &ink.paint(BAR, bar) }, width)
+        (if bar.is_empty() { figures } else { figures + &coloring.paint(BAR, bar) }, width)
     };
     let of_all = format!(" ({} of {})", bars.len(), thousands((bars.len() + section.hidden()) as u64));
     let of_all = if section.hidden() > 0 { &of_all } else { "" };
-    let heading = (ink.paint(BOLD, title) + of_all, title.width() + of_all.width());
+    let heading = (coloring.paint(BOLD, title) + of_all, title.width() + of_all.width());
     [heading].into_iter().chain(bars.iter().map(line)).collect()
 }
 
 /// The charts in order, down one column and then the other, split where that is shortest.
 /// At least `on_the_left` are in the first.
-fn side_by_side(charts: &[Vec<Line>], on_the_left: usize) -> String {
-    let stacked = |charts: &[Vec<Line>]| charts.join(&(String::new(), 0));
+fn side_by_side(charts: &[Vec<PaintedLine>], on_the_left: usize) -> String {
+    let stacked = |charts: &[Vec<PaintedLine>]| charts.join(&(String::new(), 0));
     let columns = (on_the_left..=charts.len()).map(|at| (stacked(&charts[..at]), stacked(&charts[at..])));
     let (left, right) = columns.min_by_key(|(left, right)| left.len().max(right.len())).unwrap_or_default();
     let row = |index: usize| {

@@ -3,7 +3,7 @@
 use crate::{
     rules::{board::Color, engine::Move, play::Board},
     solve::{Answer, Limit, Problem},
-    words::count,
+    words::{count, option},
 };
 
 /// Each move as SAN.
@@ -40,12 +40,12 @@ pub(super) fn reason(problem: &Problem, answer: Answer) -> Option<String> {
     let Answer::Unknown { limit, ruled_out } = answer else { return None };
     let bound = match limit {
         Limit::Nodes if problem.stipulation.moves.is_none() => {
-            "the bound on time was reached; give --in, or raise --max-nodes"
+            format!("the bound on time was reached; give {}, or raise {}", option("moves"), option("max_nodes"))
         }
-        Limit::Nodes => "the bound on time was reached; raise --max-nodes",
-        Limit::Memory => "the bound on memory was reached; raise --max-memory",
-        Limit::Depth => "the play is longer than the solver can follow",
+        Limit::Nodes => format!("the bound on time was reached; raise {}", option("max_nodes")),
+        Limit::Memory => format!("the bound on memory was reached; raise {}", option("max_memory")),
+        Limit::Depth => "the play is longer than the solver can follow".into(),
     };
     let known = format!("there is no {} in {}, and then ", problem.stipulation.aim, count(ruled_out.into(), "move"));
-    Some(if ruled_out == 0 { bound.into() } else { known + bound })
+    Some(if ruled_out == 0 { bound } else { known + &bound })
 }

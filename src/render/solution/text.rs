@@ -6,23 +6,23 @@ use super::prose::{defences, finding, main_line, names, task};
 use crate::{
     render::{
         board,
-        text::{BOLD, ERROR, GOOD, Ink, indented, safe, table},
+        text::{BOLD, Coloring, ERROR, GOOD, indented, safe, table},
     },
     solve::{Entry, Problem, Solution, Verdict},
     words::{count, excerpt, thousands},
 };
 
-pub(crate) fn text(entry: &Entry, solution: Option<&Solution>, ink: Ink) -> String {
+pub(crate) fn text(entry: &Entry, solution: Option<&Solution>, coloring: Coloring) -> String {
     let names: String = names(entry).map(|name| format!(", {name}")).collect();
     let rules = entry.ruleset.as_deref().map_or_else(String::new, |name| format!(", under {}", excerpt(name)));
     let heading = format!("{}:{}: game {}{names}{rules}", entry.file, entry.line, entry.game);
     let body = match (&entry.problem, solution) {
-        (Ok(problem), Some(solution)) => solved(problem, solution, ink),
+        (Ok(problem), Some(solution)) => solved(problem, solution, coloring),
         (problem, _) => {
-            format!("{}: {}", ink.paint(ERROR, "not solved"), safe(problem.as_ref().err().map_or("", |why| why)))
+            format!("{}: {}", coloring.paint(ERROR, "not solved"), safe(problem.as_ref().err().map_or("", |why| why)))
         }
     };
-    format!("{}\n{}\n", ink.paint(BOLD, safe(&heading)), indented(&body))
+    format!("{}\n{}\n", coloring.paint(BOLD, safe(&heading)), indented(&body))
 }
 
 /// How many problems came to each verdict or result.
@@ -32,12 +32,12 @@ pub(crate) fn summary(counts: &IndexMap<&'static str, u64>) -> String {
     if parts.is_empty() { problems + "\n" } else { format!("{problems}: {}\n", parts.join(", ")) }
 }
 
-fn solved(problem: &Problem, solution: &Solution, ink: Ink) -> String {
+fn solved(problem: &Problem, solution: &Solution, coloring: Coloring) -> String {
     let board = problem.board();
-    let mut text = board::text(&board.diagram(&board.own_spelling()), ink) + &task(problem);
+    let mut text = board::text(&board.diagram(&board.own_spelling()), coloring) + &task(problem);
     if let Some(verdict) = solution.verdict {
         let style = if verdict == Verdict::Sound { GOOD } else { ERROR };
-        text += &format!(": {}", ink.paint(style, <&str>::from(verdict)));
+        text += &format!(": {}", coloring.paint(style, <&str>::from(verdict)));
     }
     text += &format!("\n{}.\n", finding(problem, solution));
     if let Some(line) = main_line(&board, solution) {

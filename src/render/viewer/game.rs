@@ -27,21 +27,21 @@ pub(super) struct GameData {
     result: &'static str,
     ending: Option<&'static str>,
     start: Option<String>,
-    line: Option<Line>,
+    line: Option<ViewerLine>,
     errors: Vec<String>,
     /// An invalid game's moves as they were written, since the line lacks some.
     source: Option<String>,
 }
 
 #[derive(Serialize)]
-struct Line {
+struct ViewerLine {
     /// What stands before the first move.
     introduction: Notes,
-    plies: Vec<Ply>,
+    plies: Vec<ViewerPly>,
 }
 
 #[derive(Serialize)]
-struct Ply {
+struct ViewerPly {
     number: String,
     text: String,
     fen: String,
@@ -51,7 +51,7 @@ struct Ply {
     notes: Notes,
     /// Lines in place of this move.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    variations: Vec<Line>,
+    variations: Vec<ViewerLine>,
 }
 
 impl GameData {
@@ -81,7 +81,7 @@ struct Walker<'w> {
 }
 
 impl Walker<'_> {
-    fn line(&self, mut cursor: Cursor<'_>) -> Line {
+    fn line(&self, mut cursor: Cursor<'_>) -> ViewerLine {
         let introduction = self.notes(&cursor, &Annotation::NONE);
         let mut plies = Vec::new();
         while let Some((mv, index)) = cursor.peek().zip(cursor.next_index()) {
@@ -92,9 +92,9 @@ impl Walker<'_> {
             let mut text = String::new();
             cursor.write_step(&mut text, self.spelling);
             let notes = self.notes(&cursor, self.annotations.get(index));
-            plies.push(Ply { number, text, fen: cursor.board().fen(), squares, notes, variations });
+            plies.push(ViewerPly { number, text, fen: cursor.board().fen(), squares, notes, variations });
         }
-        Line { introduction, plies }
+        ViewerLine { introduction, plies }
     }
 
     fn notes(&self, cursor: &Cursor<'_>, annotation: &Annotation) -> Notes {

@@ -17,7 +17,7 @@ use crate::{
         write::{Document, Presentation, style::StyledGame},
     },
     render::shell::{OPENING, Shell},
-    words::thousands,
+    words::{option, thousands},
 };
 
 /// How many games one page takes. A browser holds all of them in memory.
@@ -53,9 +53,16 @@ struct Page {
 impl Viewer {
     /// Refuses more games than a page takes.
     pub fn admit(games: u64) -> io::Result<()> {
-        let advice = "choose some with --where or --limit, or write several pages with --split-size";
-        let refusal = || io::Error::other(format!("a page takes at most {} games; {advice}", thousands(MOST_GAMES)));
-        if games > MOST_GAMES { Err(refusal()) } else { Ok(()) }
+        if games <= MOST_GAMES {
+            return Ok(());
+        }
+        let advice = format!(
+            "choose some with {} or {}, or write several pages with {}",
+            option("filter"),
+            option("limit"),
+            option("split_size")
+        );
+        Err(io::Error::other(format!("a page takes at most {} games; {advice}", thousands(MOST_GAMES))))
     }
 
     fn artworks(&self) -> MutexGuard<'_, Artworks> {

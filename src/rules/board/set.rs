@@ -10,13 +10,13 @@ use std::{
 use super::Square;
 
 /// What a table can hold.
-pub(crate) trait Entry: Copy + Debug + Eq + Hash {}
+pub(crate) trait TableEntry: Copy + Debug + Eq + Hash {}
 
-impl<T: Copy + Debug + Eq + Hash> Entry for T {}
+impl<T: Copy + Debug + Eq + Hash> TableEntry for T {}
 
 /// A set of squares. Boards that fit use `u64`, which replays much faster than `u128`.
 pub(crate) trait SquareSet:
-    Entry
+    TableEntry
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>
@@ -30,11 +30,11 @@ pub(crate) trait SquareSet:
     const ALL: Self;
 
     /// A table with a place for each square that a set can hold, and no more, so that it fits in a cache.
-    type BySquare<T: Entry>: Entry + IndexMut<Square, Output = T>;
+    type BySquare<T: TableEntry>: TableEntry + IndexMut<Square, Output = T>;
 
-    fn by_square<T: Entry>(entry: impl FnMut(Square) -> T) -> Self::BySquare<T>;
+    fn by_square<T: TableEntry>(entry: impl FnMut(Square) -> T) -> Self::BySquare<T>;
     /// For a table that is too large for the stack.
-    fn boxed_by_square<T: Entry>(entry: T) -> Box<Self::BySquare<T>>;
+    fn boxed_by_square<T: TableEntry>(entry: T) -> Box<Self::BySquare<T>>;
 
     fn of(square: Square) -> Self;
     /// Those squares of the widest set that this one can hold.
@@ -105,13 +105,13 @@ macro_rules! square_set {
             const EMPTY: Self = 0;
             const ALL: Self = !0;
 
-            type BySquare<T: Entry> = [T; <$bits>::BITS as usize];
+            type BySquare<T: TableEntry> = [T; <$bits>::BITS as usize];
 
-            fn by_square<T: Entry>(mut entry: impl FnMut(Square) -> T) -> Self::BySquare<T> {
+            fn by_square<T: TableEntry>(mut entry: impl FnMut(Square) -> T) -> Self::BySquare<T> {
                 std::array::from_fn(|index| entry(Square(index as u8)))
             }
 
-            fn boxed_by_square<T: Entry>(entry: T) -> Box<Self::BySquare<T>> {
+            fn boxed_by_square<T: TableEntry>(entry: T) -> Box<Self::BySquare<T>> {
                 vec![entry; <$bits>::BITS as usize].try_into().expect("there is one for each square")
             }
 

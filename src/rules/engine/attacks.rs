@@ -54,26 +54,29 @@ impl<B: SquareSet> Position<'_, B> {
     fn any_walk(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
         let distance = (file.wrapping_sub(from_file).cast_signed(), rank.wrapping_sub(from_rank).cast_signed());
-        let serves = |way: MovePattern, origins: B| way.serves(aim != Aim::MOVE) && origins.has(from);
-        mixed.walks.iter().any(|&(way, origins)| serves(way, origins) && self.walks(way, from, to, distance, occupied))
+        let serves = |pattern: MovePattern, origins: B| pattern.serves(aim != Aim::MOVE) && origins.has(from);
+        mixed
+            .walks
+            .iter()
+            .any(|&(pattern, origins)| serves(pattern, origins) && self.walks(pattern, from, to, distance, occupied))
     }
 
     /// Whether one way leads from `from` to `to`, which lies `files` and `ranks` away.
-    fn walks(&self, way: MovePattern, from: Square, to: Square, (files, ranks): (i8, i8), occupied: B) -> bool {
-        if (files.signum(), ranks.signum()) != (way.files.signum(), way.ranks.signum()) {
+    fn walks(&self, pattern: MovePattern, from: Square, to: Square, (files, ranks): (i8, i8), occupied: B) -> bool {
+        if (files.signum(), ranks.signum()) != (pattern.files.signum(), pattern.ranks.signum()) {
             return false;
         }
-        let steps = if way.files == 0 { ranks / way.ranks } else { files / way.files };
-        if (steps * way.files, steps * way.ranks) != (files, ranks)
-            || steps.cast_unsigned() > way.range
-            || (way.first_move && !self.state.unmoved.has(from))
+        let steps = if pattern.files == 0 { ranks / pattern.ranks } else { files / pattern.files };
+        if (steps * pattern.files, steps * pattern.ranks) != (files, ranks)
+            || steps.cast_unsigned() > pattern.range
+            || (pattern.first_move && !self.state.unmoved.has(from))
         {
             return false;
         }
         let stride = (i16::from(to.0) - i16::from(from.0)) / i16::from(steps);
         let landing = |step: i8| Square((i16::from(from.0) + stride * i16::from(step)) as u8);
         let hurdles = (1..steps).filter(|&step| occupied.has(landing(step))).count();
-        match way.passage {
+        match pattern.passage {
             Passage::Open => hurdles == 0,
             Passage::Lame => (self.crossed(from, to) & occupied).none(),
             Passage::Screened => hurdles == 1,

@@ -93,10 +93,10 @@ impl<B: SquareSet> Movement<B> {
         let mut mixed =
             Box::new(Mixed { leaps: Reach::none(), slides: Reach::none(), hops: Reach::none(), walks: Vec::new() });
         movement.drops_on = geometry.zone(color, laws.piece(kind).confined_to);
-        for &(way, zone) in &laws.piece(kind).patterns {
+        for &(pattern, zone) in &laws.piece(kind).patterns {
             // A pawn cannot come home again, so its zone alone tells whether it has moved.
-            let way = MovePattern { first_move: way.first_move && !is_pawn, ..way.seen_by(color) };
-            movement.add(&mut mixed, geometry, way, geometry.zone(color, zone));
+            let pattern = MovePattern { first_move: pattern.first_move && !is_pawn, ..pattern.seen_by(color) };
+            movement.add(&mut mixed, geometry, pattern, geometry.zone(color, zone));
         }
         if laws.king == Some(kind) && !laws.facing_kings {
             for to in geometry.squares() {
@@ -119,29 +119,30 @@ impl<B: SquareSet> Movement<B> {
             movement.drops_on &= !(movement.promotes_on | rank(0));
         }
         // A pawn's plain move that names no file keeps to one, and takes nothing in passing.
-        let is_odd =
-            |way: &MovePattern| if way.files == 0 { way.serves(true) && laws.en_passant } else { way.serves(false) };
-        let strays = is_pawn && laws.piece(kind).patterns.iter().any(|(way, _)| is_odd(way));
+        let is_odd = |pattern: &MovePattern| {
+            if pattern.files == 0 { pattern.serves(true) && laws.en_passant } else { pattern.serves(false) }
+        };
+        let strays = is_pawn && laws.piece(kind).patterns.iter().any(|(pattern, _)| is_odd(pattern));
         movement.plain_on = (!movement.promotes_on).when(laws.are_plain() && movement.mixed.is_none() && !strays);
         movement
     }
 
     /// `drops_on` must already hold the squares that it is confined to.
-    fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, way: MovePattern, origins: B) {
-        let mut class = match way.passage {
-            _ if way.first_move || way.is_leaping_ride() => None,
-            Passage::Screened if way.is_unit() => Some(&mut mixed.hops),
+    fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, pattern: MovePattern, origins: B) {
+        let mut class = match pattern.passage {
+            _ if pattern.first_move || pattern.is_leaping_ride() => None,
+            Passage::Screened if pattern.is_unit() => Some(&mut mixed.hops),
             Passage::Screened | Passage::Hop => None,
-            Passage::Open if !way.is_unit() => Some(&mut mixed.leaps),
+            Passage::Open if !pattern.is_unit() => Some(&mut mixed.leaps),
             // A single step crosses nothing, so it may count as a slide.
             Passage::Open | Passage::Lame => Some(&mut mixed.slides),
         };
-        mixed.walks.extend(class.is_none().then_some((way, origins)));
-        let has_room: B = geometry.with_room_for(way.files, way.ranks);
-        let step = |&at: &Square| has_room.has(at).then(|| geometry.shifted(at, way.files, way.ranks));
-        for aim in [false, true].into_iter().filter(|&capture| way.serves(capture)).map(Aim::of) {
+        mixed.walks.extend(class.is_none().then_some((pattern, origins)));
+        let has_room: B = geometry.with_room_for(pattern.files, pattern.ranks);
+        let step = |&at: &Square| has_room.has(at).then(|| geometry.shifted(at, pattern.files, pattern.ranks));
+        for aim in [false, true].into_iter().filter(|&capture| pattern.serves(capture)).map(Aim::of) {
             for from in origins.squares() {
-                let landings = std::iter::successors(step(&from), step).take(way.range.into());
+                let landings = std::iter::successors(step(&from), step).take(pattern.range.into());
                 for to in landings.filter(|&to| self.drops_on.has(to)) {
                     self.targets.add(aim, from, B::of(to));
                     self.origins.add(aim, to, B::of(from));

@@ -149,7 +149,7 @@ impl<'t, B: SquareSet> Position<'t, B> {
     }
 
     pub(super) fn has_first_move(&self, kind: Kind) -> bool {
-        self.tables.piece(Color::White, kind).walks().iter().any(|(way, _)| way.first_move)
+        self.tables.piece(Color::White, kind).walks().iter().any(|(pattern, _)| pattern.first_move)
     }
 
     pub fn repeats(&self, other: &Self) -> bool {

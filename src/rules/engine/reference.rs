@@ -7,7 +7,7 @@ use crate::rules::board::{Color, Geometry, MovePattern, Passage, Square, SquareS
 #[derive(Clone)]
 pub(crate) struct Reference<'l> {
     laws: &'l Laws,
-    cells: Vec<Option<Cell>>,
+    cells: Vec<Option<Occupant>>,
     turn: Color,
     hands: Vec<Piece>,
     /// The squares that a pawn has just passed, and where it stands.
@@ -15,7 +15,7 @@ pub(crate) struct Reference<'l> {
 }
 
 #[derive(Clone, Copy)]
-struct Cell {
+struct Occupant {
     piece: Piece,
     unmoved: bool,
     promoted: bool,
@@ -43,7 +43,7 @@ impl<'l> Reference<'l> {
     /// From one of a ruleset's arrays. After that the two share nothing.
     pub fn new<B: SquareSet>(start: &Position<'l, B>) -> Reference<'l> {
         let cell = |square| {
-            start.piece_at(square).map(|piece| Cell {
+            start.piece_at(square).map(|piece| Occupant {
                 piece,
                 unmoved: start.state.unmoved.has(square),
                 promoted: false,
@@ -62,7 +62,7 @@ impl<'l> Reference<'l> {
         self.cells[square.index()].map(|cell| cell.piece)
     }
 
-    fn pieces(&self, color: Color) -> impl Iterator<Item = (Square, Cell)> {
+    fn pieces(&self, color: Color) -> impl Iterator<Item = (Square, Occupant)> {
         self.laws.geometry.squares().filter_map(move |square| {
             Some((square, self.cells[square.index()].filter(|cell| cell.piece.color == color)?))
         })
@@ -82,27 +82,27 @@ impl<'l> Reference<'l> {
     }
 
     /// Where the piece on `from` could land, whatever stands there, by its moves or by its captures.
-    fn landings(&self, from: Square, cell: Cell, capture: bool) -> Vec<Square> {
+    fn landings(&self, from: Square, cell: Occupant, capture: bool) -> Vec<Square> {
         let (geometry, Piece { color, kind }) = (self.laws.geometry, cell.piece);
         let is_occupied = |square: Square| self.piece_at(square).is_some();
         let mut landings = Vec::new();
-        for &(way, zone) in &self.laws.piece(kind).patterns {
-            let way = way.seen_by(color);
-            let is_spent = way.first_move && !cell.unmoved && self.laws.pawn != Some(kind);
-            let mut legs = MovePattern::crossings(way.files, way.ranks)
+        for &(pattern, zone) in &self.laws.piece(kind).patterns {
+            let pattern = pattern.seen_by(color);
+            let is_spent = pattern.first_move && !cell.unmoved && self.laws.pawn != Some(kind);
+            let mut legs = MovePattern::crossings(pattern.files, pattern.ranks)
                 .filter_map(|(files, ranks)| geometry.offset(from, files, ranks));
-            if !way.serves(capture)
+            if !pattern.serves(capture)
                 || !self.is_in(zone, color, from)
                 || is_spent
-                || (way.passage == Passage::Lame && legs.any(is_occupied))
+                || (pattern.passage == Passage::Lame && legs.any(is_occupied))
             {
                 continue;
             }
             let (mut at, mut hurdles, mut just_hopped) = (from, 0, false);
-            for _ in 0..way.range {
-                let Some(next) = geometry.offset(at, way.files, way.ranks) else { break };
+            for _ in 0..pattern.range {
+                let Some(next) = geometry.offset(at, pattern.files, pattern.ranks) else { break };
                 at = next;
-                let lands = match way.passage {
+                let lands = match pattern.passage {
                     Passage::Open | Passage::Lame => hurdles == 0,
                     Passage::Screened => hurdles == 1,
                     Passage::Hop => hurdles == 1 && just_hopped,
@@ -252,7 +252,7 @@ impl<'l> Reference<'l> {
     pub fn after(&self, mv: Move) -> Reference<'l> {
         let (laws, us) = (self.laws, self.turn);
         let mut next = Reference { turn: !us, passed: None, ..self.clone() };
-        let fresh = |kind, promoted| Some(Cell { piece: Piece { color: us, kind }, unmoved: false, promoted });
+        let fresh = |kind, promoted| Some(Occupant { piece: Piece { color: us, kind }, unmoved: false, promoted });
         match mv.action {
             Action::Null => {}
             Action::Drop => {
@@ -281,7 +281,7 @@ impl<'l> Reference<'l> {
                     });
                 }
                 for square in laws.geometry.squares().filter(|_| laws.explosions && taken.is_some()) {
-                    let is_caught = |cell: &mut Cell| {
+                    let is_caught = |cell: &mut Occupant| {
                         square == mv.to || (self.touch(square, mv.to) && Some(cell.piece.kind) != laws.pawn)
                     };
                     next.cells[square.index()].take_if(is_caught);

@@ -34,7 +34,7 @@ pub(crate) enum BetzaError {
 type Leap = (i8, i8);
 
 /// Modifiers, an atom and a range.
-struct Term<'a> {
+struct BetzaTerm<'a> {
     modifiers: &'a [u8],
     atom: char,
     range: Option<u8>,
@@ -47,9 +47,9 @@ pub(crate) fn parse(text: &str) -> Result<Vec<MovePattern>, BetzaError> {
     while !input.is_empty() {
         let (rest, term) = term(input).map_err(|_| BetzaError::Syntax(String::from_utf8_lossy(input).into()))?;
         let spelling = String::from_utf8_lossy(&input[..input.len() - rest.len()]);
-        for way in term.patterns(&spelling)? {
-            if !patterns.contains(&way) {
-                patterns.push(way);
+        for pattern in term.patterns(&spelling)? {
+            if !patterns.contains(&pattern) {
+                patterns.push(pattern);
             }
         }
         if patterns.len() > MOST_PATTERNS {
@@ -73,17 +73,17 @@ pub(crate) fn without_castling(text: &str) -> String {
     String::from_utf8_lossy(&kept).into()
 }
 
-fn term(input: &[u8]) -> Parsed<'_, Term<'_>> {
+fn term(input: &[u8]) -> Parsed<'_, BetzaTerm<'_>> {
     let modifiers = take_while(|byte: u8| byte.is_ascii_lowercase());
     let (input, (modifiers, atom)) =
         (modifiers, satisfy(|atom| atom.is_ascii_uppercase() || atom == '@')).parse(input)?;
     let (input, doubled) = opt(satisfy(|next| next == atom)).parse(input)?;
     let (input, range) = opt(number).parse(input)?;
     let range = range.or(doubled.map(|_| 0)).map(|range| if range == 0 { MovePattern::UNLIMITED } else { range });
-    Ok((input, Term { modifiers, atom, range }))
+    Ok((input, BetzaTerm { modifiers, atom, range }))
 }
 
-impl Term<'_> {
+impl BetzaTerm<'_> {
     fn patterns(&self, spelling: &str) -> Result<Vec<MovePattern>, BetzaError> {
         let senseless = |why| BetzaError::Senseless(spelling.into(), why);
         let (leaps, usual_range) = atom(self.atom)?;
@@ -237,7 +237,7 @@ mod tests {
             ("ffrrK", &[(0, 1), (1, 0)]),
         ];
         for &(text, expected) in cases {
-            let mut steps: Vec<_> = parse(text).unwrap().iter().map(|way| (way.files, way.ranks)).collect();
+            let mut steps: Vec<_> = parse(text).unwrap().iter().map(|pattern| (pattern.files, pattern.ranks)).collect();
             steps.sort_unstable();
             assert_eq!(steps, expected, "{text}");
         }

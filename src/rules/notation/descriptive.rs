@@ -29,26 +29,26 @@ pub(crate) struct Descriptive {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Action {
-    Step { piece: Named, to: Place },
-    Capture { piece: Named, victim: Named },
-    Drop { letter: u8, to: Place },
-    Castle(Option<Side>),
+    Step { piece: DescribedPiece, to: DescribedSquare },
+    Capture { piece: DescribedPiece, victim: DescribedPiece },
+    Drop { letter: u8, to: DescribedSquare },
+    Castle(Option<BoardSide>),
 }
 
 /// A piece, and what is said to tell it from others of its kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Named {
+pub(crate) struct DescribedPiece {
     pub letter: u8,
     /// What stands before its letter: the `Q` of `QR`, or the `KB` of `KBP`.
     pub home: Files,
     /// What stands after it: `R(Q1)`, `R/1`.
-    pub place: Place,
+    pub place: DescribedSquare,
     /// An algebraic file, as in `exP` and `RaxR`.
     pub file: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Place {
+pub(crate) struct DescribedSquare {
     pub files: Files,
     /// From 1.
     pub rank: Option<u8>,
@@ -57,13 +57,13 @@ pub(crate) struct Place {
 /// One file, a pair of them, a half of the board, or all of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Files {
-    pub side: Option<Side>,
+    pub side: Option<BoardSide>,
     /// How many files lie between it and the edge.
     pub depth: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Side {
+pub(crate) enum BoardSide {
     King,
     Queen,
 }
@@ -78,7 +78,7 @@ impl Descriptive {
     }
 
     /// The pieces that it names.
-    pub fn pieces(self) -> impl Iterator<Item = Named> {
+    pub fn pieces(self) -> impl Iterator<Item = DescribedPiece> {
         let pieces = match self.action {
             Action::Step { piece, .. } => [Some(piece), None],
             Action::Capture { piece, victim } => [Some(piece), Some(victim)],
@@ -104,12 +104,15 @@ fn by_a_piece(input: &[u8]) -> Parsed<'_, Action> {
         return Ok((rest, Action::Drop { letter, to }));
     }
     let file = || satisfy(|file| ('a'..='h').contains(&file)).map(|file| Some(file as u8 - b'a'));
-    let algebraic =
-        (opt(name), file()).map(|(letter, file)| Named { letter: letter.unwrap_or(b'P'), file, ..Named::default() });
+    let algebraic = (opt(name), file()).map(|(letter, file)| DescribedPiece {
+        letter: letter.unwrap_or(b'P'),
+        file,
+        ..DescribedPiece::default()
+    });
     let algebraic = (algebraic, takes, victim).map(|(piece, (), victim)| Action::Capture { piece, victim });
     let mut moves = pieces(input).filter_map(|(rest, piece)| {
         let (rest, place) = opt(whereabouts).parse(rest).ok()?;
-        let piece = Named { place: place.unwrap_or_default(), ..piece };
+        let piece = DescribedPiece { place: place.unwrap_or_default(), ..piece };
         let step = preceded(goes, |input| square(input, own_files(piece))).map(|to| Action::Step { piece, to });
         alt((step, preceded(takes, victim).map(|victim| Action::Capture { piece, victim }))).parse(rest).ok()
     });
@@ -129,12 +132,13 @@ fn castles(input: &[u8]) -> Parsed<'_, Action> {
 }
 
 /// The piece taken: the longest name that does not run into the next move, as in `BxQ P-K4`.
-fn victim(input: &[u8]) -> Parsed<'_, Named> {
+fn victim(input: &[u8]) -> Parsed<'_, DescribedPiece> {
     let mut victims = pieces(input).filter_map(|(rest, piece)| {
-        let is_located = |place: &Place| place.rank.is_some();
+        let is_located = |place: &DescribedSquare| place.rank.is_some();
         let (rest, place) = opt(verify(whereabouts, is_located)).parse(rest).ok()?;
         let is_glued = rest.first().is_some_and(u8::is_ascii_uppercase);
-        (!is_glued && goes_on(rest).is_err()).then(|| (rest, Named { place: place.unwrap_or_default(), ..piece }))
+        (!is_glued && goes_on(rest).is_err())
+            .then(|| (rest, DescribedPiece { place: place.unwrap_or_default(), ..piece }))
     });
     victims.next().ok_or(nom::Err::Error(()))
 }
@@ -145,7 +149,7 @@ fn goes_on(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 /// Each piece that the input could start with, the longest name first: `QBP`, `QB`, `Q`.
-fn pieces(input: &[u8]) -> impl Iterator<Item = (&[u8], Named)> {
+fn pieces(input: &[u8]) -> impl Iterator<Item = (&[u8], DescribedPiece)> {
     let next = |&(rest, _): &(_, u8)| preceded(opt(gap), name).parse(rest).ok();
     let names: Vec<_> = std::iter::successors(name(input).ok(), next).take(3).collect();
     (0..names.len()).rev().filter_map(move |last| {
@@ -157,7 +161,7 @@ fn pieces(input: &[u8]) -> impl Iterator<Item = (&[u8], Named)> {
             (&[(_, side)], _) if side_of(letter).is_none() => Files { side: Some(side_of(side)?), depth: None },
             _ => return None,
         };
-        Some((rest, Named { letter, home, ..Named::default() }))
+        Some((rest, DescribedPiece { letter, home, ..DescribedPiece::default() }))
     })
 }
 
@@ -185,10 +189,10 @@ fn full_stop(input: &[u8]) -> Parsed<'_, ()> {
 }
 
 /// The old game's firzan and elephant name the same files as the queen and the bishop.
-fn side_of(letter: u8) -> Option<Side> {
+fn side_of(letter: u8) -> Option<BoardSide> {
     match letter {
-        b'K' => Some(Side::King),
-        b'Q' | b'F' => Some(Side::Queen),
+        b'K' => Some(BoardSide::King),
+        b'Q' | b'F' => Some(BoardSide::Queen),
         _ => None,
     }
 }
@@ -208,7 +212,7 @@ fn file_of(letter: u8) -> Option<Files> {
 }
 
 /// The file that `his` means, in `K Kt to his 3rd`.
-fn own_files(piece: Named) -> Files {
+fn own_files(piece: DescribedPiece) -> Files {
     file_of(piece.letter).map_or(piece.home, |files| Files { side: files.side.or(piece.home.side), ..files })
 }
 
@@ -232,17 +236,17 @@ fn rank(input: &[u8]) -> Parsed<'_, u8> {
     alt((terminated(number, opt((gap, square()))), value(1, square()))).parse(input)
 }
 
-fn square(input: &[u8], own_files: Files) -> Parsed<'_, Place> {
+fn square(input: &[u8], own_files: Files) -> Parsed<'_, DescribedSquare> {
     let files = alt((preceded(opt(own), terminated(files, opt(gap))), value(own_files, own)));
-    (files, rank).map(|(files, rank)| Place { files, rank: Some(rank) }).parse(input)
+    (files, rank).map(|(files, rank)| DescribedSquare { files, rank: Some(rank) }).parse(input)
 }
 
 /// `(Q1)`, `(1)`, `(Q)`, `/1` or `at Q1`.
-fn whereabouts(input: &[u8]) -> Parsed<'_, Place> {
+fn whereabouts(input: &[u8]) -> Parsed<'_, DescribedSquare> {
     let place = || {
         let ranked =
             (opt(terminated(files, opt(gap))), rank).map(|(files, rank)| (files.unwrap_or_default(), Some(rank)));
-        alt((ranked, files.map(|files| (files, None)))).map(|(files, rank)| Place { files, rank })
+        alt((ranked, files.map(|files| (files, None)))).map(|(files, rank)| DescribedSquare { files, rank })
     };
     let worded = (gap, alt((tag("at"), tag("on"), tag("from"))), gap);
     alt((
@@ -292,15 +296,15 @@ impl fmt::Display for Descriptive {
     }
 }
 
-impl fmt::Display for Named {
+impl fmt::Display for DescribedPiece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.home, char::from(self.letter))?;
         self.file.iter().try_for_each(|file| write!(f, "{}", char::from(b'a' + file)))?;
-        if self.place == Place::default() { Ok(()) } else { write!(f, "({})", self.place) }
+        if self.place == DescribedSquare::default() { Ok(()) } else { write!(f, "({})", self.place) }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for DescribedSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.files)?;
         self.rank.iter().try_for_each(|rank| write!(f, "{rank}"))
@@ -309,7 +313,7 @@ impl fmt::Display for Place {
 
 impl fmt::Display for Files {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.side.map_or("", |side| if side == Side::King { "K" } else { "Q" }))?;
+        f.write_str(self.side.map_or("", |side| if side == BoardSide::King { "K" } else { "Q" }))?;
         f.write_str(self.depth.and_then(|depth| ["R", "N", "B"].get(usize::from(depth))).unwrap_or(&""))
     }
 }

@@ -17,7 +17,7 @@ use nom::{
 const DEEPEST: usize = 12;
 
 pub(crate) struct Grammar<'g> {
-    rules: BTreeMap<&'g str, Term<'g>>,
+    rules: BTreeMap<&'g str, Production<'g>>,
 }
 
 /// A text that a rule makes.
@@ -28,16 +28,16 @@ pub(crate) struct Sentence<'g> {
     pub rules: Vec<&'g str>,
 }
 
-enum Term<'g> {
+enum Production<'g> {
     Text(&'g str),
     Rule(&'g str),
     /// `? prose ?`
     Special(&'g str),
-    Sequence(Vec<Term<'g>>),
-    Choice(Vec<Term<'g>>),
+    Sequence(Vec<Production<'g>>),
+    Choice(Vec<Production<'g>>),
     /// `[ ]` and `{ }`, with the most times that a sentence takes it.
-    Repeat(Box<Term<'g>>, usize),
-    Except(Box<Term<'g>>, Box<Term<'g>>),
+    Repeat(Box<Production<'g>>, usize),
+    Except(Box<Production<'g>>, Box<Production<'g>>),
 }
 
 impl<'g> Grammar<'g> {
@@ -61,31 +61,31 @@ impl<'g> Grammar<'g> {
 
     pub fn generate(&self, rule: &'g str, random: &mut Rng) -> Sentence<'g> {
         let mut sentence = Sentence::default();
-        self.expand(&Term::Rule(rule), 0, random, &mut sentence);
+        self.expand(&Production::Rule(rule), 0, random, &mut sentence);
         sentence
     }
 
     /// Whether a rule can make a text, with only the samples for its special sequences.
     pub fn derives(&self, rule: &'g str, text: &str) -> bool {
-        self.rests(&Term::Rule(rule), text).contains("")
+        self.rests(&Production::Rule(rule), text).contains("")
     }
 
-    fn expand(&self, term: &Term<'g>, depth: usize, random: &mut Rng, out: &mut Sentence<'g>) {
+    fn expand(&self, term: &Production<'g>, depth: usize, random: &mut Rng, out: &mut Sentence<'g>) {
         match term {
-            Term::Text(text) | Term::Special(text) => out.text.push_str(text),
-            Term::Rule(name) => {
+            Production::Text(text) | Production::Special(text) => out.text.push_str(text),
+            Production::Rule(name) => {
                 out.rules.push(name);
                 self.expand(&self.rules[name], depth + 1, random, out);
             }
-            Term::Sequence(terms) => terms.iter().for_each(|term| self.expand(term, depth, random, out)),
+            Production::Sequence(terms) => terms.iter().for_each(|term| self.expand(term, depth, random, out)),
             // A grammar lists first the choice that leads out.
-            Term::Choice(terms) if depth > DEEPEST => self.expand(&terms[0], depth, random, out),
-            Term::Choice(terms) => self.expand(&terms[random.usize(..terms.len())], depth, random, out),
-            Term::Repeat(term, most) => {
+            Production::Choice(terms) if depth > DEEPEST => self.expand(&terms[0], depth, random, out),
+            Production::Choice(terms) => self.expand(&terms[random.usize(..terms.len())], depth, random, out),
+            Production::Repeat(term, most) => {
                 let most = if depth > DEEPEST { 0 } else { *most };
                 (0..random.usize(..=most)).for_each(|_| self.expand(term, depth, random, out));
             }
-            Term::Except(term, excluded) => loop {
+            Production::Except(term, excluded) => loop {
                 let mut tried = Sentence::default();
                 self.expand(term, depth.min(DEEPEST - 1), random, &mut tried);
                 if !self.rests(excluded, &tried.text).contains("") {
@@ -97,17 +97,17 @@ impl<'g> Grammar<'g> {
     }
 
     /// What is left of a text after each way in which a term can make its start.
-    fn rests<'t>(&self, term: &Term<'g>, text: &'t str) -> BTreeSet<&'t str> {
+    fn rests<'t>(&self, term: &Production<'g>, text: &'t str) -> BTreeSet<&'t str> {
         let after = |term, texts: &BTreeSet<&'t str>| -> BTreeSet<_> {
             texts.iter().flat_map(|text| self.rests(term, text)).collect()
         };
         match term {
-            Term::Text(start) | Term::Special(start) => text.strip_prefix(start).into_iter().collect(),
-            Term::Rule(name) => self.rests(&self.rules[name], text),
-            Term::Sequence(terms) => terms.iter().fold([text].into(), |texts, term| after(term, &texts)),
-            Term::Choice(terms) => terms.iter().flat_map(|term| self.rests(term, text)).collect(),
-            Term::Repeat(term, 1) => &self.rests(term, text) | &[text].into(),
-            Term::Repeat(term, _) => {
+            Production::Text(start) | Production::Special(start) => text.strip_prefix(start).into_iter().collect(),
+            Production::Rule(name) => self.rests(&self.rules[name], text),
+            Production::Sequence(terms) => terms.iter().fold([text].into(), |texts, term| after(term, &texts)),
+            Production::Choice(terms) => terms.iter().flat_map(|term| self.rests(term, text)).collect(),
+            Production::Repeat(term, 1) => &self.rests(term, text) | &[text].into(),
+            Production::Repeat(term, _) => {
                 let (mut all, mut new) = (BTreeSet::new(), BTreeSet::from([text]));
                 while !new.is_empty() {
                     all.extend(&new);
@@ -115,27 +115,29 @@ impl<'g> Grammar<'g> {
                 }
                 all
             }
-            Term::Except(term, excluded) => &self.rests(term, text) - &self.rests(excluded, text),
+            Production::Except(term, excluded) => &self.rests(term, text) - &self.rests(excluded, text),
         }
     }
 }
 
-impl<'g> Term<'g> {
+impl<'g> Production<'g> {
     /// Puts samples in the place of special sequences, and checks the names of rules.
     fn resolve(&mut self, names: &[&str], samples: &[(&str, &[&'g str])]) {
         match self {
-            Term::Text(_) => {}
-            Term::Rule(name) => assert!(names.contains(name), "no rule defines `{name}`"),
-            Term::Special(prose) => {
+            Production::Text(_) => {}
+            Production::Rule(name) => assert!(names.contains(name), "no rule defines `{name}`"),
+            Production::Special(prose) => {
                 let found = samples.iter().find(|(other, _)| other == prose);
                 let (_, texts) = found.unwrap_or_else(|| panic!("`? {prose} ?` has no samples"));
-                *self = Term::Choice(texts.iter().map(|text| Term::Text(text)).collect());
+                *self = Production::Choice(texts.iter().map(|text| Production::Text(text)).collect());
             }
-            Term::Sequence(terms) | Term::Choice(terms) => {
+            Production::Sequence(terms) | Production::Choice(terms) => {
                 terms.iter_mut().for_each(|term| term.resolve(names, samples))
             }
-            Term::Repeat(term, _) => term.resolve(names, samples),
-            Term::Except(term, excluded) => [term, excluded].into_iter().for_each(|term| term.resolve(names, samples)),
+            Production::Repeat(term, _) => term.resolve(names, samples),
+            Production::Except(term, excluded) => {
+                [term, excluded].into_iter().for_each(|term| term.resolve(names, samples))
+            }
         }
     }
 }
@@ -154,23 +156,25 @@ fn name(input: &str) -> IResult<&str, &str> {
     preceded(gap, recognize(separated_list1(alt((space1, tag("_"))), alphanumeric1))).parse(input)
 }
 
-fn choice(input: &str) -> IResult<&str, Term<'_>> {
+fn choice(input: &str) -> IResult<&str, Production<'_>> {
     let factor = (primary, opt(preceded(sign('-'), primary))).map(|(term, excluded)| match excluded {
-        Some(excluded) => Term::Except(term.into(), excluded.into()),
+        Some(excluded) => Production::Except(term.into(), excluded.into()),
         None => term,
     });
-    separated_list1(sign('|'), separated_list1(sign(','), factor).map(Term::Sequence)).map(Term::Choice).parse(input)
+    separated_list1(sign('|'), separated_list1(sign(','), factor).map(Production::Sequence))
+        .map(Production::Choice)
+        .parse(input)
 }
 
-fn primary(input: &str) -> IResult<&str, Term<'_>> {
+fn primary(input: &str) -> IResult<&str, Production<'_>> {
     alt((
-        delimited(sign('"'), is_not("\""), char('"')).map(Term::Text),
-        delimited(sign('\''), is_not("'"), char('\'')).map(Term::Text),
-        delimited(sign('?'), is_not("?"), char('?')).map(|prose: &str| Term::Special(prose.trim())),
+        delimited(sign('"'), is_not("\""), char('"')).map(Production::Text),
+        delimited(sign('\''), is_not("'"), char('\'')).map(Production::Text),
+        delimited(sign('?'), is_not("?"), char('?')).map(|prose: &str| Production::Special(prose.trim())),
         delimited(sign('('), choice, sign(')')),
-        delimited(sign('['), choice, sign(']')).map(|term| Term::Repeat(term.into(), 1)),
-        delimited(sign('{'), choice, sign('}')).map(|term| Term::Repeat(term.into(), 3)),
-        name.map(Term::Rule),
+        delimited(sign('['), choice, sign(']')).map(|term| Production::Repeat(term.into(), 1)),
+        delimited(sign('{'), choice, sign('}')).map(|term| Production::Repeat(term.into(), 3)),
+        name.map(Production::Rule),
     ))
     .parse(input)
 }

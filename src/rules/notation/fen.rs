@@ -22,7 +22,7 @@ const LONGEST: usize = 2048;
 #[derive(Debug, Default)]
 pub(crate) struct Fen<'a> {
     /// From Black's side down. One past the board's last may be a pocket.
-    pub rows: Vec<Vec<Option<Cell>>>,
+    pub rows: Vec<Vec<Option<FenPiece>>>,
     /// The letters between brackets.
     pub pocket: &'a str,
     pub turn: Option<Color>,
@@ -34,7 +34,7 @@ pub(crate) struct Fen<'a> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cell {
+pub(crate) struct FenPiece {
     pub letter: u8,
     /// Marked with `~`: it returns to a pocket as a pawn.
     pub promoted: bool,
@@ -97,10 +97,10 @@ pub(crate) fn parse(text: &str) -> Result<Fen<'_>, String> {
     Ok(fen)
 }
 
-fn row(text: &str) -> Result<Vec<Option<Cell>>, String> {
+fn row(text: &str) -> Result<Vec<Option<FenPiece>>, String> {
     let piece =
         (satisfy(|letter| letter.is_ascii_alphabetic()), opt(tag("~"))).map(|(letter, mark): (char, Option<&[u8]>)| {
-            (Some(Cell { letter: letter as u8, promoted: mark.is_some() }), 1)
+            (Some(FenPiece { letter: letter as u8, promoted: mark.is_some() }), 1)
         });
     let mut run = alt((piece, number.map(|empty| (None, empty))));
     let (mut cells, mut input) = (Vec::with_capacity(MAX_SIDE.into()), text.as_bytes());

@@ -21,7 +21,7 @@ pub(crate) struct Relative {
     pub letter: u8,
     /// 0 if it is not written.
     pub file: u8,
-    pub place: Place,
+    pub place: PlaceOnFile,
     pub heading: Heading,
     /// Ranks travelled, for a move along a file; otherwise the file reached.
     pub number: u8,
@@ -29,7 +29,7 @@ pub(crate) struct Relative {
 
 /// Which of several pieces of a kind on one file moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum PlaceOnFile {
     Any,
     Front,
     Middle,
@@ -46,7 +46,7 @@ pub(crate) enum Heading {
 }
 
 impl Relative {
-    fn new(((letter, file, place), heading, number): ((u8, u8, Place), Heading, u8)) -> Relative {
+    fn new(((letter, file, place), heading, number): ((u8, u8, PlaceOnFile), Heading, u8)) -> Relative {
         Relative { letter, file, place, heading, number }
     }
 }
@@ -57,9 +57,9 @@ pub(super) fn wxf(input: &[u8]) -> Parsed<'_, Relative> {
         &[("+", Heading::Forward), ("-", Heading::Backward), ("=", Heading::Sideways), (".", Heading::Sideways)];
     let heading = |input| one_of_table(HEADINGS, input);
     let letter = || satisfy(|letter| letter.is_ascii_alphabetic()).map(|letter| letter.to_ascii_uppercase() as u8);
-    let tandem = || alt((value(Place::Front, tag("+")), value(Place::Rear, tag("-"))));
+    let tandem = || alt((value(PlaceOnFile::Front, tag("+")), value(PlaceOnFile::Rear, tag("-"))));
     let lettered = alt((
-        (letter(), digit).map(|(letter, file)| (letter, file, Place::Any)),
+        (letter(), digit).map(|(letter, file)| (letter, file, PlaceOnFile::Any)),
         (letter(), tandem()).map(|(letter, place)| (letter, 0, place)),
         (tandem(), letter()).map(|(place, letter)| (letter, 0, place)),
     ));
@@ -73,8 +73,8 @@ pub(super) fn wxf(input: &[u8]) -> Parsed<'_, Relative> {
 
 fn nth<'a>(
     number: impl Parser<&'a [u8], Output = u8, Error = ()>,
-) -> impl Parser<&'a [u8], Output = Place, Error = ()> {
-    verify(number, |place| (1..=MOST_IN_TANDEM).contains(place)).map(Place::Nth)
+) -> impl Parser<&'a [u8], Output = PlaceOnFile, Error = ()> {
+    verify(number, |place| (1..=MOST_IN_TANDEM).contains(place)).map(PlaceOnFile::Nth)
 }
 
 /// `炮二平五`, `马８进７`, `前车进一`, `前七平六` and `三兵平八`, in simplified or traditional characters.
@@ -120,8 +120,12 @@ pub(super) fn chinese(input: &[u8]) -> Parsed<'_, Relative> {
         ("８", 8),
         ("９", 9),
     ];
-    const TANDEM: &[(&str, Place)] =
-        &[("前", Place::Front), ("中", Place::Middle), ("后", Place::Rear), ("後", Place::Rear)];
+    const TANDEM: &[(&str, PlaceOnFile)] = &[
+        ("前", PlaceOnFile::Front),
+        ("中", PlaceOnFile::Middle),
+        ("后", PlaceOnFile::Rear),
+        ("後", PlaceOnFile::Rear),
+    ];
     const HEADINGS: &[(&str, Heading)] =
         &[("进", Heading::Forward), ("進", Heading::Forward), ("退", Heading::Backward), ("平", Heading::Sideways)];
     let letter = |input| one_of_table(PIECES, input);
@@ -129,7 +133,7 @@ pub(super) fn chinese(input: &[u8]) -> Parsed<'_, Relative> {
     let number = || alt((numeral, digit));
     let place = || alt((|input| one_of_table(TANDEM, input), nth(numeral)));
     let piece = alt((
-        (letter, number()).map(|(letter, file)| (letter, file, Place::Any)),
+        (letter, number()).map(|(letter, file)| (letter, file, PlaceOnFile::Any)),
         (place(), letter, opt(number())).map(|(place, letter, file)| (letter, file.unwrap_or(0), place)),
         (place(), number()).map(|(place, file)| (0, file, place)),
     ));

@@ -184,7 +184,7 @@ impl Trial<'_> {
         let written = whole(descriptive, &text).unwrap_or_else(|| panic!("{text} does not parse: {context}"));
         let describer = Describer { position, sides: spelling.king_sides, lineage: None };
         let meanings = describer.meanings(&self.ruleset.names.letters, written);
-        let plain: Vec<_> = meanings.iter().filter(|meaning| meaning.strain == 0).map(|meaning| meaning.mv).collect();
+        let plain: Vec<_> = meanings.iter().filter(|meaning| meaning.penalty == 0).map(|meaning| meaning.mv).collect();
         assert_eq!(plain, [mv], "{text}: {context}");
     }
 

@@ -7,7 +7,7 @@ use crate::{
         engine::{Action, Kind, Move, Position},
         notation::{
             descriptive,
-            descriptive::{CENTRE, Descriptive, Files, Named, Place, Side},
+            descriptive::{BoardSide, CENTRE, DescribedPiece, DescribedSquare, Descriptive, Files},
             san::{Marks, NO_LETTER},
         },
         ruleset::Letters,
@@ -26,13 +26,13 @@ impl KingSides {
     /// The file of a square, as a player names it.
     fn files(self, color: Color, file: u8) -> Files {
         let is_left = file <= CENTRE;
-        let side = if is_left == self.0[color.index()] { Side::King } else { Side::Queen };
+        let side = if is_left == self.0[color.index()] { BoardSide::King } else { BoardSide::Queen };
         Files { side: Some(side), depth: Some(if is_left { file } else { FILES - 1 - file }) }
     }
 
-    fn place<B: SquareSet>(self, position: &Position<'_, B>, color: Color, square: Square) -> Place {
+    fn place<B: SquareSet>(self, position: &Position<'_, B>, color: Color, square: Square) -> DescribedSquare {
         let geometry = position.laws().geometry;
-        Place {
+        DescribedSquare {
             files: self.files(color, geometry.file(square)),
             rank: Some(geometry.rank(geometry.seen_by(color, square)) + 1),
         }
@@ -44,7 +44,7 @@ impl KingSides {
 pub(crate) struct Meaning {
     pub mv: Move,
     /// How many of its names and marks have to be stretched for that.
-    pub strain: u32,
+    pub penalty: u32,
 }
 
 /// Gives descriptive moves their meaning in one position.
@@ -67,7 +67,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             } else {
                 written.marks.has(Marks::CHECK) == next.in_check()
             };
-            meaning.strain += u32::from(!is_true);
+            meaning.penalty += u32::from(!is_true);
         }
         meanings
     }
@@ -76,7 +76,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
     pub fn candidates(&self, kind_of: impl Fn(u8) -> Kind, written: Descriptive) -> Vec<Meaning> {
         let (position, us) = (self.position, self.position.turn());
         let squares = |to| position.laws().geometry.squares().filter(move |&square| self.is_at(us, square, to));
-        let kind = |piece: Named| {
+        let kind = |piece: DescribedPiece| {
             if piece.letter == b'P' {
                 kind_of(b'P').some().unwrap_or(kind_of(NO_LETTER))
             } else {
@@ -91,11 +91,11 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             }
             descriptive::Action::Drop { letter, to } => {
                 let drops = squares(to).filter_map(|to| position.drop(kind_of(letter), to));
-                return drops.map(|mv| Meaning { mv, strain: 0 }).collect();
+                return drops.map(|mv| Meaning { mv, penalty: 0 }).collect();
             }
             descriptive::Action::Castle(side) => {
                 let castles = position.castles().filter(|mv| self.is_in(us, mv.to, Files { side, depth: None }));
-                return castles.map(|mv| Meaning { mv, strain: 0 }).collect();
+                return castles.map(|mv| Meaning { mv, penalty: 0 }).collect();
             }
         };
         let mut found = Vec::new();
@@ -106,11 +106,11 @@ impl<B: SquareSet> Describer<'_, '_, B> {
                     // A pawn that is taken in passing may be placed where it stands, or where it is taken.
                     [position.victim(mv), mv.to]
                         .into_iter()
-                        .find_map(|square| self.strain(victim, !us, position.victim(mv), square))
+                        .find_map(|square| self.penalty(victim, !us, position.victim(mv), square))
                 }
                 _ => None,
             };
-            let Some(strain) = self.strain(piece, us, mv.from, mv.from).zip(taken).map(|(own, taken)| own + taken)
+            let Some(penalty) = self.penalty(piece, us, mv.from, mv.from).zip(taken).map(|(own, taken)| own + taken)
             else {
                 continue;
             };
@@ -120,7 +120,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             found.extend(
                 choices
                     .chain(stays.then_some(Kind::NONE))
-                    .map(|promotion| Meaning { mv: Move { promotion, ..mv }, strain }),
+                    .map(|promotion| Meaning { mv: Move { promotion, ..mv }, penalty }),
             );
         }
         found
@@ -130,7 +130,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
     ///
     /// A pawn is named for the file that it is on, and another piece for the side that it came from.
     /// Failing that, it is the other way round.
-    fn strain(&self, named: Named, owner: Color, square: Square, at: Square) -> Option<u32> {
+    fn penalty(&self, named: DescribedPiece, owner: Color, square: Square, at: Square) -> Option<u32> {
         let (position, geometry) = (self.position, self.position.laws().geometry);
         if !self.is_at(position.turn(), at, named.place) || named.file.is_some_and(|file| file != geometry.file(square))
         {
@@ -161,7 +161,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         (files.side.is_none() || files.side == actual.side) && (files.depth.is_none() || files.depth == actual.depth)
     }
 
-    fn is_at(&self, color: Color, square: Square, place: Place) -> bool {
+    fn is_at(&self, color: Color, square: Square, place: DescribedSquare) -> bool {
         self.is_in(color, square, place.files)
             && (place.rank.is_none() || place.rank == self.sides.place(self.position, color, square).rank)
     }
@@ -169,7 +169,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
     /// The shortest text that means a step or a drop and no other move, even without its check mark.
     pub fn describe(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Option<Descriptive> {
         let kind_of = |wanted| self.position.laws().kinds().find(|&kind| letter(kind) == wanted).unwrap_or(Kind::NONE);
-        let is_rival = |other: &Meaning| other.mv != mv && other.strain == 0 && self.position.is_legal(other.mv);
+        let is_rival = |other: &Meaning| other.mv != mv && other.penalty == 0 && self.position.is_legal(other.mv);
         self.spellings(mv, &letter).into_iter().find(|&written| !self.candidates(kind_of, written).iter().any(is_rival))
     }
 
@@ -182,16 +182,17 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         let places = |square| {
             let whole = self.sides.place(position, us, square);
             let side = whole.files.side.filter(|_| whole.files.depth == Some(CENTRE));
-            [Place { files: Files { side, ..whole.files }, ..whole }, whole]
+            [DescribedSquare { files: Files { side, ..whole.files }, ..whole }, whole]
         };
         let names = |owner: Color, kind, square| {
-            let (bare, [short, whole]) = (Named { letter: letter(kind), ..Named::default() }, places(square));
+            let (bare, [short, whole]) =
+                (DescribedPiece { letter: letter(kind), ..DescribedPiece::default() }, places(square));
             let file = self.sides.place(position, owner, square).files;
             let homes = [Files { side: file.side.filter(|_| file.depth == Some(CENTRE)), ..file }, file];
             let homes = homes.into_iter().filter(move |_| position.laws().pawn == Some(kind) && bare.letter == b'P');
-            let places =
-                [Place { files: Files::default(), ..whole }, short, whole].map(|place| Named { place, ..bare });
-            [bare].into_iter().chain(homes.map(move |home| Named { home, ..bare })).chain(places)
+            let places = [DescribedSquare { files: Files::default(), ..whole }, short, whole]
+                .map(|place| DescribedPiece { place, ..bare });
+            [bare].into_iter().chain(homes.map(move |home| DescribedPiece { home, ..bare })).chain(places)
         };
         let movers = names(us, mv.kind, mv.from);
         let actions: Vec<_> = match (mv.action, position.captured(mv)) {

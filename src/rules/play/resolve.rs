@@ -7,7 +7,7 @@ use crate::rules::{
     board::{Square, SquareSet},
     engine::{Action, FastStep, Kind, Move, Position, Tables},
     notation::{
-        relative::{Heading, Place, Relative},
+        relative::{Heading, PlaceOnFile, Relative},
         san::{Marks, NO_LETTER, San, Step, UNSAID},
     },
     ruleset::{Letters, Ruleset},
@@ -233,16 +233,17 @@ impl MoveReader<'_> {
                 relative.file == 0 && file_number(other) < file_number(from) && fellows(other).several()
             };
             let is_in_place = match relative.place {
-                Place::Any => true,
+                PlaceOnFile::Any => true,
                 _ if ahead + behind == 0 => false,
-                Place::Front => ahead == 0,
-                Place::Middle => ahead > 0 && behind > 0,
-                Place::Rear => behind == 0,
-                Place::Nth(place) => {
+                PlaceOnFile::Front => ahead == 0,
+                PlaceOnFile::Middle => ahead > 0 && behind > 0,
+                PlaceOnFile::Rear => behind == 0,
+                PlaceOnFile::Nth(place) => {
                     pieces.squares().filter(is_counted_first).count() + ahead + 1 == usize::from(place)
                 }
             };
-            is_in_place && (relative.file == file_number(from) || (relative.file == 0 && relative.place != Place::Any))
+            is_in_place
+                && (relative.file == file_number(from) || (relative.file == 0 && relative.place != PlaceOnFile::Any))
         };
         for from in pieces.squares().filter(is_meant) {
             for to in (position.range_of(from, false) | position.range_of(from, true)).squares() {

@@ -1,7 +1,7 @@
 //! Checks a spec, and makes of it a ruleset that cannot be wrong.
 
 use super::{
-    Alphabet, Engine, Names, Ruleset, at_any_width, describe,
+    Alphabet, Engine, PieceNames, Ruleset, at_any_width, describe,
     error::Fault,
     fen,
     fen_writer::fen_of,
@@ -22,7 +22,7 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     let alphabets = alphabets(&spec)?;
     let laws = Compiler { spec: &spec, geometry }.laws()?;
     refuse_contradictions(&spec, &laws)?;
-    let names = Names::new(&spec, alphabets, &laws);
+    let names = PieceNames::new(&spec, alphabets, &laws);
     let engine = if geometry.area() <= 64 {
         Engine::Narrow(tables(&spec, &names, laws)?)
     } else {
@@ -167,7 +167,7 @@ impl Compiler<'_> {
             _ => return Err(Fault::new(&["pieces", name], "`extra-moves` and `extra-moves-from` need each other")),
         }
         let patterns = sets.into_iter().flat_map(|(patterns, from)| {
-            patterns.into_iter().map(move |way| (way, if way.first_move { from & home } else { from }))
+            patterns.into_iter().map(move |pattern| (pattern, if pattern.first_move { from & home } else { from }))
         });
         Ok(PieceLaws {
             patterns: patterns.collect(),
@@ -261,7 +261,7 @@ fn refuse_contradictions(spec: &Spec, laws: &Laws) -> Result<(), Fault> {
     let no_king = laws.king.is_none();
     let unchecked = !laws.king_safety;
     let partner = laws.castling.map(|castling| castling.partner);
-    let moves_first = |kind| laws.piece(kind).patterns.iter().any(|(way, _)| way.first_move);
+    let moves_first = |kind| laws.piece(kind).patterns.iter().any(|(pattern, _)| pattern.first_move);
     let contradictions = [
         (
             "castling",
@@ -320,7 +320,7 @@ fn refuse_contradictions(spec: &Spec, laws: &Laws) -> Result<(), Fault> {
     }
 }
 
-fn tables<B: SquareSet>(spec: &Spec, names: &Names, laws: Laws) -> Result<Box<Tables<B>>, Fault> {
+fn tables<B: SquareSet>(spec: &Spec, names: &PieceNames, laws: Laws) -> Result<Box<Tables<B>>, Fault> {
     let mut tables = Box::new(Tables::new(laws));
     for text in &spec.start {
         // Rights that the rules lack are dropped, so that an heir can keep its parent's starting position.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{
     Engine, Ruleset, at_any_width, describe,
-    describe::{Row, Topic},
+    describe::{DescribedRule, Topic},
 };
 use crate::{
     rules::{
@@ -22,7 +22,7 @@ pub(crate) struct Difference {
 }
 
 pub(crate) fn differences(one: &Ruleset, other: &Ruleset) -> Vec<Difference> {
-    let sides = Side::pair(one, other);
+    let sides = ComparedRuleset::pair(one, other);
     let rows = [one, other].map(describe::rows);
     let mut topics = Vec::new();
     for (side, rows) in sides.iter().zip(&rows) {
@@ -41,14 +41,14 @@ pub(crate) fn differences(one: &Ruleset, other: &Ruleset) -> Vec<Difference> {
         };
         let is_same =
             found[0].zip(found[1]).is_some_and(|(ours, theirs)| sides[0].agrees(ours.topic, &sides[1], theirs.topic));
-        let text = |row: Option<&Row>| row.map_or(missing.into(), |row| row.text.clone());
+        let text = |row: Option<&DescribedRule>| row.map_or(missing.into(), |row| row.text.clone());
         (!is_same).then(|| Difference { topic: name.into(), texts: found.map(text) })
     };
     topics.into_iter().filter_map(difference).collect()
 }
 
 /// One of the two rulesets.
-struct Side<'r> {
+struct ComparedRuleset<'r> {
     ruleset: &'r Ruleset,
     /// By [`Kind::ordinal`]: a kind that is the same for the same piece in both.
     shared: Vec<Kind>,
@@ -66,7 +66,7 @@ struct Powers {
 
 /// A starting position, with its pieces as both rulesets know them.
 #[derive(PartialEq)]
-struct Start {
+struct StartPosition {
     pieces: Vec<Option<(Color, Kind, bool)>>,
     in_hand: Vec<(Kind, [u8; 2])>,
     turn: Color,
@@ -75,9 +75,9 @@ struct Start {
     counts: ([u8; 2], u32, u32),
 }
 
-impl<'r> Side<'r> {
+impl<'r> ComparedRuleset<'r> {
     /// Pieces are the same if they have the same name, or else the same moves: a knight may be called a horse.
-    fn pair(one: &'r Ruleset, other: &'r Ruleset) -> [Side<'r>; 2] {
+    fn pair(one: &'r Ruleset, other: &'r Ruleset) -> [ComparedRuleset<'r>; 2] {
         let mut unpaired: Vec<_> = one.laws().kinds().collect();
         let mut take = |is_same: &dyn Fn(Kind) -> bool| unpaired.extract_if(.., |&mut kind| is_same(kind)).next();
         let named: Vec<_> = other
@@ -89,7 +89,10 @@ impl<'r> Side<'r> {
             let alike = || take(&|ours| powers(one.laws(), ours) == powers(other.laws(), theirs));
             named.or_else(alike).unwrap_or(Kind::nth(one.laws().pieces.len() + theirs.ordinal()))
         });
-        [Side { ruleset: one, shared: one.laws().kinds().collect() }, Side { ruleset: other, shared: shared.collect() }]
+        [
+            ComparedRuleset { ruleset: one, shared: one.laws().kinds().collect() },
+            ComparedRuleset { ruleset: other, shared: shared.collect() },
+        ]
     }
 
     fn kind(&self, kind: Kind) -> Kind {
@@ -101,7 +104,7 @@ impl<'r> Side<'r> {
     }
 
     /// Whether the laws are the same on a topic that both have a row for.
-    fn agrees(&self, topic: Topic, other: &Side<'_>, their_topic: Topic) -> bool {
+    fn agrees(&self, topic: Topic, other: &ComparedRuleset<'_>, their_topic: Topic) -> bool {
         let (ours, theirs) = (self.ruleset.laws(), other.ruleset.laws());
         macro_rules! same {
             (|$side:pat_param, $laws:pat_param| $value:expr) => {{
@@ -154,12 +157,12 @@ impl<'r> Side<'r> {
         }
     }
 
-    fn starts(&self) -> Vec<Start> {
+    fn starts(&self) -> Vec<StartPosition> {
         let start = |index| at_any_width!(Engine, &self.ruleset.engine, tables => self.start(&tables.start(index)));
         (0..self.ruleset.start_count()).map(start).collect()
     }
 
-    fn start<B: SquareSet>(&self, position: &Position<'_, B>) -> Start {
+    fn start<B: SquareSet>(&self, position: &Position<'_, B>) -> StartPosition {
         let laws = position.laws();
         let piece = |square| {
             position.piece_at(square).map(|piece| (piece.color, self.kind(piece.kind), position.is_promoted(square)))
@@ -168,7 +171,7 @@ impl<'r> Side<'r> {
         let mut in_hand: Vec<_> = laws.kinds().map(held).filter(|&(_, counts)| counts != [0; 2]).collect();
         in_hand.cold_sort();
         let partners = position.castling_partners(Color::White) | position.castling_partners(Color::Black);
-        Start {
+        StartPosition {
             pieces: laws.geometry.squares().map(piece).collect(),
             in_hand,
             turn: position.turn(),

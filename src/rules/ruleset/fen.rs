@@ -1,6 +1,6 @@
 //! A FEN in a ruleset's letters, read as a position.
 
-use super::Names;
+use super::PieceNames;
 use crate::{
     rules::{
         board::{Color, Square, SquareSet, Wing},
@@ -33,7 +33,7 @@ pub(crate) enum FenError {
 
 pub(crate) fn read<'t, B: SquareSet>(
     tables: &'t Tables<B>,
-    names: &Names,
+    names: &PieceNames,
     text: &str,
     free_castling: bool,
 ) -> Result<Read<'t, B>, FenError> {
@@ -78,7 +78,7 @@ pub(crate) fn read<'t, B: SquareSet>(
 
 fn setup<B: SquareSet>(
     tables: &Tables<B>,
-    names: &Names,
+    names: &PieceNames,
     fen: &Fen<'_>,
     dropped: &mut Vec<String>,
 ) -> Result<Setup, String> {

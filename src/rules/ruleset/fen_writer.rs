@@ -2,7 +2,7 @@
 
 use std::{hint::select_unpredictable, iter};
 
-use super::{Names, fen_rank::Rank};
+use super::{PieceNames, fen_rank::Rank};
 use crate::{
     rules::{
         board::{Color, MAX_SIDE, MAX_SQUARES, Square, SquareSet, Wing},
@@ -33,7 +33,7 @@ struct CastlingField {
 }
 
 impl FenWriter {
-    pub fn new<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> FenWriter {
+    pub fn new<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> FenWriter {
         let mut writer =
             FenWriter { letters: [0; _], ranks: [Rank::default(); _], castling: CastlingField::new(position) };
         for square in position.occupied().squares() {
@@ -47,7 +47,7 @@ impl FenWriter {
 
     /// Goes on to the position that a move has made of its own.
     #[inline(always)]
-    pub fn follow<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &Names) {
+    pub fn follow<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &PieceNames) {
         if !matches!(mv.action, Action::Step | Action::Drop) || position.laws().explosions {
             *self = FenWriter::new(position, names);
             return;
@@ -64,7 +64,7 @@ impl FenWriter {
     }
 
     #[inline(always)]
-    fn take_letter<B: SquareSet>(&mut self, position: &Position<'_, B>, square: Square, names: &Names) {
+    fn take_letter<B: SquareSet>(&mut self, position: &Position<'_, B>, square: Square, names: &PieceNames) {
         let color = select_unpredictable(position.side(Color::White).has(square), Color::White, Color::Black);
         let mark = PROMOTED * u8::from(position.is_promoted(square));
         self.set_letter(square, names.fen_letter(color, position.kind_at(square)) | mark);
@@ -96,7 +96,7 @@ impl FenWriter {
 
     /// Appends the FEN of the writer's position, which must be this one.
     #[inline(always)]
-    pub fn write<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+    pub fn write<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
         let laws = position.laws();
         if is_eight_by_eight(position)
             && !laws.drops
@@ -131,7 +131,7 @@ impl FenWriter {
     }
 
     #[inline(never)]
-    fn write_any<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+    fn write_any<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
         self.write_epd(out, position, names);
         for counter in [position.halfmoves(), position.move_number()] {
             out.push(b' ');
@@ -140,7 +140,7 @@ impl FenWriter {
     }
 
     /// Appends the FEN without its two counters, as EPD has it.
-    fn write_epd<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+    fn write_epd<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
         let laws = position.laws();
         let has_wide_bytes = laws.geometry.files >= 10 || position.promoted().any();
         for rank in self.ranks[..laws.geometry.ranks.into()].iter().rev() {
@@ -198,12 +198,12 @@ impl CastlingField {
 }
 
 /// One position's FEN.
-pub(crate) fn fen_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
+pub(crate) fn fen_of<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> String {
     ascii(|text| FenWriter::new(position, names).write_any(text, position, names))
 }
 
 /// The same without its two counters.
-pub(crate) fn epd_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
+pub(crate) fn epd_of<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> String {
     ascii(|text| FenWriter::new(position, names).write_epd(text, position, names))
 }
 
@@ -240,7 +240,7 @@ fn write_wide_bytes(out: &mut Vec<u8>, rank: &[u8]) {
     }
 }
 
-fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
+fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
     out.push(b'[');
     for color in Color::BOTH {
         for kind in position.laws().kinds() {

@@ -25,7 +25,7 @@ pub(crate) struct Headers {
 
 /// The tag that holds a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Header {
+pub(crate) enum HeaderTag {
     Family,
     Pieces,
     Rules,
@@ -36,13 +36,13 @@ pub(crate) fn base(
     rulesets: &Rulesets,
     variant: &str,
     family: &str,
-) -> Result<std::sync::Arc<Ruleset>, (Header, String)> {
+) -> Result<std::sync::Arc<Ruleset>, (HeaderTag, String)> {
     if family.is_empty() {
         return Ok(rulesets.find(variant).or_else(|| rulesets.find_from_fen(variant)).unwrap_or_else(Rulesets::usual));
     }
     // XBoard's `fairy` is chess with other pieces.
     rulesets.get(family).or_else(|error| {
-        if family == "fairy" { Ok(Rulesets::usual()) } else { Err((Header::Family, error.to_string())) }
+        if family == "fairy" { Ok(Rulesets::usual()) } else { Err((HeaderTag::Family, error.to_string())) }
     })
 }
 
@@ -57,7 +57,7 @@ pub(crate) fn resizes(base: &Ruleset, fen: &str) -> bool {
 }
 
 impl Headers {
-    pub fn compile(&self, base: &Ruleset) -> Result<Ruleset, (Header, String)> {
+    pub fn compile(&self, base: &Ruleset) -> Result<Ruleset, (HeaderTag, String)> {
         let mut changes = Table::new();
         // A known variant keeps its own name, however the tag spells it.
         let is_known = self.variant.is_empty() || base.answers_to(&self.variant);
@@ -66,13 +66,13 @@ impl Headers {
             set(&mut changes, &["start"], vec![start.as_str()].into());
         }
         for entry in entries(&self.pieces) {
-            let fault = || (Header::Pieces, format!("`{}` is not LETTER:BETZA, as in E:D", excerpt(entry)));
+            let fault = || (HeaderTag::Pieces, format!("`{}` is not LETTER:BETZA, as in E:D", excerpt(entry)));
             let (letter, moves) = entry.split_once(':').ok_or_else(fault)?;
             let letter = letter.trim().to_ascii_uppercase();
             if self.differs_by_side(base, &letter) {
                 let message =
                     format!("the two sides' {} is given different moves, which adli does not cover", excerpt(&letter));
-                return Err((Header::Pieces, message));
+                return Err((HeaderTag::Pieces, message));
             }
             let name = match base.spec.piece(&letter) {
                 Some(known) => known,
@@ -84,7 +84,7 @@ impl Headers {
             set(&mut changes, &["pieces", name, "moves"], betza::without_castling(moves.trim()).into());
         }
         for entry in entries(&self.rules) {
-            let fault = || (Header::Rules, format!("`{}` is not KEY=VALUE, as in baring=wins", excerpt(entry)));
+            let fault = || (HeaderTag::Rules, format!("`{}` is not KEY=VALUE, as in baring=wins", excerpt(entry)));
             let (key, text) = entry.split_once('=').map(|(key, text)| (key.trim(), text.trim())).ok_or_else(fault)?;
             let path = match key.split_once('.') {
                 None if matches!(key, "start" | "without") => vec![key],
@@ -97,7 +97,7 @@ impl Headers {
         let compiled = base.spec.extended(changes).and_then(|spec| compile(spec, base.family.clone()));
         compiled.map(|ruleset| Ruleset { from_headers: true, ..ruleset }).map_err(|fault| {
             let in_pieces = fault.key.first().is_some_and(|key| key == "pieces") && !self.pieces.is_empty();
-            (if in_pieces || self.rules.is_empty() { Header::Pieces } else { Header::Rules }, fault.message)
+            (if in_pieces || self.rules.is_empty() { HeaderTag::Pieces } else { HeaderTag::Rules }, fault.message)
         })
     }
 

@@ -40,7 +40,7 @@ pub struct Ruleset {
     /// Whether a game's own tags define it.
     pub(crate) from_headers: bool,
     pub(crate) engine: Engine,
-    pub(crate) names: Names,
+    pub(crate) names: PieceNames,
     /// Each starting position, as FEN is written.
     pub(crate) start_fens: Vec<String>,
 }
@@ -65,7 +65,7 @@ pub(crate) use at_any_width;
 
 /// What a ruleset calls its pieces.
 #[derive(Debug)]
-pub(crate) struct Names {
+pub(crate) struct PieceNames {
     /// By [`Kind::ordinal`].
     pieces: Vec<String>,
     /// By [`Kind::slot`]: those names that are short, plain words. That of [`Kind::NONE`] is empty.
@@ -148,8 +148,8 @@ impl Ruleset {
     }
 }
 
-impl Names {
-    fn new(spec: &Spec, alphabets: Vec<Alphabet>, laws: &Laws) -> Names {
+impl PieceNames {
+    fn new(spec: &Spec, alphabets: Vec<Alphabet>, laws: &Laws) -> PieceNames {
         let pieces: Vec<String> = spec.pieces.keys().cloned().collect();
         let mut short_pieces = [Some(Short::EMPTY); _];
         let mut fen_letters = [[0; _]; 2];
@@ -160,7 +160,14 @@ impl Names {
             }
         }
         let letters = Letters::new(&alphabets, laws.pawn);
-        Names { pieces, short_pieces, fen_letters, alphabets, letters, counting_field: spec.notation.counting_field }
+        PieceNames {
+            pieces,
+            short_pieces,
+            fen_letters,
+            alphabets,
+            letters,
+            counting_field: spec.notation.counting_field,
+        }
     }
 
     #[inline]

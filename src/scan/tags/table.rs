@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::{
     formats::{
-        csv::{Row, Sheet},
+        csv::{Sheet, SheetRow},
         input::Input,
         table::{layout::Layout, row::tidied},
     },
@@ -32,7 +32,7 @@ pub(crate) struct TagTable {
 }
 
 struct GameRow {
-    row: Row,
+    row: SheetRow,
     /// From the column `tags`.
     other_tags: Vec<(String, String)>,
     /// Set once it has met its game.
@@ -150,7 +150,7 @@ fn is_ambiguous(date: &str) -> bool {
 }
 
 /// A title is a field, or else a tag's name. Fields that are worked out from others are passed over.
-fn columns(header: &Row) -> Result<Vec<(usize, Field, String)>, String> {
+fn columns(header: &SheetRow) -> Result<Vec<(usize, Field, String)>, String> {
     let mut columns: Vec<(usize, Field, String)> = Vec::new();
     let layout = Layout::of_export(&header.cells().collect::<Vec<_>>());
     let game = header.column("game");

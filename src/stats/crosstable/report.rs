@@ -9,12 +9,15 @@ use super::{
     event::{Event, Turn, TurnKind},
     tiebreak::{Standing, standings},
 };
-use crate::stats::{
-    facts,
-    merge::total,
-    report::{Cell, Label, Listing, Report, Table},
-    score::rating_cell,
-    view::{Medium, Tiebreak, View},
+use crate::{
+    stats::{
+        facts,
+        merge::total,
+        report::{Cell, Label, Listing, Report, ReportTable},
+        score::rating_cell,
+        view::{Medium, Tiebreak, View},
+    },
+    words::{quoted_option, setting},
 };
 
 /// With more players or rounds than this, a column for each is too wide to read.
@@ -23,9 +26,9 @@ const WIDEST_GRID: usize = 24;
 const USUAL: [Tiebreak; 4] = [Tiebreak::Direct, Tiebreak::Buchholz, Tiebreak::SonnebornBerger, Tiebreak::Wins];
 
 /// A column's label, and its cell for a player.
-type Column<'a> = (Label, Box<dyn Fn(&Standing<'_>) -> Cell + 'a>);
+type StandingsColumn<'a> = (Label, Box<dyn Fn(&Standing<'_>) -> Cell + 'a>);
 
-fn column<'a>(label: impl Into<Label>, cell: impl Fn(&Standing<'_>) -> Cell + 'a) -> Column<'a> {
+fn column<'a>(label: impl Into<Label>, cell: impl Fn(&Standing<'_>) -> Cell + 'a) -> StandingsColumn<'a> {
     (label.into(), Box::new(cell))
 }
 
@@ -56,13 +59,14 @@ impl Crosstable {
             report.table("by_round", "", by_round(&event, shown));
         }
         if !self.event.is_uniform() {
-            report.notes.push("these games are from several events; part them with `--by event` or `--where`".into());
+            let advice = format!("part them with `{}` or {}", setting("by", "event"), quoted_option("filter"));
+            report.notes.push(format!("these games are from several events; {advice}"));
         }
         report.notes.extend(facts::nameless_note(self.nameless));
     }
 }
 
-fn for_programs<'a>(event: &'a Event<'_>, tiebreaks: &[Tiebreak]) -> Vec<Column<'a>> {
+fn for_programs<'a>(event: &'a Event<'_>, tiebreaks: &[Tiebreak]) -> Vec<StandingsColumn<'a>> {
     let mut columns = vec![rank(), player(), points(), games()];
     columns.extend(USUAL.map(tiebreak));
     columns.extend([
@@ -83,7 +87,7 @@ fn for_people<'a>(
     tiebreaks: &[Tiebreak],
     standings: &'a [Standing<'a>],
     places: &'a HashMap<&str, usize>,
-) -> Vec<Column<'a>> {
+) -> Vec<StandingsColumn<'a>> {
     // A column for each round of a Swiss, or else for each opponent.
     let mut grid = Vec::new();
     if let Some(rounds) = &event.rounds
@@ -109,27 +113,27 @@ fn for_people<'a>(
     columns
 }
 
-fn rank<'a>() -> Column<'a> {
+fn rank<'a>() -> StandingsColumn<'a> {
     column(("rank", "Rank"), |standing| Cell::Count(standing.rank as u64))
 }
 
-fn player<'a>() -> Column<'a> {
+fn player<'a>() -> StandingsColumn<'a> {
     column(("player", "Player"), |standing| standing.name.into())
 }
 
-fn rating<'a>() -> Column<'a> {
+fn rating<'a>() -> StandingsColumn<'a> {
     column(("rating", "Rating"), |standing| rating_cell(standing.entrant.rating.get()))
 }
 
-fn points<'a>() -> Column<'a> {
+fn points<'a>() -> StandingsColumn<'a> {
     column(("points", "Points"), |standing| Cell::Decimal(standing.entrant.halves() as f64 / 2.0))
 }
 
-fn games<'a>() -> Column<'a> {
+fn games<'a>() -> StandingsColumn<'a> {
     column(("games", "Games"), |standing| standing.entrant.score.games().into())
 }
 
-fn tiebreak<'a>(tiebreak: Tiebreak) -> Column<'a> {
+fn tiebreak<'a>(tiebreak: Tiebreak) -> StandingsColumn<'a> {
     let whole: fn(f64) -> Cell = |value| Cell::Integer(value as i64);
     let (title, cell): (_, fn(f64) -> Cell) = match tiebreak {
         Tiebreak::Direct => ("Direct", Cell::Decimal),
@@ -190,16 +194,16 @@ fn turn_text(turn: Turn<'_>, places: &HashMap<&str, usize>) -> String {
     format!("{place}{}{result}", if turn.has_black { 'b' } else { 'w' })
 }
 
-fn encounters(standings: &[Standing<'_>]) -> Table {
+fn encounters(standings: &[Standing<'_>]) -> ReportTable {
     let rows = standings.iter().flat_map(|standing| {
         standing.entrant.against.ranked(|score| score.games()).into_iter().map(|(opponent, score)| {
             vec![standing.name.into(), opponent.into(), score.games().into(), Cell::Decimal(score.points())]
         })
     });
-    Table::new(["player", "opponent", "games", "points"].map(|key| (key, "")), Listing::all(rows))
+    ReportTable::new(["player", "opponent", "games", "points"].map(|key| (key, "")), Listing::all(rows))
 }
 
-fn by_round(event: &Event<'_>, standings: &[Standing<'_>]) -> Table {
+fn by_round(event: &Event<'_>, standings: &[Standing<'_>]) -> ReportTable {
     let rows = standings.iter().flat_map(|standing| {
         let turns = iter::zip(event.rounds.iter().flatten(), event.turns(standing.entrant).unwrap_or_default());
         turns.filter(|(_, turn)| turn.kind != TurnKind::Absent).map(|(&round, turn)| {
@@ -213,7 +217,7 @@ fn by_round(event: &Event<'_>, standings: &[Standing<'_>]) -> Table {
             ]
         })
     });
-    Table::new(["player", "round", "kind", "opponent", "side", "points"].map(|key| (key, "")), Listing::all(rows))
+    ReportTable::new(["player", "round", "kind", "opponent", "side", "points"].map(|key| (key, "")), Listing::all(rows))
 }
 
 /// "0", "½", "1", "1½".

@@ -8,7 +8,7 @@ use super::{
     schema::{FORMAT, File},
     stored::Stored,
 };
-use crate::stats::{counts::Part, merge::Bound, question::Question, source::Source, statistics::Statistics};
+use crate::stats::{counts::Part, merge::Bound, question::Question, source::Provenance, statistics::Statistics};
 
 /// All that files of every version share.
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ pub(crate) enum SavedError {
 /// Statistics that have been read from a file.
 pub(crate) struct Saved {
     question: Question,
-    source: Source,
+    source: Provenance,
     bounds_reached: BTreeSet<Bound>,
     counts: Part,
 }
@@ -99,7 +99,7 @@ mod tests {
         for name in ["", "-accuracy", "-clocks", "-crosstable", "-match", "-player", "-players", "-ratings", "-root"] {
             let old = fs::read(format!("fixtures/stored/stats-1{name}.json")).unwrap();
             let saved = Saved::read(&old).unwrap();
-            let mut statistics = Statistics::new(saved.question().clone(), Source::default(), 1000);
+            let mut statistics = Statistics::new(saved.question().clone(), Provenance::default(), 1000);
             statistics.add_saved(saved).unwrap();
             let mut new = Vec::new();
             statistics.save(&mut new).unwrap();

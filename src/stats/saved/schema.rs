@@ -76,7 +76,7 @@ stored_structs! {
     }
 
     #[derive(Default)]
-    struct Source for source::Source {
+    struct Source for source::Provenance {
         files: Vec<String>,
         file_count: u64,
         filters: Vec<String>,

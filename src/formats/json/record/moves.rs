@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use crate::formats::json::values::{Str, Whole};
 
-pub(super) enum Step<'a> {
+pub(super) enum MovetextItem<'a> {
     Move(Str<'a>),
     Nag(Whole<u8>),
     Comment(Str<'a>),
@@ -19,13 +19,13 @@ pub(super) enum Step<'a> {
 }
 
 /// Each move, followed by its notes.
-pub(super) fn steps<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<Step<'a>>, D::Error> {
+pub(super) fn steps<'a, D: Deserializer<'a>>(deserializer: D) -> Result<Vec<MovetextItem<'a>>, D::Error> {
     let mut steps = Vec::with_capacity(256);
-    List(&mut steps, Item::Move).deserialize(deserializer).map(|()| steps)
+    List(&mut steps, ItemKind::Move).deserialize(deserializer).map(|()| steps)
 }
 
 #[derive(Clone, Copy)]
-enum Item {
+enum ItemKind {
     Move,
     Nag,
     Comment,
@@ -33,7 +33,7 @@ enum Item {
 }
 
 /// Appends the items of a list, which may be null.
-struct List<'s, 'a>(&'s mut Vec<Step<'a>>, Item);
+struct List<'s, 'a>(&'s mut Vec<MovetextItem<'a>>, ItemKind);
 
 impl<'a> DeserializeSeed<'a> for List<'_, 'a> {
     type Value = ();
@@ -57,10 +57,10 @@ impl<'a> Visitor<'a> for List<'_, 'a> {
     fn visit_seq<S: SeqAccess<'a>>(self, mut items: S) -> Result<(), S::Error> {
         let List(steps, item) = self;
         while match item {
-            Item::Move => items.next_element_seed(Move(steps))?,
-            Item::Nag => items.next_element()?.map(|nag| steps.push(Step::Nag(nag))),
-            Item::Comment => items.next_element()?.map(|words| steps.push(Step::Comment(words))),
-            Item::Variation => items.next_element()?.map(|line| steps.push(Step::Variation(line))),
+            ItemKind::Move => items.next_element_seed(MoveSeed(steps))?,
+            ItemKind::Nag => items.next_element()?.map(|nag| steps.push(MovetextItem::Nag(nag))),
+            ItemKind::Comment => items.next_element()?.map(|words| steps.push(MovetextItem::Comment(words))),
+            ItemKind::Variation => items.next_element()?.map(|line| steps.push(MovetextItem::Variation(line))),
         }
         .is_some()
         {}
@@ -69,11 +69,11 @@ impl<'a> Visitor<'a> for List<'_, 'a> {
 }
 
 /// Appends a move and its notes.
-struct Move<'s, 'a>(&'s mut Vec<Step<'a>>);
+struct MoveSeed<'s, 'a>(&'s mut Vec<MovetextItem<'a>>);
 
 #[derive(Deserialize)]
 #[serde(field_identifier, rename_all = "lowercase")]
-enum Key {
+enum MoveKey {
     San,
     Uci,
     Nags,
@@ -83,7 +83,7 @@ enum Key {
     Other,
 }
 
-impl<'a> DeserializeSeed<'a> for Move<'_, 'a> {
+impl<'a> DeserializeSeed<'a> for MoveSeed<'_, 'a> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'a>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -91,7 +91,7 @@ impl<'a> DeserializeSeed<'a> for Move<'_, 'a> {
     }
 }
 
-impl<'a> Visitor<'a> for Move<'_, 'a> {
+impl<'a> Visitor<'a> for MoveSeed<'_, 'a> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,18 +100,18 @@ impl<'a> Visitor<'a> for Move<'_, 'a> {
 
     fn visit_map<M: MapAccess<'a>>(self, mut fields: M) -> Result<(), M::Error> {
         let (index, mut has_san) = (self.0.len(), false);
-        self.0.push(Step::Move(Str::default()));
+        self.0.push(MovetextItem::Move(Str::default()));
         while let Some(key) = fields.next_key()? {
             match key {
-                Key::San | Key::Uci if !has_san => {
+                MoveKey::San | MoveKey::Uci if !has_san => {
                     if let Some(word) = fields.next_value::<Option<Str<'a>>>()?.filter(|word| !word.is_empty()) {
-                        (self.0[index], has_san) = (Step::Move(word), matches!(key, Key::San));
+                        (self.0[index], has_san) = (MovetextItem::Move(word), matches!(key, MoveKey::San));
                     }
                 }
-                Key::Nags => fields.next_value_seed(List(self.0, Item::Nag))?,
-                Key::Comments => fields.next_value_seed(List(self.0, Item::Comment))?,
-                Key::Variations => fields.next_value_seed(List(self.0, Item::Variation))?,
-                Key::San | Key::Uci | Key::Other => _ = fields.next_value::<IgnoredAny>()?,
+                MoveKey::Nags => fields.next_value_seed(List(self.0, ItemKind::Nag))?,
+                MoveKey::Comments => fields.next_value_seed(List(self.0, ItemKind::Comment))?,
+                MoveKey::Variations => fields.next_value_seed(List(self.0, ItemKind::Variation))?,
+                MoveKey::San | MoveKey::Uci | MoveKey::Other => _ = fields.next_value::<IgnoredAny>()?,
             }
         }
         Ok(())

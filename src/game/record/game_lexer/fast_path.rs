@@ -10,7 +10,7 @@ use crate::game::{
     diagnostic::Span,
     record::{
         Tag, Token, TokenKind, comment,
-        comment::End,
+        comment::CommentEnd,
         simd,
         simd::{BLOCK, Block},
     },
@@ -118,7 +118,7 @@ impl GameLexer<'_> {
                     if rest[0] == b'"' || rest[0] < b' ' || rest[1] == b'"' {
                         break;
                     }
-                    let End::Closed(end) = comment::end(self.text, at) else { break };
+                    let CommentEnd::Closed(end) = comment::end(self.text, at) else { break };
                     comment_length = end - at;
                 }
                 let span = Span::new(at, at + comment_length);
@@ -152,7 +152,7 @@ fn move_number(bytes: &[u8; 8]) -> Option<(u16, usize)> {
 #[cfg(test)]
 mod tests {
     use super::{super::Memos, *};
-    use crate::game::record::entry::Parts;
+    use crate::game::record::entry::RecordBuffers;
 
     #[test]
     fn shortcuts_change_nothing() {
@@ -167,15 +167,15 @@ mod tests {
         let mut both = [false, true].map(|is_shunned| Memos { is_shunned, ..Memos::new() });
         for _ in 0..10_000 {
             let mut text = String::new();
-            for (pieces, most, gaps) in [(TAGS, 6, &GAPS[5..]), (WORDS, 30, &GAPS[..])] {
-                let pieces: Vec<_> = pieces.split('|').collect();
+            for (fragments, most, gaps) in [(TAGS, 6, &GAPS[5..]), (WORDS, 30, &GAPS[..])] {
+                let fragments: Vec<_> = fragments.split('|').collect();
                 for _ in 0..random.usize(..most) {
-                    text.extend([*random.choice(&pieces).unwrap(), *random.choice(gaps).unwrap()]);
+                    text.extend([*random.choice(&fragments).unwrap(), *random.choice(gaps).unwrap()]);
                 }
             }
             text.push_str(&" ".repeat(random.usize(..2 * BLOCK)));
             let [fast, slow] = both.each_mut().map(|memos| {
-                let mut parts = Parts::default();
+                let mut parts = RecordBuffers::default();
                 let entry = GameLexer::new(text.as_bytes(), &mut parts, memos).run();
                 format!("{entry:?}\n{parts:?}")
             });

@@ -5,7 +5,7 @@ use crate::{
         Known, TokenKind,
         grammar::{self, Word},
         memo::Memo,
-        simd::{self, Short},
+        simd::{self, ShortWord},
     },
     rules::notation::san::San,
 };
@@ -45,7 +45,7 @@ impl Memos {
 
 /// How a word starts, if no text after it could change that.
 #[cold]
-fn sure_start(word: Short) -> Option<(u8, Word)> {
+fn sure_start(word: ShortWord) -> Option<(u8, Word)> {
     let bytes = &word.bytes.to_le_bytes()[..word.length];
     let (length, start) = grammar::word(bytes);
     let is_sure = match start {
@@ -59,7 +59,7 @@ fn sure_start(word: Short) -> Option<(u8, Word)> {
 }
 
 #[cold]
-pub(super) fn sole_token(word: Short) -> Option<TokenKind> {
+pub(super) fn sole_token(word: ShortWord) -> Option<TokenKind> {
     match sure_start(word)? {
         (length, Word::Token(kind)) if usize::from(length) == word.length => Some(kind),
         _ => None,

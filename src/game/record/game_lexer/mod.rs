@@ -11,8 +11,8 @@ use memchr::memmem;
 pub(super) use self::memos::Memos;
 use super::{
     GAME_BREAK, Known, MOST_FAULTS, SyntaxError, Token, TokenKind, comment,
-    comment::End,
-    entry::{Entry, Parts},
+    comment::CommentEnd,
+    entry::{Entry, RecordBuffers},
     grammar,
     grammar::Word,
     space::{follows_blank_line, line_end, skip_space, starts_line},
@@ -29,7 +29,7 @@ const MOST_TOKENS: usize = 6_000_000;
 pub(super) struct GameLexer<'a> {
     /// From the game's first byte on.
     text: &'a [u8],
-    parts: &'a mut Parts,
+    parts: &'a mut RecordBuffers,
     memos: &'a mut Memos,
     entry: Entry,
     at: usize,
@@ -57,7 +57,7 @@ type GoesOn = bool;
 
 impl<'a> GameLexer<'a> {
     #[inline]
-    pub fn new(text: &'a [u8], parts: &'a mut Parts, memos: &'a mut Memos) -> GameLexer<'a> {
+    pub fn new(text: &'a [u8], parts: &'a mut RecordBuffers, memos: &'a mut Memos) -> GameLexer<'a> {
         let (entry, tokens) = (Entry::game(0, parts), parts.tokens.len());
         GameLexer {
             text,
@@ -232,17 +232,17 @@ impl<'a> GameLexer<'a> {
 
     fn comment(&mut self) -> GoesOn {
         match comment::end(self.text, self.at) {
-            End::Closed(end) => {
+            CommentEnd::Closed(end) => {
                 self.push(TokenKind::Comment, end);
                 true
             }
-            End::Runaway(end) => {
+            CommentEnd::Runaway(end) => {
                 let message = "this comment holds moves and then another `{`, so its `}` may be lost";
                 self.syntax_error(Code::RunawayComment, Span::new(self.at, self.at + 1), message);
                 self.push(TokenKind::Comment, end);
                 true
             }
-            End::Unclosed { at, ran_out } => {
+            CommentEnd::Unclosed { at, ran_out } => {
                 self.syntax_error(
                     Code::UnclosedComment,
                     Span::new(self.at, self.at + 1),
@@ -287,8 +287,8 @@ impl<'a> GameLexer<'a> {
                     return false;
                 }
                 Some(b'{') if !follows_blank_line(self.text, next) => match comment::end(self.text, next) {
-                    End::Closed(end) | End::Runaway(end) => end,
-                    End::Unclosed { ran_out, .. } => {
+                    CommentEnd::Closed(end) | CommentEnd::Runaway(end) => end,
+                    CommentEnd::Unclosed { ran_out, .. } => {
                         self.entry.unsettled |= ran_out;
                         return false;
                     }

@@ -5,7 +5,7 @@ use crate::{
     game::diagnostic::Diagnostic,
     rules::{
         board::{SquareSet, Wing},
-        notation::descriptive::{Action, Descriptive, Side},
+        notation::descriptive::{Action, BoardSide, Descriptive},
         play::{
             Notation,
             descriptive::{Describer, KingSides},
@@ -55,7 +55,7 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
             }
             (None, Action::Drop { .. }) => format!("{us} has no such piece to drop there"),
             (None, Action::Castle(side)) => {
-                self.castling(if side == Some(Side::Queen) { Wing::Long } else { Wing::Short })
+                self.castling(if side == Some(BoardSide::Queen) { Wing::Long } else { Wing::Short })
             }
         }
     }

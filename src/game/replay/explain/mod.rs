@@ -230,7 +230,7 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         if position.side(us).has(to) && in_range(false).chain(in_range(true)).any(|from| from != to) {
             return format!("{us}'s own {} stands on {}", self.kind(position.kind_at(to)), self.square(to));
         }
-        let hops = position.laws().piece(kind).patterns.iter().any(|(way, _)| way.passage.is_hop());
+        let hops = position.laws().piece(kind).patterns.iter().any(|(pattern, _)| pattern.passage.is_hop());
         match (in_range(occupied.has(to)).next(), in_range(!occupied.has(to)).next()) {
             (Some(from), _) if self.has_spent(from, to) => {
                 format!("{} has moved, and could go so only as its first move", self.piece(from))

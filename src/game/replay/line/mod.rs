@@ -2,7 +2,7 @@
 
 mod old_notation;
 
-use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading, search::Search};
+use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading, search::DescriptiveSearch};
 use crate::{
     game::{
         diagnostic::Code,
@@ -35,7 +35,7 @@ pub(super) struct LineReplay<'a> {
 }
 
 pub(super) struct OldNotation {
-    search: Search,
+    search: DescriptiveSearch,
     /// Whether the game is in descriptive notation. An algebraic one may still have `KxR` and `Castles`.
     is_descriptive: bool,
 }

@@ -7,7 +7,7 @@ use crate::{
         record::{Line, Token, TokenKind},
         replay::{
             resolver::InputNotation,
-            search::{Search, written},
+            search::{DescriptiveSearch, written},
         },
     },
     rules::{
@@ -82,7 +82,7 @@ impl LineReplay<'_> {
                     "this move is not algebraic, so the game was read in descriptive notation".into()
                 });
             }
-            let search = Search::new(record, reading.king_sides(self.reader.ruleset, record));
+            let search = DescriptiveSearch::new(record, reading.king_sides(self.reader.ruleset, record));
             Box::new(OldNotation {
                 search,
                 is_descriptive: is_guessed || reading.notation == InputNotation::Descriptive,

@@ -25,14 +25,14 @@ pub(crate) struct Material<B> {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Slot {
-    role: Role,
+    role: SlotRole,
     pub kind: Kind,
     is_black: bool,
     pub is_promoted: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Role {
+enum SlotRole {
     #[default]
     Empty,
     InHand,
@@ -49,7 +49,7 @@ impl Slot {
 
 impl<B> Material<B> {
     pub fn is_on_board(&self, slot: usize) -> bool {
-        self.slots[slot].role > Role::InHand
+        self.slots[slot].role > SlotRole::InHand
     }
 }
 
@@ -61,9 +61,9 @@ impl<B: SquareSet> Position<'_, B> {
         for square in self.occupied().squares() {
             let (kind, is_black) = (self.kind_at(square), self.side(Color::Black).has(square));
             let role = match kind {
-                _ if kind == self.tables.pawn => Role::Pawn,
-                _ if kind == self.tables.king => Role::King,
-                _ => Role::Other,
+                _ if kind == self.tables.pawn => SlotRole::Pawn,
+                _ if kind == self.tables.king => SlotRole::King,
+                _ => SlotRole::Other,
             };
             *free.next()? = (Slot { role, kind, is_black, is_promoted: self.is_promoted(square) }, square);
         }
@@ -71,7 +71,7 @@ impl<B: SquareSet> Position<'_, B> {
             for kind in self.laws().kinds() {
                 for _ in 0..self.in_hand(color, kind) {
                     free.next()?.0 =
-                        Slot { role: Role::InHand, kind, is_black: color == Color::Black, is_promoted: false };
+                        Slot { role: SlotRole::InHand, kind, is_black: color == Color::Black, is_promoted: false };
                 }
             }
         }
@@ -90,9 +90,9 @@ impl<B: SquareSet> Position<'_, B> {
         let mut position = Position { tables: self.tables, state };
         for (slot, square) in slots.into_iter().zip(placement) {
             match slot.role {
-                Role::Empty => {}
-                Role::InHand => position.state.pockets[slot.color().index()][slot.kind.slot()] += 1,
-                Role::Pawn | Role::King | Role::Other => {
+                SlotRole::Empty => {}
+                SlotRole::InHand => position.state.pockets[slot.color().index()][slot.kind.slot()] += 1,
+                SlotRole::Pawn | SlotRole::King | SlotRole::Other => {
                     position.state.put(square, Piece { color: slot.color(), kind: slot.kind });
                     position.state.promoted |= B::of(square).when(slot.is_promoted);
                 }

@@ -58,7 +58,7 @@ impl<B: SquareSet> Position<'_, B> {
         let laws = self.laws();
         let advances = || {
             let rank = |square| self.tables.coordinates(square).1;
-            rank(mv.from) != rank(mv.to) && laws.piece(mv.kind).patterns.iter().all(|(way, _)| way.ranks >= 0)
+            rank(mv.from) != rank(mv.to) && laws.piece(mv.kind).patterns.iter().all(|(pattern, _)| pattern.ranks >= 0)
         };
         let spends_material = self.captured(mv).is_some() || mv.promotion != Kind::NONE;
         (self.state.checks_given, self.state.unmoved) != (after.state.checks_given, after.state.unmoved)

@@ -37,11 +37,11 @@ impl Symmetry {
         zone.squares().fold(0, |image, square| image | u128::of(self.image(geometry, square)))
     }
 
-    fn pattern(self, way: MovePattern) -> MovePattern {
+    fn pattern(self, pattern: MovePattern) -> MovePattern {
         let mirror = |mirrors, distance: i8| if mirrors { -distance } else { distance };
-        let (files, ranks) = (mirror(self.mirrors_files, way.files), mirror(self.mirrors_ranks, way.ranks));
+        let (files, ranks) = (mirror(self.mirrors_files, pattern.files), mirror(self.mirrors_ranks, pattern.ranks));
         let (files, ranks) = if self.transposes { (ranks, files) } else { (files, ranks) };
-        MovePattern { files, ranks, ..way }
+        MovePattern { files, ranks, ..pattern }
     }
 
     fn keeps_board(self, laws: &Laws) -> bool {
@@ -54,10 +54,13 @@ impl Symmetry {
     fn keeps_kind(self, laws: &Laws, kind: Kind) -> bool {
         let (geometry, piece) = (laws.geometry, laws.piece(kind));
         let keeps_moves = |color| {
-            let ways = piece.patterns.iter().map(|&(way, zone)| (way.seen_by(color), geometry.zone(color, zone)));
-            let (ways, home) = (Vec::from_iter(ways), geometry.zone(color, piece.confined_to));
+            let patterns =
+                piece.patterns.iter().map(|&(pattern, zone)| (pattern.seen_by(color), geometry.zone(color, zone)));
+            let (patterns, home) = (Vec::from_iter(patterns), geometry.zone(color, piece.confined_to));
             self.zone(geometry, home) == home
-                && ways.iter().all(|&(way, zone)| ways.contains(&(self.pattern(way), self.zone(geometry, zone))))
+                && patterns
+                    .iter()
+                    .all(|&(pattern, zone)| patterns.contains(&(self.pattern(pattern), self.zone(geometry, zone))))
         };
         let keeps_promotion = || {
             !self.mirrors_ranks && !self.transposes && laws.promotion.iter().all(|&kind| self.keeps_kind(laws, kind))

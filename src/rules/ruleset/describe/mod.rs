@@ -15,7 +15,7 @@ use crate::{
 
 /// One fact about a ruleset.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
+pub(crate) struct DescribedRule {
     pub topic: Topic,
     pub text: String,
 }
@@ -82,7 +82,7 @@ pub(crate) enum Section {
 
 impl Ruleset {
     /// "sourced" or "assumed", if the ruleset names a source.
-    pub(crate) fn provenance(&self, row: &Row) -> Option<&'static str> {
+    pub(crate) fn provenance(&self, row: &DescribedRule) -> Option<&'static str> {
         let is_assumed = |topic: Topic| self.spec.assumed.iter().any(|assumed| assumed == topic.name(self));
         let assumed = is_assumed(row.topic) || (row.topic == Topic::OtherStarts && is_assumed(Topic::Start));
         let assumed = assumed.then_some("assumed");
@@ -91,10 +91,10 @@ impl Ruleset {
 }
 
 /// Every rule. One that most games lack has a row only where it applies.
-pub(crate) fn rows(ruleset: &Ruleset) -> Vec<Row> {
+pub(crate) fn rows(ruleset: &Ruleset) -> Vec<DescribedRule> {
     let (laws, names, geometry) = (ruleset.laws(), &ruleset.names, ruleset.geometry());
     let mut rows = Vec::new();
-    let mut row = |topic, text: &str| rows.push(Row { topic, text: text.into() });
+    let mut row = |topic, text: &str| rows.push(DescribedRule { topic, text: text.into() });
 
     row(Topic::Board, &format!("{} files by {} ranks", geometry.files, geometry.ranks));
     row(Topic::Start, &start(ruleset, 0));

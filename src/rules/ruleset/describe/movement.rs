@@ -15,12 +15,13 @@ pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
     let everywhere: u128 = geometry.select(|_| true);
     // Ways that differ only in direction make one phrase.
     let mut groups: Vec<(MovePattern, u128, Vec<_>)> = Vec::new();
-    for &(way, from) in &piece.patterns {
-        let (short, long) = (way.files.abs().min(way.ranks.abs()), way.files.abs().max(way.ranks.abs()));
-        let shape = MovePattern { files: if short == long { 0 } else { short }, ranks: long, ..way };
+    for &(pattern, from) in &piece.patterns {
+        let (short, long) =
+            (pattern.files.abs().min(pattern.ranks.abs()), pattern.files.abs().max(pattern.ranks.abs()));
+        let shape = MovePattern { files: if short == long { 0 } else { short }, ranks: long, ..pattern };
         match groups.iter_mut().find(|(other, other_from, _)| (*other, *other_from) == (shape, from)) {
-            Some((.., steps)) => steps.push((way.files, way.ranks)),
-            None => groups.push((shape, from, vec![(way.files, way.ranks)])),
+            Some((.., steps)) => steps.push((pattern.files, pattern.ranks)),
+            None => groups.push((shape, from, vec![(pattern.files, pattern.ranks)])),
         }
     }
     let phrases = groups.iter().map(|&(shape, from, ref steps)| {

@@ -6,8 +6,8 @@ use crate::{formats::table::titles::ColumnMap, game::record::Batch, rules::rules
 
 /// What a format's reader is told by the user.
 #[derive(Clone, Debug)]
-pub(crate) struct Settings {
-    /// How many bytes a piece has, unless a game needs more. It never changes a verdict.
+pub(crate) struct ReaderSettings {
+    /// How many bytes a chunk has, unless a game needs more. It never changes a verdict.
     pub chunk_size: usize,
     /// Which column of a table is which.
     pub columns: ColumnMap,
@@ -15,22 +15,22 @@ pub(crate) struct Settings {
     pub rules: Option<Arc<Ruleset>>,
 }
 
-impl Default for Settings {
+impl Default for ReaderSettings {
     /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
-    fn default() -> Settings {
-        Settings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None }
+    fn default() -> ReaderSettings {
+        ReaderSettings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None }
     }
 }
 
-/// Gives the pieces of one file in order, until one is the last. Its argument is a buffer to read into.
+/// Gives the chunks of one file in order, until one is the last. Its argument is a buffer to read into.
 ///
-/// Only one thread at a time can call it, so it should leave all the work that it can to the piece.
-pub(crate) type Pieces<'a> = Box<dyn FnMut(Vec<u8>) -> Piece + Send + 'a>;
+/// Only one thread at a time can call it, so it should leave all the work that it can to the chunk.
+pub(crate) type RawChunks<'a> = Box<dyn FnMut(Vec<u8>) -> RawChunk + Send + 'a>;
 
 type Loader = Box<dyn FnOnce(&mut Batch) -> io::Result<()> + Send>;
 
 /// Some whole records, yet to be built.
-pub(crate) struct Piece {
+pub(crate) struct RawChunk {
     /// How many bytes it holds. Only one that is very large is kept in memory at a time.
     pub size: usize,
     pub is_last: bool,
@@ -40,13 +40,17 @@ pub(crate) struct Piece {
     pub load: Loader,
 }
 
-impl Piece {
-    pub fn new(size: usize, is_last: bool, load: impl FnOnce(&mut Batch) -> io::Result<()> + Send + 'static) -> Piece {
-        Piece { size, is_last, starts_part: None, load: Box::new(load) }
+impl RawChunk {
+    pub fn new(
+        size: usize,
+        is_last: bool,
+        load: impl FnOnce(&mut Batch) -> io::Result<()> + Send + 'static,
+    ) -> RawChunk {
+        RawChunk { size, is_last, starts_part: None, load: Box::new(load) }
     }
 
-    pub fn failed(error: io::Error) -> Piece {
-        Piece::new(0, true, |_| Err(error))
+    pub fn failed(error: io::Error) -> RawChunk {
+        RawChunk::new(0, true, |_| Err(error))
     }
 }
 
