@@ -18,6 +18,8 @@ struct File {
     needs: Vec<Vec<String>>,
     /// The modules that it declares for tests alone. They may use anything.
     tests: Vec<String>,
+    /// Its string literals, apart from those in attributes and in tests.
+    strings: Vec<String>,
 }
 
 impl File {
@@ -26,7 +28,10 @@ impl File {
         let (name, path) = match tree {
             syn::UseTree::Path(path) => return self.import(&path.tree, &longer(&path.ident), is_needed),
             syn::UseTree::Group(group) => {
-                return group.items.iter().for_each(|tree| self.import(tree, prefix, is_needed));
+                for tree in &group.items {
+                    self.import(tree, prefix, is_needed);
+                }
+                return;
             }
             syn::UseTree::Name(name) if name.ident == "self" => (prefix.last().unwrap().clone(), prefix.to_vec()),
             syn::UseTree::Name(name) => (name.ident.to_string(), longer(&name.ident)),
@@ -51,6 +56,19 @@ impl Visit<'_> for File {
         } else {
             visit::visit_item_mod(self, item);
         }
+    }
+
+    fn visit_attribute(&mut self, _: &syn::Attribute) {}
+
+    fn visit_lit_str(&mut self, literal: &syn::LitStr) {
+        self.strings.push(literal.value());
+    }
+
+    /// The arguments of a macro are not parsed, so the strings among them are taken from between their quotes.
+    fn visit_macro(&mut self, call: &syn::Macro) {
+        let arguments = call.tokens.to_string().replace("\\\\", "").replace("\\\"", "").replace("'\"'", "");
+        self.strings.extend(arguments.split('"').skip(1).step_by(2).map(String::from));
+        visit::visit_macro(self, call);
     }
 
     fn visit_visibility(&mut self, _: &syn::Visibility) {}
@@ -149,4 +167,23 @@ fn no_files_import_each_other_in_a_circle() {
         }
     }
     assert!(circles.is_empty(), "{}", circles.iter().map(|circle| format!("{circle:?}\n")).collect::<String>());
+}
+
+/// The library has no flags. `words::option` spells an option for whichever program shows the message.
+#[test]
+fn only_the_command_names_flags() {
+    let is_flag =
+        |word: &str| word == "-o" || word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_lowercase));
+    let krate = Crate::read();
+    let mut wrong = Vec::new();
+    for module in krate.graph().keys().filter(|module| module.first().is_some_and(|first| first != "cli")) {
+        for string in &krate.0[module].strings {
+            // A whole command line stands in backticks, and starts with the command's name.
+            let mut parts = string.split('`').filter(|part| !part.starts_with("adli "));
+            if parts.any(|part| part.split([' ', ',', ';', '(']).any(is_flag)) {
+                wrong.push(format!("{}: {string}", module.join("/")));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

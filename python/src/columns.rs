@@ -34,6 +34,7 @@ fn strings(Texts { joined, offsets, .. }: Texts, nulls: Option<NullBuffer>) -> R
     Ok(Arc::new(StringArray::try_new(narrowed(&offsets)?, Buffer::from_vec(joined.into_bytes()), nulls)?))
 }
 
+/// Offsets in the 32 bits that Arrow's strings and lists use.
 fn narrowed(offsets: &[usize]) -> Result<OffsetBuffer<i32>, ArrowError> {
     match offsets.last() {
         Some(&end) if i32::try_from(end).is_err() => Err(ArrowError::OffsetOverflowError(end)),

@@ -204,7 +204,9 @@ fn walk(py: Python<'_>, mut cursor: Cursor<'_>, mut comments: Vec<String>) -> Py
         let variations = cursor.variations().map(variation).collect::<PyResult<_>>()?;
         cursor.forward();
         comments.extend(cursor.comments().map(String::from));
-        let (ply, position, nags) = (cursor.ply(), cursor.position(), cursor.nags().map(u16::from).collect());
+        let ply = cursor.ply();
+        let position = cursor.position();
+        let nags = cursor.nags().map(u16::from).collect();
         let comments = std::mem::take(&mut comments);
         line.push(Py::new(py, Move { ply, san, uci, comments, nags, variations, position })?);
     }

@@ -54,10 +54,10 @@ pub struct Stream<T>(Mutex<Option<Pass<T>>>);
 /// Dropping it stops the scan.
 struct Pass<T> {
     unstarted: Option<Box<dyn FnOnce() + Send>>,
-    /// The one that has the scan's thread.
+    /// The id of the process that has the scan's thread.
     process: u32,
     messages: Receiver<Message<T>>,
-    /// One that was received, but needs Python.
+    /// A message that was received, but needs Python to be handled.
     held: Option<Message<T>>,
     is_stopped: Arc<AtomicBool>,
 }
@@ -87,7 +87,9 @@ impl<T: Send + 'static> Stream<T> {
     pub fn next(&mut self, py: Python<'_>) -> PyResult<Option<T>> {
         let Some(mut pass) = self.pass().take() else { return Ok(None) };
         let item = pass.next(py)?;
-        *self.pass() = item.is_some().then_some(pass);
+        if item.is_some() {
+            *self.pass() = Some(pass);
+        }
         Ok(item)
     }
 
@@ -132,7 +134,10 @@ impl<T: Send> Pass<T> {
         self.start()?;
         loop {
             let messages = &mut self.messages;
-            let received = self.held.take().map_or_else(|| py.detach(move || messages.recv_timeout(PATIENCE)), Ok);
+            let received = match self.held.take() {
+                Some(message) => Ok(message),
+                None => py.detach(move || messages.recv_timeout(PATIENCE)),
+            };
             py.check_signals()?;
             match received {
                 Ok(Message::Item(item)) => return Ok(Some(item)),

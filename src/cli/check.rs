@@ -65,7 +65,7 @@ pub(super) struct Check {
     input: InputOptions,
 }
 
-/// What one chunk comes to.
+/// The results of checking one chunk.
 #[derive(Default)]
 struct CheckedChunk {
     tally: Tally,
@@ -95,7 +95,7 @@ impl Check {
             (OutputFormat::Short, _) => self.as_lines(&scan, terminal, output, diagnostic::short)?,
             (OutputFormat::Github, _) => self.as_lines(&scan, terminal, output, diagnostic::github)?,
             (_, Some(format)) => self.as_verdicts(&scan, format, output)?,
-            (_, None) => self.for_people(&scan, terminal, output)?,
+            (_, None) => self.as_text(&scan, terminal, output)?,
         };
         let fails = |code| self.level(code).is_some_and(|level| self.strict || level == Severity::Error);
         let has_failed =
@@ -112,6 +112,7 @@ impl Check {
         }
     }
 
+    /// Adds a game to the tally, without the codes that are allowed.
     #[inline]
     fn count(&self, game: &Game<'_>, tally: &mut Tally) {
         let codes = game.diagnostics().iter().map(|diagnostic| diagnostic.code);
@@ -123,13 +124,15 @@ impl Check {
         self.level(code).filter(|&level| !terminal.quiet || self.strict || level == Severity::Error)
     }
 
+    /// Writes a row for each game, in JSON or CSV.
     fn as_verdicts(&self, scan: &Scan, format: Format, output: Output) -> Result<(ScanSummary, Tally), Failure> {
-        self.for_programs(scan, Container::text(format, Verdict::titles(), output)?, || {
+        self.write_games(scan, Container::text(format, Verdict::titles(), output)?, || {
             let mut rows = RowWriter::new(format);
             move |game, out| rows.push(out, &Verdict::new(game, |code| self.level(code).is_some()))
         })
     }
 
+    /// Writes a line for each fault, and the totals to standard error.
     fn as_lines(
         &self,
         scan: &Scan,
@@ -144,14 +147,15 @@ impl Check {
                 }
             }
         };
-        let (scanned, tally) = self.for_programs(scan, Container::plain(output), || write)?;
+        let (scanned, tally) = self.write_games(scan, Container::plain(output), || write)?;
         if scanned.is_whole || tally.games() > 0 {
             terminal.note(summary::text(&tally, u64::MAX, Coloring::Plain).lines().last().unwrap_or_default());
         }
         Ok((scanned, tally))
     }
 
-    fn for_programs<W: FnMut(&Game<'_>, &mut Vec<u8>)>(
+    /// Runs the scan, and writes what each thread's writer makes of each game.
+    fn write_games<W: FnMut(&Game<'_>, &mut Vec<u8>)>(
         &self,
         scan: &Scan,
         mut container: Container<Output>,
@@ -161,17 +165,17 @@ impl Check {
         let worker = || {
             let mut write = make_writer();
             move |mut games: Games<'_>| {
-                let mut findings = CheckedChunk::default();
+                let mut checked = CheckedChunk::default();
                 games.each(Detail::Words, |game| {
-                    self.count(game, &mut findings.tally);
-                    write(game, &mut findings.data);
+                    self.count(game, &mut checked.tally);
+                    write(game, &mut checked.data);
                 });
-                findings
+                checked
             }
         };
-        let scanned = scan.run(worker, |findings| {
-            tally.merge(&findings.tally);
-            container.add(&findings.data)
+        let scanned = scan.run(worker, |checked| {
+            tally.merge(&checked.tally);
+            container.add(&checked.data)
         })?;
         if self.output.path().is_none() || scanned.is_whole || tally.games() > 0 {
             container.finish()?.finish()?;
@@ -179,25 +183,29 @@ impl Check {
         Ok((scanned, tally))
     }
 
-    fn for_people(&self, scan: &Scan, terminal: Terminal, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
+    /// Writes the first faults of each code in full, and then a summary.
+    fn as_text(&self, scan: &Scan, terminal: Terminal, mut output: Output) -> Result<(ScanSummary, Tally), Failure> {
         let coloring = terminal.coloring_for(self.output.path());
         let is_shown = |code| self.shown_as(code, terminal).is_some();
-        // Only the sink takes room, so the text is the same at any number of threads. Workers
-        // look at it to spare themselves the wording of what will not be shown.
+        // How many more faults of each code may be shown. Only the sink lowers the counts, so the text is the same
+        // at any number of threads. Workers read them, so as not to word faults that will not be shown.
         let room: Vec<_> =
             Code::ALL.iter().map(|&code| AtomicU64::new(if is_shown(code) { self.max_shown } else { 0 })).collect();
         let mut tally = Tally::default();
         let scanned = scan.run(
-            || |games: Games<'_>| self.find(games, &room, coloring),
-            |findings| -> io::Result<()> {
-                tally.merge(&findings.tally);
+            || |games: Games<'_>| self.check_chunk(games, &room, coloring),
+            |checked| -> io::Result<()> {
+                tally.merge(&checked.tally);
                 let take_room = |code: Code| {
                     room[code.index()]
                         .try_update(Ordering::Relaxed, Ordering::Relaxed, |room| room.checked_sub(1))
                         .is_ok()
                 };
-                for (_, text) in findings.shown.iter().filter(|&&(code, _)| take_room(code)) {
-                    output.write_all(text.as_bytes()).and_then(|()| output.flush())?;
+                for (code, text) in &checked.shown {
+                    if take_room(*code) {
+                        output.write_all(text.as_bytes())?;
+                        output.flush()?;
+                    }
                 }
                 Ok(())
             },
@@ -212,23 +220,27 @@ impl Check {
         Ok((scanned, tally))
     }
 
-    fn find(&self, mut games: Games<'_>, room: &[AtomicU64], coloring: Coloring) -> CheckedChunk {
-        let mut findings = CheckedChunk::default();
+    /// Counts the faults of a chunk, and words those whose code has `room` left to be shown.
+    fn check_chunk(&self, mut games: Games<'_>, room: &[AtomicU64], coloring: Coloring) -> CheckedChunk {
+        let mut checked = CheckedChunk::default();
         let mut room: [u64; Code::ALL.len()] = std::array::from_fn(|index| room[index].load(Ordering::Relaxed));
         for record in games.chunk.batch.records() {
             let Some(game) = &games.take(record, Detail::Codes) else { continue };
-            self.count(game, &mut findings.tally);
+            self.count(game, &mut checked.tally);
             if game.diagnostics().iter().all(|diagnostic| room[diagnostic.code.index()] == 0) {
                 continue;
             }
             let game = games.explain_last(record);
             for fault in game.diagnostics() {
-                if let (Some(level), room @ 1..) = (self.level(fault.code), &mut room[fault.code.index()]) {
+                let room = &mut room[fault.code.index()];
+                if let Some(level) = self.level(fault.code)
+                    && *room > 0
+                {
                     *room -= 1;
-                    findings.shown.push((fault.code, diagnostic::text(fault, level, &game, coloring)));
+                    checked.shown.push((fault.code, diagnostic::text(fault, level, &game, coloring)));
                 }
             }
         }
-        findings
+        checked
     }
 }

@@ -50,8 +50,13 @@ impl CollectionOptions {
         };
         let split_by = self.split_by.as_deref().map(field).transpose();
         let split_by = split_by.map_err(|error| format!("--split-by: {error}"))?;
-        let merge = self.merge_games.then(|| Reshape::MergeGames { depth: self.depth.unwrap_or(u32::MAX) });
-        let reshape = merge.or(self.split_variations.then_some(Reshape::SplitVariations));
+        let reshape = if self.merge_games {
+            Some(Reshape::MergeGames { depth: self.depth.unwrap_or(u32::MAX) })
+        } else if self.split_variations {
+            Some(Reshape::SplitVariations)
+        } else {
+            None
+        };
         let dedupe = self.dedupe.then_some(Dedupe { is_fuzzy: self.fuzzy, merges_notes: self.merge_notes });
         Ok(Operations { reshape, dedupe, order, split_by, split_size: self.split_size })
     }

@@ -47,7 +47,7 @@ pub(super) struct Compare {
     input: InputOptions,
 }
 
-/// What one chunk comes to.
+/// The results of comparing the games of one chunk.
 #[derive(Default)]
 struct ComparedChunk {
     report: Vec<u8>,
@@ -67,43 +67,46 @@ impl Compare {
         let (endings, more_files) = options::rulesets(scan.known_rulesets(), &self.under_endings)?;
         let rulesets = if chosen.is_empty() { scan.resolver().every_ruleset() } else { &chosen };
         let form = self.output.form(FORMATS)?;
-        let (format, coloring) = (form.for_programs(), terminal.coloring_for(self.output.path()));
+        let format = form.for_programs();
+        let coloring = terminal.coloring_for(self.output.path());
         let output = self.output.open(form, &scan.files_read([files, more_files].concat()))?;
-        let mut container = match format.filter(|_| !self.summary) {
-            Some(format) => Container::text(format, ComparedRow::titles(), output)?,
-            None => Container::plain(output),
+        let mut container = match format {
+            Some(format) if !self.summary => Container::text(format, ComparedRow::titles(), output)?,
+            _ => Container::plain(output),
         };
         let lists_games = !self.summary && (format.is_some() || !terminal.quiet);
         let detail = if lists_games { Detail::Words } else { Detail::Codes };
         let worker = || {
             let mut comparer = Comparer::new(rulesets, chosen.is_empty() && !self.summary, &endings, detail);
             move |mut games: Games<'_>| {
-                let (mut findings, file) = (ComparedChunk::default(), games.file());
+                let mut compared = ComparedChunk::default();
+                let file = games.file();
                 for record in games.chunk.batch.records() {
                     let Some(game) = games.take(record, Detail::Codes) else { continue };
-                    let (title, line, joined) = (diagnostic::title(&game), game.line(), comparer.join(&game));
+                    let title = diagnostic::title(&game);
+                    let line = game.line();
+                    let joined = comparer.join(&game);
                     let comparison = comparer.compare(games.replayer, record, &joined);
-                    findings.counts.add(&comparison);
+                    compared.counts.add(&comparison);
                     match format {
                         _ if !lists_games => {}
                         Some(format) => {
                             Compared { file, game: record.number, line, comparison }
-                                .encode(&mut findings.report, format);
+                                .encode(&mut compared.report, format);
                         }
                         None => {
-                            findings.report.extend(
-                                comparison::text(&format!("{file}:{line}: {title}"), &comparison, coloring).bytes(),
-                            );
+                            let heading = format!("{file}:{line}: {title}");
+                            compared.report.extend(comparison::text(&heading, &comparison, coloring).bytes());
                         }
                     }
                 }
-                findings
+                compared
             }
         };
         let mut counts = ComparisonCounts::default();
-        let scanned = scan.run(worker, |findings: ComparedChunk| {
-            counts.merge(findings.counts);
-            container.add(&findings.report)
+        let scanned = scan.run(worker, |compared: ComparedChunk| {
+            counts.merge(compared.counts);
+            container.add(&compared.report)
         })?;
         if self.output.path().is_some() && !scanned.is_worth_reporting() {
             return Ok(scanned.status().max(Status::Faults));
@@ -126,8 +129,11 @@ impl Compare {
             output.write_all(comparison::summary(names, rows).as_bytes())?;
             return Ok(output);
         };
-        let (mut container, mut report) = (Container::text(format, ResultCount::columns(names), output)?, Vec::new());
-        rows.iter().for_each(|row| row.encode(&mut report, format));
+        let mut container = Container::text(format, ResultCount::columns(names), output)?;
+        let mut report = Vec::new();
+        for row in rows.iter() {
+            row.encode(&mut report, format);
+        }
         container.add(&report)?;
         Ok(container.finish()?)
     }

@@ -9,8 +9,7 @@ use super::{
     options,
     options::InputOptions,
     output::{OutputFormat, OutputOptions},
-    rejects,
-    status::{Failure, Status},
+    status::{Failure, Status, finish_rejects},
     tags::TagOptions,
     terminal::Terminal,
 };
@@ -114,7 +113,7 @@ struct StyleOptions {
     openings: Vec<PathBuf>,
 }
 
-/// What one chunk comes to.
+/// The games of one chunk, encoded for the output.
 #[derive(Default)]
 struct Converted {
     games: EncodedGames,
@@ -135,24 +134,31 @@ impl Convert {
         let operations = &self.collection.operations()?;
         let plan = Arc::new(Plan { jobs: scan.jobs(), ..self.plan(scan.resolver(), operations)? });
         self.tags.install(&mut scan)?;
-        let (path, inputs) = (self.output.path(), &scan.files_read([]));
+        let path = self.output.path();
+        let inputs = &scan.files_read([]);
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
         let mut writer = CollectionWriter::open(operations, destination)?;
         let encoder = || CollectionEncoder::new(operations, &plan, scan.selection());
         let worker = || {
-            let (mut encoder, detail, this, style) = (encoder(), plan.detail(), &self, &plan.style);
+            let mut encoder = encoder();
+            let detail = plan.detail();
+            let this = &self;
+            let style = &plan.style;
             move |mut games: Games<'_>| {
                 let mut converted = Converted::default();
                 games.each(detail, |game| this.convert(game, style, &mut encoder, &mut converted));
                 converted
             }
         };
-        let (mut written, mut invalid, mut dropped) = (0, 0, 0);
+        let mut written = 0;
+        let mut invalid = 0;
+        let mut dropped = 0;
         let mut unapplied = Unapplied::default();
         let scanned = scan.run(worker, |converted| -> Result<(), Failure> {
             unapplied.merge(&converted.unapplied);
-            (written, invalid) = (written + converted.games.count, invalid + converted.invalid);
+            written += converted.games.count;
+            invalid += converted.invalid;
             // The page would refuse them too, but only after they were all read and sorted.
             if plan.presentation.is_some() && !operations.splits() {
                 Viewer::admit(written)?;
@@ -164,7 +170,7 @@ impl Convert {
         })?;
         if let Err(failure) = scanned.require_whole(path, written) {
             if scanned.is_whole {
-                rejects::finish(rejects, self.rejects.as_deref(), terminal)?;
+                finish_rejects(rejects, self.rejects.as_deref(), terminal)?;
             }
             return Err(failure);
         }
@@ -188,27 +194,30 @@ impl Convert {
         if operations.dedupe.is_some() {
             terminal.note(format!("{} dropped", count(dropped, "duplicate")));
         }
-        status = status.max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?);
+        status = status.max(finish_rejects(rejects, self.rejects.as_deref(), terminal)?);
         if let Some(notice) = unapplied.notice() {
             terminal.tell(&notice);
             status = status.max(Status::Faults);
         }
         if invalid > 0 {
-            let fate = match &self.rejects {
-                Some(path) => format!("set aside in {}", path.display()),
-                None if plan.stops_at_faults() => "written only as far as the moves could be played".into(),
-                None if !plan.style.strip.is_empty() => "kept as written, but for what --strip takes out".into(),
-                None => "kept as written".into(),
-            };
-            terminal.warn(format!(
-                "{} invalid {} {fate}; `adli check` says why",
-                thousands(invalid),
-                if invalid == 1 { "game was" } else { "games were" }
-            ));
+            terminal.warn(self.warning_of_invalid(invalid, &plan));
         }
         Ok(scanned.status().max(status).max(self.tags.finish(&scan, terminal)))
     }
 
+    /// Says what became of the invalid games.
+    fn warning_of_invalid(&self, invalid: u64, plan: &Plan) -> String {
+        let fate = match &self.rejects {
+            Some(path) => format!("set aside in {}", path.display()),
+            None if plan.stops_at_faults() => "written only as far as the moves could be played".into(),
+            None if !plan.style.strip.is_empty() => "kept as written, but for what --strip takes out".into(),
+            None => "kept as written".into(),
+        };
+        let games_were = if invalid == 1 { "game was" } else { "games were" };
+        format!("{} invalid {games_were} {fate}; `adli check` says why", thousands(invalid))
+    }
+
+    /// Encodes one game, or sets it aside among the rejects.
     fn convert(&self, game: &Game<'_>, style: &Style, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
         if converted.rejects.push_if_unreadable(&game.record) {
             return;
@@ -224,6 +233,7 @@ impl Convert {
         }
     }
 
+    /// Checks the options for output, and works out what is to be written.
     fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
         let path = self.output.path();
         let is_folder = path.is_some_and(|path| operations.fills_folder(path));
@@ -238,7 +248,10 @@ impl Convert {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
         let language = self.style.letters.as_deref().and_then(Language::named);
-        if let Some(language) = language.filter(|language| format != Format::Pgn && !language.is_english()) {
+        if let Some(language) = language
+            && format != Format::Pgn
+            && !language.is_english()
+        {
             return Err(format!(
                 "--letters: {} is for PGN only; in {} its letters would be read back as other pieces",
                 language.name,
@@ -247,7 +260,10 @@ impl Convert {
             .into());
         }
         let kind = table.unwrap_or_default();
-        let columns = columns.as_deref().map_or(Ok(Columns::usual(kind)), |names| Columns::chosen(kind, names));
+        let columns = match columns {
+            Some(names) => Columns::chosen(kind, names),
+            None => Ok(Columns::usual(kind)),
+        };
         Ok(Plan {
             presentation: (form == OutputFormat::Html).then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
@@ -261,15 +277,15 @@ impl Convert {
 
 impl StyleOptions {
     fn style(&self, resolver: &RulesetResolver) -> Result<Style, Failure> {
-        Ok(Style {
-            letters: self.letters.as_deref().map_or(Ok(OutputLetters::Unchanged), |name| letters(name, resolver))?,
-            notation: self.notation,
-            strip: self.strip.clone(),
-            embed_rules: self.embed_rules,
-        })
+        let letters = match &self.letters {
+            Some(name) => letters(name, resolver)?,
+            None => OutputLetters::Unchanged,
+        };
+        Ok(Style { letters, notation: self.notation, strip: self.strip.clone(), embed_rules: self.embed_rules })
     }
 }
 
+/// The language or the alphabet that `--letters` names.
 fn letters(name: &str, resolver: &RulesetResolver) -> Result<OutputLetters, String> {
     if let Some(language) = Language::named(name) {
         return Ok(OutputLetters::Language(language));

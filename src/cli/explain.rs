@@ -25,10 +25,8 @@ pub(super) struct Explain {
 impl Explain {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let Some(code) = self.code else {
-            return print(table(
-                &[],
-                Code::ALL.iter().map(|code| [code.as_str(), code.severity().as_str(), code.summary()]),
-            ));
+            let rows = Code::ALL.iter().map(|code| [code.as_str(), code.severity().as_str(), code.summary()]);
+            return print(table(&[], rows));
         };
         let title = terminal.coloring_for(None).paint(BOLD, format!("{}[{code}]", code.severity().as_str()));
         print(format!(

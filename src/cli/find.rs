@@ -91,7 +91,7 @@ pub(super) struct Find {
     input: InputOptions,
 }
 
-/// What one chunk comes to.
+/// The hits in one chunk, or in all chunks so far.
 #[derive(Default)]
 struct SearchedChunk {
     encoded: Encoded,
@@ -113,23 +113,23 @@ impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let reach = HitScope { all: self.all, variations: self.variations };
         let finder = &Finder { search: self.expression.parse()?, reach };
-        let (scan, path) = (self.input.scan(terminal)?, self.output.path());
+        let scan = self.input.scan(terminal)?;
+        let path = self.output.path();
         for unknown in finder.unknown_names(scan.known_rulesets()) {
             terminal.warn(unknown);
         }
-        let form = self.output.asked(FORMATS)?.unwrap_or(if self.columns.is_some() {
-            OutputFormat::Csv
-        } else {
-            OutputFormat::Text
-        });
+        let default_form = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
+        let form = self.output.asked(FORMATS)?.unwrap_or(default_form);
         let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
         let output = self.output.open(form, &scan.files_read([]))?;
         let mut container = match &plan {
             Some(plan) => Container::new(plan, output)?,
             None => Container::plain(output),
         };
-        // Only the sink takes room on the sheet. Workers look, to spare themselves what will not fit.
-        let (room, coloring, this) = (&AtomicUsize::new(MOST_DIAGRAMS), terminal.coloring_for(path), &self);
+        // How many more diagrams fit on the sheet. Only the sink lowers it. Workers read it, so as to draw no more.
+        let room = &AtomicUsize::new(MOST_DIAGRAMS);
+        let coloring = terminal.coloring_for(path);
+        let this = &self;
         let worker = || {
             let mut encoder = plan.clone().map(Encoder::new);
             move |games: Games<'_>| {
@@ -142,10 +142,8 @@ impl Find {
                         found.hits += 1;
                         if form == OutputFormat::Text {
                             let command = (!this.board).then(|| this.show_command(ply, is_variation));
-                            found
-                                .encoded
-                                .bytes
-                                .extend(hits::text(ply, is_variation, command.as_deref(), coloring).bytes());
+                            let text = hits::text(ply, is_variation, command.as_deref(), coloring);
+                            found.encoded.bytes.extend(text.bytes());
                         } else if found.cards.len() < room.load(Ordering::Relaxed) {
                             found.cards.push(hits::card(ply, is_variation));
                         }
@@ -156,7 +154,9 @@ impl Find {
         let mut total = SearchedChunk::default();
         let summary = scan.run(worker, |mut found| -> Result<(), Failure> {
             container.add_encoded(mem::take(&mut found.encoded))?;
-            found.refusal.take().map_or(Ok(()), Err)?;
+            if let Some(refusal) = found.refusal.take() {
+                return Err(refusal.into());
+            }
             total.add(found);
             room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);
             Ok(())
@@ -178,7 +178,7 @@ impl Find {
         Ok(summary.status())
     }
 
-    /// None for the forms that people read.
+    /// How the hits are encoded. None for text and HTML, which are drawn instead.
     fn plan(&self, form: OutputFormat, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
         let format = form.for_programs();
         if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
@@ -190,9 +190,10 @@ impl Find {
         if form == OutputFormat::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
-        let columns =
-            self.columns.as_deref().map_or(Ok(Columns::of_hits()), |names| Columns::chosen(TableKind::Moves, names));
-        let columns = columns.map_err(|error| format!("--columns: {error}"))?;
+        let columns = match &self.columns {
+            Some(names) => Columns::chosen(TableKind::Moves, names).map_err(|error| format!("--columns: {error}"))?,
+            None => Columns::of_hits(),
+        };
         Ok(format.map(|format| Plan {
             columns,
             is_table: format.holds_tables(),
@@ -203,7 +204,8 @@ impl Find {
 
     /// The command that draws a hit: from its file where that can be read again just so, and else from its FEN.
     fn show_command(&self, ply: &Ply<'_>, is_variation: bool) -> String {
-        let (game, ruleset) = (ply.cursor().game(), ply.board().ruleset());
+        let game = ply.cursor().game();
+        let ruleset = ply.board().ruleset();
         let is_from_file = !is_variation && self.input.from.is_none() && Path::new(game.file()).is_file();
         let mut command = if is_from_file {
             // A name that starts with a minus would pass for an option.
@@ -218,7 +220,9 @@ impl Find {
         if !(is_given("--rules") || is_default || (is_from_file && ruleset.from_headers)) {
             flags.push(("--rules", ruleset.name().into()));
         }
-        flags.extend(self.input.encoding.filter(|_| is_from_file).map(|encoding| ("--encoding", encoding.into())));
+        if is_from_file && let Some(encoding) = self.input.encoding {
+            flags.push(("--encoding", encoding.into()));
+        }
         for (flag, value) in flags {
             command.extend([" ", flag, if value.starts_with('-') { "=" } else { " " }, &quoted(&value)]);
         }
@@ -241,12 +245,13 @@ pub(super) fn shield_expression(words: &mut [OsString]) {
     }
 }
 
+/// A word as a shell must be given it.
 fn quoted(word: &str) -> Cow<'_, str> {
     shlex::try_quote(word).unwrap_or_default()
 }
 
 impl SearchedChunk {
-    /// `search` adds one game's hits.
+    /// Searches the games of a chunk. `search` adds one game's hits.
     fn among(
         mut games: Games<'_>,
         finder: &Finder,
@@ -264,11 +269,13 @@ impl SearchedChunk {
     }
 
     fn add(&mut self, later: SearchedChunk) {
-        (self.hits, self.games, self.cut_short) =
-            (self.hits + later.hits, self.games + later.games, self.cut_short + later.cut_short);
+        self.hits += later.hits;
+        self.games += later.games;
+        self.cut_short += later.cut_short;
         self.cards.extend(later.cards.into_iter().take(MOST_DIAGRAMS - self.cards.len()));
     }
 
+    /// Prints the totals to standard error.
     fn sum_up(&self, terminal: Terminal) {
         terminal.note(format!("{} in {}", count(self.hits, "hit"), count(self.games, "game")));
         if self.cut_short > 0 {

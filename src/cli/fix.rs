@@ -10,8 +10,7 @@ use clap::Args;
 use super::{
     options::InputOptions,
     output::{OutputFormat, OutputOptions},
-    rejects,
-    status::{Failure, Status},
+    status::{Failure, Status, finish_rejects},
     tags::TagOptions,
     terminal::Terminal,
 };
@@ -74,7 +73,8 @@ impl Fix {
         if status == Status::Done || counts.games > 0 {
             terminal.note(self.summary(counts));
         }
-        Ok(status.max(tags).max(if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done }))
+        let games = if counts.invalid + counts.unedited > 0 { Status::Faults } else { Status::Done };
+        Ok(status.max(tags).max(games))
     }
 
     fn level(&self) -> RepairLevel {
@@ -87,8 +87,10 @@ impl Fix {
         }
     }
 
+    /// Writes all inputs, repaired, to one output; or writes the diff.
     fn to_output(&self, run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
-        let (path, form) = (self.output.path(), self.output.form(FORMATS)?);
+        let path = self.output.path();
+        let form = self.output.form(FORMATS)?;
         let files_read = &run.scan.files_read([]);
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, files_read)?;
         let output = self.output.open(form, files_read)?;
@@ -97,11 +99,12 @@ impl Fix {
             run.repair(run.scan.inputs(), &mut target, &mut rejects, &mut |remark| report(&remark, terminal))?;
         scanned.require_whole(path, scanned.readable_records)?;
         target.finish()?.finish()?;
-        Ok((scanned.status().max(rejects::finish(rejects, self.rejects.as_deref(), terminal)?), counts))
+        Ok((scanned.status().max(finish_rejects(rejects, self.rejects.as_deref(), terminal)?), counts))
     }
 
     fn summary(&self, RepairCounts { games, repaired, changes, guesses, invalid, .. }: RepairCounts) -> String {
-        let (verb, games) = (if self.diff { "would make" } else { "made" }, count(games, "game"));
+        let verb = if self.diff { "would make" } else { "made" };
+        let games = count(games, "game");
         let done = match changes {
             0 => format!("changed nothing in {games}"),
             _ if repaired == 0 => format!("{verb} {} to the encoding alone", count(changes, "change")),
@@ -117,12 +120,13 @@ impl Fix {
     }
 }
 
-/// Takes the files one at a time, since each stands or falls alone.
+/// Repairs the files one at a time, so that one that fails does not hold up the others.
 fn in_place(run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
     let inputs = run.scan.inputs();
     let paths: Option<Vec<_>> = inputs.iter().map(|input| input.path.as_deref()).collect();
     let paths = paths.ok_or("--in-place needs files; standard input cannot be replaced")?;
-    let (mut status, mut total) = (Status::Done, RepairCounts::default());
+    let mut status = Status::Done;
+    let mut total = RepairCounts::default();
     for (input, path) in inputs.iter().zip(paths) {
         match replace(run, input, path, terminal) {
             Ok(counts) => total += counts,
@@ -135,6 +139,7 @@ fn in_place(run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCo
     Ok((status, total))
 }
 
+/// Repairs one file, and replaces it if anything changed.
 fn replace(run: &RepairRun<'_>, input: &Input, path: &Path, terminal: Terminal) -> Result<RepairCounts, Failure> {
     let mut target = Target::replacing(path)?;
     let mut tell = |remark| report(&remark, terminal);

@@ -41,8 +41,10 @@ pub(super) struct Man {
 impl Man {
     pub fn run(self, command: Command) -> Result<Status, Failure> {
         if let Some(folder) = &self.into {
-            let written = std::fs::create_dir_all(folder).and_then(|()| clap_mangen::generate_to(command, folder));
-            return written.map(|()| Status::Done).map_err(|error| format!("{}: {error}", folder.display()).into());
+            std::fs::create_dir_all(folder)
+                .and_then(|()| clap_mangen::generate_to(command, folder))
+                .map_err(|error| format!("{}: {error}", folder.display()))?;
+            return Ok(Status::Done);
         }
         let mut page = Vec::new();
         clap_mangen::Man::new(command).render(&mut page)?;

@@ -11,7 +11,7 @@ mod manual;
 mod names;
 mod options;
 mod output;
-mod rejects;
+
 mod rules;
 mod show;
 mod solve;

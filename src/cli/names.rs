@@ -53,8 +53,12 @@ impl Names {
         };
         let scanned = scan.run(|| work, sink)?;
         scanned.require_whole(self.output.path(), scanned.readable_records)?;
-        let (suggestions, mut csv, mut rows) = (suggestions(&mut census), CsvRows::new(false), Vec::new());
-        suggestions.iter().for_each(|suggestion| csv.to(&mut rows).row(suggestion.cells()));
+        let suggestions = suggestions(&mut census);
+        let mut csv = CsvRows::new(false);
+        let mut rows = Vec::new();
+        for suggestion in suggestions.iter() {
+            csv.to(&mut rows).row(suggestion.cells());
+        }
         let mut table = Container::text(Format::Csv, Suggestion::titles(), output)?;
         table.add(&rows)?;
         table.finish()?.finish()?;

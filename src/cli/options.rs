@@ -52,6 +52,7 @@ pub(super) struct RulesPath {
 }
 
 impl RulesPath {
+    /// The paths in `ADLI_RULES_PATH`, and then those of the flag.
     fn paths(&self) -> Vec<PathBuf> {
         let inherited = env::var_os("ADLI_RULES_PATH").unwrap_or_default();
         let inherited = env::split_paths(&inherited).filter(|path| !path.as_os_str().is_empty());
@@ -86,13 +87,21 @@ pub(super) struct RulesOptions {
 }
 
 impl RulesOptions {
-    /// Those that were given, with their values, for a command that is to read the games alike.
+    /// The flags that were given, with their values, for a command line that is to read the games the same way.
     pub fn flags(&self) -> Vec<(&'static str, String)> {
         let mut flags = Vec::new();
-        flags.extend(self.rules.clone().map(|rules| ("--rules", rules)));
-        flags.extend(self.default_rules.clone().map(|rules| ("--default-rules", rules)));
-        flags.extend(self.path.rules_path.iter().map(|path| ("--rules-path", path.display().to_string())));
-        flags.extend(self.from_letters.map(|language| ("--from-letters", language.to_lowercase())));
+        if let Some(rules) = &self.rules {
+            flags.push(("--rules", rules.clone()));
+        }
+        if let Some(rules) = &self.default_rules {
+            flags.push(("--default-rules", rules.clone()));
+        }
+        for path in &self.path.rules_path {
+            flags.push(("--rules-path", path.display().to_string()));
+        }
+        if let Some(language) = self.from_letters {
+            flags.push(("--from-letters", language.to_lowercase()));
+        }
         if self.from_notation != InputNotation::Guessed {
             flags.push(("--from-notation", <&str>::from(self.from_notation).into()));
         }
@@ -148,7 +157,7 @@ pub(super) struct InputOptions {
 }
 
 impl InputOptions {
-    /// The scan that they ask for, watched from the terminal.
+    /// The scan that the options ask for, with its progress and notices going to the terminal.
     pub fn scan(&self, terminal: Terminal) -> Result<Scan, Failure> {
         self.scan_naming_openings(&[], terminal)
     }
@@ -206,11 +215,14 @@ pub(super) fn checked<T, E: Display>(
     move |text| parse(text).map(|_| text.into()).map_err(|error| error.to_string())
 }
 
+/// Parses the name of a diagnostic code.
 pub(super) fn code(name: &str) -> Result<Code, String> {
-    let hint = || Some(suggestion(name, Code::ALL.iter().map(|code| code.as_str()))).filter(|hint| !hint.is_empty());
-    Code::named(name).ok_or_else(|| {
-        format!("there is no such code{}", hint().unwrap_or_else(|| "; `adli explain` lists them".into()))
-    })
+    if let Some(code) = Code::named(name) {
+        return Ok(code);
+    }
+    let hint = suggestion(name, Code::ALL.iter().map(|code| code.as_str()));
+    let hint = if hint.is_empty() { "; `adli explain` lists them" } else { &hint };
+    Err(format!("there is no such code{hint}"))
 }
 
 fn fraction(text: &str) -> Result<f64, &'static str> {

@@ -97,8 +97,11 @@ impl OutputOptions {
     /// The form that `--format` gives, or else the one that the output's extension names. A file must not get one
     /// format under an extension that promises another, or that is a slip for one.
     pub fn asked(&self, forms: &[OutputFormat]) -> Result<Option<OutputFormat>, Failure> {
+        if self.format.is_some() {
+            return Ok(self.format);
+        }
         let name = self.path().unwrap_or(Path::new("")).to_string_lossy();
-        let Some(extension) = extensions(&name).0.filter(|_| self.format.is_none()) else { return Ok(self.format) };
+        let Some(extension) = extensions(&name).0 else { return Ok(None) };
         let named = OutputFormat::from_str(&extension, true).ok();
         if named.is_some_and(|form| forms.contains(&form)) {
             return Ok(named);
@@ -112,6 +115,7 @@ impl OutputOptions {
         Ok(None)
     }
 
+    /// Opens the output, which must not be one of the `inputs`.
     pub fn open(&self, form: OutputFormat, inputs: &[Input]) -> Result<Output, Failure> {
         let is_report = matches!(form, OutputFormat::Text | OutputFormat::Short | OutputFormat::Github);
         Ok(if is_report && self.path().is_none() { Output::report() } else { Output::open(self.path(), inputs)? })

@@ -25,8 +25,9 @@ use crate::{
     },
 };
 
-const TABLE_FORMS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv];
-const RULESET_FORMS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Toml, OutputFormat::Json];
+const TABLE_FORMATS: &[OutputFormat] =
+    &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv];
+const RULESET_FORMATS: &[OutputFormat] = &[OutputFormat::Text, OutputFormat::Toml, OutputFormat::Json];
 
 /// List, show and compare rulesets
 #[derive(Args)]
@@ -50,7 +51,7 @@ enum Action {
     #[command(after_help = "Examples:\n  adli rules list\n  adli rules list --rules-path my-rules/ --format json")]
     List {
         /// The form of the list
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMS))]
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMATS))]
         format: OutputFormat,
     },
     /// Show a ruleset: its starting position, its pieces and its endings, each marked as sourced or assumed
@@ -61,7 +62,7 @@ enum Action {
         #[arg(value_name = "NAME|FILE", help = "The ruleset")]
         name: String,
         /// Words, or a file that loads back as the same rules
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(RULESET_FORMS))]
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(RULESET_FORMATS))]
         format: OutputFormat,
     },
     /// Say in what two rulesets differ
@@ -72,7 +73,7 @@ enum Action {
         #[arg(value_name = "B", help = "Another")]
         other: String,
         /// The form of the report
-        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMS))]
+        #[arg(long, visible_alias = "to", default_value = "text", value_parser = OutputFormat::among(TABLE_FORMATS))]
         format: OutputFormat,
     },
     /// Count the lines of play of a given length, to test rules against another program
@@ -96,12 +97,14 @@ enum Action {
 
 impl Rules {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let (mut rulesets, coloring) = (self.path.rulesets()?, terminal.coloring_for(None));
+        let mut rulesets = self.path.rulesets()?;
+        let coloring = terminal.coloring_for(None);
         match self.action {
             Action::List { format } => {
                 let titles = ["name", "board", "description", "aliases"];
                 let row = |ruleset: &Ruleset| {
-                    let (spec, geometry) = (&ruleset.spec, ruleset.geometry());
+                    let spec = &ruleset.spec;
+                    let geometry = ruleset.geometry();
                     [
                         spec.name.clone(),
                         format!("{}x{}", geometry.files, geometry.ranks),
@@ -110,10 +113,10 @@ impl Rules {
                     ]
                 };
                 let rows: Vec<_> = rulesets.all().iter().map(|ruleset| row(ruleset)).collect();
-                print(
-                    data(format, titles, &rows)?
-                        .unwrap_or_else(|| table(&titles[..3], rows.iter().map(|row| &row[..3])).into()),
-                )
+                match data(format, titles, &rows)? {
+                    Some(data) => print(data),
+                    None => print(table(&titles[..3], rows.iter().map(|row| &row[..3]))),
+                }
             }
             Action::Show { name, format } => {
                 let ruleset = rulesets.get_or_load(&name)?;
@@ -125,32 +128,37 @@ impl Rules {
             }
             Action::Diff { one, other, format } => {
                 // Each is looked up alone, since a file may share the other's name.
-                let (one, other) = (rulesets.clone().get_or_load(&one)?, rulesets.get_or_load(&other)?);
+                let one = rulesets.clone().get_or_load(&one)?;
+                let other = rulesets.get_or_load(&other)?;
                 let row = |diff::Difference { topic, texts: [one, other] }| [topic, one, other];
                 let rows: Vec<_> = diff::differences(&one, &other).into_iter().map(row).collect();
-                print(
-                    data(format, ["topic", "a", "b"], &rows)?
-                        .unwrap_or_else(|| render::rules::diff(&one, &other, coloring).into()),
-                )
+                match data(format, ["topic", "a", "b"], &rows)? {
+                    Some(data) => print(data),
+                    None => print(render::rules::diff(&one, &other, coloring)),
+                }
             }
             Action::Perft { name, depth, fen } => {
                 let ruleset = rulesets.get_or_load(&name)?;
-                let board = fen.map_or(Ok(Board::start(&ruleset, 0)), |fen| Board::from_fen(&ruleset, &fen));
-                print(format!("{}\n", board.map_err(|why| format!("the FEN {why}"))?.perft(depth)))
+                let board = match fen {
+                    Some(fen) => Board::from_fen(&ruleset, &fen).map_err(|why| format!("the FEN {why}"))?,
+                    None => Board::start(&ruleset, 0),
+                };
+                print(format!("{}\n", board.perft(depth)))
             }
             Action::Schema => print(ruleset::SCHEMA),
         }
     }
 }
 
-/// Rows of text for programs. None if the format is for people.
+/// Encodes rows as CSV or JSON. None if the format is text.
 fn data<const N: usize>(
     format: OutputFormat,
     titles: [&str; N],
     rows: &[[String; N]],
 ) -> Result<Option<Vec<u8>>, Failure> {
     let Some(format) = format.for_programs() else { return Ok(None) };
-    let (mut container, mut bytes) = (Container::text(format, titles.iter(), Vec::new())?, Vec::new());
+    let mut container = Container::text(format, titles.iter(), Vec::new())?;
+    let mut bytes = Vec::new();
     for row in rows {
         if format == Format::Csv {
             CsvRows::new(false).to(&mut bytes).row(row.iter().map(|cell| cell.as_str().into()));

@@ -82,7 +82,7 @@ struct ShownGame {
     picture: Result<Drawing, String>,
 }
 
-/// What one chunk comes to.
+/// How many games one chunk has, and the chosen game if it is among them.
 struct Searched {
     games: u64,
     found: Option<ShownGame>,
@@ -123,7 +123,8 @@ impl Show {
 
     /// The game that `--fen` and `--moves` spell out.
     fn typed(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<ShownGame, Failure> {
-        let (mut text, mut batch) = (String::new(), Batch::default());
+        let mut text = String::new();
+        let mut batch = Batch::default();
         if let Some(fen) = &self.fen {
             push_tag(&mut text, Known::Fen.name(), fen);
         }
@@ -132,27 +133,30 @@ impl Show {
         batch.locate("command line".into(), Origin::default());
         let record = batch.records().next().ok_or("--moves holds no game")?;
         let mut replayer = Replayer::new(scan.resolver().clone());
-        Ok(self.found(&replayer.replay(record, Detail::Words), search, terminal).ok_or(NO_HIT)?)
+        Ok(self.draw(&replayer.replay(record, Detail::Words), search, terminal).ok_or(NO_HIT)?)
     }
 
-    /// None if the input failed first, which has then been reported.
+    /// Finds the chosen game in the input. None if the input failed first, which has then been reported.
     fn search(&self, scan: &Scan, search: Option<&Search>, terminal: Terminal) -> Result<Option<ShownGame>, Failure> {
         let worker = |mut games: Games<'_>| {
             let batch = games.chunk.batch;
-            let found = batch
-                .records()
-                .filter(|record| self.game.is_none_or(|number| number.get() == record.number))
-                .find_map(|record| {
-                    let mut found = None;
-                    games.take_if(record, Detail::Words, |game| {
-                        found = self.found(game, search, terminal);
-                        found.is_some()
-                    });
-                    found
+            let mut found = None;
+            for record in batch.records() {
+                if self.game.is_some_and(|number| number.get() != record.number) {
+                    continue;
+                }
+                games.take_if(record, Detail::Words, |game| {
+                    found = self.draw(game, search, terminal);
+                    found.is_some()
                 });
+                if found.is_some() {
+                    break;
+                }
+            }
             Searched { games: batch.extent().games, found }
         };
-        let (mut games, mut found) = (0, None);
+        let mut games = 0;
+        let mut found = None;
         let scanned = scan.run(
             || worker,
             |search| -> Result<(), Failure> {
@@ -174,9 +178,12 @@ impl Show {
         }
     }
 
-    /// None if there is a search, and the game has no hit.
-    fn found(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<ShownGame> {
-        let ply = search.map_or(Some(self.ply.unwrap_or(game.plies())), |search| Some(search.first(game)?.ply()))?;
+    /// Draws the chosen ply of a game, and words its errors. None if there is a search, and the game has no hit.
+    fn draw(&self, game: &Game<'_>, search: Option<&Search>, terminal: Terminal) -> Option<ShownGame> {
+        let ply = match search {
+            Some(search) => search.first(game)?.ply(),
+            None => self.ply.unwrap_or(game.plies()),
+        };
         let picture = Drawing::of_game(game, ply).ok_or_else(|| match game.end {
             None => "there is no position to draw".into(),
             Some(_) => {

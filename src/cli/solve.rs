@@ -80,7 +80,7 @@ pub(super) struct Solve {
     input: InputOptions,
 }
 
-/// Solves problems, and writes what they come to.
+/// Solves problems, and writes their solutions.
 struct SolveRun {
     solver: Solver,
     threads: usize,
@@ -107,7 +107,8 @@ impl Solve {
         };
         let mut pending = Vec::new();
         if let Some(fen) = &self.fen {
-            let (mut batch, mut replayer) = (Batch::default(), Replayer::new(scan.resolver().clone()));
+            let mut batch = Batch::default();
+            let mut replayer = Replayer::new(scan.resolver().clone());
             batch.build_binary().tag(Known::Fen.name(), fen).result(None).finish();
             batch.locate("command line".into(), Origin::default());
             for record in batch.records() {
@@ -170,10 +171,14 @@ impl Solve {
 }
 
 impl SolveRun {
+    /// Solves some problems on all threads, and writes the solutions in order. A slow run gets a progress bar.
     fn solve(&mut self, entries: &[Entry]) -> Result<(), Failure> {
-        let (solver, progress, started) = (self.solver, Progress::default(), Instant::now());
+        let solver = self.solver;
+        let progress = Progress::default();
+        let started = Instant::now();
         let shows_progress = !self.terminal.quiet && io::stderr().is_terminal();
-        let (mut bar, mut done) = (None, 0);
+        let mut bar = None;
+        let mut done = 0;
         let ending = solve_all(&solver, entries, self.threads, &progress, |solved| -> Result<(), Failure> {
             done += solved.len() as u64;
             let mut report = Vec::new();
@@ -189,7 +194,9 @@ impl SolveRun {
                 let bar = bar.get_or_insert_with(|| ProgressBar::new(length).with_style(bar_style("{wide_bar} {msg}")));
                 bar.set_position(position);
                 bar.set_message(format!("{done} of {} solved, {} positions", entries.len(), thousands(nodes)));
-                if report.is_empty() { Ok(()) } else { bar.suspend(write) }?;
+                if !report.is_empty() {
+                    bar.suspend(write)?;
+                }
             } else {
                 write()?;
             }
@@ -201,6 +208,7 @@ impl SolveRun {
         if is_pipe_closed() { Ok(()) } else { ending }
     }
 
+    /// Counts one solution, and adds it to the report or to the sheet.
     fn note(&mut self, entry: &Entry, solution: Option<&Solution>, report: &mut Vec<u8>) {
         let name = |solution: &Solution| solution.verdict.map_or(solution.answer.into(), <&str>::from);
         *self.counts.entry(solution.map_or("not solved", name)).or_default() += 1;
@@ -213,12 +221,15 @@ impl SolveRun {
             None if self.form == OutputFormat::Text => {
                 report.extend(solution::text(entry, solution, self.coloring).bytes())
             }
-            None => self.cards.extend((self.cards.len() < MOST_DIAGRAMS).then(|| solution::card(entry, solution))),
+            None if self.cards.len() < MOST_DIAGRAMS => self.cards.push(solution::card(entry, solution)),
+            None => {}
         }
     }
 
-    fn finish(self, may_count: bool) -> Result<Status, Failure> {
-        let (mut output, problems) = (self.container.finish()?, self.counts.values().sum::<u64>());
+    /// Writes the sheet or the totals, and closes the output.
+    fn finish(self, wants_totals: bool) -> Result<Status, Failure> {
+        let mut output = self.container.finish()?;
+        let problems = self.counts.values().sum::<u64>();
         if self.form == OutputFormat::Html {
             let sheet = solution::sheet(&self.cards, problems);
             output.write_all(sheet.page()?.as_bytes())?;
@@ -226,7 +237,7 @@ impl SolveRun {
                 self.terminal.warn(warning);
             }
             self.terminal.note(solution::summary(&self.counts).trim_end());
-        } else if self.form == OutputFormat::Text && may_count && problems != 1 {
+        } else if self.form == OutputFormat::Text && wants_totals && problems != 1 {
             output.write_all(solution::summary(&self.counts).as_bytes())?;
         }
         output.finish()?;
@@ -242,7 +253,11 @@ fn amount(text: &str) -> Result<u64, &'static str> {
     amount.filter(|&amount| amount >= 1.0).map(|amount| amount as u64).ok_or("write a number such as 500M or 4G")
 }
 
+/// A number of bytes, such as 500M or 4GB.
 fn memory(text: &str) -> Result<usize, &'static str> {
-    let bytes = Some(amount(text.trim_end_matches(['b', 'B']))?).filter(|&bytes| bytes >= 1_000_000);
-    bytes.map(|bytes| bytes.try_into().unwrap_or(usize::MAX)).ok_or("the least is 1M; write a size such as 500M or 4G")
+    let bytes = amount(text.trim_end_matches(['b', 'B']))?;
+    if bytes < 1_000_000 {
+        return Err("the least is 1M; write a size such as 500M or 4G");
+    }
+    Ok(bytes.try_into().unwrap_or(usize::MAX))
 }

@@ -104,7 +104,9 @@ impl Stats {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
         let parts = self.saved_parts()?;
-        let (path, form) = (self.output.path(), self.output.form(FORMATS)?);
+        let path = self.output.path();
+        let form = self.output.form(FORMATS)?;
+        // The inner None is standard output.
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
             return Err("--save and -o name the same file".into());
@@ -125,7 +127,9 @@ impl Stats {
             return Ok(status);
         }
         // A part that lacks games would spoil every sum that it went into.
-        if let Some(mut saved) = saved.filter(|_| status == Status::Done) {
+        if let Some(mut saved) = saved
+            && status == Status::Done
+        {
             stats.statistics.save(&mut saved)?;
             saved.finish()?;
         }
@@ -183,25 +187,26 @@ impl Stats {
         Ok(if self.merge.is_empty() { Vec::new() } else { Listing::of(&self.merge, rank_saved).inputs })
     }
 
+    /// Adds up files from `--save`.
     fn sum(&self, inputs: &[Input]) -> Result<Statistics, Failure> {
         let mut sum = None;
         for input in inputs {
-            let mut add = || -> Result<(), Failure> {
-                let mut streams = input.open(Arc::default(), Jobs::default())?;
-                while let Some(stream) = streams.next(rank_saved)? {
-                    let mut bytes = Vec::new();
-                    stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;
-                    let saved = Saved::read(&bytes)?;
-                    sum.get_or_insert_with(|| {
-                        Statistics::new(self.asked(saved.question()), Provenance::default(), self.max_rows)
-                    })
-                    .add_saved(saved)?;
-                }
-                Ok(())
-            };
-            add().map_err(|error| format!("{}: {error}", input.name))?;
+            self.add_saved(input, &mut sum).map_err(|error| format!("{}: {error}", input.name))?;
         }
         sum.ok_or_else(|| "--merge found no file from --save".into())
+    }
+
+    /// Adds a saved file, or each one in an archive, to the sum. The first starts it.
+    fn add_saved(&self, input: &Input, sum: &mut Option<Statistics>) -> Result<(), Failure> {
+        let mut streams = input.open(Arc::default(), Jobs::default())?;
+        while let Some(stream) = streams.next(rank_saved)? {
+            let mut bytes = Vec::new();
+            stream.into_text(None)?.bytes.read_to_end(&mut bytes)?;
+            let saved = Saved::read(&bytes)?;
+            let empty = || Statistics::new(self.asked(saved.question()), Provenance::default(), self.max_rows);
+            sum.get_or_insert_with(empty).add_saved(saved)?;
+        }
+        Ok(())
     }
 
     /// The question of the first saved file, but for what the options say otherwise.
@@ -217,9 +222,12 @@ impl Stats {
 
 /// What must reach standard error, even where the report has said it.
 fn gravest_notes(statistics: &Statistics) -> Vec<String> {
+    let mut notes = Vec::from_iter(statistics.filter_note());
     let invalid = statistics.counts().invalid();
-    let of_invalid = (invalid > 0).then(|| format!("{}; `adli check` says why", count(invalid, "invalid game")));
-    statistics.filter_note().into_iter().chain(of_invalid).collect()
+    if invalid > 0 {
+        notes.push(format!("{}; `adli check` says why", count(invalid, "invalid game")));
+    }
+    notes
 }
 
 impl OutputFormat {
@@ -245,12 +253,16 @@ impl OutputFormat {
 /// The columns that text may fill: as `COLUMNS` or the terminal says, unless it goes to a file.
 fn text_width(file: Option<&Path>) -> usize {
     const USUAL: usize = 100;
+    if file.is_some() {
+        return USUAL;
+    }
     let given = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
-    given.or_else(measured).filter(|&width| width > 0 && file.is_none()).unwrap_or(USUAL)
+    given.or_else(measured).filter(|&width| width > 0).unwrap_or(USUAL)
 }
 
 /// Which members of an archive may be saved statistics.
 fn rank_saved(name: &str) -> Option<FilePriority> {
-    extensions(name).0.filter(|format| format == "json").map(|_| FilePriority::Exports)
+    let is_json = extensions(name).0.is_some_and(|format| format == "json");
+    is_json.then_some(FilePriority::Exports)
 }

@@ -1,8 +1,9 @@
 //! How a run ends.
 
-use std::{error::Error, path::Path};
+use std::{error::Error, io, path::Path};
 
-use crate::scan::ScanSummary;
+use super::terminal::Terminal;
+use crate::{formats::pgn::rejects::RejectsWriter, scan::ScanSummary, words::count};
 
 /// Why a run cannot go on. It ends with exit code 2.
 pub(super) type Failure = Box<dyn Error + Send + Sync>;
@@ -23,8 +24,8 @@ impl ScanSummary {
         if self.is_whole { Status::Done } else { Status::Failed }
     }
 
-    /// An output file that lacks part of its input must not pass for whole. Nor must bad records that leave nothing
-    /// to write, as when a site has sent an error for its games, cost an older file.
+    /// Fails if an output file should not be kept: when an input was not read to its end, or when bad records
+    /// left nothing to write and an older file would be lost. That happens when a site sends an error for its games.
     pub(super) fn require_whole(self, output: Option<&Path>, written: u64) -> Result<(), Failure> {
         match output {
             Some(_) if !self.is_whole => {
@@ -43,4 +44,20 @@ impl ScanSummary {
     pub(super) fn is_worth_reporting(self) -> bool {
         self.readable_records > 0 || (self.is_whole && self.bad_records == 0)
     }
+}
+
+/// Closes the file of rejects at `path`, and reports the unreadable records. One that is not in that file fails the run.
+pub(super) fn finish_rejects(writer: RejectsWriter, path: Option<&Path>, terminal: Terminal) -> io::Result<Status> {
+    let counts = writer.finish()?;
+    if let Some(path) = path
+        && counts.set_aside > 0
+    {
+        terminal.warn(format!("{} set aside in {}", count(counts.set_aside, "unreadable record"), path.display()));
+    }
+    if counts.lost == 0 {
+        return Ok(Status::Done);
+    }
+    let advice = if path.is_some() { "" } else { "; --rejects FILE keeps such records" };
+    terminal.warn(format!("{} could not be read, and went unwritten{advice}", count(counts.lost, "record")));
+    Ok(Status::Faults)
 }

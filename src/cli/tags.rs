@@ -36,7 +36,9 @@ impl TagOptions {
     /// Has the scan edit each game that it takes.
     pub fn install(&self, scan: &mut Scan) -> io::Result<()> {
         let table = self.apply_tags.as_deref().map(|path| TagTable::load(path, scan.inputs())).transpose()?;
-        let (renames, drops, sets) = (self.rename_tag.clone(), self.drop_tag.clone(), self.set_tag.clone());
+        let renames = self.rename_tag.clone();
+        let drops = self.drop_tag.clone();
+        let sets = self.set_tag.clone();
         if !self.is_empty() {
             scan.edit_tags(TagEdits { table, renames, drops, sets }, self.apply_tags.clone());
         }
@@ -47,7 +49,8 @@ impl TagOptions {
     pub fn finish(&self, scan: &Scan, terminal: Terminal) -> Status {
         let table = scan.selection().tag_edits.as_ref().and_then(|edits| edits.table.as_ref());
         let message = |outcome, problem: &str| {
-            let (path, lines) = (self.apply_tags.as_ref()?.display(), table?.lines(outcome));
+            let path = self.apply_tags.as_ref()?.display();
+            let lines = table?.lines(outcome);
             Some(format!("{path}:{}: {problem} ({} in all)", lines.first()?, count(lines.len() as u64, "row")))
         };
         if let Some(unused) = message(None, "no game was taken for this row") {
@@ -70,10 +73,12 @@ impl TagOptions {
     }
 }
 
+/// Parses the name of a tag.
 fn name(text: &str) -> Result<String, String> {
     if is_tag_name(text) { Ok(text.into()) } else { Err(format!("`{text}` cannot be the name of a tag")) }
 }
 
+/// Parses `NAME=VALUE`.
 fn assignment(text: &str) -> Result<(String, String), String> {
     let (tag, value) = text.split_once('=').ok_or("there is no `=`")?;
     if value.contains(['\r', '\n']) {
@@ -82,6 +87,7 @@ fn assignment(text: &str) -> Result<(String, String), String> {
     Ok((name(tag)?, value.into()))
 }
 
+/// Parses `OLD=NEW`.
 fn renaming(text: &str) -> Result<(String, String), String> {
     assignment(text).and_then(|(old, new)| Ok((old, name(&new)?)))
 }

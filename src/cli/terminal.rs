@@ -67,6 +67,7 @@ impl Terminal {
         }
     }
 
+    /// Prints one of a scan's notices.
     pub fn tell(self, notice: &Notice) {
         match notice {
             Notice::Note(text) => self.note(safe(text)),
@@ -76,7 +77,7 @@ impl Terminal {
         }
     }
 
-    /// Whoever has closed the pipe wants no more.
+    /// Whether notes and warnings are wanted. They are not, once the reader of standard output has closed the pipe.
     fn is_talkative(self) -> bool {
         !self.quiet && !is_pipe_closed()
     }

@@ -47,7 +47,7 @@ impl Watcher {
         Watcher {
             terminal,
             progress: Mutex::new(ProgressDisplay::Hidden),
-            wanted_player: player.filter(|_| !terminal.quiet).map(WantedName::named),
+            wanted_player: if terminal.quiet { None } else { player.map(WantedName::named) },
             similar: Mutex::default(),
         }
     }

@@ -61,13 +61,15 @@ impl Jobs {
         self.0.helpers.store(helpers, Ordering::Relaxed);
     }
 
-    /// There is one for each thread.
+    /// A permit, unless every thread has one already.
     pub fn permit(&self) -> Option<Permit> {
         let counted = self.0.permits.clone();
+        // Two of the references are the original and this clone.
         let others = Arc::strong_count(&counted) - 2;
         (others <= self.helpers()).then_some(Permit { _counted: counted })
     }
 
+    /// Queues work for the helpers. With no helper, it is done when its result is waited for.
     pub fn add<T: Send + 'static>(&self, work: impl FnOnce() -> T + Send + 'static) -> Job<T> {
         let work: Arc<Work<T>> = Arc::new(LazyLock::new(Box::new(|| Mutex::new(Some(work())))));
         if self.helpers() > 0 {
@@ -79,7 +81,9 @@ impl Jobs {
     /// Does the jobs that wait, oldest first.
     pub fn help(&self) {
         let next = || lock(&self.0.queue).pop_front();
-        std::iter::from_fn(next).filter_map(|work| work.upgrade()).for_each(|work| work.run());
+        for work in std::iter::from_fn(next).filter_map(|work| work.upgrade()) {
+            work.run();
+        }
     }
 }
 
@@ -112,7 +116,8 @@ mod tests {
     fn a_job_is_done_by_a_helper_or_else_by_the_thread_that_needs_it() {
         let jobs = Jobs::default();
         jobs.set_helpers(1);
-        let (helped, dropped) = (jobs.add(|| thread::current().id()), jobs.add(|| unreachable!()));
+        let helped = jobs.add(|| thread::current().id());
+        let dropped = jobs.add(|| unreachable!());
         drop(dropped);
         let helper = thread::scope(|scope| scope.spawn(|| jobs.help()).thread().id());
         assert!(helped.is_done());

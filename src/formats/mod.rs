@@ -24,9 +24,12 @@ const RECORD_FORMAT: u32 = 1;
 const PARQUET_FORMAT_KEY: &str = "adli.format";
 
 fn refuse_newer(format: u32) -> std::io::Result<()> {
+    if format <= RECORD_FORMAT {
+        return Ok(());
+    }
     let message =
-        || format!("the games are in format {format}, which is newer than this adli; it reads format {RECORD_FORMAT}");
-    if format > RECORD_FORMAT { Err(std::io::Error::new(std::io::ErrorKind::InvalidData, message())) } else { Ok(()) }
+        format!("the games are in format {format}, which is newer than this adli; it reads format {RECORD_FORMAT}");
+    Err(std::io::Error::new(std::io::ErrorKind::InvalidData, message))
 }
 
 /// A format in which games are written.
@@ -70,7 +73,10 @@ impl Format {
     }
 
     pub(crate) fn named(name: &str) -> Option<Format> {
-        Format::ALL.into_iter().find(|format| format.name() == name).or((name == "ndjson").then_some(Format::Jsonl))
+        if name == "ndjson" {
+            return Some(Format::Jsonl);
+        }
+        Format::ALL.into_iter().find(|format| format.name() == name)
     }
 
     /// Whether it can hold the games table and the moves table.

@@ -58,11 +58,12 @@ impl Game<'_> {
     /// The plies of the main line that were played, as correct SAN in the record's own alphabet.
     pub fn moves(&self) -> Vec<String> {
         let Some((mut cursor, spelling)) = self.cursor().zip(self.own_spelling()) else { return Vec::new() };
-        let spell = || {
-            let mut text = String::new();
-            cursor.write_step(&mut text, &spelling).map(|_| text)
-        };
-        std::iter::from_fn(spell).collect()
+        let mut moves = Vec::new();
+        let mut text = String::new();
+        while cursor.write_step(&mut text, &spelling).is_some() {
+            moves.push(std::mem::take(&mut text));
+        }
+        moves
     }
 }
 
@@ -119,7 +120,7 @@ impl<'g> Cursor<'g> {
 
     /// The lines that the record gives in place of the next move. Each cursor starts at this position.
     pub fn variations(&self) -> impl Iterator<Item = Cursor<'g>> {
-        let next = self.has_variations().then(|| self.line.move_after(self.notes)).flatten();
+        let next = if self.has_variations() { self.line.move_after(self.notes) } else { None };
         let lines = next.into_iter().flat_map(|(_, notes)| notes.variations());
         lines.map(|line| Cursor { line, notes: line.introduction(), ..self.clone() })
     }
@@ -187,7 +188,8 @@ impl<'g> Cursor<'g> {
     pub(super) fn pass(&mut self) -> Option<Move> {
         let (index, notes) = self.line.move_after(self.notes)?;
         let mv = self.game.moves[index]?;
-        (self.notes, self.ply) = (notes, self.ply + 1);
+        self.notes = notes;
+        self.ply += 1;
         Some(mv)
     }
 }

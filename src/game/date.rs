@@ -69,11 +69,15 @@ impl Date {
         }
         use DatePart::{Month, Small, Year};
         // A time of day may follow.
-        let text = text
-            .split_once(':')
-            .filter(|(_, minutes)| minutes.starts_with(|next: char| next.is_ascii_digit()))
-            .map_or(text, |(head, _)| head.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('T'));
-        if let (8, Ok(digits)) = (text.len(), text.parse::<u32>()) {
+        let text = match text.split_once(':') {
+            Some((head, minutes)) if minutes.starts_with(|next: char| next.is_ascii_digit()) => {
+                head.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches('T')
+            }
+            _ => text,
+        };
+        if text.len() == 8
+            && let Ok(digits) = text.parse::<u32>()
+        {
             return Date::parse(&format!("{:04}.{:02}.{:02}", digits / 10_000, digits / 100 % 100, digits % 100));
         }
         // Chinese, Japanese and Korean put a sign after each part.
@@ -135,9 +139,11 @@ impl Date {
         }
     }
 
+    /// Refuses a date that the calendar lacks.
     #[inline]
     fn checked(self) -> Result<Date, DateError> {
-        let (month, day) = (self.month.unwrap_or(1), self.day.unwrap_or(1));
+        let month = self.month.unwrap_or(1);
+        let day = self.day.unwrap_or(1);
         if (1..=12).contains(&month) && (1..=28).contains(&day) {
             return Ok(self);
         }
@@ -149,6 +155,7 @@ impl Date {
     }
 }
 
+/// Reads one word of a date: a year, a day or month in figures, or the name of a month.
 fn part(word: &str) -> Option<DatePart> {
     let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word);
     if !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'?') {
@@ -159,9 +166,11 @@ fn part(word: &str) -> Option<DatePart> {
         };
     }
     let word = word.to_lowercase();
-    (1..)
-        .zip(MONTHS)
-        .find_map(|(number, month)| (word.len() >= 3 && month.starts_with(&word)).then_some(DatePart::Month(number)))
+    if word.len() < 3 {
+        return None;
+    }
+    let index = MONTHS.iter().position(|month| month.starts_with(&word))?;
+    Some(DatePart::Month(index as u8 + 1))
 }
 
 impl fmt::Display for Date {
@@ -170,10 +179,13 @@ impl fmt::Display for Date {
             Some(year) => write!(f, "{year:04}")?,
             None => f.write_str("????")?,
         }
-        [self.month, self.day].into_iter().try_for_each(|part| match part {
-            Some(part) => write!(f, ".{part:02}"),
-            None => f.write_str(".??"),
-        })
+        for part in [self.month, self.day] {
+            match part {
+                Some(part) => write!(f, ".{part:02}")?,
+                None => f.write_str(".??")?,
+            }
+        }
+        Ok(())
     }
 }
 

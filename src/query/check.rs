@@ -29,6 +29,7 @@ pub(super) fn parse(text: &str, scope: Scope) -> Result<(Test, Mentions), Argume
     checker.test(&syntax::parse(text)?).map(|test| (test, checker.mentions))
 }
 
+/// A checked node, of any of the three types.
 enum Typed {
     Test(Test),
     Set(Set),
@@ -44,10 +45,12 @@ struct Checker<'a> {
 type Checked<T> = Result<T, ArgumentError>;
 
 impl Checker<'_> {
+    /// An error that points at `part`, which is a slice of the expression.
     fn error<T>(&self, part: &str, message: impl Into<String>) -> Checked<T> {
         Err(ArgumentError { text: self.text.into(), at: syntax::range(self.text, part), message: message.into() })
     }
 
+    /// Checks a node that must be true or false.
     fn test(&mut self, node: &Node<'_>) -> Checked<Test> {
         let test = match self.typed(node)? {
             Typed::Test(test) => test,
@@ -56,7 +59,7 @@ impl Checker<'_> {
             Typed::Term(_) => return self.error(node.text, "expected a comparison, such as `==`, after this"),
         };
         if test.scope() > self.scope {
-            let example = Some(node.text).filter(|text| text.len() <= 60).unwrap_or("…");
+            let example = if node.text.len() <= 60 { node.text } else { "…" };
             let how = format!("write any({example}) or count({example}) >= 2, or use `adli find`");
             return self.error(node.text, format!("this is about one ply, not a whole game; {how}"));
         }
@@ -75,6 +78,7 @@ impl Checker<'_> {
         tests
     }
 
+    /// Checks a node that must be a set of squares.
     fn set(&mut self, node: &Node<'_>) -> Checked<Set> {
         match (self.typed(node)?, &node.form) {
             (Typed::Set(set), _) => Ok(set),
@@ -89,6 +93,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks a node that must have a value. A set counts as its size.
     fn term(&mut self, node: &Node<'_>) -> Checked<Term> {
         match self.typed(node)? {
             Typed::Term(term) => Ok(term),
@@ -111,6 +116,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks a node of any type.
     fn typed(&mut self, node: &Node<'_>) -> Checked<Typed> {
         Ok(match &node.form {
             NodeKind::Any(parts) => Typed::Test(Test::Any(self.tests(parts)?)),
@@ -143,6 +149,7 @@ impl Checker<'_> {
         })
     }
 
+    /// Checks a run of operators of one precedence, on numbers or on sets.
     fn chain(&mut self, first: &Node<'_>, others: &[(Operator, Node<'_>)]) -> Checked<Typed> {
         let arithmetic = |operator| if let Operator::Arithmetic(operator) = operator { Some(operator) } else { None };
         if let Some(operators) = others.iter().map(|&(operator, _)| arithmetic(operator)).collect::<Option<Vec<_>>>() {
@@ -160,6 +167,7 @@ impl Checker<'_> {
         }))
     }
 
+    /// Looks a name up among the literals, the fields, the sets and the tests.
     fn name(&self, name: &str) -> Checked<Typed> {
         let literals = [("true", Value::Boolean(true)), ("false", Value::Boolean(false)), ("null", Value::Null)];
         let known = (find(literals, name).map(|value| Typed::Term(Term::Literal(value))))
@@ -172,20 +180,19 @@ impl Checker<'_> {
         if let Some(example) = find(FUNCTIONS, name) {
             return self.error(name, format!("`{name}` needs brackets, as in {example}"));
         }
-        Field::named(name, &terms::names()).map(|field| Typed::Term(Term::Field(field))).or_else(|message| {
-            let before = self.text[..syntax::range(self.text, name).start].trim_end();
-            self.error(
-                name,
-                match Area::parse(name) {
-                    _ if before.ends_with(['=', '<', '>', '~', ',']) => {
-                        let message = message.split("; the fields are").next().unwrap_or_default();
-                        format!("text needs quotes, as in \"{name}\", and {message}")
-                    }
-                    Some(_) => format!("there is no field `{name}`; did you mean squares(\"{name}\")?"),
-                    None => message,
-                },
-            )
-        })
+        let message = match Field::named(name, &terms::names()) {
+            Ok(field) => return Ok(Typed::Term(Term::Field(field))),
+            Err(message) => message,
+        };
+        let before = self.text[..syntax::range(self.text, name).start].trim_end();
+        if before.ends_with(['=', '<', '>', '~', ',']) {
+            let message = message.split("; the fields are").next().unwrap_or_default();
+            self.error(name, format!("text needs quotes, as in \"{name}\", and {message}"))
+        } else if Area::parse(name).is_some() {
+            self.error(name, format!("there is no field `{name}`; did you mean squares(\"{name}\")?"))
+        } else {
+            self.error(name, message)
+        }
     }
 
     fn call(&mut self, node: &Node<'_>, function: &str, arguments: &[Node<'_>]) -> Checked<Typed> {
@@ -239,12 +246,15 @@ impl Checker<'_> {
         const HOW: &str = "write a square (d4), a file (d), a rank (7), a rectangle (a1-d4), light or dark";
         self.quoted(node)?;
         let words = node.text[1..node.text.len() - 1].split([' ', ',', '\t', '\n']).filter(|word| !word.is_empty());
-        let area = |word| {
-            let hint = || Some(suggestion(word, ["light", "dark"])).filter(|hint| !hint.is_empty());
-            let message = || format!("`{}` names no squares{}", excerpt(word), hint().unwrap_or(format!("; {HOW}")));
-            Area::parse(word).map_or_else(|| self.error(word, message()), Ok)
-        };
-        let areas = words.map(area).collect::<Checked<Vec<_>>>()?;
+        let mut areas = Vec::new();
+        for word in words {
+            let Some(area) = Area::parse(word) else {
+                let hint = suggestion(word, ["light", "dark"]);
+                let hint = if hint.is_empty() { format!("; {HOW}") } else { hint };
+                return self.error(word, format!("`{}` names no squares{hint}", excerpt(word)));
+            };
+            areas.push(area);
+        }
         if areas.is_empty() {
             self.error(node.text, format!("this names no squares; {HOW}"))
         } else {
@@ -294,6 +304,7 @@ impl Checker<'_> {
 
     fn compare(&mut self, (term, node): (Term, &Node<'_>), relation: Relation, other: &Node<'_>) -> Checked<Test> {
         let other_term = self.term(other)?;
+        // A constant goes on the right.
         let ((term, node), relation, (mut other_term, other)) = match (is_constant(node), is_constant(other)) {
             (true, true) => {
                 return self.error(node.text, "one side of a comparison must be a field, written without quotes");
@@ -331,11 +342,15 @@ impl Checker<'_> {
         }
         self.check_types((&term, node), (&other_term, other))?;
         let are_fields = matches!([&term, &other_term], [Term::Field(_), Term::Field(_)]);
-        Ok(Test::Condition(if are_fields { Condition::CompareFields } else { Condition::Compare }(
-            term, relation, other_term,
-        )))
+        let condition = if are_fields {
+            Condition::CompareFields(term, relation, other_term)
+        } else {
+            Condition::Compare(term, relation, other_term)
+        };
+        Ok(Test::Condition(condition))
     }
 
+    /// Refuses a comparison that could never hold, such as of a number with a text.
     fn check_types(&self, (term, node): (&Term, &Node<'_>), (other_term, other): (&Term, &Node<'_>)) -> Checked<()> {
         let fits = match (type_of(term), type_of(other_term)) {
             (Type::Text, Type::Real) => may_be_number(term),
@@ -363,14 +378,15 @@ impl Checker<'_> {
     }
 }
 
+/// Looks a name up in a table, in any case.
 fn find<T, const N: usize>(table: [(&str, T); N], name: &str) -> Option<T> {
     table.into_iter().find_map(|(known, meaning)| known.eq_ignore_ascii_case(name).then_some(meaning))
 }
 
 /// The nearest of some names, or else all of them.
 fn hint(typed: &str, names: &[&str], lead: &str, conjunction: &str) -> String {
-    let nearest = Some(suggestion(typed, names.iter().copied())).filter(|hint| !hint.is_empty());
-    nearest.unwrap_or_else(|| format!("; {lead} {}", list(names, conjunction)))
+    let nearest = suggestion(typed, names.iter().copied());
+    if nearest.is_empty() { format!("; {lead} {}", list(names, conjunction)) } else { nearest }
 }
 
 fn text_of(node: &Node<'_>) -> Value<'static> {

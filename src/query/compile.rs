@@ -24,11 +24,19 @@ use crate::{
 const NEVER: Op = Op::Any(Vec::new());
 
 pub(super) fn compile(test: &Test, ruleset: &Ruleset) -> Program {
-    let (facts, tracks, needs, eithers) = Default::default();
-    let mut compiler = Compiler { ruleset, viewer: Color::White, is_in_either: false, facts, tracks, needs, eithers };
+    let mut compiler = Compiler {
+        ruleset,
+        viewer: Color::White,
+        is_in_either: false,
+        facts: Vec::new(),
+        tracks: Vec::new(),
+        needs: Needs::default(),
+        eithers: HashMap::default(),
+    };
     let root = compiler.test(test);
     let Compiler { facts, tracks, needs, .. } = compiler;
-    let (material, board) = (root.material_needed(), ruleset.geometry().select(|_| true));
+    let material = root.material_needed();
+    let board = ruleset.geometry().select(|_| true);
     let program = Program { root, material, wants_arrivals: false, facts, tracks, needs, board };
     let unplayed = Footprint::of(&Board::start(ruleset, 0), iter::empty());
     Program { wants_arrivals: !unplayed.allows(&program), ..program }
@@ -82,32 +90,43 @@ impl Compiler<'_> {
             Test::Lasts(plies, inner) => {
                 // Testing this ply first spares most games the walk ahead.
                 let op = self.test(inner);
-                let here = (op.cost() < Op::LOOKS_AHEAD).then(|| op.clone());
-                all(here.into_iter().chain([self.track(op, Quantifier::Lasts(*plies), 0)]).collect())
+                let mut parts = Vec::new();
+                if op.cost() < Op::LOOKS_AHEAD {
+                    parts.push(op.clone());
+                }
+                parts.push(self.track(op, Quantifier::Lasts(*plies), 0));
+                all(parts)
             }
         }
     }
 
+    /// Adds something that is worked out once for a game, and gives its index.
     fn fact(&mut self, fact: Fact) -> usize {
         self.facts.push(fact);
         self.facts.len() - 1
     }
 
+    /// Adds an operation that is worked out for every ply of a line, and gives one that reads it `ahead` plies on.
     fn track(&mut self, op: Op, span: Quantifier, ahead: usize) -> Op {
         self.tracks.push(Track { op, span });
         Op::Track { index: self.tracks.len() - 1, ahead }
     }
 
+    /// Compiles a test once for each colour.
     fn either(&mut self, inner: &Test) -> Op {
         if let Some(known) = self.eithers.get(&ptr::from_ref(inner)) {
             return known.clone();
         }
-        let outer = (self.viewer, mem::replace(&mut self.is_in_either, true));
-        let op = any(Vec::from(Color::BOTH.map(|viewer| {
+        let outer_viewer = self.viewer;
+        let was_in_either = mem::replace(&mut self.is_in_either, true);
+        let mut sides = Vec::new();
+        for viewer in Color::BOTH {
             self.viewer = viewer;
-            self.test(inner)
-        })));
-        (self.viewer, self.is_in_either) = outer;
+            sides.push(self.test(inner));
+        }
+        let op = any(sides);
+        self.viewer = outer_viewer;
+        self.is_in_either = was_in_either;
         if !self.is_in_either {
             return op;
         }
@@ -115,6 +134,7 @@ impl Compiler<'_> {
         self.eithers.entry(ptr::from_ref(inner)).or_insert(shared).clone()
     }
 
+    /// The side that a colour in the expression stands for.
     fn color(&self, color: Color) -> Color {
         self.viewer.pick(color, !color)
     }
@@ -237,7 +257,8 @@ impl Compiler<'_> {
     /// The pieces must stand as in the FEN, and the side to move must be the FEN's if it names one.
     /// None if the position cannot arise.
     fn reaches(&self, fen: &str) -> Option<Op> {
-        let (ruleset, geometry) = (self.ruleset, self.ruleset.geometry());
+        let ruleset = self.ruleset;
+        let geometry = self.ruleset.geometry();
         let board = Board::from_fen(ruleset, fen).or_else(|_| Board::from_fen(ruleset, &format!("{fen} b"))).ok()?;
         let seen = |squares| geometry.zone::<u128>(self.viewer, squares);
         let others = Squares::Union(vec![(true, Squares::Fixed(!seen(board.occupied()))), (false, Squares::Empty)]);
@@ -255,7 +276,7 @@ impl Compiler<'_> {
     }
 }
 
-/// Counting is dear, so it is left out where it can be.
+/// Tests how many squares a set has. Counting is slow, so a test for none or for any avoids it.
 fn size(squares: Squares, least: u32, most: u32) -> Op {
     match (least, most as usize) {
         (0, 0) => Op::Not(Box::new(Op::NotEmpty(squares))),
@@ -264,15 +285,17 @@ fn size(squares: Squares, least: u32, most: u32) -> Op {
     }
 }
 
+/// Joins operations with `and`, and flattens those that are joined so already.
 fn all(parts: Vec<Op>) -> Op {
     ordered(parts.into_iter().flat_map(|op| if let Op::All(inner) = op { inner } else { vec![op] }).collect(), Op::All)
 }
 
+/// Joins operations with `or`, and flattens those that are joined so already.
 fn any(parts: Vec<Op>) -> Op {
     ordered(parts.into_iter().flat_map(|op| if let Op::Any(inner) = op { inner } else { vec![op] }).collect(), Op::Any)
 }
 
-/// The cheapest first.
+/// Joins operations, the cheapest first. A single one stands for itself.
 fn ordered(mut parts: Vec<Op>, join: fn(Vec<Op>) -> Op) -> Op {
     parts.cold_sort_by_cached_key(Op::cost);
     <[Op; 1]>::try_from(parts).map_or_else(join, |[only]| only)

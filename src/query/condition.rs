@@ -47,7 +47,8 @@ impl<T> Condition<T> {
             Condition::Known(term) => value(term)? != Value::Null,
             Condition::Compare(one, relation, other) => relation.holds(order(&value(one)?, &value(other)?)),
             Condition::CompareFields(one, relation, other) => {
-                let (one, other) = (value(one)?, value(other)?);
+                let one = value(one)?;
+                let other = value(other)?;
                 let as_numbers = || one.number()?.partial_cmp(&other.number()?);
                 relation.holds(as_numbers().or_else(|| order(&one, &other)))
             }
@@ -93,19 +94,22 @@ fn order(one: &Value<'_>, other: &Value<'_>) -> Option<Ordering> {
 
 /// A partial date is a span of days. A game passes only if every day of its span would.
 fn is_dated(text: &str, Relation(order, or_equal): Relation, wanted: Date) -> bool {
-    let span = |date: Date| {
-        let day = date.month.and(date.day);
-        Some((
-            (date.year?, date.month.unwrap_or(1), day.unwrap_or(1)),
-            (date.year?, date.month.unwrap_or(12), day.unwrap_or(31)),
-        ))
-    };
     let played = Date::parse(text).unwrap_or(Date { year: Date::year_of(text), ..Date::default() });
-    span(played).zip(span(wanted)).is_some_and(|((first, last), (from, until))| match (order, or_equal) {
+    let (Some([first, last]), Some([from, until])) = (first_and_last_day(played), first_and_last_day(wanted)) else {
+        return false;
+    };
+    match (order, or_equal) {
         (Ordering::Equal, _) => first >= from && last <= until,
         (Ordering::Less, false) => last < from,
         (Ordering::Less, true) => last <= until,
         (Ordering::Greater, false) => first > until,
         (Ordering::Greater, true) => first >= from,
-    })
+    }
+}
+
+/// The ends of a date's span, each as year, month and day. None if its year is unknown.
+fn first_and_last_day(date: Date) -> Option<[(u16, u8, u8); 2]> {
+    let year = date.year?;
+    let day = date.month.and(date.day);
+    Some([(year, date.month.unwrap_or(1), day.unwrap_or(1)), (year, date.month.unwrap_or(12), day.unwrap_or(31))])
 }

@@ -16,13 +16,9 @@ impl fmt::Display for ArgumentError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let text = self.text.replace(char::is_control, " ");
         let width = |range: Range<usize>| self.text[range].replace(char::is_control, " ").width();
-        write!(
-            f,
-            "{}\n  {text}\n  {}{}",
-            self.message,
-            " ".repeat(width(0..self.at.start)),
-            "^".repeat(width(self.at.clone()).max(1))
-        )
+        let indent = " ".repeat(width(0..self.at.start));
+        let carets = "^".repeat(width(self.at.clone()).max(1));
+        write!(f, "{}\n  {text}\n  {indent}{carets}", self.message)
     }
 }
 

@@ -116,7 +116,7 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
         Fields { record: &game.record, game: Some(game) }
     }
 
-    /// None if it takes more to tell.
+    /// Whether a test holds. None if that takes a replay, or a walk through the moves.
     pub fn test(self, test: &Test) -> Option<bool> {
         match test {
             Test::Any(parts) => self.until(true, parts),
@@ -125,6 +125,7 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
             Test::Condition(condition) => condition.holds(|term| self.value(term)),
             Test::Under(name) => Some(self.game?.ruleset().is_some_and(|ruleset| ruleset.answers_to(name))),
             Test::Ever(_) if self.has_no_ply() => Some(false),
+            // What the fields make false is false at every ply.
             Test::Ever(inner) => self.test(inner).filter(|&holds| !holds),
             // Swapping the colours changes no field of the game.
             Test::Either(inner) => self.test(inner),
@@ -135,7 +136,10 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
     pub fn value(self, term: &Term) -> Option<Value<'a>> {
         match term {
             Term::Literal(value) => Some(value.clone()),
-            Term::Field(field) => self.game.map_or_else(|| field.of_record(self.record), |game| Some(field.of(game))),
+            Term::Field(field) => match self.game {
+                Some(game) => Some(field.of(game)),
+                None => field.of_record(self.record),
+            },
             Term::Count(_) => self.has_no_ply().then_some(Value::Integer(0)),
             Term::Arithmetic(first, others) => {
                 let number = |term: &Term| self.value(term).map(|value| value.number_or_nan());

@@ -95,8 +95,9 @@ impl Field {
     /// The field of a name, in any case; or a message that suggests one. `others` are names
     /// that the caller would also have taken.
     pub fn named(name: &str, others: &[&str]) -> Result<Field, String> {
-        if let Some((_, tag)) =
-            name.split_at_checked(4).filter(|(prefix, tag)| prefix.eq_ignore_ascii_case("tag.") && is_tag_name(tag))
+        if let Some((prefix, tag)) = name.split_at_checked("tag.".len())
+            && prefix.eq_ignore_ascii_case("tag.")
+            && is_tag_name(tag)
         {
             return Ok(Field::Tag(tag.into()));
         }
@@ -154,13 +155,8 @@ impl Field {
             _ if text.bytes().all(|byte| byte == b'?') => Value::Null,
             Field::WhiteElo | Field::BlackElo => {
                 // Lichess marks a provisional rating with `?`.
-                text.strip_suffix('?')
-                    .unwrap_or(&text)
-                    .parse::<u16>()
-                    .ok()
-                    .filter(|&rating| rating > 0)
-                    .map(i64::from)
-                    .into()
+                let rating = text.strip_suffix('?').unwrap_or(&text).parse::<u16>();
+                rating.ok().filter(|&rating| rating > 0).map(i64::from).into()
             }
             Field::Year => Date::year_of(&text).map(i64::from).into(),
             Field::Month => {
@@ -213,9 +209,10 @@ impl Field {
             Field::Ending => game.ending().map(|ending| ending.as_str()).into(),
             Field::FinalFen => game.final_fen().into(),
             Field::Error => game.first_error().map(|error| error.code.as_str()).into(),
-            Field::Claims => Some(game.claims().iter().map(|claim| claim.as_str()).collect::<Vec<_>>().join(" "))
-                .filter(|claims| !claims.is_empty())
-                .into(),
+            Field::Claims => {
+                let claims: Vec<_> = game.claims().iter().map(|claim| claim.as_str()).collect();
+                if claims.is_empty() { Value::Null } else { claims.join(" ").into() }
+            }
             Field::Warnings => {
                 (game.diagnostics().iter().filter(|diagnostic| !diagnostic.is_error()).count() as i64).into()
             }

@@ -33,7 +33,9 @@ impl Openings {
     pub fn load(paths: &[PathBuf], resolver: &Arc<RulesetResolver>) -> io::Result<Openings> {
         let mut openings = Openings { ruleset: resolver.fallback().name().into(), ..Openings::default() };
         let mut replayer = Replayer::new(resolver.clone());
-        Openings::files(paths)?.iter().try_for_each(|file| openings.add_file(file, &mut replayer))?;
+        for file in Openings::files(paths)? {
+            openings.add_file(&file, &mut replayer)?;
+        }
         Ok(openings)
     }
 
@@ -86,15 +88,18 @@ impl Openings {
                     return Err(fault(number, &error.message));
                 }
                 self.depth = self.depth.max(game.plies() as usize);
-                self.by_position
-                    .extend(game.end.as_ref().map(|end| (end.key(), Opening { eco: eco.into(), name: name.into() })));
+                if let Some(end) = &game.end {
+                    self.by_position.insert(end.key(), Opening { eco: eco.into(), name: name.into() });
+                }
             }
         }
         Ok(())
     }
 
+    /// The name of a position, if it is of the table's ruleset.
     pub fn at(&self, board: &Board<'_>) -> Option<&Opening> {
-        self.by_position.get(&board.key()).filter(|_| board.ruleset().name() == self.ruleset)
+        let opening = self.by_position.get(&board.key())?;
+        (board.ruleset().name() == self.ruleset).then_some(opening)
     }
 
     /// The last named position of a game.

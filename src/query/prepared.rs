@@ -42,7 +42,8 @@ impl Prepared {
 
     /// Runs it on a game, whose plies will also have what the caller `needs`. None if the game has no ruleset.
     pub fn run<T>(&self, game: &Game<'_>, needs: Needs, act: impl FnOnce(&GameSearch<'_>) -> T) -> Option<T> {
-        let (ruleset, spelling) = (game.ruleset?, game.own_spelling()?);
+        let ruleset = game.ruleset?;
+        let spelling = game.own_spelling()?;
         let mut kept =
             self.programs.iter().map(|slot| slot.get_or_init(|| (ruleset.clone(), compile(&self.test, ruleset))));
         let unkept = OnceLock::new();
@@ -57,18 +58,24 @@ impl Prepared {
     /// A sentence for each ruleset or piece that it names and that none of these has. They are no
     /// errors, since a game's own tags may define the name.
     pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        let has = |ruleset: &Ruleset, name: &str| ruleset.kind_named(name).is_some();
-        let piece = |name: &String| {
+        let mut sentences = Vec::new();
+        for name in &self.mentions.rulesets {
+            if let Err(error) = rulesets.get(name) {
+                sentences.push(error.to_string());
+            }
+        }
+        for name in &self.mentions.pieces {
             // Compiling every ruleset takes a while, so the likeliest is asked first.
-            let all = (!has(&Rulesets::usual(), name)).then(|| rulesets.all())?;
-            let hint = suggestion(name, all.iter().flat_map(|ruleset| ruleset.all_piece_names()));
-            all.iter()
-                .all(|ruleset| !has(ruleset, name))
-                .then(|| format!("no ruleset has a piece called `{name}`{hint}"))
-        };
-        let unknown =
-            self.mentions.rulesets.iter().filter_map(|name| rulesets.get(name).err().map(|error| error.to_string()));
-        unknown.chain(self.mentions.pieces.iter().filter_map(piece)).collect()
+            if Rulesets::usual().kind_named(name).is_some() {
+                continue;
+            }
+            let all = rulesets.all();
+            if all.iter().all(|ruleset| ruleset.kind_named(name).is_none()) {
+                let hint = suggestion(name, all.iter().flat_map(|ruleset| ruleset.all_piece_names()));
+                sentences.push(format!("no ruleset has a piece called `{name}`{hint}"));
+            }
+        }
+        sentences
     }
 
     /// After a scan: a sentence for each piece that it names, that some ruleset has, and that no game had.

@@ -115,7 +115,7 @@ pub(super) enum Squares {
 }
 
 impl Squares {
-    /// Those of its squares that are `among` some. The dear sets look at no others.
+    /// Its squares at a ply that are also in `among`. The slow sets test no others. `board` is every square.
     #[inline(always)]
     pub fn at(&self, ply: &Ply<'_>, among: u128, board: u128) -> u128 {
         match self {
@@ -125,6 +125,7 @@ impl Squares {
         }
     }
 
+    /// The cases of [`Self::at`] that are too large to be inlined.
     fn at_by_call(&self, ply: &Ply<'_>, among: u128, all: u128) -> u128 {
         let board = ply.board();
         among
@@ -141,10 +142,17 @@ impl Squares {
                 Squares::Pawns(feature) => board.pawns_with(*feature, among),
                 Squares::Pinned => board.pinned(among),
                 Squares::Intersection(parts) => parts.iter().fold(among, |left, part| part.at(ply, left, all)),
-                Squares::Union(parts) => parts.iter().fold(0, |found, (adds, part)| match adds {
-                    true => found | part.at(ply, among & !found, all),
-                    false => found ^ part.at(ply, found, all),
-                }),
+                Squares::Union(parts) => {
+                    let mut found = 0;
+                    for (adds, part) in parts {
+                        if *adds {
+                            found |= part.at(ply, among & !found, all);
+                        } else {
+                            found ^= part.at(ply, found, all);
+                        }
+                    }
+                    found
+                }
             }
     }
 

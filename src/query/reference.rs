@@ -84,7 +84,8 @@ impl<'m> Moment<'m> {
     /// Where the piece on a square could capture, were the square `gone` empty.
     fn attacked_from(self, from: At, gone: Option<At>) -> Squares {
         let Some(Piece { color, kind }) = self.piece(from) else { return Squares::new() };
-        let (laws, mut attacked) = (self.ruleset().laws().piece(kind), Squares::new());
+        let laws = self.ruleset().laws().piece(kind);
+        let mut attacked = Squares::new();
         let is_in = |zone, at| self.geometry().zone::<u128>(color, zone) & self.bit(at) != 0;
         let is_full = |at| Some(at) != gone && self.piece(at).is_some();
         for (pattern, _) in laws.patterns.iter().filter(|&&(pattern, zone)| pattern.serves(true) && is_in(zone, from)) {
@@ -209,7 +210,8 @@ impl<'m> Moment<'m> {
     }
 
     fn test(self, test: &Test) -> bool {
-        let (here, end) = (self.index, self.plies.len());
+        let here = self.index;
+        let end = self.plies.len();
         match test {
             Test::Any(parts) => parts.iter().any(|part| self.test(part)),
             Test::All(parts) => parts.iter().all(|part| self.test(part)),
@@ -303,7 +305,8 @@ impl Author {
 
 /// The PGN of a random game that likes to capture, and one of its positions.
 fn random_game(ruleset: &Arc<Ruleset>, random: &mut Rng) -> (String, Position) {
-    let (mut text, mut positions) = (String::new(), vec![Position::new(ruleset.clone())]);
+    let mut text = String::new();
+    let mut positions = vec![Position::new(ruleset.clone())];
     for ply in 0..70 {
         let mut position = positions[ply].clone();
         let moves = position.legal_moves();
@@ -326,7 +329,8 @@ fn random_game(ruleset: &Arc<Ruleset>, random: &mut Rng) -> (String, Position) {
 
 #[test]
 fn compiled_searches_agree_with_the_definitions() {
-    let (mut random, mut telling) = (Rng::with_seed(1), 0);
+    let mut random = Rng::with_seed(1);
+    let mut telling = 0;
     for ruleset in Rulesets::new().all() {
         let (pgn, position) = random_game(&ruleset, &mut random);
         let mut reader = Reader::new(pgn.as_bytes());

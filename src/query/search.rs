@@ -45,7 +45,8 @@ impl Search {
     }
 
     fn cursors<'g>(&self, game: &'g Game<'g>, all: bool) -> impl Iterator<Item = Cursor<'g>> + use<'g> {
-        let (mut plies, mut cursor) = (Vec::new(), game.cursor());
+        let mut plies = Vec::new();
+        let mut cursor = game.cursor();
         self.hits(game, HitScope { all, variations: false }, Needs::default(), &mut |ply, _| {
             plies.push(ply.cursor().ply())
         });

@@ -153,6 +153,7 @@ fn node<'a>(start: &'a str, rest: &'a str, form: NodeKind<'a>) -> Parsed<'a> {
     Ok((rest, Node { form, text: start[..start.offset(rest)].trim_start() }))
 }
 
+/// The depth inside one more bracket or prefix, unless that is too deep.
 fn deeper(input: &str, depth: usize) -> Result<usize, nom::Err<SyntaxFailure<'_>>> {
     if depth < DEEPEST {
         Ok(depth + 1)
@@ -161,11 +162,13 @@ fn deeper(input: &str, depth: usize) -> Result<usize, nom::Err<SyntaxFailure<'_>
     }
 }
 
+/// A whole expression: tests joined by `or`, each of which may be tests joined by `and`.
 fn any(input: &str, depth: usize) -> Parsed<'_> {
     let all = |input| series(input, &["and", "&&"], |input| negation(input, depth), NodeKind::All);
     series(input, &["or", "||"], all, NodeKind::Any)
 }
 
+/// Items with a separator between them. A single item stands for itself.
 fn series<'a>(
     input: &'a str,
     separator: &'static [&'static str],
@@ -193,11 +196,12 @@ enum Comparator {
     Pattern { is_plain: bool },
 }
 
-/// A verb, and whether it is negated.
-fn verb(input: &str) -> Parsed<'_, (bool, Comparator)> {
+/// A comparator, and whether it is negated.
+fn comparator(input: &str) -> Parsed<'_, (bool, Comparator)> {
     let relation =
         |spellings, order, or_equal| value((false, Comparator::Relation(Relation(order, or_equal))), token(spellings));
-    let (equal, matches) = (Comparator::Relation(Relation::EQUAL), Comparator::Pattern { is_plain: false });
+    let equal = Comparator::Relation(Relation::EQUAL);
+    let matches = Comparator::Pattern { is_plain: false };
     let deniable = || {
         let contains = value(Comparator::Pattern { is_plain: true }, token(&["contains"]));
         alt((value(Comparator::In, token(&["in"])), value(matches, token(&["~", "=~", "matches"])), contains))
@@ -211,23 +215,25 @@ fn verb(input: &str) -> Parsed<'_, (bool, Comparator)> {
         value((true, equal), token(&["!=", "<>"])),
         preceded(token(&["is"]), opt(token(&["not"]))).map(|not| (not.is_some(), equal)),
         value((true, matches), token(&["!~"])),
-        preceded(token(&["not"]), must(deniable(), "expected `in`, `matches` or `contains`")).map(|verb| (true, verb)),
-        deniable().map(|verb| (false, verb)),
+        preceded(token(&["not"]), must(deniable(), "expected `in`, `matches` or `contains`"))
+            .map(|comparator| (true, comparator)),
+        deniable().map(|comparator| (false, comparator)),
     ))
     .parse(input)
 }
 
 fn comparison(input: &str, depth: usize) -> Parsed<'_> {
     let operand = |input| chain(input, depth, 0);
-    let (rest, (left, verb)) = (operand, opt(verb)).parse(input)?;
-    let Some((is_negated, verb)) = verb else { return Ok((rest, left)) };
+    let (rest, (left, comparator)) = (operand, opt(comparator)).parse(input)?;
+    let Some((is_negated, comparator)) = comparator else { return Ok((rest, left)) };
     let left = Box::new(left);
-    let (rest, form) = match verb {
+    let (rest, form) = match comparator {
         Comparator::Relation(relation) => {
             operand(rest).map(|(rest, right)| (rest, NodeKind::Compare(left, relation, vec![right])))?
         }
         Comparator::In => {
-            let (open, close) = (must(token(&["(", "["]), "expected `(`"), must(token(&[")", "]"]), "expected `)`"));
+            let open = must(token(&["(", "["]), "expected `(`");
+            let close = must(token(&[")", "]"]), "expected `)`");
             let (rest, items) = delimited(open, separated_list1(token(&[","]), cut(operand)), close).parse(rest)?;
             (rest, NodeKind::Compare(left, Relation::EQUAL, items))
         }
@@ -265,6 +271,7 @@ fn chain<'a>(input: &'a str, depth: usize, level: usize) -> Parsed<'a> {
     if others.is_empty() { Ok((rest, first)) } else { node(input, rest, NodeKind::Chain(Box::new(first), others)) }
 }
 
+/// An expression in brackets, a negative, a call, a name or a literal.
 fn atom(input: &str, depth: usize) -> Parsed<'_> {
     let input = input.trim_start();
     let close = || must(token(&[")"]), "expected `)`");
@@ -325,7 +332,8 @@ mod tests {
             ("characters in single or double quotes; a backslash escapes only the quote", &["''", r#""a\"\d)""#]),
         ];
         let grammar = Grammar::new(include_str!("../../grammar/expression.ebnf"), &samples);
-        let (mut random, mut used) = (fastrand::Rng::with_seed(1), BTreeSet::new());
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut used = BTreeSet::new();
         for _ in 0..200 {
             let sentence = grammar.generate("expression", &mut random);
             assert_eq!(super::parse(&sentence.text).err(), None);

@@ -1,8 +1,9 @@
-//! Chunks to workers to one ordered sink. Knows nothing of what the work is.
+//! Hands chunks to workers, and their products to one sink in order. Knows nothing of what the work is.
 //!
 //! There is no reader thread and no writer thread. A worker reads its own next chunk, so the bytes
-//! are in its core's cache, and decompression overlaps with the other workers' replays. Whoever
-//! finishes the chunk that is due runs the sink. Between chunks, workers do the [`Jobs`] that reading and the sink leave them.
+//! are in its core's cache, and decompression overlaps with the other workers' replays. The worker
+//! that finishes the next chunk in order passes its product to the sink. Between chunks, workers do the [`Jobs`]
+//! that reading and the sink have queued.
 
 use std::{
     io, mem,
@@ -62,7 +63,8 @@ pub(super) struct Delivery<T> {
 /// A chunk that a worker has loaded, and has yet to hand in a product for.
 pub(super) struct Task<'a> {
     ticket: Ticket,
-    /// The source of a huge chunk is kept from other workers, so that only one such is in memory.
+    /// Some if the chunk is huge. Its reader, if it has more to read, is then kept from other workers until the
+    /// product is handed in, so that only one huge chunk is in memory.
     held: Option<Option<ChunkReader<'a>>>,
     is_pgn: bool,
     storage: Storage,
@@ -102,10 +104,10 @@ impl<'a, T: Product> Driver<'a, T> {
     }
 
     /// For a caller that takes the chunks of one stream itself, with [`Self::load`] and [`Self::hand_in`].
-    pub fn of_source(source: ChunkReader<'a>) -> Driver<'a, T> {
+    pub fn of_reader(reader: ChunkReader<'a>) -> Driver<'a, T> {
         Driver {
             requires_games: false,
-            schedule: Schedule::of_source(source),
+            schedule: Schedule::of_reader(reader),
             ..Driver::new(&[], read::DecodeOptions::default(), 1, Arc::default(), Jobs::default())
         }
     }
@@ -117,9 +119,13 @@ impl<'a, T: Product> Driver<'a, T> {
         make_worker: impl Fn() -> W + Sync,
         mut sink: impl FnMut(Delivery<T>) -> ControlFlow<E> + Send,
     ) -> ControlFlow<E> {
-        let (mut ending, mut is_broken) = (ControlFlow::Continue(()), false);
+        let mut ending = ControlFlow::Continue(());
+        let mut is_broken = false;
         let deliver = Mutex::new(|delivery: Delivery<T>| {
-            is_broken &= !delivery.starts_file;
+            // After a failure, the rest of that file is dropped.
+            if delivery.starts_file {
+                is_broken = false;
+            }
             if !is_broken {
                 is_broken = delivery.failure.is_some();
                 ending = sink(delivery);
@@ -129,7 +135,8 @@ impl<'a, T: Product> Driver<'a, T> {
         let deliver = |delivery| deliver.lock().unwrap_or_else(PoisonError::into_inner)(delivery);
         let work = || {
             let _on_panic = self.schedule.stop_on_panic();
-            let (mut batch, mut worker) = (Batch::default(), make_worker());
+            let mut batch = Batch::default();
+            let mut worker = make_worker();
             while let Some(task) = self.load(&mut batch, &deliver) {
                 let product = worker(task.chunk(&batch));
                 self.hand_in(task, product, &mut batch, &deliver);
@@ -137,7 +144,7 @@ impl<'a, T: Product> Driver<'a, T> {
             }
         };
         thread::scope(|scope| {
-            // A thread that the system refuses is only missed.
+            // If the system refuses a thread, the others do its work.
             for _ in 1..self.threads {
                 _ = thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, work);
             }
@@ -148,18 +155,24 @@ impl<'a, T: Product> Driver<'a, T> {
 
     /// Reads, lexes and numbers the next chunk that no worker has. None when there is no more to do.
     pub fn load(&self, batch: &mut Batch, deliver: &impl Fn(Delivery<T>) -> bool) -> Option<Task<'a>> {
-        let (ticket, mut chunk, source) = loop {
-            let (ticket, source) = self.schedule.claim()?;
-            match self.read(ticket, source, batch.recycle()) {
-                (Some(chunk), source) => break (ticket, chunk, source),
+        let (ticket, mut chunk, reader) = loop {
+            let (ticket, reader) = self.schedule.claim()?;
+            match self.read(ticket, reader, batch.recycle()) {
+                (Some(chunk), reader) => break (ticket, chunk, reader),
                 (None, _) => self.schedule.close(ticket, deliver),
             }
         };
-        let mut held = Some(source);
-        if let Some(source) = held.take_if(|_| chunk.len() <= LONGEST_GAME / 16) {
-            self.schedule.release(ticket, source);
-        }
-        let (file, starts_file, is_pgn, storage) = (chunk.file.clone(), chunk.starts_file, chunk.is_pgn, chunk.storage);
+        let is_huge = chunk.len() > LONGEST_GAME / 16;
+        let held = if is_huge {
+            Some(reader)
+        } else {
+            self.schedule.release(ticket, reader);
+            None
+        };
+        let file = chunk.file.clone();
+        let starts_file = chunk.starts_file;
+        let is_pgn = chunk.is_pgn;
+        let storage = chunk.storage;
         let left_out = mem::take(&mut chunk.left_out);
         let loaded = chunk.load(batch);
         let origin = self.schedule.number(ticket, starts_file, batch.extent())?;
@@ -176,33 +189,35 @@ impl<'a, T: Product> Driver<'a, T> {
         Some(Task { ticket, held, is_pgn, storage, delivery })
     }
 
+    /// Queues a chunk's product, and delivers all the products that are next in order.
     pub fn hand_in(&self, task: Task<'a>, product: T, batch: &mut Batch, deliver: &impl Fn(Delivery<T>) -> bool) {
-        if let Some(source) = task.held {
+        if let Some(reader) = task.held {
             batch.recycle();
-            self.schedule.release(task.ticket, source);
+            self.schedule.release(task.ticket, reader);
         }
         let size = product.size();
         self.schedule.finish(task.ticket, task.delivery.map(|()| product), size, deliver);
     }
 
-    /// The next chunk of an input, and its source if that may have more.
+    /// The next chunk of an input, and its reader if that may have more. Opens the input if there is no reader yet.
     fn read(
         &self,
         ticket: Ticket,
-        source: Option<ChunkReader<'a>>,
+        reader: Option<ChunkReader<'a>>,
         buffer: Vec<u8>,
     ) -> (Option<Chunk>, Option<ChunkReader<'a>>) {
-        let open = || {
-            let input = &self.inputs[ticket.input];
-            let streams = input
-                .open(self.bytes_read.clone(), self.jobs.clone())
-                .map_err(|error| Chunk::failed(input.name.clone(), error));
-            streams.map(|streams| ChunkReader::new(streams, self.options.clone())).map_err(Box::new)
+        let mut reader = match reader {
+            Some(reader) => reader,
+            None => {
+                let input = &self.inputs[ticket.input];
+                match input.open(self.bytes_read.clone(), self.jobs.clone()) {
+                    Ok(streams) => ChunkReader::new(streams, self.options.clone()),
+                    Err(error) => return (Some(Chunk::failed(input.name.clone(), error)), None),
+                }
+            }
         };
-        match source.map_or_else(open, Ok) {
-            Ok(mut source) => (source.next(buffer), Some(source).filter(|source| !source.is_done())),
-            Err(failed) => (Some(*failed), None),
-        }
+        let chunk = reader.next(buffer);
+        (chunk, if reader.is_done() { None } else { Some(reader) })
     }
 }
 

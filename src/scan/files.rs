@@ -89,7 +89,7 @@ impl Scan {
     ) -> Result<Scan, Error> {
         let mut scan = Scan {
             selection: options.selection()?,
-            options: options.reading()?,
+            options: options.decoding()?,
             other_files: options.aliases.iter().cloned().chain(Openings::files(&options.openings)?).collect(),
             threads: options.threads,
             ..Scan::new(paths)

@@ -53,7 +53,8 @@ impl Scan {
         mut take: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
         let work = |mut games: Games<'_>| {
-            let (mut value, mut count) = (empty(), 0);
+            let mut value = empty();
+            let mut count = 0;
             games.each(Detail::Words, |game| {
                 add(&mut value, game);
                 count += 1;

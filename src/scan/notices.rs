@@ -12,7 +12,7 @@ use crate::{
     },
     game::{
         diagnostic::Code,
-        record::{Batch, Item, Origin, Place, Unread},
+        record::{Batch, Item, Origin, Place, Record, Unread},
         replay::Game,
     },
     words::{count, excerpt, option, thousands},
@@ -67,7 +67,7 @@ pub(super) struct ChunkNotices {
     /// The first runs of text that is no game.
     strays: Vec<(Place, String)>,
     stray_count: u64,
-    /// Where the encoding first needs a word.
+    /// The first place where the encoding was guessed, or did not fit.
     encoding: Option<(Place, EncodingIssue)>,
     unread: Option<Unread>,
     notes: Vec<String>,
@@ -77,39 +77,53 @@ pub(super) struct ChunkNotices {
 
 #[derive(Clone, Copy)]
 enum EncodingIssue {
-    /// The flag says whether the game has a diagnostic for it.
-    Guessed(&'static Encoding, bool),
+    /// The text is not UTF-8, and no encoding was named. A game of PGN has a diagnostic of its own for that.
+    Guessed { encoding: &'static Encoding, is_pgn: bool },
+    /// Some bytes are not valid in the encoding that was named.
     DoesNotFit(&'static Encoding),
+}
+
+impl EncodingIssue {
+    fn first_in(batch: &Batch, storage: Storage) -> Option<(Place, EncodingIssue)> {
+        let has_replacement = |record: &Record<'_>| memmem::find(record.raw(), "\u{FFFD}".as_bytes()).is_some();
+        if let Some(encoding) = storage.encoding
+            && let Some(record) = batch.records().find(has_replacement)
+        {
+            return Some((record.place(), EncodingIssue::DoesNotFit(encoding)));
+        }
+        let (place, encoding) = batch.first_guess()?;
+        let is_pgn = batch.records().next().is_some_and(|record| !record.is_converted());
+        Some((place, EncodingIssue::Guessed { encoding, is_pgn }))
+    }
 }
 
 impl ChunkNotices {
     pub fn of(batch: &Batch, storage: Storage) -> ChunkNotices {
         let bad_records = batch.bad_records();
-        let mut findings = ChunkNotices {
+        let mut chunk = ChunkNotices {
             unread: batch.unread(),
             notes: batch.notes().to_vec(),
             bad_records,
             readable_records: batch.extent().games.saturating_sub(bad_records),
             ..ChunkNotices::default()
         };
-        for item in batch.has_strays().then(|| batch.items()).into_iter().flatten() {
-            if let Item::Stray { text, place, .. } = item {
-                findings.stray_count += 1;
-                // What is unread gets an error instead.
-                let is_read = findings.unread.as_ref().is_none_or(|unread| place.line < unread.place.line);
-                if findings.strays.len() < STRAYS_SHOWN && is_read {
-                    findings.strays.push((place, excerpt(text).into()));
-                }
+        if batch.has_strays() {
+            chunk.add_strays(batch);
+        }
+        chunk.encoding = EncodingIssue::first_in(batch, storage);
+        chunk
+    }
+
+    fn add_strays(&mut self, batch: &Batch) {
+        for item in batch.items() {
+            let Item::Stray { text, place, .. } = item else { continue };
+            self.stray_count += 1;
+            // Text that is left unread gets an error instead.
+            let is_read = self.unread.as_ref().is_none_or(|unread| place.line < unread.place.line);
+            if self.strays.len() < STRAYS_SHOWN && is_read {
+                self.strays.push((place, excerpt(text).into()));
             }
         }
-        let misfit = || {
-            let encoding = storage.encoding?;
-            let record = batch.records().find(|record| memmem::find(record.raw(), "\u{FFFD}".as_bytes()).is_some())?;
-            Some((record.place(), EncodingIssue::DoesNotFit(encoding)))
-        };
-        let is_pgn = || batch.records().next().is_some_and(|record| !record.is_converted());
-        let guess = || batch.first_guess().map(|(place, encoding)| (place, EncodingIssue::Guessed(encoding, is_pgn())));
-        ChunkNotices { encoding: misfit().or_else(guess), ..findings }
     }
 }
 
@@ -183,31 +197,35 @@ impl Notices {
         Notice::Loss(io::Error::new(kind, message))
     }
 
-    pub fn of(&mut self, file: &Arc<str>, findings: ChunkNotices) -> Vec<Notice> {
+    /// The notices for one chunk of a file.
+    pub fn of(&mut self, file: &Arc<str>, chunk: ChunkNotices) -> Vec<Notice> {
         if self.file != *file {
             self.file = file.clone();
             self.topics.clear();
         }
-        self.bad_records += findings.bad_records;
-        self.readable_records += findings.readable_records;
+        self.bad_records += chunk.bad_records;
+        self.readable_records += chunk.readable_records;
         let mut notices = Vec::new();
-        for text in findings.notes {
+        for text in chunk.notes {
             if self.is_new(&text) {
                 notices.push(Notice::Note(format!("{file}: {text}")));
             }
         }
-        if let Some((place, issue)) = findings.encoding
-            && let Some(message) = self.encoding(issue).filter(|_| self.is_new("encoding"))
+        if let Some((place, issue)) = chunk.encoding
+            && let Some(message) = self.encoding(issue)
+            && self.is_new("encoding")
         {
             notices.push(Notice::Warning(format!("{file}:{}: {message}", place.line)));
         }
         let room = if self.warns_of_strays { STRAYS_SHOWN.saturating_sub(self.strays as usize) } else { 0 };
-        self.strays += findings.stray_count;
-        for (Place { line, column }, text) in findings.strays.into_iter().take(room) {
+        self.strays += chunk.stray_count;
+        for (Place { line, column }, text) in chunk.strays.into_iter().take(room) {
             let code = Code::TextOutsideGame;
             notices.push(Notice::Warning(format!("{file}:{line}:{column}: `{text}` is outside any game [{code}]")));
         }
-        if let Some(Unread { place, why }) = findings.unread.filter(|_| self.is_new("unread")) {
+        if let Some(Unread { place, why }) = chunk.unread
+            && self.is_new("unread")
+        {
             notices.push(self.loss(io::ErrorKind::InvalidData, format!("{file}:{}: {why}", place.line)));
         }
         notices
@@ -225,10 +243,11 @@ impl Notices {
         self.topics.insert(topic.into())
     }
 
+    /// The warning for a trouble with the encoding. None if it is muted.
     fn encoding(&self, issue: EncodingIssue) -> Option<String> {
         Some(match issue {
-            EncodingIssue::Guessed(_, true) if !self.warns_of_guesses => return None,
-            EncodingIssue::Guessed(encoding, _) => format!(
+            EncodingIssue::Guessed { is_pgn: true, .. } if !self.warns_of_guesses => return None,
+            EncodingIssue::Guessed { encoding, .. } => format!(
                 "this is not UTF-8, so it was read as {}; {} names another [{}]",
                 encoding.name(),
                 option("encoding"),

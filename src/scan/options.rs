@@ -70,7 +70,7 @@ pub struct ReadOptions {
 }
 
 impl ReadOptions {
-    pub(super) fn reading(&self) -> Result<read::DecodeOptions, Error> {
+    pub(super) fn decoding(&self) -> Result<read::DecodeOptions, Error> {
         let columns = parsed("from_columns", self.from_columns.as_deref(), str::parse)?.unwrap_or_default();
         Ok(read::DecodeOptions {
             format: parsed("from_format", self.from_format.as_deref(), input_format)?,
@@ -79,7 +79,7 @@ impl ReadOptions {
         })
     }
 
-    /// Without the openings, which are read under its rules.
+    /// The selection, without its table of openings, which must be read under the rules that this chooses.
     pub(super) fn selection(&self) -> Result<Selection, Error> {
         let fraction = self.sample.map(fraction).transpose().map_err(Error::in_option("sample"))?;
         Ok(Selection {

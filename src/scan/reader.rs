@@ -40,8 +40,10 @@ pub struct Reader<'a> {
     driver: Driver<'a, ()>,
     task: Option<Task<'a>>,
     batch: Batch,
-    /// The batch's next entry, and how many of its games come before that.
-    next: (usize, u64),
+    /// The index of the batch's next entry.
+    next_entry: usize,
+    /// How many of the batch's games come before that entry.
+    games_before: u64,
     selection: Selection,
     counters: Counters,
     replayer: Option<Replayer>,
@@ -54,12 +56,17 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn with_options(input: impl Read + Send + 'a, options: DecodeOptions) -> Reader<'a> {
-        let driver = Driver::of_source(ChunkReader::new(
-            Streams::new("-".into(), Box::new(input), None, Jobs::default()),
-            options,
-        ));
-        let (batch, selection, counters) = Default::default();
-        Reader { driver, task: None, batch, next: (0, 0), selection, counters, replayer: None }
+        let streams = Streams::new("-".into(), Box::new(input), None, Jobs::default());
+        Reader {
+            driver: Driver::of_reader(ChunkReader::new(streams, options)),
+            task: None,
+            batch: Batch::default(),
+            next_entry: 0,
+            games_before: 0,
+            selection: Selection::default(),
+            counters: Counters::default(),
+            replayer: None,
+        }
     }
 
     /// Lets Variant tags name these rulesets.
@@ -89,24 +96,29 @@ impl<'a> Reader<'a> {
     /// If the input cannot be read, is damaged, or has a part that may hold games and cannot be read. The games before
     /// the damage come first, and reading may go on after such a part.
     pub fn next_game(&mut self) -> io::Result<Option<Game<'_>>> {
-        while self.batch.game_from(self.next.0, self.next.1).is_none() {
+        while self.batch.game_from(self.next_entry, self.games_before).is_none() {
             if let Some(mut task) = self.task.take() {
                 let unread =
                     self.batch.unread().map(|unread| invalid(format!("line {}: {}", unread.place.line, unread.why)));
                 let failure = task.delivery.failure.take().map(|(error, _)| error).or(unread);
                 self.driver.hand_in(task, (), &mut self.batch, &|_| true);
-                failure.map_or(Ok(()), Err)?;
+                if let Some(failure) = failure {
+                    return Err(failure);
+                }
             }
-            (self.task, self.next) = (self.driver.load(&mut self.batch, &|_| true), (usize::MAX, 0));
+            self.task = self.driver.load(&mut self.batch, &|_| true);
+            self.games_before = 0;
             if self.task.is_none() {
+                // The batch may still hold games, which must not be given again.
+                self.next_entry = usize::MAX;
                 return Ok(None);
             }
-            self.next.0 = 0;
+            self.next_entry = 0;
         }
         let replayer = self.replayer.get_or_insert_with(|| Replayer::new(self.selection.resolver.clone()));
-        Ok(self.batch.game_from(self.next.0, self.next.1).and_then(|(index, record)| {
-            self.next = (index + 1, self.next.1 + 1);
-            self.selection.take(record, Detail::Words, replayer, &self.counters, |_| true)
-        }))
+        let Some((index, record)) = self.batch.game_from(self.next_entry, self.games_before) else { return Ok(None) };
+        self.next_entry = index + 1;
+        self.games_before += 1;
+        Ok(self.selection.take(record, Detail::Words, replayer, &self.counters, |_| true))
     }
 }

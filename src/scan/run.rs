@@ -36,14 +36,14 @@ pub(crate) struct ScanSummary {
 }
 
 /// A worker's product, ready to be given to the sink. Its type is hidden, so the driver is compiled only once.
-struct Parcel<'a> {
+struct ErasedProduct<'a> {
     size: usize,
     give: Box<dyn FnOnce() -> ControlFlow<()> + Send + 'a>,
 }
 
-type Worker<'a> = Box<dyn FnMut(Games<'_>) -> Parcel<'a> + 'a>;
+type Worker<'a> = Box<dyn FnMut(Games<'_>) -> ErasedProduct<'a> + 'a>;
 
-impl Product for (ChunkNotices, Parcel<'_>) {
+impl Product for (ChunkNotices, ErasedProduct<'_>) {
     fn size(&self) -> usize {
         self.1.size
     }
@@ -94,8 +94,10 @@ impl Scan {
         if let Some(notice) = Notice::left_in_folders(&self.left_out) {
             self.observer.hear(notice)?;
         }
-        for unknown in self.selection.filter.iter().flat_map(|filter| filter.unknown_names(self.known_rulesets())) {
-            self.warn(format!("{}: {unknown}", option("filter")));
+        if let Some(filter) = &self.selection.filter {
+            for unknown in filter.unknown_names(self.known_rulesets()) {
+                self.warn(format!("{}: {unknown}", option("filter")));
+            }
         }
         if self.inputs.is_empty() {
             self.warn("no game file was found");
@@ -103,6 +105,7 @@ impl Scan {
         Ok(())
     }
 
+    /// Hides the type of the products, for [`Self::pass_erased`].
     fn pass<T: Product, W: FnMut(Games<'_>) -> T>(
         &self,
         inputs: &[Input],
@@ -110,27 +113,32 @@ impl Scan {
         sink: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> io::Result<ScanSummary> {
         let sink = &Mutex::new(sink);
-        self.pass_parcels(inputs, &|| {
+        self.pass_erased(inputs, &|| {
             let mut worker = make_worker();
             Box::new(move |games| {
                 let product = worker(games);
                 let size = product.size();
-                Parcel { size, give: Box::new(move || sink.lock().unwrap_or_else(PoisonError::into_inner)(product)) }
+                ErasedProduct {
+                    size,
+                    give: Box::new(move || sink.lock().unwrap_or_else(PoisonError::into_inner)(product)),
+                }
             })
         })
     }
 
-    fn pass_parcels<'a>(
+    /// Runs the driver over the inputs, and passes each notice to the observer.
+    fn pass_erased<'a>(
         &'a self,
         inputs: &[Input],
         make_worker: &(dyn Fn() -> Worker<'a> + Sync),
     ) -> io::Result<ScanSummary> {
-        let (selection, counters) = (&self.selection, &Counters::default());
+        let selection = &self.selection;
+        let counters = &Counters::default();
         let make_worker = || {
             let mut replayer = Replayer::new(selection.resolver.clone());
             let mut worker = make_worker();
             move |chunk: LoadedChunk<'_>| {
-                let games = Games { chunk, replayer: &mut replayer, selection, counters, edited: [None, None] };
+                let games = Games { chunk, replayer: &mut replayer, selection, counters, aliased: None, edited: None };
                 self.observer.inspect(&games);
                 (ChunkNotices::of(chunk.batch, chunk.storage), worker(games))
             }
@@ -176,16 +184,18 @@ impl Scan {
     /// Tells of one chunk, gives its product to the sink, and then tells of any damage that ends its file.
     fn deliver(
         &self,
-        delivery: Delivery<(ChunkNotices, Parcel<'_>)>,
+        delivery: Delivery<(ChunkNotices, ErasedProduct<'_>)>,
         notices: &mut Notices,
     ) -> ControlFlow<StopReason> {
-        let Delivery { product: (findings, Parcel { size, give }), file, failure, left_out, .. } = delivery;
+        let Delivery { product: (chunk_notices, ErasedProduct { size, give }), file, failure, left_out, .. } = delivery;
         if self.is_stopped.load(Ordering::Relaxed) {
             return ControlFlow::Break(StopReason::Unwanted);
         }
-        let mut met = Notice::left_in_archive(&left_out).into_iter().chain(notices.of(&file, findings));
-        let heard = met.try_for_each(|notice| self.observer.hear(notice));
-        let (mut give, mut flow) = (Some(give), ControlFlow::Continue(()));
+        let mut told = Vec::from_iter(Notice::left_in_archive(&left_out));
+        told.extend(notices.of(&file, chunk_notices));
+        let heard = told.into_iter().try_for_each(|notice| self.observer.hear(notice));
+        let mut give = Some(give);
+        let mut flow = ControlFlow::Continue(());
         self.observer.around_delivery(size, &self.bytes_read, &mut || {
             if let Some(give) = give.take() {
                 flow = give();
@@ -203,8 +213,10 @@ impl Scan {
     /// Tells the observer what is known only once all games have been read.
     fn conclude(&self, counters: &Counters) {
         let filter = self.selection.filter.as_ref();
-        for unused in filter.iter().flat_map(|filter| filter.unused_names(self.known_rulesets())) {
-            self.warn(unused);
+        if let Some(filter) = filter {
+            for unused in filter.unused_names(self.known_rulesets()) {
+                self.warn(unused);
+            }
         }
         let unreadable = counters.unreadable.load(Ordering::Relaxed);
         if unreadable > 0 {

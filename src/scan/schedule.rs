@@ -1,4 +1,4 @@
-//! Who reads what next, and whose product is due. All that the workers share is here.
+//! Decides which chunk a worker reads next, and puts the products in order. All that the workers share is here.
 
 use std::{
     collections::VecDeque,
@@ -28,9 +28,9 @@ pub(super) struct Schedule<'a, D> {
 }
 
 struct State<'a, D> {
-    /// The inputs that are started but not wholly delivered. The first is the one that is due.
-    lanes: VecDeque<Lane<'a, D>>,
-    /// The index of the first lane's input.
+    /// The inputs that are started but not wholly delivered. Products are delivered from the first.
+    open_inputs: VecDeque<OpenInput<'a, D>>,
+    /// The index of the first open input.
     first: usize,
     waiting_bytes: usize,
     sleepers: usize,
@@ -38,9 +38,9 @@ struct State<'a, D> {
     is_stopped: bool,
 }
 
-/// One input on its way through.
-struct Lane<'a, D> {
-    supply: Supply<'a>,
+/// An input that is being read, or that has products yet to be delivered.
+struct OpenInput<'a, D> {
+    reader: ReaderState<'a>,
     /// How many chunks have been claimed, and how many numbered.
     claimed: usize,
     numbered: usize,
@@ -50,28 +50,28 @@ struct Lane<'a, D> {
     products: VecDeque<Option<(D, usize)>>,
 }
 
-enum Supply<'a> {
+enum ReaderState<'a> {
     Idle(Box<ChunkReader<'a>>),
     BeingRead,
     Exhausted,
 }
 
-impl<'a, D> Lane<'a, D> {
-    fn new(supply: Supply<'a>) -> Lane<'a, D> {
-        Lane { supply, claimed: 0, numbered: 0, origin: Origin::default(), products: VecDeque::new() }
+impl<'a, D> OpenInput<'a, D> {
+    fn new(reader: ReaderState<'a>) -> OpenInput<'a, D> {
+        OpenInput { reader, claimed: 0, numbered: 0, origin: Origin::default(), products: VecDeque::new() }
     }
 }
 
 impl<'a, D> State<'a, D> {
-    fn lane(&mut self, ticket: Ticket) -> &mut Lane<'a, D> {
-        &mut self.lanes[ticket.input - self.first]
+    fn open_input(&mut self, ticket: Ticket) -> &mut OpenInput<'a, D> {
+        &mut self.open_inputs[ticket.input - self.first]
     }
 }
 
 impl<'a, D> Schedule<'a, D> {
     pub fn new(inputs: usize, threads: usize) -> Schedule<'a, D> {
         let state = State {
-            lanes: VecDeque::new(),
+            open_inputs: VecDeque::new(),
             first: 0,
             waiting_bytes: 0,
             sleepers: 0,
@@ -82,9 +82,9 @@ impl<'a, D> Schedule<'a, D> {
     }
 
     /// For one input that is open already, and one thread.
-    pub fn of_source(source: ChunkReader<'a>) -> Schedule<'a, D> {
+    pub fn of_reader(reader: ChunkReader<'a>) -> Schedule<'a, D> {
         let schedule = Schedule::new(1, 1);
-        schedule.lock().lanes.push_back(Lane::new(Supply::Idle(Box::new(source))));
+        schedule.lock().open_inputs.push_back(OpenInput::new(ReaderState::Idle(Box::new(reader))));
         schedule
     }
 
@@ -92,6 +92,7 @@ impl<'a, D> Schedule<'a, D> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Waits until another worker changes the state.
     fn sleep<'s>(&self, mut state: MutexGuard<'s, State<'a, D>>) -> MutexGuard<'s, State<'a, D>> {
         state.sleepers += 1;
         state = self.changed.wait(state).unwrap_or_else(PoisonError::into_inner);
@@ -105,33 +106,37 @@ impl<'a, D> Schedule<'a, D> {
         }
     }
 
-    /// The next chunk to read, with its source unless that has yet to be opened.
+    /// The next chunk to read, with its reader unless that has yet to be opened.
     /// A worker goes on to a later input only while the earlier ones are being read by others.
     pub fn claim(&self) -> Option<(Ticket, Option<ChunkReader<'a>>)> {
         let mut state = self.lock();
         while !state.is_stopped {
             let has_room = state.waiting_bytes < MOST_WAITING;
-            let is_ready = |(index, lane): (usize, &Lane<'a, D>)| {
-                matches!(lane.supply, Supply::Idle(_))
-                    && if index == 0 { lane.products.len() < 4 * self.threads } else { has_room }
+            let is_ready = |(index, open_input): (usize, &OpenInput<'a, D>)| {
+                let may_run_ahead = if index == 0 { open_input.products.len() < 4 * self.threads } else { has_room };
+                matches!(open_input.reader, ReaderState::Idle(_)) && may_run_ahead
             };
-            let open = state.lanes.iter().filter(|lane| !matches!(lane.supply, Supply::Exhausted)).count();
-            let is_unstarted = state.first + state.lanes.len() < self.inputs;
-            let mut index = state.lanes.iter().enumerate().position(is_ready);
-            if index.is_none() && is_unstarted && open < self.threads && (has_room || state.lanes.is_empty()) {
-                index = Some(state.lanes.len());
-                state.lanes.push_back(Lane::new(Supply::BeingRead));
+            let open = state
+                .open_inputs
+                .iter()
+                .filter(|open_input| !matches!(open_input.reader, ReaderState::Exhausted))
+                .count();
+            let is_unstarted = state.first + state.open_inputs.len() < self.inputs;
+            let mut index = state.open_inputs.iter().enumerate().position(is_ready);
+            if index.is_none() && is_unstarted && open < self.threads && (has_room || state.open_inputs.is_empty()) {
+                index = Some(state.open_inputs.len());
+                state.open_inputs.push_back(OpenInput::new(ReaderState::BeingRead));
             }
             if let Some(index) = index {
                 let input = state.first + index;
-                let lane = &mut state.lanes[index];
-                let source = match std::mem::replace(&mut lane.supply, Supply::BeingRead) {
-                    Supply::Idle(source) => Some(*source),
-                    Supply::BeingRead | Supply::Exhausted => None,
+                let open_input = &mut state.open_inputs[index];
+                let reader = match std::mem::replace(&mut open_input.reader, ReaderState::BeingRead) {
+                    ReaderState::Idle(reader) => Some(*reader),
+                    ReaderState::BeingRead | ReaderState::Exhausted => None,
                 };
-                lane.products.push_back(None);
-                lane.claimed += 1;
-                return Some((Ticket { input, chunk: lane.claimed - 1 }, source));
+                open_input.products.push_back(None);
+                open_input.claimed += 1;
+                return Some((Ticket { input, chunk: open_input.claimed - 1 }, reader));
             }
             if open == 0 && !is_unstarted {
                 break;
@@ -141,55 +146,58 @@ impl<'a, D> Schedule<'a, D> {
         None
     }
 
-    /// Lets others read on from the source; or with none, says that the input has ended.
-    pub fn release(&self, ticket: Ticket, source: Option<ChunkReader<'a>>) {
+    /// Lets others read on from the reader. None says that the input has ended.
+    pub fn release(&self, ticket: Ticket, reader: Option<ChunkReader<'a>>) {
         let mut state = self.lock();
-        state.lane(ticket).supply = source.map_or(Supply::Exhausted, |source| Supply::Idle(Box::new(source)));
+        state.open_input(ticket).reader =
+            reader.map_or(ReaderState::Exhausted, |reader| ReaderState::Idle(Box::new(reader)));
         self.wake(&state);
     }
 
     /// Takes back a ticket for which the input had no chunk.
     pub fn close(&self, ticket: Ticket, deliver: &impl Fn(D) -> bool) {
         let mut state = self.lock();
-        let lane = state.lane(ticket);
-        lane.supply = Supply::Exhausted;
-        lane.products.pop_back();
-        lane.claimed -= 1;
+        let open_input = state.open_input(ticket);
+        open_input.reader = ReaderState::Exhausted;
+        open_input.products.pop_back();
+        open_input.claimed -= 1;
         self.deliver_due(state, deliver);
     }
 
     /// Where a chunk starts in its file, once the chunks before it have said how long they are.
     pub fn number(&self, ticket: Ticket, starts_file: bool, extent: Origin) -> Option<Origin> {
         let mut state = self.lock();
-        while state.lane(ticket).numbered != ticket.chunk {
+        while state.open_input(ticket).numbered != ticket.chunk {
             if state.is_stopped {
                 return None;
             }
             state = self.sleep(state);
         }
-        let lane = state.lane(ticket);
-        let origin = if starts_file { Origin::default() } else { lane.origin };
-        (lane.origin, lane.numbered) = (origin.then(extent), lane.numbered + 1);
+        let open_input = state.open_input(ticket);
+        let origin = if starts_file { Origin::default() } else { open_input.origin };
+        open_input.origin = origin.then(extent);
+        open_input.numbered += 1;
         self.wake(&state);
         Some(origin)
     }
 
+    /// Stores a chunk's product, and delivers those that are next in order.
     pub fn finish(&self, ticket: Ticket, product: D, size: usize, deliver: &impl Fn(D) -> bool) {
         let mut state = self.lock();
         state.waiting_bytes += size + OVERHEAD;
-        let lane = state.lane(ticket);
-        let slot = lane.products.len() - (lane.claimed - ticket.chunk);
-        lane.products[slot] = Some((product, size + OVERHEAD));
+        let open_input = state.open_input(ticket);
+        let slot = open_input.products.len() - (open_input.claimed - ticket.chunk);
+        open_input.products[slot] = Some((product, size + OVERHEAD));
         self.deliver_due(state, deliver);
     }
 
-    /// Delivers all that is due, unless another worker is already doing so.
+    /// Delivers the products that are next in order, unless another worker is already doing so.
     fn deliver_due<'s>(&'s self, mut state: MutexGuard<'s, State<'a, D>>, deliver: &impl Fn(D) -> bool) {
         while !state.is_delivering
             && !state.is_stopped
-            && let Some(lane) = state.lanes.front_mut()
+            && let Some(open_input) = state.open_inputs.front_mut()
         {
-            if let Some((product, size)) = lane.products.pop_front_if(|product| product.is_some()).flatten() {
+            if let Some((product, size)) = open_input.products.pop_front_if(|product| product.is_some()).flatten() {
                 state.is_delivering = true;
                 self.wake(&state);
                 drop(state);
@@ -198,8 +206,8 @@ impl<'a, D> Schedule<'a, D> {
                 state.waiting_bytes -= size;
                 state.is_delivering = false;
                 state.is_stopped |= !goes_on;
-            } else if lane.products.is_empty() && matches!(lane.supply, Supply::Exhausted) {
-                state.lanes.pop_front();
+            } else if open_input.products.is_empty() && matches!(open_input.reader, ReaderState::Exhausted) {
+                state.open_inputs.pop_front();
                 state.first += 1;
             } else {
                 break;

@@ -58,8 +58,10 @@ pub(crate) struct Games<'a> {
     pub replayer: &'a mut Replayer,
     pub(super) selection: &'a Selection,
     pub(super) counters: &'a Counters,
-    /// The last record after its aliases, and after the edits to its tags, where those changed it.
-    pub(super) edited: [Option<OwnedRecord>; 2],
+    /// The last record after its aliases, if they changed it.
+    pub(super) aliased: Option<OwnedRecord>,
+    /// The last record after the edits to its tags, if they changed it.
+    pub(super) edited: Option<OwnedRecord>,
 }
 
 impl Sample {
@@ -69,6 +71,7 @@ impl Sample {
         let hash = |text: &str| xxh3_64_with_seed(text.as_bytes(), self.seed);
         // Line ends change as files travel.
         let hash = if text.contains('\r') { hash(&text.replace("\r\n", "\n").replace('\r', "\n")) } else { hash(text) };
+        // The top 53 bits of the hash are as many as an `f64` holds exactly.
         ((hash >> 11) as f64) < self.fraction * (1u64 << 53) as f64
     }
 }
@@ -115,7 +118,9 @@ impl Selection {
     ) -> Game<'g> {
         let mut game = replayer.replay(record, detail);
         game.side = side;
-        if let Some(openings) = self.openings.as_ref().filter(|_| game.is_valid()) {
+        if let Some(openings) = &self.openings
+            && game.is_valid()
+        {
             game.opening = openings.of(&game);
         }
         game
@@ -135,6 +140,7 @@ impl Selection {
             counters.unreadable.fetch_add(record.fatal_error().is_some().into(), Ordering::Relaxed);
         };
         let side = self.player.as_ref().map(|player| player.side(&record));
+        // Whether the game is taken, if the tags alone tell.
         let decided = match &self.filter {
             _ if side == Some(None) => Some(false),
             None => Some(true),
@@ -182,7 +188,7 @@ impl<'a> Games<'a> {
         self.take_if(record, detail, |_| true)
     }
 
-    /// The same, with one more test, which only games that pass all others meet. Only a game that passes it counts towards a limit.
+    /// The same, with one more test, which is put last. Only a game that passes it counts towards a limit.
     #[inline]
     pub fn take_if<'g>(
         &'g mut self,
@@ -199,6 +205,7 @@ impl<'a> Games<'a> {
         }
     }
 
+    /// Applies the aliases, then the selection, and then the edits to the tags.
     #[inline(never)]
     fn take_edited<'g>(
         &'g mut self,
@@ -206,7 +213,7 @@ impl<'a> Games<'a> {
         detail: Detail,
         is_wanted: impl FnOnce(&Game<'_>) -> bool,
     ) -> Option<Game<'g>> {
-        let Games { selection, counters, replayer, edited: [aliased, edited], .. } = self;
+        let Games { selection, counters, replayer, aliased, edited, .. } = self;
         *aliased = selection.aliases.as_ref().and_then(|aliases| aliases.apply(original));
         let record = aliased.as_ref().map_or(original, OwnedRecord::borrow);
         let Some(edits) = &selection.tag_edits else {
@@ -221,7 +228,7 @@ impl<'a> Games<'a> {
     /// Judges the record that was taken last again, in words, with its aliases and edits.
     pub fn explain_last<'g>(&'g mut self, record: Record<'g>) -> Game<'g> {
         let is_edited = !self.keeps_tags() && record.fatal_error().is_none();
-        let latest = self.edited.iter().flatten().next_back().filter(|_| is_edited);
+        let latest = if is_edited { self.edited.as_ref().or(self.aliased.as_ref()) } else { None };
         self.replayer.replay(latest.map_or(record, OwnedRecord::borrow), Detail::Words)
     }
 

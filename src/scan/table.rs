@@ -54,13 +54,17 @@ impl Table {
 
     /// Whether a table of hits has every hit of a game.
     pub fn all_hits(mut self, all: bool) -> Table {
-        self.finder.iter_mut().for_each(|finder| finder.reach.all = all);
+        if let Some(finder) = &mut self.finder {
+            finder.reach.all = all;
+        }
         self
     }
 
     /// Whether a table of hits has those in variations too.
     pub fn variations(mut self, variations: bool) -> Table {
-        self.finder.iter_mut().for_each(|finder| finder.reach.variations = variations);
+        if let Some(finder) = &mut self.finder {
+            finder.reach.variations = variations;
+        }
         self
     }
 
@@ -78,9 +82,13 @@ impl Table {
         TableBatch::new(&self.columns)
     }
 
+    /// The rows of one chunk. They stop at a game that is too large for the table, and the error says so.
     fn batch(&self, mut games: Games<'_>) -> (TableBatch, Option<io::Error>) {
-        let (mut batch, mut refusal) = (self.empty_batch(), None);
-        let (style, mut embedded, mut text) = (Style::default(), None, String::new());
+        let mut batch = self.empty_batch();
+        let mut refusal = None;
+        let style = Style::default();
+        let mut embedded = None;
+        let mut text = String::new();
         let mut add = |game: &Game<'_>| {
             if game.record.fatal_error().is_some() {
                 batch.unreadable_records += 1;
@@ -119,21 +127,28 @@ impl Scan {
         table: &Table,
         mut take: impl FnMut(TableBatch) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
-        for unknown in table.finder.iter().flat_map(|finder| finder.unknown_names(self.known_rulesets())) {
-            self.warn(unknown);
+        if let Some(finder) = &table.finder {
+            for unknown in finder.unknown_names(self.known_rulesets()) {
+                self.warn(unknown);
+            }
         }
-        let (mut refused, mut invalid, mut unreadable) = (None, 0, 0);
+        let mut refused = None;
+        let mut invalid = 0;
+        let mut unreadable = 0;
         self.run_while(
             |games| table.batch(games),
             |(batch, refusal)| {
-                (invalid, unreadable) = (invalid + batch.invalid_games, unreadable + batch.unreadable_records);
+                invalid += batch.invalid_games;
+                unreadable += batch.unreadable_records;
                 take(batch)?;
                 refused = refusal;
                 if refused.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             },
         )?;
-        for unused in table.finder.iter().flat_map(|finder| finder.unused_names(self.known_rulesets())) {
-            self.warn(unused);
+        if let Some(finder) = &table.finder {
+            for unused in finder.unused_names(self.known_rulesets()) {
+                self.warn(unused);
+            }
         }
         // An invalid game has its row in the games table.
         self.warn_of_missing_rows(if table.columns.kind == TableKind::Moves { invalid } else { 0 }, unreadable);

@@ -108,7 +108,8 @@ pub struct TensorBatch {
 impl TensorBatch {
     /// One row, for a model to judge a position by. It has the legal moves, and nothing that only a game can tell.
     pub fn of(position: &Position) -> TensorBatch {
-        let (mut batch, codes) = (TensorBatch::new(), Codes::of(position.ruleset()));
+        let mut batch = TensorBatch::new();
+        let codes = Codes::of(position.ruleset());
         batch.restart(position.ruleset());
         batch.push_position(&position.board(), codes, true);
         batch
@@ -172,25 +173,28 @@ impl TensorBatch {
             cursor.step();
         }
 
-        let (rows, arrays) = (self.rows(), &mut self.arrays);
-        let rating = |field: Field| known(field.of(game).integer().map(|rating| rating as f32));
+        let rows = self.rows();
+        let arrays = &mut self.arrays;
+        let rating = |field: Field| or_nan(field.of(game).integer().map(|rating| rating as f32));
         let result = game.result().map(|result| result.winner().map_or(0.5, |winner| winner.pick(1.0, 0.0)));
         arrays.game.resize(rows, game.number().cast_signed());
         arrays.ply.extend(1..i64::from(cursor.ply()) + 1);
-        arrays.result.resize(rows, known(result));
+        arrays.result.resize(rows, or_nan(result));
         arrays.white_elo.resize(rows, rating(Field::WhiteElo));
         arrays.black_elo.resize(rows, rating(Field::BlackElo));
 
         let has_comments = game.record.tokens.iter().any(|token| matches!(token.kind, TokenKind::Comment));
         let annotations = if has_comments { Annotations::of(game) } else { Annotations::default() };
-        let (moves, before_last) = (annotations.main_line(), (cursor.ply() as usize).saturating_sub(1));
+        let moves = annotations.main_line();
+        let before_last = (cursor.ply() as usize).saturating_sub(1);
         let fill = |array: &mut Vec<f32>, value: fn(Annotation) -> Option<f32>| {
-            array.extend(moves.iter().map(|mv| known(value(mv.annotation))));
+            array.extend(moves.iter().map(|mv| or_nan(value(mv.annotation))));
             array.resize(rows, f32::NAN);
         };
-        fill(&mut arrays.clock, |said| said.clock.map(|seconds| seconds as f32));
-        fill(&mut arrays.centipawns, |said| said.centipawns().map(|score| score as f32));
-        fill(&mut arrays.mate, |said| said.mate().map(|moves| moves as f32));
+        fill(&mut arrays.clock, |annotation| annotation.clock.map(|seconds| seconds as f32));
+        fill(&mut arrays.centipawns, |annotation| annotation.centipawns().map(|score| score as f32));
+        fill(&mut arrays.mate, |annotation| annotation.mate().map(|moves| moves as f32));
+        // The evaluation before a move is the one after the move before it. The first move has none.
         for (before, after) in
             [(&mut arrays.centipawns_before, &arrays.centipawns), (&mut arrays.mate_before, &arrays.mate)]
         {
@@ -219,6 +223,6 @@ impl TensorBatch {
     }
 }
 
-fn known(value: Option<f32>) -> f32 {
+fn or_nan(value: Option<f32>) -> f32 {
     value.unwrap_or(f32::NAN)
 }

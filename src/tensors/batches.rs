@@ -48,7 +48,7 @@ impl Tensors {
     }
 }
 
-/// What one chunk comes to.
+/// The positions of one chunk.
 struct TensorChunk {
     rows: TensorBatch,
     /// Of the first game that has a move. With none, `rows` holds what an earlier chunk left in it.
@@ -61,7 +61,7 @@ struct TensorChunk {
 
 impl Product for TensorChunk {
     fn size(&self) -> usize {
-        self.layout.as_ref().map_or(0, |_| self.rows.size())
+        if self.layout.is_some() { self.rows.size() } else { 0 }
     }
 }
 
@@ -75,7 +75,10 @@ impl TensorChunk {
             Some(_) => self.unreadable_records += 1,
             None => self.invalid_games += u64::from(!game.is_valid()),
         }
-        let Some(ruleset) = game.ruleset.filter(|_| game.plies() > 0 && self.misfit.is_none()) else { return };
+        let Some(ruleset) = game.ruleset else { return };
+        if game.plies() == 0 || self.misfit.is_some() {
+            return;
+        }
         let layout = self.layout.get_or_insert_with(|| {
             self.rows.restart(ruleset);
             Layout::of(game, ruleset)
@@ -88,34 +91,39 @@ impl TensorChunk {
     }
 }
 
-/// Fills batches from parts, in order.
-struct Cutter<F> {
+/// Fills batches from chunks, in order.
+struct Batcher<F> {
     size: usize,
     layout: Option<Layout>,
     unfinished: Option<TensorBatch>,
     take: F,
 }
 
-impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Cutter<F> {
+impl<F: FnMut(TensorBatch) -> ControlFlow<()>> Batcher<F> {
     /// Breaks with an error, or with none if `take` has had enough.
-    fn add(&mut self, part: &TensorChunk) -> ControlFlow<Option<io::Error>> {
-        let Some(own) = &part.layout else { return ControlFlow::Continue(()) };
+    fn add(&mut self, chunk: &TensorChunk) -> ControlFlow<Option<io::Error>> {
+        let Some(own) = &chunk.layout else { return ControlFlow::Continue(()) };
         let layout = self.layout.get_or_insert_with(|| own.clone());
         if !layout.suits(&own.ruleset) {
             return ControlFlow::Break(Some(layout.refuse(own)));
         }
-        let (mut row, mut first_move) = (0, 0);
-        while row < part.rows.rows() {
-            let mut batch = self.unfinished.take().unwrap_or_else(|| part.rows.like(self.size.min(MOST_RESERVED)));
-            let end = part.rows.rows().min(row.saturating_add(self.size - batch.rows()));
-            (first_move, row) = (batch.append(&part.rows, row..end, first_move), end);
+        let mut row = 0;
+        let mut first_move = 0;
+        while row < chunk.rows.rows() {
+            let mut batch = self.unfinished.take().unwrap_or_else(|| chunk.rows.like(self.size.min(MOST_RESERVED)));
+            let end = chunk.rows.rows().min(row.saturating_add(self.size - batch.rows()));
+            first_move = batch.append(&chunk.rows, row..end, first_move);
+            row = end;
             if batch.rows() < self.size {
                 self.unfinished = Some(batch);
             } else {
                 (self.take)(batch).map_break(|()| None)?;
             }
         }
-        part.misfit.as_ref().map_or(ControlFlow::Continue(()), |misfit| ControlFlow::Break(Some(layout.refuse(misfit))))
+        match &chunk.misfit {
+            Some(misfit) => ControlFlow::Break(Some(layout.refuse(misfit))),
+            None => ControlFlow::Continue(()),
+        }
     }
 }
 
@@ -135,20 +143,23 @@ impl Scan {
         let spare = Mutex::new(Vec::new());
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |mut games: Games<'_>| {
-            let mut part = TensorChunk::new(spare().pop().unwrap_or_else(TensorBatch::new));
-            games.each(Detail::Codes, |game| part.push(game, tensors));
-            part
+            let mut chunk = TensorChunk::new(spare().pop().unwrap_or_else(TensorBatch::new));
+            games.each(Detail::Codes, |game| chunk.push(game, tensors));
+            chunk
         };
-        let mut cutter = Cutter { size: tensors.batch_size.get(), layout: None, unfinished: None, take };
-        let (mut refusal, mut invalid, mut unreadable) = (None, 0, 0);
-        let ending = self.run_while(work, |part| {
-            (invalid, unreadable) = (invalid + part.invalid_games, unreadable + part.unreadable_records);
-            cutter.add(&part).map_break(|error| refusal = error)?;
-            spare().push(part.rows);
+        let mut batcher = Batcher { size: tensors.batch_size.get(), layout: None, unfinished: None, take };
+        let mut refusal = None;
+        let mut invalid = 0;
+        let mut unreadable = 0;
+        let ending = self.run_while(work, |chunk| {
+            invalid += chunk.invalid_games;
+            unreadable += chunk.unreadable_records;
+            batcher.add(&chunk).map_break(|error| refusal = error)?;
+            spare().push(chunk.rows);
             ControlFlow::Continue(())
         });
-        if let Some(last) = cutter.unfinished {
-            _ = (cutter.take)(last);
+        if let Some(last) = batcher.unfinished {
+            _ = (batcher.take)(last);
         }
         self.warn_of_missing_rows(invalid, unreadable);
         refusal.map_or(ending, Err)

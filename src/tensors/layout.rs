@@ -26,7 +26,8 @@ impl Layout {
 
     /// Why a game with another layout cannot follow.
     pub fn refuse(&self, other: &Layout) -> io::Error {
-        let (first, Layout { ruleset, place }) = (self.ruleset.name(), other);
+        let first = self.ruleset.name();
+        let Layout { ruleset, place } = other;
         let fault = if ruleset.geometry() == self.ruleset.geometry() { "other pieces" } else { "another board" };
         let message = format!(
             "{place} is {}, which has {fault} than {first}; tensors hold one kind of game, so add a filter \

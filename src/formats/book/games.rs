@@ -29,29 +29,38 @@ impl<'r> Sequence<'r> {
         self.runs.iter().flat_map(|run| &run.plies)
     }
 
+    /// The words that end it, or else what a mark of mate on its last move says.
     pub fn ending(&self) -> Option<ClosingWords> {
-        let mates =
-            || self.plies().next_back().filter(|last| last.marks.has(Marks::MATE)).map(|_| ClosingWords::MoverLoses);
-        self.runs.last()?.ending.or_else(mates)
+        if let Some(ending) = self.runs.last()?.ending {
+            return Some(ending);
+        }
+        let last = self.plies().next_back()?;
+        last.marks.has(Marks::MATE).then_some(ClosingWords::MoverLoses)
     }
 }
 
 /// The games of a text, and the pieces of play that start in the middle of one, in order.
 pub(super) fn sequences(runs: &mut [MoveRun]) -> Vec<Sequence<'_>> {
-    runs.iter_mut().for_each(MoveRun::read_down_columns);
-    let (mut sequences, mut rest) = (Vec::new(), &*runs);
+    for run in runs.iter_mut() {
+        run.read_down_columns();
+    }
+    let mut sequences = Vec::new();
+    let mut rest = &*runs;
     while let Some((first, after)) = rest.split_first() {
         rest = after;
         let is_whole = first.opens_game();
-        let Some(start) = first.first_ply().filter(|_| is_whole || first.setting == Setting::Displayed) else {
+        if !is_whole && first.setting != Setting::Displayed {
             continue;
-        };
-        let (mut sequence, mut due) = (Sequence { runs: vec![first], is_whole }, start + first.plies.len());
+        }
+        let Some(start) = first.first_ply() else { continue };
+        let mut sequence = Sequence { runs: vec![first], is_whole };
+        let mut due = start + first.plies.len();
         while sequence.runs[sequence.runs.len() - 1].ending.is_none()
             && let Some(index) = continuation(&sequence, due, rest)
         {
             sequence.runs.push(&rest[index]);
-            (due, rest) = (due + rest[index].plies.len(), &rest[index + 1..]);
+            due += rest[index].plies.len();
+            rest = &rest[index + 1..];
         }
         sequences.push(sequence);
     }
@@ -60,7 +69,8 @@ pub(super) fn sequences(runs: &mut [MoveRun]) -> Vec<Sequence<'_>> {
 
 /// The run that goes on with the ply `due`: of several, the one that is set most like play.
 fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[MoveRun]) -> Option<usize> {
-    let (first, last) = (sequence.runs[0], sequence.runs[sequence.runs.len() - 1]);
+    let first = sequence.runs[0];
+    let last = sequence.runs[sequence.runs.len() - 1];
     let least = if last.setting == Setting::Displayed && first.setting == Setting::Displayed {
         Setting::Leading
     } else {
@@ -105,6 +115,7 @@ impl MoveRun {
         self.first_ply() == Some(0) && (self.setting > Setting::Inline || self.plies.len() >= SHORTEST_INLINE)
     }
 
+    /// Whether its numbers allow its first move to be the ply `due`.
     fn may_start_at(&self, due: usize) -> bool {
         let Some(first) = self.plies.first() else { return true };
         let Some(number) = first.number else { return due % 2 == 1 };
@@ -128,10 +139,13 @@ impl MoveRun {
         numbers.cold_sort();
         if numbers.array_windows().all(|[one, next]| one + 1 == *next) {
             let mut row = 0;
-            let mut rows = Vec::from_iter(self.plies.drain(..).map(|ply| {
-                row = ply.number.map_or(row, |number| number.value);
-                (row, ply)
-            }));
+            let mut rows = Vec::new();
+            for ply in self.plies.drain(..) {
+                if let Some(number) = ply.number {
+                    row = number.value;
+                }
+                rows.push((row, ply));
+            }
             rows.cold_sort_by_key(|&(row, _)| row);
             self.plies.extend(rows.into_iter().map(|(_, ply)| ply));
         }

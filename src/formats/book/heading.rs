@@ -10,6 +10,13 @@ const FURTHEST: usize = 24;
 /// A longer line is prose.
 const LONGEST_LINE: usize = 200;
 
+/// The length of `White`, and of `Black`.
+const LABEL: usize = 5;
+/// What stands between two players' names.
+const VERSUS: &[&str] =
+    &[" v. ", " vs. ", " v ", " vs ", " V. ", " VS. ", " versus ", " against ", "—", "--", "–", " - ", "   ", "\t"];
+/// The same, after the word `between`.
+const AND: &[&str] = &[" and ", " AND ", " & "];
 const OPENING_WORDS: &[&str] =
     &["gambit", "defence", "defense", "opening", "attack", "lopez", "piano", "game", "variation"];
 
@@ -37,7 +44,9 @@ impl Heading {
         // A bracket that is left open carries a line on to the next.
         lines.dedup_by(|(at, next), (start, line)| {
             let goes_on = line.matches('(').count() > line.matches(')').count() && line.len() < LONGEST_LINE;
-            *line = if goes_on { &text[*start..*at + next.len()] } else { line };
+            if goes_on {
+                *line = &text[*start..*at + next.len()];
+            }
             goes_on
         });
         let read = |&(_, line): &(usize, &str)| Heading::default().read(line);
@@ -45,6 +54,7 @@ impl Heading {
         // A rule may underline a heading, but one that prose follows has ended a section.
         let section =
             (1..lines.len()).rfind(|&at| prose::is_rule(lines[at - 1].1) && kinds[at] == LineKind::Prose).unwrap_or(0);
+        // The heading is the last title or pair of players, with the lines around it that are no prose.
         let key = (section..lines.len()).rfind(|&at| matches!(kinds[at], LineKind::Title | LineKind::Players));
         let Some(key) = key.or(lines.len().checked_sub(1).filter(|&last| kinds[last] == LineKind::Detail)) else {
             return Heading { span: text.len()..text.len(), ..Heading::default() };
@@ -54,7 +64,9 @@ impl Heading {
         let first = above.filter(|&at| kinds[at] != LineKind::Rule).last().unwrap_or(key);
         let last = (key..lines.len()).take(6).take_while(|&at| kinds[at] != LineKind::Prose).last().unwrap_or(key);
         let mut heading = Heading { span: lines[first].0..lines[last].0 + lines[last].1.len(), ..Heading::default() };
-        lines[first..=last].iter().for_each(|(_, line)| _ = heading.read(line));
+        for (_, line) in lines[first..=last].iter() {
+            heading.read(line);
+        }
         heading
     }
 
@@ -73,92 +85,73 @@ impl Heading {
         }
         if let Some(rest) = after_title(text) {
             if !self.players(rest) {
-                rest.split(['(', ')']).for_each(|part| _ = self.detail(part));
+                for part in rest.split(['(', ')']) {
+                    self.detail(part);
+                }
             }
             return LineKind::Title;
         }
         let is_sides = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).eq(["white", "black"]);
-        match () {
-            () if is_sides => LineKind::Detail,
-            () if self.players(text) => LineKind::Players,
-            () if self.detail(text) => LineKind::Detail,
-            () => LineKind::Prose,
+        if is_sides {
+            LineKind::Detail
+        } else if self.players(text) {
+            LineKind::Players
+        } else if self.detail(text) {
+            LineKind::Detail
+        } else {
+            LineKind::Prose
         }
     }
 
     /// Takes the players, if a line names them.
     fn players(&mut self, line: &str) -> bool {
         let lower = line.to_ascii_lowercase();
+        // Where `White` or `Black` stands with a punctuation mark after it.
         let label = |side| {
-            let is_label =
-                |&(at, _): &(usize, _)| lower[at + 5..].trim_start().starts_with([':', '.', ',', '-', '—', '(', '–']);
+            let is_label = |&(at, _): &(usize, _)| {
+                lower[at + LABEL..].trim_start().starts_with([':', '.', ',', '-', '—', '(', '–'])
+            };
             lower.match_indices(side).find(is_label).map(|(at, _)| at)
         };
         let labels = [label("white"), label("black")];
-        let has_colons = labels.iter().all(|at| at.is_some_and(|at| lower[at + 5..].starts_with(':')));
-        if let Some(first) = labels.into_iter().flatten().min().filter(|&first| first == 0 || has_colons) {
-            line[..first].split(['(', ')']).for_each(|part| _ = self.detail(part));
-            let name = |at: usize| {
-                let end = labels.into_iter().flatten().find(|&other| other > at).unwrap_or(line.len());
-                Some(trimmed(&line[at + 5..end])).filter(|name| is_name(name))
-            };
-            let names = labels.map(|at| at.and_then(name));
-            self.players
-                .iter_mut()
-                .zip(names)
-                .for_each(|(player, name)| *player = name.map(String::from).or(player.take()));
-            return names != [None; 2];
+        let has_colons = labels.iter().all(|at| at.is_some_and(|at| lower[at + LABEL..].starts_with(':')));
+        if let Some(first) = labels.into_iter().flatten().min()
+            && (first == 0 || has_colons)
+        {
+            for part in line[..first].split(['(', ')']) {
+                self.detail(part);
+            }
+            return self.labelled_players(line, labels);
         }
-        let (before, pair, separators): (_, _, &[&str]) = match lower.find("between ") {
-            Some(at) => (&line[..at], &line[at + "between ".len()..], &[" and ", " AND ", " & "]),
-            None => (
-                "",
-                line,
-                &[
-                    " v. ",
-                    " vs. ",
-                    " v ",
-                    " vs ",
-                    " V. ",
-                    " VS. ",
-                    " versus ",
-                    " against ",
-                    "—",
-                    "--",
-                    "–",
-                    " - ",
-                    "   ",
-                    "\t",
-                ],
-            ),
+        let (before, pair, separators) = match lower.find("between ") {
+            Some(at) => (&line[..at], &line[at + "between ".len()..], AND),
+            None => ("", line, VERSUS),
         };
         let mut splits = separators.iter().filter_map(|separator| pair.split_once(separator));
-        let found = splits.find_map(|(one, rest)| {
-            let is_second = one.contains("(Black)");
-            let [one, rest] = [one, rest].map(|text| text.replace("(White)", "").replace("(Black)", ""));
-            // One figure in brackets is a year, and one after each name a rating.
-            let rated = without_rating(&one).zip(without_rating(&rest));
-            let mut ratings = rated.as_ref().map(|(one, other)| [one.1, other.1]);
-            ratings.iter_mut().for_each(|ratings| ratings.rotate_left(is_second.into()));
-            let [one, rest] = rated.map_or([one, rest], |(one, other)| [one.0, other.0]);
-            let rest = rest.trim().trim_start_matches('(');
-            // `Smith, J.` is one name, and `Smith, London, 1851` a name and an occasion.
-            let ends = [", ", " (", " at ", " in ", "; "].map(|end| rest.find(end).filter(|_| year(rest).is_some()));
-            let (other, occasion) = rest.split_at(ends.into_iter().flatten().min().unwrap_or(rest.len()));
-            let mut names = [&*one, other].map(|name| trimmed(name).to_owned());
-            names.rotate_left(is_second.into());
-            names
-                .iter()
-                .all(|name| is_name(name) && !names_opening(name))
-                .then(|| (names, ratings, occasion.to_owned()))
-        });
-        let Some((names, ratings, occasion)) = found else { return false };
+        let Some(pairing) = splits.find_map(|(one, rest)| Pairing::of(one, rest)) else { return false };
         // Columns and labels say who had White, and a sentence may not.
         if before.is_empty() || self.players == [None, None] {
-            (self.players, self.ratings) = (names.map(Some), ratings);
+            self.players = pairing.names.map(Some);
+            self.ratings = pairing.ratings;
         }
-        [before, &occasion].into_iter().for_each(|occasion| _ = self.detail(occasion));
+        self.detail(before);
+        self.detail(&pairing.occasion);
         true
+    }
+
+    /// Takes the names after the labels `White` and `Black`, which start at these offsets. False if there is none.
+    fn labelled_players(&mut self, line: &str, labels: [Option<usize>; 2]) -> bool {
+        let mut has_name = false;
+        for (player, label) in self.players.iter_mut().zip(labels) {
+            let Some(at) = label else { continue };
+            let end = labels.into_iter().flatten().find(|&other| other > at).unwrap_or(line.len());
+            let name = trimmed(&line[at + LABEL..end]);
+            if is_name(name) {
+                *player = Some(name.into());
+                has_name = true;
+            }
+        }
+        has_name
     }
 
     /// Takes an opening or an occasion, if a line is one.
@@ -169,7 +162,9 @@ impl Heading {
             .fold(text, |text, word| text.strip_prefix(word).unwrap_or(text).trim_start());
         let Some(year) = year(text) else {
             let is_opening = names_opening(text) && is_name(text);
-            self.opening = is_opening.then(|| text.into()).or(self.opening.take());
+            if is_opening {
+                self.opening = Some(text.into());
+            }
             return is_opening;
         };
         let words = text.match_indices([' ', ',']).map(|(at, _)| at + 1);
@@ -186,7 +181,8 @@ impl Heading {
             return false;
         }
         if !event.is_empty() {
-            (self.date, self.event) = (Some(date), Some(event.into()));
+            self.date = Some(date);
+            self.event = Some(event.into());
         } else if self.date.is_none_or(|known| known.year == date.year) {
             self.date = Some(date);
         }
@@ -202,6 +198,45 @@ enum LineKind {
     Detail,
     Rule,
     Prose,
+}
+
+/// The players that a line such as `Ash (2150) v. Birch (2010), London, 1851` names, White first.
+struct Pairing {
+    names: [String; 2],
+    ratings: Option<[u16; 2]>,
+    /// What follows the second name.
+    occasion: String,
+}
+
+impl Pairing {
+    /// From the texts on either side of a separator. None unless both start with a name.
+    fn of(one: &str, rest: &str) -> Option<Pairing> {
+        let is_black_first = one.contains("(Black)");
+        let [mut one, mut rest] = [one, rest].map(|text| text.replace("(White)", "").replace("(Black)", ""));
+        // One figure in brackets is a year, and one after each name a rating.
+        let mut ratings = None;
+        if let Some((one_name, one_rating)) = without_rating(&one)
+            && let Some((other_name, other_rating)) = without_rating(&rest)
+        {
+            ratings = Some(if is_black_first { [other_rating, one_rating] } else { [one_rating, other_rating] });
+            one = one_name;
+            rest = other_name;
+        }
+        let rest = rest.trim().trim_start_matches('(');
+        // `Smith, J.` is one name, and `Smith, London, 1851` a name and an occasion.
+        let mut name_end = rest.len();
+        if year(rest).is_some() {
+            let ends = [", ", " (", " at ", " in ", "; "].into_iter().filter_map(|end| rest.find(end));
+            name_end = ends.min().unwrap_or(rest.len());
+        }
+        let (other, occasion) = rest.split_at(name_end);
+        let mut names = [&*one, other].map(|name| trimmed(name).to_owned());
+        if is_black_first {
+            names.reverse();
+        }
+        let are_names = names.iter().all(|name| is_name(name) && !names_opening(name));
+        are_names.then(|| Pairing { names, ratings, occasion: occasion.to_owned() })
+    }
 }
 
 /// What follows `GAME 12.`, `Game XII:` or `No. 12`.
@@ -251,6 +286,7 @@ fn names_opening(text: &str) -> bool {
         .any(|word| OPENING_WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
 }
 
+/// The first four figures in a text that could be a year.
 fn year(text: &str) -> Option<u16> {
     let figures = text.split(|c: char| !c.is_ascii_digit()).filter(|figures| figures.len() == 4);
     figures.filter_map(|figures| figures.parse().ok()).find(|year| (1000..2200).contains(year))

@@ -52,7 +52,8 @@ pub(super) fn is_rule(line: &str) -> bool {
 
 /// How much of the text after a game is about that game: three paragraphs at most, before any rule or title.
 pub(super) fn closing_remarks(text: &str) -> &str {
-    let (mut paragraphs, mut is_apart) = (0, false);
+    let mut paragraphs = 0;
+    let mut is_apart = false;
     for (at, line) in lines(text).filter(|&(at, line)| at > 0 || !line.is_empty()) {
         let is_title = line.contains(char::is_uppercase) && !line.contains(char::is_lowercase) && is_apart;
         paragraphs += usize::from(is_apart && !comment(line).is_empty());

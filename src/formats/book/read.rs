@@ -69,7 +69,9 @@ impl TextFormat for Book {
 
     fn load(&self, ChunkText { bytes, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let whole = Decoded::new(&bytes);
-        whole.guess.into_iter().for_each(|encoding| batch.note_guess(encoding));
+        if let Some(encoding) = whole.guess {
+            batch.note_guess(encoding);
+        }
         let text = whole.text.trim_start_matches('\u{FEFF}');
         let mut runs = runs(text.as_bytes());
         let sequences = sequences(&mut runs);
@@ -80,15 +82,17 @@ impl TextFormat for Book {
             .map(|(sequence, end)| (end, Heading::of(&text[end..sequence.span().start])))
             .collect();
         let starts = headings.iter().skip(1).map(|(from, heading)| from + heading.span.start).chain([text.len()]);
-        let (mut probe, mut passed, mut done) = (Probe::new(self.rules.clone()), Leftovers::default(), 0);
+        let mut probe = Probe::new(self.rules.clone());
+        let mut passed = Leftovers::default();
+        let mut done = 0;
         for ((sequence, (from, heading)), next) in sequences.iter().zip(&headings).zip(starts) {
             let moves = sequence.span();
             if !sequence.is_whole || heading.gives_odds || !probe.is_game(text, sequence, heading) {
                 passed.fragments.push(moves.start);
                 continue;
             }
-            let (start, end) =
-                (from + heading.span.start, moves.end + prose::closing_remarks(&text[moves.end..next]).len());
+            let start = from + heading.span.start;
+            let end = moves.end + prose::closing_remarks(&text[moves.end..next]).len();
             passed.text(&text[done..start], batch);
             let written = Decoded::new(&text.as_bytes()[start..end]);
             let introduction = &text[from + heading.span.end..moves.start];
@@ -120,18 +124,21 @@ struct BookGame<'b> {
 
 impl BookGame<'_> {
     fn build(&self, record: &mut Builder<'_>) {
-        let (Heading { players: [white, black], event, date, opening, .. }, outcome) = (self.heading, self.outcome());
-        let said = |value: &Option<String>| value.clone().unwrap_or("?".into());
-        record.tag("Event", &said(event)).tag("Site", "?").tag("Date", &date.unwrap_or_default().to_string());
+        let Heading { players: [white, black], event, date, opening, .. } = self.heading;
+        let outcome = self.outcome();
+        let or_unknown = |value: &Option<String>| value.clone().unwrap_or("?".into());
+        record.tag("Event", &or_unknown(event)).tag("Site", "?").tag("Date", &date.unwrap_or_default().to_string());
         record
             .tag("Round", "?")
-            .tag("White", &said(white))
-            .tag("Black", &said(black))
+            .tag("White", &or_unknown(white))
+            .tag("Black", &or_unknown(black))
             .tag("Result", Outcome::marker(outcome));
-        for (name, rating) in ["WhiteElo", "BlackElo"].into_iter().zip(self.heading.ratings.into_iter().flatten()) {
-            record.tag(name, &rating.to_string());
+        if let Some([white, black]) = self.heading.ratings {
+            record.tag("WhiteElo", &white.to_string()).tag("BlackElo", &black.to_string());
         }
-        opening.iter().for_each(|opening| _ = record.tag("Opening", opening));
+        if let Some(opening) = opening {
+            record.tag("Opening", opening);
+        }
         let remark = |record: &mut Builder<'_>, text: &str| {
             let words = prose::comment(text);
             if !words.is_empty() {
@@ -144,7 +151,9 @@ impl BookGame<'_> {
             remark(record, &self.text[end..run.span.start]);
             for ply in &run.plies {
                 push_ply(record.at(ply.span.start - self.start), self.text, ply);
-                ply.remarks.iter().for_each(|span| remark(record, &self.text[span.clone()]));
+                for span in ply.remarks.iter() {
+                    remark(record, &self.text[span.clone()]);
+                }
             }
             end = run.span.end;
         }
@@ -157,7 +166,7 @@ impl BookGame<'_> {
         let told = || {
             let paragraph = prose::lines(self.closing.trim_start()).take_while(|(_, line)| !line.is_empty());
             let paragraph = Vec::from_iter(paragraph.map(|(_, line)| line.trim())).join(" ");
-            let sides = ["White resign", "Black resign"].into_iter().flat_map(|words| paragraph.find(words));
+            let sides = ["White resign", "Black resign"].into_iter().filter_map(|words| paragraph.find(words));
             // Any later one is of another game, or of analysis.
             let first = sides.min()?;
             words::ending(&paragraph.as_bytes()[first..]).ok().map(|(_, ending)| ending)
@@ -179,7 +188,9 @@ fn push_ply(record: &mut Builder<'_>, text: &str, ply: &BookMove) {
         BookNotation::Descriptive => record.mv(&words.join(" ")),
         BookNotation::Misprint => record.unreadable(&words.concat()),
     };
-    ply.glyphs.iter().for_each(|&glyph| _ = record.nag(glyph));
+    for &glyph in ply.glyphs.iter() {
+        record.nag(glyph);
+    }
 }
 
 /// Tries a sequence's first moves from the starting position.
@@ -203,13 +214,17 @@ impl Probe {
         Probe { rulesets, replayer: Replayer::new(Arc::default()), batch: Batch::default() }
     }
 
+    /// Whether enough of its first moves can be played, under any of the rulesets.
     fn is_game(&mut self, text: &str, sequence: &Sequence<'_>, heading: &Heading) -> bool {
         self.batch.recycle();
         let mut record = self.batch.build_binary();
-        sequence.plies().take(PLIES_TRIED).for_each(|ply| push_ply(&mut record, text, ply));
+        for ply in sequence.plies().take(PLIES_TRIED) {
+            push_ply(&mut record, text, ply);
+        }
         record.finish();
         let Some(record) = self.batch.records().next() else { return false };
-        let (length, is_headed) = (sequence.plies().take(PLIES_NEEDED).count(), heading.players != [None, None]);
+        let length = sequence.plies().take(PLIES_NEEDED).count();
+        let is_headed = heading.players != [None, None];
         let needed = if is_headed { 1 } else { length.max(2) };
         self.rulesets.iter().any(|ruleset| {
             let game = self.replayer.replay_under(record, ruleset, Detail::Codes);
@@ -228,15 +243,17 @@ struct Leftovers {
 }
 
 impl Leftovers {
+    /// Passes over some prose, and counts its lines.
     fn text(&mut self, text: &str, batch: &mut Batch) {
         self.lines += prose::lines(text).filter(|(_, line)| !line.is_empty()).count();
         batch.pass_over(text.as_bytes(), PassedOver::Prose);
     }
 
+    /// Says what was passed over in the whole `text`.
     fn report(&self, text: &str) -> String {
         let line = |&at: &usize| prose::lines(&text[..at]).count().to_string();
-        let more =
-            self.fragments.len().checked_sub(LINES_SHOWN).filter(|&more| more > 0).map(|more| format!("{more} more"));
+        let hidden = self.fragments.len().saturating_sub(LINES_SHOWN);
+        let more = (hidden > 0).then(|| format!("{hidden} more"));
         let lines = list(self.fragments.iter().take(LINES_SHOWN).map(line).chain(more), "and");
         let fragments = match self.fragments.len() as u64 {
             0 => String::new(),

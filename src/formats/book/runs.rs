@@ -54,7 +54,9 @@ pub(super) enum Setting {
 
 /// Every run in a text, in order.
 pub(super) fn runs(text: &[u8]) -> Vec<MoveRun> {
-    let (mut runs, mut at, mut line_start) = (Vec::new(), 0, 0);
+    let mut runs = Vec::new();
+    let mut at = 0;
+    let mut line_start = 0;
     // Whether only spaces and page marks stand before `at` on its line.
     let mut starts_line = true;
     while at < text.len() {
@@ -65,14 +67,18 @@ pub(super) fn runs(text: &[u8]) -> Vec<MoveRun> {
         let byte = text[at];
         let may_start = if starts_line { byte > b' ' } else { byte.is_ascii_digit() && text[at - 1] == b' ' };
         let line = starts_line.then_some(line_start);
-        if let Some(run) = may_start.then(|| Scanner::run(text, at, line)).flatten() {
-            (at, starts_line) = (run.span.end, false);
+        if may_start && let Some(run) = Scanner::run(text, at, line) {
+            at = run.span.end;
+            starts_line = false;
             runs.push(run);
             continue;
         }
         at += 1;
         match byte {
-            b'\n' | b'\r' => (starts_line, line_start) = (true, at),
+            b'\n' | b'\r' => {
+                starts_line = true;
+                line_start = at;
+            }
             _ => starts_line &= byte <= b' ' || byte == b'_',
         }
     }
@@ -106,16 +112,14 @@ impl<'t> Scanner<'t> {
         let Scanner { at: end, plies, .. } = scanner;
         let next = text[end..].iter().find(|byte| !b" \t,;_".contains(byte));
         let ends_line = next.is_none_or(|next| b"\r\n".contains(next));
-        let setting = match () {
-            () if is_apart && ends_line => Setting::Displayed,
-            () if is_apart
-                && (ending.is_some()
-                    || text[start..end].contains(&b'\n')
-                    || !next.is_some_and(u8::is_ascii_lowercase)) =>
-            {
-                Setting::Leading
-            }
-            () => Setting::Inline,
+        let starts_prose =
+            || ending.is_some() || text[start..end].contains(&b'\n') || !next.is_some_and(u8::is_ascii_lowercase);
+        let setting = if is_apart && ends_line {
+            Setting::Displayed
+        } else if is_apart && starts_prose() {
+            Setting::Leading
+        } else {
+            Setting::Inline
         };
         let number = plies.first().and_then(|first| first.number);
         let is_run = plies.iter().any(|ply| ply.number.is_some()) || (setting == Setting::Displayed && end > start);
@@ -147,15 +151,18 @@ impl<'t> Scanner<'t> {
                 && self.row.is_some_and(|(value, _)| value > 1);
             let is_due = number.is_some() || self.row.is_none_or(|(_, moves)| moves < 2);
             let (from, gaps) = self.skip(self.text.len() - after_number.len());
-            let found = (is_due && !starts_afresh && gaps < 2).then(|| self.ply(from, number, breaks > 0)).flatten();
-            let stumble = || {
-                let may_be_ply = breaks == 0 || number.is_some();
-                may_be_ply.then(|| self.stumble(from, number).or_else(|| self.unread_cell(from, number))).flatten()
-            };
-            let Some(ply) = found.or_else(|| stumble().filter(|_| !starts_afresh && gaps < 2)) else {
-                if let Some((at, plies)) =
-                    doubtful.filter(|_| breaks == 0 && rest.first().is_some_and(u8::is_ascii_lowercase))
-                {
+            let mut found = None;
+            if !starts_afresh && gaps < 2 {
+                if is_due {
+                    found = self.ply(from, number, breaks > 0);
+                }
+                if found.is_none() && (breaks == 0 || number.is_some()) {
+                    found = self.garbled_ply(from, number).or_else(|| self.unread_cell(from, number));
+                }
+            }
+            let Some(ply) = found else {
+                let is_sentence = breaks == 0 && rest.first().is_some_and(u8::is_ascii_lowercase);
+                if is_sentence && let Some((at, plies)) = doubtful {
                     self.at = at;
                     self.plies.truncate(plies);
                 }
@@ -175,6 +182,7 @@ impl<'t> Scanner<'t> {
         }
     }
 
+    /// The move at `from`, or a misprint of one.
     fn ply(&self, from: usize, number: Option<MoveNumber>, starts_line: bool) -> Option<BookMove> {
         let (length, spelling, marks) = match a_move(&self.text[from..]) {
             Ok((rest, (spelling, marks))) => (self.text.len() - from - rest.len(), spelling, marks),
@@ -191,13 +199,13 @@ impl<'t> Scanner<'t> {
         let due = number.map(|number| number.value).or(self.row.map(|(value, _)| value))?;
         let rest = &self.text[from..];
         let goes_on = |after: &[u8]| {
-            let numbered = (
+            let mut numbered = (
                 verify(move_number, |next| [due, due.wrapping_add(1)].contains(&next.value)),
                 many0_count(gap),
                 a_move,
             );
             let next = after.trim_ascii_start();
-            (number.is_some() && a_move(next).is_ok()) || { numbered }.parse(next).is_ok()
+            (number.is_some() && a_move(next).is_ok()) || numbered.parse(next).is_ok()
         };
         let length = (2..rest.len().min(LONGEST_MISPRINT) + 1).find(|&length| match rest[length..] {
             [] | [b'\r' | b'\n', ..] | [b' ', b' ', ..] => true,
@@ -216,8 +224,9 @@ impl<'t> Scanner<'t> {
 
     /// Whatever stands between play and a move number that soon follows, unless it is prose or ends a sentence.
     /// Such a stretch must show as a fault, or the game would end there in silence.
-    fn stumble(&self, from: usize, number: Option<MoveNumber>) -> Option<BookMove> {
-        let (row, rest) = (self.row?.0, &self.text[from..]);
+    fn garbled_ply(&self, from: usize, number: Option<MoveNumber>) -> Option<BookMove> {
+        let row = self.row?.0;
+        let rest = &self.text[from..];
         let goes_on = |&at: &usize| {
             let due = verify(move_number, |next| (row + 1..=row + 2).contains(&next.value));
             rest[at - 1].is_ascii_whitespace() && (due, many0_count(gap), a_move).parse(&rest[at..]).is_ok()
@@ -242,8 +251,11 @@ impl<'t> Scanner<'t> {
             Some(number) => number.value == row + u16::from(moves >= 2),
             None => moves < 2 && ends_cell(&self.text[from.saturating_sub(2)..]),
         };
+        if !is_due {
+            return None;
+        }
         let rest = &self.text[from..];
-        let length = (1..rest.len().min(LONGEST_CELL)).find(|&at| ends_cell(&rest[at..])).filter(|_| is_due)?;
+        let length = (1..rest.len().min(LONGEST_CELL)).find(|&at| ends_cell(&rest[at..]))?;
         let (next, breaks) = self.skip(from + length);
         let (after, next_number) = opt(move_number).parse(&self.text[next..]).ok()?;
         let row = number.map_or(row, |number| number.value);
@@ -282,13 +294,16 @@ impl<'t> Scanner<'t> {
         }
     }
 
-    /// Past spaces, page marks and punctuation, and how many line breaks are among them.
+    /// Skips spaces, page marks and punctuation. Gives the offset after them, and how many line breaks they hold.
     fn skip(&self, mut at: usize) -> (usize, usize) {
         let mut breaks = 0;
         while breaks < 2 {
             match self.text[at..] {
                 [b'\r', b'\n', ..] | [b' ' | b'\t' | b',' | b';' | b'.' | b'_' | b'|', ..] => at += 1,
-                [b'\r' | b'\n', ..] => (at, breaks) = (at + 1, breaks + 1),
+                [b'\r' | b'\n', ..] => {
+                    at += 1;
+                    breaks += 1;
+                }
                 [0xC2, 0xA0, ..] => at += 2,
                 ref rest => match page_mark(rest) {
                     Ok((left, ())) => at += rest.len() - left.len(),

@@ -16,11 +16,13 @@ pub(super) fn is_formula(text: &str) -> bool {
     }
 }
 
+/// The text, with a `'` before it if it would be run.
 #[inline]
 pub(crate) fn guarded(text: &str) -> Cow<'_, str> {
     if is_formula(text) { format!("'{text}").into() } else { text.into() }
 }
 
+/// The cell, without the `'` that [`guarded`] added.
 pub(crate) fn unguarded(cell: &str) -> &str {
     cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
 }

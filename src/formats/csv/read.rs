@@ -57,7 +57,8 @@ impl Csv {
     /// a serial pass over the window.
     fn obvious_cut(&self, text: &[u8]) -> Option<usize> {
         let mut breaks = memrchr_iter(b'\n', text);
-        let (end, start) = (breaks.next()? + 1, breaks.next()? + 1);
+        let end = breaks.next()? + 1;
+        let start = breaks.next()? + 1;
         let mut line = self.rows(&text[start..end]);
         let is_row =
             line.next()?.is_sound && line.cells.len() == self.header.layout.titles.len() && line.next().is_none();
@@ -68,6 +69,7 @@ impl Csv {
         header::is_repeated(&self.header.layout, &self.map, cells.iter().map(|cell| &*cell.text)).map_err(invalid)
     }
 
+    /// Refuses a row that lacks a titled cell, or has text beyond the last column.
     fn check_width(&self, cells: &[InputCell<'_>]) -> Result<(), String> {
         let columns = &self.header.layout.columns;
         let titled = columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1);
@@ -85,7 +87,8 @@ fn is_blank(cell: &InputCell<'_>) -> bool {
 impl TextFormat for Csv {
     fn cut(&self, window: &Window<'_>) -> Cut {
         let first = if window.starts_file { self.header.end } else { 0 };
-        let (text, mut last) = (&window.bytes[first..], 0);
+        let text = &window.bytes[first..];
+        let mut last = 0;
         let exact_cut = || {
             let mut rows = self.rows(text);
             while let Some(row) = rows.next() {
@@ -95,7 +98,7 @@ impl TextFormat for Csv {
                     break;
                 }
             }
-            Some(last).filter(|&last| last > 0)
+            (last > 0).then_some(last)
         };
         self.obvious_cut(text).or_else(exact_cut).map_or(Cut::Later, |end| Cut::At(first + end))
     }
@@ -104,7 +107,8 @@ impl TextFormat for Csv {
         let first = if starts_file { self.header.end } else { 0 };
         let end = if breaks_off { memrchr2(b'\n', b'\r', &bytes).unwrap_or(0).max(first) } else { bytes.len() };
         batch.pass_over(&bytes[..first], PassedOver::Title);
-        let (mut rows, mut done) = (self.rows(&bytes[first..end]), first);
+        let mut rows = self.rows(&bytes[first..end]);
+        let mut done = first;
         while let Some(row) = rows.next() {
             let range = first + row.range.start..first + row.range.end;
             let written = Decoded::new(&bytes[range.clone()]);
@@ -128,8 +132,12 @@ impl TextFormat for Csv {
             }
             row::note_doubts(&self.header.layout, &cells, batch);
             let mut record = batch.build(&written);
-            let unsound = || Err("a quote in it is never closed, or it has too many cells".into());
-            match if row.is_sound { self.check_width(&cells) } else { unsound() } {
+            let checked = if row.is_sound {
+                self.check_width(&cells)
+            } else {
+                Err("a quote in it is never closed, or it has too many cells".into())
+            };
+            match checked {
                 Ok(()) => row::fill(&self.header.layout, &cells, &mut record),
                 Err(why) => _ = record.refuse(format!("this is no row of a games table: {why}")),
             }

@@ -14,8 +14,10 @@ pub(super) struct RowReader<'t> {
     delimiter: u8,
     /// How many cells a row should have.
     width: usize,
-    /// Where the next row starts, and whether the reader stands there.
-    next: (usize, bool),
+    /// Where the next row starts.
+    next_start: usize,
+    /// Whether `reader` stands there.
+    is_in_step: bool,
     /// Stray quotes can chain every line to the next. Up to here they did, so each line is read alone.
     chained_until: usize,
     /// The last row's cells, and where in the row each one's text starts.
@@ -36,29 +38,43 @@ impl<'t> RowReader<'t> {
     pub fn new(text: &'t [u8], delimiter: u8, width: usize) -> RowReader<'t> {
         let reader =
             ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(Cursor::new(text));
-        let (chained_until, cells, starts) = Default::default();
-        RowReader { text, reader, delimiter, width, next: (0, true), chained_until, cells, starts }
+        RowReader {
+            text,
+            reader,
+            delimiter,
+            width,
+            next_start: 0,
+            is_in_step: true,
+            chained_until: 0,
+            cells: ByteRecord::new(),
+            starts: Vec::new(),
+        }
     }
 
     pub fn next(&mut self) -> Option<RowExtent> {
-        let (text, (from, is_in_step)) = (self.text, self.next);
+        let text = self.text;
+        let from = self.next_start;
         let start = from + text[from..].iter().position(|byte| !b"\r\n".contains(byte))?;
         let line_end = || memchr2(b'\n', b'\r', &text[start..]).map_or(text.len(), |end| start + end);
         let is_alone = start < self.chained_until;
-        if !is_in_step {
+        if !self.is_in_step {
             *self.reader.get_mut() = Cursor::new(if is_alone { &text[..line_end()] } else { text });
             self.reader.seek_raw(SeekFrom::Start(start as u64), Position::new().set_byte(start as u64).clone()).ok()?;
         }
-        self.reader.read_byte_record(&mut self.cells).ok().filter(|&is_read| is_read)?;
+        if !self.reader.read_byte_record(&mut self.cells).ok()? {
+            return None;
+        }
         let read = self.reader.position().byte() as usize;
         let end = read - text[start..read].iter().rev().take_while(|byte| b"\r\n".contains(byte)).count();
+        let has_too_many_cells = self.cells.len() > 2 * self.width + 2;
         let is_sound = locate(&text[start..end], &self.cells, self.delimiter, &mut self.starts)
-            && (self.cells.len() <= 2 * self.width + 2 || end == line_end());
-        if !is_sound && self.cells.len() > 2 * self.width + 2 {
+            && (!has_too_many_cells || end == line_end());
+        if !is_sound && has_too_many_cells {
             self.chained_until = self.chained_until.max(end);
         }
         let end = if is_sound { end } else { line_end() };
-        self.next = (end, is_sound && !is_alone);
+        self.next_start = end;
+        self.is_in_step = is_sound && !is_alone;
         Some(RowExtent { range: start..end, is_sound, is_open: read + 1 >= text.len() })
     }
 }
@@ -74,7 +90,7 @@ pub(super) fn locate(
     const MARK: &[u8] = "\u{FEFF}".as_bytes();
     starts.clear();
     let mut at = 0;
-    cells.into_iter().all(|cell| {
+    for cell in cells {
         let cell = cell.as_ref();
         if at == 0 && row.starts_with(MARK) && !cell.starts_with(MARK) {
             at = MARK.len();
@@ -84,6 +100,9 @@ pub(super) fn locate(
         let end = at + cell.len() + if is_quoted { 2 + memchr_iter(b'"', cell).count() } else { 0 };
         let is_closed = !is_quoted || row.get(at + 1..end).is_some_and(|rest| rest.trim_ascii_end().ends_with(b"\""));
         at = end + 1;
-        is_closed && row.get(end).is_none_or(|&next| next == delimiter)
-    })
+        if !is_closed || row.get(end).is_some_and(|&next| next != delimiter) {
+            return false;
+        }
+    }
+    true
 }

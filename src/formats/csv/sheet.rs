@@ -34,7 +34,8 @@ pub(crate) struct SheetRow {
 
 impl Sheet {
     pub fn read(path: &Path) -> io::Result<Sheet> {
-        let (name, mut bytes) = (path.display().to_string(), Vec::new());
+        let name = path.display().to_string();
+        let mut bytes = Vec::new();
         let decoded = |file| DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file);
         File::open(path)
             .and_then(|file| decoded(file).read_to_end(&mut bytes))
@@ -56,7 +57,8 @@ impl Sheet {
         let titles = list(titles.iter().map(|title| format!("`{title}`")), "and");
         let (header, rows) =
             b",;\t|".iter().find_map(with_header).ok_or_else(|| self.error(1, format!("no header has {titles}")))?;
-        let (width, repeat) = (header.width(), header.cells.clone());
+        let width = header.width();
+        let repeat = header.cells.clone();
         let checked = move |row: SheetRow| match row.width() {
             _ if row.cells().any(|cell| cell.contains('\n')) => {
                 Err(self.error(row.line, "a cell runs over several lines; is a quote not closed?"))
@@ -76,12 +78,14 @@ impl Sheet {
         let text = self.text.as_bytes();
         let mut builder = ReaderBuilder::new();
         builder.delimiter(delimiter).has_headers(false).flexible(true).trim(Trim::All);
-        let (mut done, mut place) = (0, Place::default());
+        let mut done = 0;
+        let mut place = Place::default();
         // Text in memory cannot fail to be read.
         builder.from_reader(text).into_records().map_while(Result::ok).map(move |cells| {
             let after_last = cells.position().map_or(done, |position| position.byte() as usize);
             let start = after_last + text[after_last..].iter().take_while(|&&byte| byte == b'\n').count();
-            (done, place) = (start, place.after(&text[done..start]));
+            place = place.after(&text[done..start]);
+            done = start;
             SheetRow { line: place.line, cells }
         })
     }

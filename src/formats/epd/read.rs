@@ -86,6 +86,7 @@ fn content(line: &str) -> &str {
     if ["#", "%", ";", "//"].iter().any(|mark| line.starts_with(mark)) { "" } else { line }
 }
 
+/// Fills a record from one line, or refuses it.
 fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b> {
     if line.len() > LONGEST_LINE {
         return record.refuse("the line is longer than 64 KiB");
@@ -101,8 +102,12 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
         Ok(parts) => parts,
         Err(unclosed) => return record.near(unclosed).refuse("a quotation mark is never closed"),
     };
+    // The counters of a FEN may be given as operations instead.
     let mut counter = |name| {
-        let index = operations.iter().position(|&(opcode, _)| opcode == name).filter(|_| !has_counters)?;
+        if has_counters {
+            return None;
+        }
+        let index = operations.iter().position(|&(opcode, _)| opcode == name)?;
         Some(operations.remove(index).1)
     };
     let position: Cow<'_, str> = match [counter("hmvc"), counter("fmvn")] {
@@ -198,6 +203,7 @@ fn operation(text: &str) -> Parsed<'_, (&str, Cow<'_, str>)> {
     delimited(take_while(is_gap), (opcode, joined), (space, alt((tag(";"), eof)))).parse(text)
 }
 
+/// A string in straight or curly quotes.
 fn string(text: &str) -> Parsed<'_, Cow<'_, str>> {
     let inside = recognize(many0_count(alt((is_not("\"\\"), recognize((char('\\'), anychar))))));
     let curly = delimited(char('“'), take_while(|c| c != '”'), char('”'));

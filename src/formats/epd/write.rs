@@ -21,7 +21,8 @@ pub(crate) fn write_and_step(
     cursor: &mut Cursor<'_>,
     spelling: &Spelling,
 ) -> bool {
-    let (board, game) = (cursor.board(), cursor.game());
+    let board = cursor.board();
+    let game = cursor.game();
     let is_position = game.record.known(Known::Fen).is_some() && game.record.main_line().moves().next().is_none();
     out.push_str(&board.epd());
     write!(out, " fmvn {}; hmvc {};", board.move_number(), board.halfmoves()).expect("a string takes any text");

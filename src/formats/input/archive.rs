@@ -35,7 +35,7 @@ pub(super) enum Zip {
     Workbook(File),
 }
 
-/// A member borrows its archive, so a thread of its own holds both and hands over blocks.
+/// Opens a zip file. A member borrows its archive, so a thread of its own holds both and sends blocks of bytes.
 pub(super) fn open(mut file: File, rank: Ranking) -> io::Result<Zip> {
     let (sender, members) = mpsc::sync_channel(0);
     let mut left_out = Vec::new();
@@ -53,7 +53,9 @@ pub(super) fn open(mut file: File, rank: Ranking) -> io::Result<Zip> {
             let wanted: Vec<_> = names.into_iter().map(|name| (rank(&name) == best).then_some(name)).collect();
             thread::spawn(move || send_members(archive, wanted.into_iter(), &sender));
         }
-        Err(error) => drop(thread::spawn(move || send_remains(file, rank, damaged("zip", &error.into()), &sender))),
+        Err(error) => {
+            thread::spawn(move || send_remains(file, rank, damaged("zip", &error.into()), &sender));
+        }
     }
     let member = |(name, blocks)| (name, Box::new(MemberReader { blocks, block: Cursor::default() }) as Bytes<'_>);
     Ok(Zip::Archive(Box::new(members.into_iter().map(member)), left_out))
@@ -72,7 +74,8 @@ fn member_rank(name: &str, rank: Ranking) -> Option<FilePriority> {
 /// The archive, and all the names in it. Members may share a name, which the crate's usual reader would hide.
 fn index(file: File) -> ZipResult<(Archive, Vec<String>)> {
     let mut archive = ZipIterable::try_new(BufReader::new(file), Config::default())?;
-    let (mut names, mut first_start) = (Vec::new(), u64::MAX);
+    let mut names = Vec::new();
+    let mut first_start = u64::MAX;
     for entry in archive.files()? {
         let entry = entry?;
         first_start = first_start.min(entry.header_start());
@@ -121,7 +124,7 @@ fn send_remains(mut file: File, rank: Ranking, error: io::Error, members: &SyncS
     members.send((String::new(), blocks)).ok()
 }
 
-/// Whether the member was whole. None if nobody wants any more members.
+/// Sends one member, block by block. Says whether it was whole; or None, if no more members are wanted.
 fn send(members: &SyncSender<(String, Blocks)>, name: String, member: io::Result<impl Read>) -> Option<bool> {
     const BLOCK: u64 = 1 << 16;
     let (sender, blocks) = mpsc::sync_channel(2);
@@ -136,7 +139,10 @@ fn send(members: &SyncSender<(String, Blocks)>, name: String, member: io::Result
             }
         }
     });
-    Some(sent.map_err(|error| sender.send(Err(damaged("zip", &error)))).is_ok())
+    if let Err(error) = &sent {
+        _ = sender.send(Err(damaged("zip", error)));
+    }
+    Some(sent.is_ok())
 }
 
 struct MemberReader {

@@ -14,7 +14,7 @@ pub(crate) fn companion(path: &Path, extension: &str) -> PathBuf {
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         folder.read_dir().ok()?.filter_map(|entry| Some(entry.ok()?.path())).find(is_same)
     };
-    (!usual.exists()).then(search).flatten().unwrap_or(usual)
+    if usual.exists() { usual } else { search().unwrap_or(usual) }
 }
 
 /// The main file of the database that a file is a companion in, if it is one.

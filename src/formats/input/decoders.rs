@@ -33,16 +33,23 @@ impl<R: BufRead> Gzip<R> {
 
 impl<R: BufRead> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        while let Some(member) = self.0.as_mut().filter(|_| !buffer.is_empty()) {
-            if let length @ 1.. = member.read(buffer)? {
+        if buffer.is_empty() {
+            return Ok(0);
+        }
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 {
                 return Ok(length);
             }
             let rest = member.get_mut();
             while let zeros @ 1.. = rest.fill_buf()?.iter().take_while(|&&byte| byte == 0).count() {
                 rest.consume(zeros);
             }
-            let has_more = !rest.fill_buf()?.is_empty();
-            self.0 = self.0.take().filter(|_| has_more).map(|member| GzDecoder::new(member.into_inner()));
+            if rest.fill_buf()?.is_empty() {
+                self.0 = None;
+            } else {
+                self.0 = self.0.take().map(|member| GzDecoder::new(member.into_inner()));
+            }
         }
         Ok(0)
     }

@@ -67,6 +67,8 @@ impl<'a> Frames<'a> {
         self.ahead.push_back(Frame { packed, text, _permit: permit });
     }
 
+    /// Takes the next frame's text, and queues as many more frames as there are permits. At a frame that is not
+    /// `pzstd`'s, it hands the rest of the stream to a plain decoder.
     fn next_frame(&mut self) -> io::Result<()> {
         let mut spent = mem::take(&mut self.text).into_inner();
         if self.ahead.is_empty() {
@@ -84,7 +86,8 @@ impl<'a> Frames<'a> {
             return Ok(());
         }
         let unread: Vec<_> = [packed].into_iter().chain(self.ahead.drain(..).map(|frame| frame.packed)).collect();
-        let (unread, rest) = (unread.concat(), mem::replace(&mut self.rest, Box::new(io::empty())));
+        let unread = unread.concat();
+        let rest = mem::replace(&mut self.rest, Box::new(io::empty()));
         // To a decoder, no bytes at all are a frame cut short.
         self.rest = if unread.is_empty() { rest } else { in_turn(Box::new(Cursor::new(unread).chain(rest)))? };
         self.is_in_turn = true;
@@ -122,7 +125,8 @@ mod tests {
     }
 
     fn side_by_side(file: &[u8]) -> (Vec<u8>, Option<io::ErrorKind>) {
-        let (jobs, is_over) = (Jobs::default(), AtomicBool::new(false));
+        let jobs = Jobs::default();
+        let is_over = AtomicBool::new(false);
         jobs.set_helpers(1);
         thread::scope(|scope| {
             scope.spawn(|| {
@@ -158,7 +162,8 @@ mod tests {
 
     #[test]
     fn the_frames_ahead_are_left_to_other_threads_and_are_few() {
-        let (jobs, file) = (Jobs::default(), marked(b"1. e4 ").repeat(9));
+        let jobs = Jobs::default();
+        let file = marked(b"1. e4 ").repeat(9);
         jobs.set_helpers(2);
         let mut frames = Frames::new(Box::new(&file[..]), jobs.clone());
         frames.read_exact(&mut [0]).unwrap();

@@ -26,11 +26,15 @@ impl Listing {
     pub fn of(paths: &[PathBuf], rank: Ranking) -> Listing {
         let stdin = || Input { name: "-".into(), path: None };
         let mut listing = Listing::default();
-        listing.inputs.extend(paths.is_empty().then(stdin));
+        if paths.is_empty() {
+            listing.inputs.push(stdin());
+        }
         for path in paths {
             if path.as_os_str() == "-" {
                 let is_listed = listing.inputs.iter().any(|input| input.path.is_none());
-                listing.inputs.extend((!is_listed).then(stdin));
+                if !is_listed {
+                    listing.inputs.push(stdin());
+                }
             } else if path.is_dir() {
                 listing.add_folder(path, rank);
             } else {
@@ -40,7 +44,7 @@ impl Listing {
         listing
     }
 
-    /// What cannot be listed comes too, so that opening it says why.
+    /// Adds the game files under a folder. A folder that cannot be listed is added too, so that opening it says why.
     fn add_folder(&mut self, folder: &Path, rank: Ranking) {
         let rank = |path: &Path| match path.to_string_lossy() {
             // Opening a pipe could wait for ever.
@@ -83,7 +87,8 @@ fn files(folder: &Path) -> impl Iterator<Item = PathBuf> {
     let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     entries.filter_entry(is_walked).filter_map(|entry| match entry {
         Ok(entry) => Some(entry.into_path()).filter(|path| !path.is_dir()),
-        Err(error) => error.path().filter(|_| error.loop_ancestor().is_none()).map(PathBuf::from),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => error.path().map(PathBuf::from),
     })
 }
 

@@ -117,8 +117,11 @@ impl<'a> Stream<'a> {
         let mut text = self;
         if encoding.is_some() {
             let decoder = DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).build(text.bytes);
-            (text.head, text.bytes) = peek(Box::new(decoder))?;
-            (text.storage.encoding, text.path) = (encoding, None);
+            let (head, bytes) = peek(Box::new(decoder))?;
+            text.head = head;
+            text.bytes = bytes;
+            text.storage.encoding = encoding;
+            text.path = None;
         }
         if is_binary(&text.head) { refuse("a binary file") } else { Ok(text) }
     }

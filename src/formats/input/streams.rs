@@ -67,7 +67,9 @@ impl<'a> Streams<'a> {
 
         /// An archive that holds itself must not be opened for ever.
         const DEEPEST: usize = 2;
-        let (name, head, storage) = (zip.name.clone(), zip.head.clone(), zip.storage);
+        let name = zip.name.clone();
+        let head = zip.head.clone();
+        let storage = zip.storage;
         match archive::open(zip.into_file()?, rank)? {
             Zip::Workbook(file) => Ok(Some(Stream { name, head, bytes: Box::new(file), storage, path: None })),
             Zip::Archive(..) if self.archives.len() == DEEPEST => {

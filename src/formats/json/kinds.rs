@@ -23,31 +23,40 @@ use crate::{
 };
 
 /// Adds records to a batch. It fails only at one of a newer format, since those after it will be no older.
-pub(super) struct Kinds<'m> {
+pub(super) struct RecordAdder<'m> {
     map: &'m ColumnMap,
     /// The last row's keys, which the next nearly always shares.
     table: Option<(Vec<String>, Layout)>,
 }
 
-impl Kinds<'_> {
-    pub fn new(map: &ColumnMap) -> Kinds<'_> {
-        Kinds { map, table: None }
+impl RecordAdder<'_> {
+    pub fn new(map: &ColumnMap) -> RecordAdder<'_> {
+        RecordAdder { map, table: None }
     }
 
+    /// Adds a record of adli's own that has been parsed already.
     pub fn add_stored(stored: &StoredRecord<'_>, written: &Decoded<'_>, batch: &mut Batch) -> io::Result<()> {
-        stored.format.map_or(Ok(()), |Whole(format)| refuse_newer(format))?;
+        if let Some(Whole(format)) = stored.format {
+            refuse_newer(format)?;
+        }
         let mut record = batch.build(written);
         finish(stored.build(&written.text, &mut record), &mut record);
         Ok(())
     }
 
+    /// Adds a JSON value of any kind.
     pub fn add(&mut self, written: &Decoded<'_>, batch: &mut Batch) -> io::Result<()> {
         let json = &*written.text;
         let object = parse::<Object<'_>>(json, json);
         // A newer record may have any shape.
         let format = object.as_ref().ok().and_then(|object| serde_json::from_str(object.get("format")?).ok());
-        format.map_or(Ok(()), |Whole(format)| refuse_newer(format))?;
-        if let Some(games) = object.as_ref().ok().and_then(listed_games).filter(|_| written.guess.is_none()) {
+        if let Some(Whole(format)) = format {
+            refuse_newer(format)?;
+        }
+        if written.guess.is_none()
+            && let Ok(object) = &object
+            && let Some(games) = listed_games(object)
+        {
             return self.add_listed(&games, json, batch);
         }
         let kind = match (format, &object) {
@@ -84,6 +93,7 @@ impl Kinds<'_> {
         Ok(())
     }
 
+    /// Tells what an object is, by its keys. For a row, it also updates `table`.
     fn kind<'j>(&mut self, object: &Object<'j>, json: &str) -> Result<ObjectKind<'j>, RecordError> {
         if let Some(message) = refusal(object) {
             return Err(RecordError { message, at: 0 });
@@ -113,17 +123,7 @@ impl Kinds<'_> {
             Err(message) if object.get("moves").is_none() => return Err(RecordError { message, at: 0 }),
             _ => return Ok(ObjectKind::Stored),
         }
-        let cells = object.0.iter().map(|(_, value)| {
-            let (value, at) = (value.get(), offset(json, value.get()));
-            let text = values::text(value).map_err(|error| RecordError::new(&error, value, json))?;
-            let text = match text.unwrap_or_default() {
-                _ if let Some(words) = words(value) => words.into(),
-                // A data frame makes floats of whole numbers in a column with gaps.
-                Cow::Borrowed(number) if !value.starts_with('"') => number.strip_suffix(".0").unwrap_or(number).into(),
-                text => text,
-            };
-            Ok(InputCell { text, at: at + usize::from(value.starts_with('"')) })
-        });
+        let cells = object.0.iter().map(|(_, value)| cell(value.get(), json));
         cells.collect::<Result<_, _>>().map(ObjectKind::Row)
     }
 }
@@ -133,6 +133,19 @@ enum ObjectKind<'j> {
     Lichess,
     ChessCom,
     Row(Vec<InputCell<'j>>),
+}
+
+/// A value of the record `json`, as the cell of a row.
+fn cell<'j>(value: &'j str, json: &str) -> Result<InputCell<'j>, RecordError> {
+    let is_string = value.starts_with('"');
+    let text = values::text(value).map_err(|error| RecordError::new(&error, value, json))?;
+    let text = match text.unwrap_or_default() {
+        _ if let Some(words) = words(value) => words.into(),
+        // A data frame makes floats of whole numbers in a column with gaps.
+        Cow::Borrowed(number) if !is_string => number.strip_suffix(".0").unwrap_or(number).into(),
+        text => text,
+    };
+    Ok(InputCell { text, at: offset(json, value) + usize::from(is_string) })
 }
 
 /// The records in an object that is only their wrapper: chess.com's `games`, or the `data` of pandas's `table` form.
@@ -151,7 +164,9 @@ fn listed_games<'j>(object: &Object<'j>) -> Option<Vec<&'j RawValue>> {
 
 /// Why an object of a well-known shape is no game.
 fn refusal(object: &Object<'_>) -> Option<String> {
-    if let Some(message) = object.get("error").or(object.get("message")).filter(|_| object.0.len() <= 2) {
+    if object.0.len() <= 2
+        && let Some(message) = object.get("error").or(object.get("message"))
+    {
         return Some(format!("it is a site's error message, {}", excerpt(message)));
     }
     let is_column =
@@ -164,7 +179,10 @@ fn refusal(object: &Object<'_>) -> Option<String> {
 
 /// A list of strings, with spaces between them.
 fn words(json: &str) -> Option<String> {
-    let words = json.starts_with('[').then(|| serde_json::from_str::<Vec<Str<'_>>>(json).ok())??;
+    if !json.starts_with('[') {
+        return None;
+    }
+    let words: Vec<Str<'_>> = serde_json::from_str(json).ok()?;
     Some(words.iter().map(|word| &**word).collect::<Vec<_>>().join(" "))
 }
 

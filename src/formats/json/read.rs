@@ -6,7 +6,7 @@ use memchr::{memchr, memchr_iter, memmem};
 use serde::de::IgnoredAny;
 use serde_json::Deserializer;
 
-use super::{kinds::Kinds, record::StoredRecord};
+use super::{kinds::RecordAdder, record::StoredRecord};
 use crate::{
     formats::{
         input::Stream,
@@ -68,7 +68,8 @@ fn after_wrapper(text: &[u8]) -> Option<&[u8]> {
 /// Every byte keeps its place.
 fn without_nan(text: &[u8]) -> Cow<'_, [u8]> {
     let mut patched = Cow::from(text);
-    let (mut is_in_string, mut searched) = (false, 0);
+    let mut is_in_string = false;
+    let mut searched = 0;
     for at in memmem::find_iter(text, b"NaN") {
         while searched < at {
             match text[searched] {
@@ -121,7 +122,8 @@ impl TextFormat for Json {
         }
         let text = &*without_nan(text);
         // The last chunk of an array keeps a record, and with it the closing bracket.
-        let (mut last, mut start) = (0, next_value(text, 0));
+        let mut last = 0;
+        let mut start = next_value(text, 0);
         while start < text.len() {
             let end = match value_end(text, start) {
                 Ok(end) => end,
@@ -141,9 +143,11 @@ impl TextFormat for Json {
 
     fn load(&self, ChunkText { bytes: raw, ends_file, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         let bytes = without_nan(&raw);
-        let (text, mut kinds) = (str::from_utf8(&bytes).unwrap_or_default(), Kinds::new(&self.map));
-        // Broken lines can each run on into all the rest. Up to here one did, so lines are read alone.
-        let (mut done, mut chained_until) = (0, 0);
+        let text = str::from_utf8(&bytes).unwrap_or_default();
+        let mut adder = RecordAdder::new(&self.map);
+        let mut done = 0;
+        // Broken lines can each run on into all the rest. Up to this offset one did, so lines are read alone.
+        let mut chained_until = 0;
         loop {
             let start = next_value(&bytes, done);
             batch.pass_over(&bytes[done..start], PassedOver::Title);
@@ -156,7 +160,7 @@ impl TextFormat for Json {
                 Deserializer::from_str(text.get(start..limit).unwrap_or_default()).into_iter::<StoredRecord<'_>>();
             if let Some(stored) = values.next().and_then(Result::ok).filter(StoredRecord::is_certain) {
                 done = start + values.byte_offset();
-                Kinds::add_stored(&stored, &text[start..done].into(), batch)?;
+                RecordAdder::add_stored(&stored, &text[start..done].into(), batch)?;
                 continue;
             }
             done = match value_end(&bytes[..limit], start) {
@@ -170,16 +174,13 @@ impl TextFormat for Json {
                     )));
                 }
                 Err(error) => {
-                    let reached: usize = bytes[start..]
-                        .split_inclusive(|&byte| byte == b'\n')
-                        .take(error.line().saturating_sub(2))
-                        .map(<[u8]>::len)
-                        .sum();
+                    let lines = bytes[start..].split_inclusive(|&byte| byte == b'\n');
+                    let reached: usize = lines.take(error.line().saturating_sub(2)).map(<[u8]>::len).sum();
                     chained_until = chained_until.max(start + reached);
                     broken_end(&bytes, start)
                 }
             };
-            kinds.add(&Decoded { raw: &raw[start..done], ..Decoded::new(&bytes[start..done]) }, batch)?;
+            adder.add(&Decoded { raw: &raw[start..done], ..Decoded::new(&bytes[start..done]) }, batch)?;
         }
         if self.is_array && ends_file && done > 0 && !bytes[done..].contains(&b']') {
             return Err(invalid("the JSON array is cut short"));

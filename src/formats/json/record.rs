@@ -60,13 +60,18 @@ impl StoredRecord<'_> {
             Some(tags) => values::tags(tags.get(), |part| offset(json, part)).map_err(|error| located(tags, error))?,
             None => Vec::new(),
         };
-        let repeated = self.repeated_tags.iter().map(|(name, part)| {
+        let mut events = Vec::new();
+        let mut others = Vec::new();
+        for (name, part) in &self.repeated_tags {
             let value = values::text(part.get()).map_err(|error| located(part, error))?;
-            Ok(PendingTag { name: (&**name).into(), value, at: offset(json, part.get()) })
-        });
+            let tag = PendingTag { name: (&**name).into(), value, at: offset(json, part.get()) };
+            if tag.name == "Event" {
+                events.push(tag);
+            } else {
+                others.push(tag);
+            }
+        }
         // A second Event must follow the first, or it would start another game.
-        let (events, others): (Vec<_>, Vec<_>) =
-            repeated.collect::<Result<Vec<_>, _>>()?.into_iter().partition(|tag| tag.name == "Event");
         let after_event = tags.iter().position(|tag| tag.name == "Event").map_or(tags.len(), |index| index + 1);
         tags.splice(after_event..after_event, events);
         tags.extend(others);
@@ -77,30 +82,40 @@ impl StoredRecord<'_> {
             let text = parse::<Str<'_>>(part.get(), json)?;
             if !text.trim().is_empty() {
                 record.at(offset(json, part.get()) + 1);
-                source::add(&text, self.tags.map(|_| &tags[..]), record);
+                source::add(&text, self.tags.is_some().then_some(&tags[..]), record);
                 return Ok(());
             }
         }
         values::add_tags(&tags, record);
         add_line((&self.nags, &self.comments, &self.moves), 0, json, record)?;
-        let declared = Some(self.result.trim()).filter(|text| !text.is_empty()).map(|text| {
-            result::tag_value(text)
-                .ok_or_else(|| RecordError { message: format!("`{}` is no result", excerpt(text)), at: 0 })
-        });
-        let tagged = || result::tag_value(tags.iter().find(|tag| tag.name == "Result")?.value.as_ref()?);
-        record.near(&self.result).result(declared.transpose()?.or_else(tagged).and_then(|marker| marker.outcome));
+        let marker = match self.result.trim() {
+            "" => {
+                let tag = tags.iter().find(|tag| tag.name == "Result");
+                tag.and_then(|tag| result::tag_value(tag.value.as_ref()?))
+            }
+            text => {
+                let unknown = || RecordError { message: format!("`{}` is no result", excerpt(text)), at: 0 };
+                Some(result::tag_value(text).ok_or_else(unknown)?)
+            }
+        };
+        record.near(&self.result).result(marker.and_then(|marker| marker.outcome));
         Ok(())
     }
 }
 
+/// Adds the notes before the first move of a line, and then its moves with theirs.
 fn add_line(
     (nags, comments, moves): (&[Whole<u8>], &[Str<'_>], &[MovetextItem<'_>]),
     depth: usize,
     json: &str,
     record: &mut Builder<'_>,
 ) -> Result<(), RecordError> {
-    nags.iter().for_each(|&Whole(nag)| _ = record.nag(nag));
-    comments.iter().for_each(|comment| _ = record.comment(comment));
+    for &Whole(nag) in nags.iter() {
+        record.nag(nag);
+    }
+    for comment in comments.iter() {
+        record.comment(comment);
+    }
     for step in moves {
         match step {
             MovetextItem::Move(word) => record.mv(word),

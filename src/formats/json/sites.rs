@@ -113,13 +113,9 @@ impl Lichess<'_> {
         let (outcome, termination) = self.ending();
         let Sides { white, black } = &self.players;
         let event = self.event();
-        let (date, time) = self
-            .created_at
-            // That of an imported game is the time of its upload.
-            .filter(|&time| time >= EARLIEST && self.import.is_none())
-            .and_then(|time| Timestamp::from_millisecond(time).ok())
-            .map(utc)
-            .unzip();
+        // The time of an imported game is that of its upload.
+        let started = self.created_at.filter(|&time| time >= EARLIEST && self.import.is_none());
+        let (date, time) = started.and_then(|time| Timestamp::from_millisecond(time).ok()).map(utc).unzip();
         let control = self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment));
         let is_untimed =
             self.days_per_turn.is_some() || (self.speed.as_deref() == Some("correspondence") && self.import.is_none());
@@ -141,39 +137,26 @@ impl Lichess<'_> {
             ("BlackTitle", black.user.as_ref().and_then(|user| user.title.clone())),
             ("WhiteTeam", white.team.clone()),
             ("BlackTeam", black.team.clone()),
-            ("WhiteBerserk", white.berserk.filter(|&is| is).map(|is| is.to_string())),
-            ("BlackBerserk", black.berserk.filter(|&is| is).map(|is| is.to_string())),
+            ("WhiteBerserk", (white.berserk == Some(true)).then(|| "true".into())),
+            ("BlackBerserk", (black.berserk == Some(true)).then(|| "true".into())),
             ("Variant", self.variant.map(variant)),
             ("TimeControl", control.or(is_untimed.then(|| "-".into()))),
             ("ECO", eco),
             ("Opening", opening),
             ("Termination", termination.map(String::from)),
-            ("SetUp", self.initial_fen.as_ref().map(|_| "1".into())),
+            ("SetUp", self.initial_fen.is_some().then(|| "1".into())),
             ("FEN", self.initial_fen),
         ]);
         if let Some(pgn) = self.pgn {
             return add_pgn(pgn, &tags, json, record);
         }
         values::add_tags(&tags, record);
-        let (clocks, scores, mut note) =
-            (self.clocks.unwrap_or_default(), self.analysis.unwrap_or_default(), String::new());
-        for (ply, word) in self.moves.unwrap_or_default().split_whitespace().enumerate() {
-            record.mv(word);
-            note.clear();
-            _ = match scores.get(ply) {
-                Some(Some(LichessEval { mate: Some(moves), .. })) => write!(note, "[%eval #{moves}] "),
-                Some(Some(LichessEval { eval: Some(centipawns), .. })) => {
-                    write!(note, "[%eval {}] ", f64::from(*centipawns) / 100.0)
-                }
-                _ => Ok(()),
-            };
-            if let Some(Some(left)) = clocks.get(ply) {
-                _ = write!(note, "[%clk {}.{:02}]", clock(left / 100), left % 100);
-            }
-            if !note.is_empty() {
-                record.comment(note.trim_end());
-            }
-        }
+        add_moves(
+            &self.moves.unwrap_or_default(),
+            &self.analysis.unwrap_or_default(),
+            &self.clocks.unwrap_or_default(),
+            record,
+        );
         record.result(outcome);
         Ok(())
     }
@@ -185,9 +168,13 @@ impl Lichess<'_> {
             let id = tournament.as_ref().and_then(|tournament| tournament.id.as_ref()).or(id.as_ref());
             name.or(id.map(|id| format!("https://lichess.org/{path}/{id}")))
         };
-        let kind = self.rated.filter(|_| self.import.is_none()).map(|rated| {
-            format!("{} {} game", if rated { "Rated" } else { "Casual" }, self.speed.as_deref().unwrap_or("chess"))
-        });
+        let kind = match self.rated {
+            Some(rated) if self.import.is_none() => {
+                let speed = self.speed.as_deref().unwrap_or("chess");
+                Some(format!("{} {speed} game", if rated { "Rated" } else { "Casual" }))
+            }
+            _ => None,
+        };
         tournament("tournament", &self.arena_tour, &self.tournament)
             .or(tournament("swiss", &self.swiss_tour, &self.swiss))
             .or(kind)
@@ -195,7 +182,7 @@ impl Lichess<'_> {
 
     /// The result, and the Termination tag.
     fn ending(&self) -> (Option<Outcome>, Option<&'static str>) {
-        let (is_over, termination) = match self.status.as_deref() {
+        let (is_drawn_without_winner, termination) = match self.status.as_deref() {
             Some("created" | "started") => (false, Some("Unterminated")),
             Some("aborted" | "noStart") => (false, Some("Abandoned")),
             Some("cheat") => (false, Some("Rules infraction")),
@@ -207,9 +194,31 @@ impl Lichess<'_> {
         let outcome = match self.winner {
             Some(Side::White) => Some(Outcome::WhiteWins),
             Some(Side::Black) => Some(Outcome::BlackWins),
-            None => is_over.then_some(Outcome::Draw),
+            None => is_drawn_without_winner.then_some(Outcome::Draw),
         };
         (outcome, termination)
+    }
+}
+
+/// Adds each move, with its evaluation and its clock as a comment.
+fn add_moves(moves: &str, scores: &[Option<LichessEval>], clocks: &[Option<u64>], record: &mut Builder<'_>) {
+    let mut note = String::new();
+    for (ply, word) in moves.split_whitespace().enumerate() {
+        record.mv(word);
+        note.clear();
+        if let Some(Some(score)) = scores.get(ply) {
+            if let Some(moves) = score.mate {
+                _ = write!(note, "[%eval #{moves}] ");
+            } else if let Some(centipawns) = score.eval {
+                _ = write!(note, "[%eval {}] ", f64::from(centipawns) / 100.0);
+            }
+        }
+        if let Some(Some(left)) = clocks.get(ply) {
+            _ = write!(note, "[%clk {}.{:02}]", clock(left / 100), left % 100);
+        }
+        if !note.is_empty() {
+            record.comment(note.trim_end());
+        }
     }
 }
 
@@ -265,11 +274,13 @@ impl ChessCom<'_> {
     }
 }
 
+/// Adds the site's own PGN of a game, and any of `tags` that it lacks.
 fn add_pgn(pgn: &RawValue, tags: &[PendingTag<'_>], json: &str, record: &mut Builder<'_>) -> Result<(), RecordError> {
     add_game(&parse::<Str<'_>>(pgn.get(), json)?, offset(json, pgn.get()) + 1, tags, record);
     Ok(())
 }
 
+/// The tags that have values.
 fn tags<const N: usize>(pairs: [(&'static str, Option<String>); N]) -> Vec<PendingTag<'static>> {
     pairs
         .into_iter()

@@ -18,7 +18,8 @@ pub(super) fn add(source: &str, tags: Option<&[PendingTag<'_>]>, record: &mut Bu
     if let Some(PendingTag { name, at, .. }) = tags.into_iter().flatten().find(|tag| !is_tag_name(&tag.name)) {
         record.at(*at).refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
     }
-    record.pgn(tags.and_then(|tags| edited(source.trim_ascii(), tags)).as_deref().unwrap_or(source));
+    let edited = tags.and_then(|tags| edited(source.trim_ascii(), tags));
+    record.pgn(edited.as_deref().unwrap_or(source));
 }
 
 thread_local! {
@@ -26,6 +27,7 @@ thread_local! {
     static SCRATCH: RefCell<Batch> = RefCell::default();
 }
 
+/// The source with these tags. None if it holds no game.
 fn edited(source: &str, tags: &[PendingTag<'_>]) -> Option<String> {
     SCRATCH.with_borrow_mut(|scratch| {
         scratch.recycle();
@@ -34,10 +36,14 @@ fn edited(source: &str, tags: &[PendingTag<'_>]) -> Option<String> {
     })
 }
 
+/// The record's text, with its tags changed, dropped and added so that they are these. The others stay as written.
 fn edit(record: &Record<'_>, tags: &[PendingTag<'_>]) -> String {
     let mut wanted = IndexMap::<&str, VecDeque<Option<&str>>>::new();
-    tags.iter().for_each(|tag| wanted.entry(&tag.name).or_default().push_back(tag.value.as_deref()));
-    let (source, mut pgn) = (record.text, String::new());
+    for tag in tags.iter() {
+        wanted.entry(&tag.name).or_default().push_back(tag.value.as_deref());
+    }
+    let source = record.text;
+    let mut pgn = String::new();
     let mut done = 0;
     for tag in record.tags {
         let name = tag.name(source);
@@ -49,7 +55,9 @@ fn edit(record: &Record<'_>, tags: &[PendingTag<'_>]) -> String {
         if !is_kept {
             let range = record.tag_range(tag);
             pgn.push_str(&source[done..range.start]);
-            value.into_iter().for_each(|value| push_tag(&mut pgn, name, value));
+            if let Some(value) = value {
+                push_tag(&mut pgn, name, value);
+            }
             done = source.len() - source[range.end..].trim_ascii_start().len();
             // The blank line before the moves stays.
             if done > record.movetext_start() {
@@ -61,7 +69,9 @@ fn edit(record: &Record<'_>, tags: &[PendingTag<'_>]) -> String {
     pgn.push_str(&source[done..record.movetext_start()]);
     let mut added = String::new();
     for (name, values) in wanted {
-        values.into_iter().flatten().for_each(|value| push_tag(&mut added, name, value));
+        for value in values.into_iter().flatten() {
+            push_tag(&mut added, name, value);
+        }
     }
     match (added.is_empty(), record.tags.is_empty()) {
         (true, _) => {}

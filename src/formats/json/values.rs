@@ -108,7 +108,9 @@ pub(crate) fn tags<'a>(json: &'a str, locate: impl Fn(&str) -> usize) -> serde_j
 
 pub(crate) fn add_tags<'t>(tags: impl IntoIterator<Item = &'t PendingTag<'t>>, record: &mut Builder<'_>) {
     for PendingTag { name, value, at } in tags {
-        value.iter().for_each(|value| _ = record.at(*at).tag(name, value));
+        if let Some(value) = value {
+            record.at(*at).tag(name, value);
+        }
     }
 }
 

@@ -36,7 +36,9 @@ pub(crate) fn write(out: &mut Vec<u8>, styled: &StyledGame<'_, '_>, text: &mut S
     for (_, name, value) in styled.tags() {
         match tags.entry(name) {
             Entry::Occupied(_) => repeated_tags.push((name, value)),
-            Entry::Vacant(entry) => drop(entry.insert(value)),
+            Entry::Vacant(entry) => {
+                entry.insert(value);
+            }
         }
     }
     push_value(out, &Head { format: RECORD_FORMAT, verdict: Verdict::new(game, |_| true), tags, repeated_tags });
@@ -69,13 +71,14 @@ impl Writer<'_, '_, '_> {
         self.notes(out, moves.notes());
         out.extend_from_slice(br#""moves":["#);
         while moves.has_move() {
-            let before = moves.branch().filter(|_| self.styled.keeps_variations());
+            let before = moves.branch();
             // No move has a character that JSON escapes.
             self.text.clear();
             moves.write_uci(self.text);
             let uci_end = self.text.len();
             moves.write(self.text);
-            let (end, notes) = (self.text.len(), moves.notes());
+            let end = self.text.len();
+            let notes = moves.notes();
             self.text.push_str(PADDING);
             out.extend_from_slice(br#"{"san":""#);
             push_word(out, &self.text.as_bytes()[uci_end..], end - uci_end);
@@ -89,7 +92,9 @@ impl Writer<'_, '_, '_> {
             } else if !notes.is_empty() {
                 self.notes(out, notes);
             }
-            if let Some(before) = before {
+            if let Some(before) = before
+                && self.styled.keeps_variations()
+            {
                 list(out, br#""variations":["#, before.variations(), |out, mut variation| {
                     out.push(b'{');
                     self.line(out, &mut variation);
@@ -115,9 +120,10 @@ const PADDING: &str = "                ";
 #[inline(always)]
 fn push_word(out: &mut Vec<u8>, padded: &[u8], length: usize) {
     let end = out.len() + length;
-    match padded.first_chunk::<{ PADDING.len() }>().filter(|_| length <= PADDING.len()) {
-        Some(generous) => out.extend_from_slice(generous),
-        None => out.extend_from_slice(&padded[..length]),
+    // A copy of a fixed length needs no call.
+    match padded.first_chunk::<{ PADDING.len() }>() {
+        Some(generous) if length <= PADDING.len() => out.extend_from_slice(generous),
+        _ => out.extend_from_slice(&padded[..length]),
     }
     out.truncate(end);
 }
@@ -127,7 +133,8 @@ fn push_word(out: &mut Vec<u8>, padded: &[u8], length: usize) {
 fn list<T>(out: &mut Vec<u8>, opening: &[u8], items: impl Iterator<Item = T>, mut write: impl FnMut(&mut Vec<u8>, T)) {
     let mut is_open = false;
     for item in items {
-        if !std::mem::replace(&mut is_open, true) {
+        if !is_open {
+            is_open = true;
             out.extend_from_slice(opening);
         }
         write(out, item);

@@ -20,7 +20,8 @@ pub(crate) fn folder_of(file: &Path) -> &Path {
 
 /// Whether two paths name one file, which need not exist yet.
 pub(crate) fn is_same_place(one: &Path, other: &Path) -> bool {
-    let (one, other) = (behind_links(one), behind_links(other));
+    let one = behind_links(one);
+    let other = behind_links(other);
     one.file_name() == other.file_name() && same_file::is_same_file(folder_of(&one), folder_of(&other)).unwrap_or(false)
 }
 
@@ -49,7 +50,10 @@ pub(crate) fn refuse_input_as_stdout(inputs: &[Input]) -> io::Result<()> {
         Some(path) => is_stdout(path),
         None => Handle::stdin().is_ok_and(|stdin| stdin == stdout),
     };
-    inputs.iter().find(is_written).map_or(Ok(()), |input| {
-        Err(named(&input.name, &io::Error::other("this input is also standard output; write to another file")))
-    })
+    match inputs.iter().find(is_written) {
+        Some(input) => {
+            Err(named(&input.name, &io::Error::other("this input is also standard output; write to another file")))
+        }
+        None => Ok(()),
+    }
 }

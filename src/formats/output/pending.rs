@@ -53,7 +53,9 @@ impl PendingFile {
     /// Fails now, and not after hours of work, if an older file could not be replaced.
     pub fn new(path: &Path) -> io::Result<PendingFile> {
         let pending = PendingFile::beside(path)?;
-        pending.path.metadata().map_or(Ok(()), |old| pending.take_over(&old))?;
+        if let Ok(old) = pending.path.metadata() {
+            pending.take_over(&old)?;
+        }
         Ok(pending)
     }
 
@@ -79,7 +81,7 @@ impl PendingFile {
 
     /// Gives it the older file's owner and permissions, or says why that file must stay.
     fn take_over(&self, old: &Metadata) -> io::Result<()> {
-        // Renaming asks only the folder's leave, and opening asks nothing of the superuser.
+        // A rename ignores the file's own permissions, and so does opening it as the superuser. So both are checked.
         if old.permissions().readonly() || File::options().append(true).open(&self.path).is_err() {
             return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
         }
@@ -98,7 +100,7 @@ impl PendingFile {
         self.file.as_file().set_permissions(old.permissions())
     }
 
-    /// Gives it its name. All of it must have been written.
+    /// Renames the file to its final name. All of it must have been written.
     pub fn commit(self) -> io::Result<()> {
         if is_pipe_closed() {
             return Err(io::Error::other("not written, since a closed pipe cut the run short"));

@@ -46,6 +46,7 @@ impl Write for Escaped {
         let mut safe = Vec::with_capacity(bytes.len());
         for &byte in bytes {
             match (std::mem::replace(&mut self.after_c2, byte == 0xC2), byte) {
+                // U+0080 to U+009F become `¿`, which has the same first byte.
                 (true, 0x80..0xA0) => safe.push(0xBF),
                 (_, b'\r') => {}
                 (_, b'\n' | b'\t') => safe.push(byte),

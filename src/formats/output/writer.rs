@@ -86,7 +86,10 @@ fn sink(writer: impl Write + Send + 'static) -> Sink {
 }
 
 fn with_name<T>(result: io::Result<T>, name: Option<&str>) -> io::Result<T> {
-    result.map_err(|error| name.map(|name| named(name, &error)).unwrap_or(error))
+    match name {
+        Some(name) => result.map_err(|error| named(name, &error)),
+        None => result,
+    }
 }
 
 impl Write for Output {

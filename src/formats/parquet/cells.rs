@@ -62,8 +62,12 @@ impl ColumnDecoder {
     }
 
     pub fn read(&mut self, rows: usize) -> Result<ColumnCells> {
-        let (definitions, repetitions, values) = Default::default();
-        let mut cells = ColumnCells { descriptor: self.descriptor.clone(), definitions, repetitions, values };
+        let mut cells = ColumnCells {
+            descriptor: self.descriptor.clone(),
+            definitions: Vec::new(),
+            repetitions: Vec::new(),
+            values: Vec::new(),
+        };
         let is_unsigned = self.descriptor.converted_type() == ConvertedType::UINT_32;
         let is_float16 = matches!(self.descriptor.logical_type_ref(), Some(LogicalType::Float16));
         match &mut self.reader {
@@ -108,15 +112,20 @@ impl ColumnCells {
 
     /// Each row's cell. A null is empty, and a list has spaces between its items.
     pub fn texts(&self) -> impl Iterator<Item = DecodedText<'_>> {
-        let (mut values, mut level, defined) = (self.values.iter(), 0, self.descriptor.max_def_level());
+        let mut values = self.values.iter();
+        let mut level = 0;
+        let defined = self.descriptor.max_def_level();
         iter::repeat_with(move || {
             let mut cell = DecodedText::default();
             loop {
                 let is_present = self.definitions.get(level).is_none_or(|&definition| definition == defined);
-                match is_present.then(|| values.next()).flatten().map(|value| self.text(value)) {
-                    Some(item) if cell.0.is_empty() => cell = item,
-                    Some((item, _)) => cell.0.to_mut().extend([" ", &item]),
-                    None => {}
+                if is_present && let Some(value) = values.next() {
+                    let item = self.text(value);
+                    if cell.0.is_empty() {
+                        cell = item;
+                    } else {
+                        cell.0.to_mut().extend([" ", &item.0]);
+                    }
                 }
                 level += 1;
                 if self.repetitions.get(level).is_none_or(|&repetition| repetition == 0) {
@@ -127,8 +136,8 @@ impl ColumnCells {
     }
 
     fn text<'c>(&self, value: &'c ParquetValue) -> DecodedText<'c> {
-        let (logical, is_decimal) =
-            (self.descriptor.logical_type_ref(), self.descriptor.converted_type() == ConvertedType::DECIMAL);
+        let logical = self.descriptor.logical_type_ref();
+        let is_decimal = self.descriptor.converted_type() == ConvertedType::DECIMAL;
         let text = match *value {
             ParquetValue::Bytes(ref bytes) if is_decimal => {
                 let sign = -i128::from(bytes.data().first().is_some_and(|&first| first >= 0x80));
@@ -150,6 +159,7 @@ impl ColumnCells {
         (text.into(), None)
     }
 
+    /// An integer as its column's type means it: a date, a time or a number.
     fn integer(&self, number: i64) -> String {
         let per_second = |unit: &TimeUnit| match unit {
             TimeUnit::MILLIS => 1_000,
@@ -169,11 +179,13 @@ impl ColumnCells {
         }
     }
 
+    /// A number at its column's scale, without trailing zeros.
     fn decimal(&self, unscaled: i128) -> String {
         let scale = self.descriptor.type_scale().clamp(0, 76) as usize;
         let digits = format!("{:0width$}", unscaled.unsigned_abs(), width = scale + 1);
         let (whole, fraction) = digits.split_at(digits.len() - scale);
-        let (sign, fraction) = (if unscaled < 0 { "-" } else { "" }, fraction.trim_end_matches('0'));
+        let sign = if unscaled < 0 { "-" } else { "" };
+        let fraction = fraction.trim_end_matches('0');
         format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
     }
 }

@@ -33,9 +33,11 @@ impl Digests {
     /// None for a file that has no digests, or that another program has written.
     pub fn of_footer(footer: &ParquetMetaData) -> Result<Option<Digests>> {
         let file = footer.file_metadata();
-        let is_own = file.created_by().is_some_and(|program| program.starts_with("adli "));
+        if !file.created_by().is_some_and(|program| program.starts_with("adli ")) {
+            return Ok(None);
+        }
         let pair = file.key_value_metadata().into_iter().flatten().find(|pair| pair.key == KEY);
-        let Some(pair) = pair.filter(|_| is_own) else { return Ok(None) };
+        let Some(pair) = pair else { return Ok(None) };
         let words = pair.value.as_deref().unwrap_or_default().split(' ');
         let digests: Option<Vec<_>> = words.map(|word| u64::from_str_radix(word, 16).ok()).collect();
         match digests.as_deref() {

@@ -33,7 +33,8 @@ use crate::{
 };
 
 /// A worker decodes a row group of up to this many bytes and rows by itself. A larger one would take too much memory.
-const LARGEST_GROUP: (i64, i64) = (8 << 20, 1 << 14);
+const MOST_GROUP_BYTES: i64 = 8 << 20;
+const MOST_GROUP_ROWS: i64 = 1 << 14;
 /// A dictionary lets a few bytes stand for any amount of text.
 const MOST_TEXT: usize = 1 << 30;
 
@@ -56,19 +57,24 @@ struct Group {
 }
 
 /// Some decoded rows.
-struct DecodedRows(usize, Vec<(usize, ColumnCells)>);
+struct DecodedRows {
+    rows: usize,
+    /// Each column that is read, with its place in the table.
+    columns: Vec<(usize, ColumnCells)>,
+}
 
 pub(super) fn chunks(file: File, name: &str, settings: &ReaderSettings) -> io::Result<RawChunks<'static>> {
     let size = settings.chunk_size;
     let table = Arc::new(ParquetInput::open(file, name, settings)?);
-    let (mut groups, mut open) = (0..table.reader.num_row_groups(), None);
+    let mut groups = 0..table.reader.num_row_groups();
+    // A large row group that has rows left.
+    let mut open = None;
     Ok(Box::new(move |_| {
         let table = table.clone();
-        let group = match (open.take(), groups.clone().next()) {
-            (Some(group), _) => Ok(group),
-            (None, None) => return RawChunk::new(0, true, |_| Ok(())),
-            (None, Some(index)) => {
-                groups.next();
+        let group = match open.take() {
+            Some(group) => Ok(group),
+            None => {
+                let Some(index) = groups.next() else { return RawChunk::new(0, true, |_| Ok(())) };
                 if table.is_small(index) {
                     return RawChunk::new(0, groups.is_empty(), move |batch| table.load_group(index, size, batch));
                 }
@@ -112,29 +118,32 @@ impl ParquetInput {
 
     fn is_small(&self, index: usize) -> bool {
         let group = self.reader.metadata().row_group(index);
-        group.total_byte_size() <= LARGEST_GROUP.0 && group.num_rows() <= LARGEST_GROUP.1
+        group.total_byte_size() <= MOST_GROUP_BYTES && group.num_rows() <= MOST_GROUP_ROWS
     }
 
     fn load_group(&self, index: usize, size: usize, batch: &mut Batch) -> io::Result<()> {
-        let (mut group, mut text) = (self.group(index, size)?, 0);
+        let mut group = self.group(index, size)?;
+        let mut text = 0;
         while group.rows > 0 {
             self.load(&group.next()?, &mut text, batch)?;
         }
         Ok(())
     }
 
-    /// `size` is how many bytes a batch should have.
+    /// Starts on a row group. `size` is how many bytes a batch should have.
     fn group(&self, index: usize, size: usize) -> io::Result<Group> {
         guarded(|| {
             let metadata = self.reader.metadata().row_group(index);
             let read = (0..metadata.num_columns()).filter(|&at| self.layout.reads(at));
             let column = |at| Ok((at, self.column(index, at)?));
-            let (rows, bytes) = (usize::try_from(metadata.num_rows())?, usize::try_from(metadata.total_byte_size())?);
+            let rows = usize::try_from(metadata.num_rows())?;
+            let bytes = usize::try_from(metadata.total_byte_size())?;
             let batch_rows = (size.saturating_mul(rows) / bytes.max(1)).clamp(1, 1024);
             Ok(Group { columns: read.map(column).collect::<Result<_>>()?, rows, batch_rows })
         })
     }
 
+    /// Starts on one column of a row group, once its digest has been checked.
     fn column(&self, group: usize, at: usize) -> Result<ColumnDecoder> {
         let metadata = self.reader.metadata().row_group(group);
         let chunk = metadata.column(at);
@@ -153,8 +162,8 @@ impl ParquetInput {
         Ok(ColumnDecoder::new(chunk.column_descr_ptr(), pages))
     }
 
-    /// `text` counts the bytes that the batch has taken.
-    fn load(&self, DecodedRows(rows, columns): &DecodedRows, text: &mut usize, batch: &mut Batch) -> io::Result<()> {
+    /// Builds a record of each row. `text` counts the bytes that the batch has taken.
+    fn load(&self, DecodedRows { rows, columns }: &DecodedRows, text: &mut usize, batch: &mut Batch) -> io::Result<()> {
         let mut cells: Vec<_> =
             (0..self.layout.columns.len()).map(|at| InputCell { at, ..InputCell::default() }).collect();
         for (cell, constant) in cells.iter_mut().rev().zip(self.constants.iter().rev()) {
@@ -164,7 +173,9 @@ impl ParquetInput {
         for _ in 0..*rows {
             for (at, texts) in &mut columns {
                 let (cell, guess) = texts.next().unwrap_or_default();
-                guess.into_iter().for_each(|encoding| batch.note_guess(encoding));
+                if let Some(encoding) = guess {
+                    batch.note_guess(encoding);
+                }
                 *text += cell.len();
                 cells[*at].text = cell;
             }
@@ -205,7 +216,7 @@ impl Group {
     fn next(&mut self) -> io::Result<DecodedRows> {
         let rows = self.rows.min(self.batch_rows);
         self.rows -= rows;
-        guarded(|| self.columns.iter_mut().map(|(at, column)| Ok((*at, column.read(rows)?))).collect())
-            .map(|columns| DecodedRows(rows, columns))
+        let columns = guarded(|| self.columns.iter_mut().map(|(at, column)| Ok((*at, column.read(rows)?))).collect())?;
+        Ok(DecodedRows { rows, columns })
     }
 }

@@ -9,7 +9,8 @@ use crate::{
 
 /// Appends the game if it has hits, and says how many it has.
 pub(crate) fn write_marked(out: &mut String, styled: &StyledGame<'_, '_>, finder: &Finder) -> u64 {
-    let (record, mut marks) = (&styled.game.record, Vec::new());
+    let record = &styled.game.record;
+    let mut marks = Vec::new();
     finder.hits(styled.game, Needs::default(), |ply, _| {
         // A move's glyphs stay next to it. Those after the end of its variation are another move's.
         let last_glyph = |token: usize| {

@@ -20,7 +20,7 @@ use crate::{
     words::{option, setting},
 };
 
-/// Those of one chunk, separated so that each reads back as it was.
+/// The rejected records of one chunk, separated so that each reads back as it was.
 #[derive(Default)]
 pub(crate) struct Rejects {
     bytes: Vec<u8>,
@@ -70,6 +70,7 @@ impl Rejects {
         self.bytes.extend((if raw.contains(&b'\r') { "\r\n" } else { "\n" }).repeat(line_ends).bytes());
     }
 
+    /// Ends the last record, if it has no marker of its own.
     fn separate(&mut self) {
         if mem::take(&mut self.ends_open) {
             self.bytes.extend(separator().bytes());
@@ -126,7 +127,10 @@ impl RejectsWriter {
                 report(message, is_lost);
             }
         }
-        let Some(file) = self.file.as_mut().filter(|_| !rejects.bytes.is_empty()) else { return Ok(()) };
+        let Some(file) = &mut self.file else { return Ok(()) };
+        if rejects.bytes.is_empty() {
+            return Ok(());
+        }
         if mem::replace(&mut self.ends_open, rejects.ends_open) {
             file.write_all(separator().as_bytes())?;
         }
@@ -134,6 +138,9 @@ impl RejectsWriter {
     }
 
     pub fn finish(self) -> io::Result<UnreadableCounts> {
-        self.file.map_or(Ok(()), Output::finish).map(|()| self.counts)
+        if let Some(file) = self.file {
+            file.finish()?;
+        }
+        Ok(self.counts)
     }
 }

@@ -17,11 +17,22 @@ use crate::{
 const WIDTH: usize = 79;
 
 pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
-    let (game, record) = (styled.game, &styled.game.record);
+    let game = styled.game;
+    let record = &styled.game.record;
     if !game.is_valid() {
         styled.push_source(out);
         return end_source(out, record);
     }
+    write_tags(out, styled);
+    out.push('\n');
+    write_movetext(out, styled, WIDTH);
+    out.push_str("\n\n");
+}
+
+/// Appends the Seven Tag Roster, and then the other tags in their own order.
+fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
+    let game = styled.game;
+    let record = &game.record;
     let is_in_roster = |known: Option<Known>| known.is_some_and(|known| Known::ROSTER.contains(&known));
     let first_of = |tag: &Tag| record.known(tag.known?);
     let has_repeats = record.tags.iter().any(|tag| first_of(tag).is_some_and(|first| first.name != tag.name));
@@ -29,7 +40,9 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
     let push_repeats = |out: &mut String, name| {
         if has_repeats {
             let repeats = styled.tags().filter(|&(known, ..)| known == Some(name)).skip(1);
-            repeats.for_each(|(_, name, value)| push_tag(out, name, &value));
+            for (_, name, value) in repeats {
+                push_tag(out, name, &value);
+            }
         }
     };
     for name in Known::ROSTER {
@@ -39,16 +52,15 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
             && value.as_deref().is_none_or(|text| {
                 text == "*" || result::tag_value(text).is_some_and(|marker| marker.outcome.is_some())
             });
-        push_tag(
-            out,
-            name.name(),
-            if is_plain_result { Outcome::marker(game.result()) } else { value.as_deref().unwrap_or(name.unknown()) },
-        );
+        let value =
+            if is_plain_result { Outcome::marker(game.result()) } else { value.as_deref().unwrap_or(name.unknown()) };
+        push_tag(out, name.name(), value);
         push_repeats(out, name);
     }
-    let (mut lacks_set_up, mut written) = (record.known(Known::SetUp).is_none(), Vec::new());
+    let mut lacks_set_up = record.known(Known::SetUp).is_none();
+    let mut written = Vec::new();
     for (known, name, value) in styled.tags().filter(|&(known, ..)| !is_in_roster(known)) {
-        let repeatable = known.filter(|_| has_repeats);
+        let repeatable = if has_repeats { known } else { None };
         if repeatable.is_some_and(|known| written.contains(&known)) {
             continue;
         }
@@ -61,9 +73,6 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
             written.push(known);
         }
     }
-    out.push('\n');
-    write_movetext(out, styled, WIDTH);
-    out.push_str("\n\n");
 }
 
 /// Ends a game that was copied as it was written, so that the next cannot seem to continue it.
@@ -77,7 +86,8 @@ pub(super) fn end_source(out: &mut String, record: &Record<'_>) {
 /// Appends the moves, notes and result, in lines of at most `width` bytes where comments allow.
 pub(crate) fn write_movetext(out: &mut String, styled: &StyledGame<'_, '_>, width: usize) {
     let game = styled.game;
-    let Some(mut moves) = styled.move_writer().filter(|_| game.is_valid()) else {
+    let moves = if game.is_valid() { styled.move_writer() } else { None };
+    let Some(mut moves) = moves else {
         return out.push_str(&styled.without_notes(game.record.movetext()));
     };
     let mut writer = Writer { line_start: out.len(), word_start: out.len(), is_joined: true, out, width, styled };
@@ -92,11 +102,13 @@ pub(crate) fn push_comment(out: &mut String, words: &str) {
     if fits_in_braces(words) {
         out.extend(["{", words, "}"]);
     } else {
-        words.split(['\r', '\n']).filter(|line| !line.is_empty()).for_each(|line| out.extend([";", line, "\n"]));
+        for line in words.split(['\r', '\n']).filter(|line| !line.is_empty()) {
+            out.extend([";", line, "\n"]);
+        }
     }
 }
 
-/// Two digits are quicker pushed than copied.
+/// Appends a move number. Up to two digits are quicker pushed than copied.
 #[inline(always)]
 fn push_number(out: &mut String, number: u32) {
     let digit = |value: u32| char::from(b'0' + (value % 10) as u8);
@@ -156,24 +168,27 @@ impl Writer<'_, '_, '_> {
             }
             let before = moves.branch();
             moves.write(self.word());
-            let (notes, record) = (moves.notes(), &self.styled.game.record);
-            needs_number = !notes.is_empty()
-                && match self.styled.lone_comment(notes, *b"{}") {
-                    Some(words) => {
-                        let out = self.word();
-                        out.push('{');
-                        record.push_slice::<32>(out, words);
-                        out.push('}');
-                        true
-                    }
-                    None => self.notes(notes, before.as_deref()),
-                };
+            let notes = moves.notes();
+            let record = &self.styled.game.record;
+            if notes.is_empty() {
+                needs_number = false;
+            } else if let Some(words) = self.styled.lone_comment(notes, *b"{}") {
+                let out = self.word();
+                out.push('{');
+                record.push_slice::<32>(out, words);
+                out.push('}');
+                needs_number = true;
+            } else {
+                needs_number = self.notes(notes, before.as_deref());
+            }
         }
     }
 
-    /// Whether a comment or a variation was written, after which a black move is numbered.
+    /// Writes NAGs, comments and variations. Says whether there was a comment or a variation, after which a black move
+    /// is numbered.
     fn notes(&mut self, notes: Notes<'_>, before: Option<&MoveWriter<'_>>) -> bool {
-        let (styled, mut interrupts) = (self.styled, false);
+        let styled = self.styled;
+        let mut interrupts = false;
         for nag in styled.nags(notes) {
             self.word().extend(["$", itoa::Buffer::new().format(nag)]);
         }
@@ -186,7 +201,9 @@ impl Writer<'_, '_, '_> {
                 self.is_joined = self.line_start == self.out.len();
             }
         }
-        if let Some(before) = before.filter(|_| styled.keeps_variations()) {
+        if let Some(before) = before
+            && styled.keeps_variations()
+        {
             for mut variation in before.variations() {
                 interrupts = true;
                 self.word().push('(');

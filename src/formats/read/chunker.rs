@@ -51,9 +51,16 @@ pub(crate) struct ChunkText {
 
 /// The chunks of a text, each of `size` bytes unless a record needs more.
 pub(crate) fn chunks<'a>(format: impl TextFormat, stream: Bytes<'a>, size: usize) -> RawChunks<'a> {
-    let (backlog, backlog_start, end, is_started, is_skipping) = Default::default();
-    let (format, size) = (Arc::new(format), size.max(1));
-    let mut chunker = Chunker { format, stream, size, backlog, backlog_start, end, is_started, is_skipping };
+    let mut chunker = Chunker {
+        format: Arc::new(format),
+        stream,
+        size: size.max(1),
+        backlog: Vec::new(),
+        backlog_start: 0,
+        end: None,
+        is_started: false,
+        is_skipping: false,
+    };
     Box::new(move |buffer| chunker.next(buffer))
 }
 
@@ -80,12 +87,16 @@ enum ChunkContent {
 }
 
 impl<F: TextFormat> Chunker<'_, F> {
+    /// Reads a window into `bytes`, and widens it until the format finds a place to cut.
     fn next(&mut self, mut bytes: Vec<u8>) -> RawChunk {
         let starts_file = !mem::replace(&mut self.is_started, true);
-        let (mut window, mut filled) = (if self.is_skipping { self.size.max(1 << 16) } else { self.size }, 0);
+        let mut window = if self.is_skipping { self.size.max(1 << 16) } else { self.size };
+        let mut filled = 0;
         let (end, content) = loop {
             filled = self.fill(&mut bytes, filled, window);
-            let (text, is_last, is_largest) = (&bytes[..filled], filled < window, window >= F::LONGEST);
+            let text = &bytes[..filled];
+            let is_last = filled < window;
+            let is_largest = window >= F::LONGEST;
             // The start of the next record may lie across the window's end.
             let safe_end = || if is_last { filled } else { split::clean_end(&text[..filled - 256]) };
             if self.is_skipping {
@@ -93,11 +104,12 @@ impl<F: TextFormat> Chunker<'_, F> {
                 self.is_skipping = resumed.is_none();
                 break (resumed.unwrap_or_else(safe_end), ChunkContent::Gap);
             }
-            match if is_last {
+            let cut = if is_last {
                 Cut::At(filled)
             } else {
                 self.format.cut(&Window { bytes: text, starts_file, is_largest })
-            } {
+            };
+            match cut {
                 Cut::At(end) => break (end, ChunkContent::Records),
                 Cut::Later if !is_largest => window = F::LONGEST.min(window * 4),
                 Cut::Later | Cut::TooLong => {
@@ -109,7 +121,8 @@ impl<F: TextFormat> Chunker<'_, F> {
         self.give_back(&bytes[end..filled]);
         bytes.truncate(end);
         let is_last = self.end.is_some() && self.backlog_start == self.backlog.len();
-        let (format, failure) = (self.format.clone(), self.end.take_if(|_| is_last).and_then(Result::err));
+        let format = self.format.clone();
+        let failure = if is_last { self.end.take().and_then(Result::err) } else { None };
         RawChunk::new(end, is_last, move |batch| {
             let mut loaded = Ok(());
             match content {
@@ -147,6 +160,7 @@ impl<F: TextFormat> Chunker<'_, F> {
         filled
     }
 
+    /// Keeps the bytes after a cut for the next window.
     fn give_back(&mut self, rest: &[u8]) {
         if self.backlog_start < self.backlog.len() {
             // The whole window came from the backlog, so its end is still there.

@@ -69,6 +69,7 @@ pub(crate) fn may_be_among(text: &[u8]) -> bool {
     tags.any(|tag| memchr::memmem::find(text, tag.as_bytes()).is_some())
 }
 
+/// The format that a record's tags show it to be in, if that is not PGN.
 pub(crate) fn of_record(record: &Record<'_>) -> Option<&'static str> {
     let is_foreign = |tags: &[&str]| !record.is_converted() && tags.iter().any(|tag| record.tag(tag).is_some());
     BY_TAGS.into_iter().find_map(|(tags, format)| is_foreign(tags).then_some(format))
@@ -105,18 +106,22 @@ pub(crate) fn refusal(format: &str) -> String {
 
 /// Whether a batch holds more than blanks and comments.
 pub(super) fn has_text(batch: &Batch) -> bool {
-    let is_comments = |mut text: &str| loop {
-        let end = match text.as_bytes().first() {
-            Some(b'{') => text.find('}'),
-            Some(b';' | b'%') => text.find(['\n', '\r']).or(Some(text.len() - 1)),
-            first => break first.is_none(),
-        };
-        let Some(end) = end else { break false };
-        text = text[text.ceil_char_boundary(end + 1)..].trim_start();
-    };
     batch.items().any(|item| match item {
         Item::Game(_) => true,
         Item::Stray { text, .. } => !is_comments(text),
         Item::Gap(_) => false,
     })
+}
+
+fn is_comments(mut text: &str) -> bool {
+    while !text.is_empty() {
+        let end = match text.as_bytes()[0] {
+            b'{' => text.find('}'),
+            b';' | b'%' => text.find(['\n', '\r']).or(Some(text.len() - 1)),
+            _ => None,
+        };
+        let Some(end) = end else { return false };
+        text = text[text.ceil_char_boundary(end + 1)..].trim_start();
+    }
+    true
 }

@@ -82,20 +82,26 @@ impl<'a> ChunkReader<'a> {
     /// The next chunk, read into `buffer`. A file that cannot be read is a chunk that fails to load.
     pub fn next(&mut self, buffer: Vec<u8>) -> Option<Chunk> {
         let starts_file = self.file.is_none();
-        let mut file = match self.file.take().map(Ok).or_else(|| self.open().transpose())? {
-            Ok(file) => file,
-            Err(error) => return Some(Chunk::failed(self.streams.name.clone(), error)),
+        let mut file = match self.file.take() {
+            Some(file) => file,
+            None => match self.open() {
+                Ok(file) => file?,
+                Err(error) => return Some(Chunk::failed(self.streams.name.clone(), error)),
+            },
         };
-        let (raw_chunk, is_pgn, storage) = ((file.chunks)(buffer), file.format.is_pgn(), file.storage);
+        let raw_chunk = (file.chunks)(buffer);
+        let is_pgn = file.format.is_pgn();
+        let storage = file.storage;
         if let Some(part) = &raw_chunk.starts_part {
             file.name = format!("{}/{part}", self.streams.name).into();
         }
         let starts_file = starts_file || raw_chunk.starts_part.is_some();
         let name = file.name.clone();
-        self.file = Some(file).filter(|_| !raw_chunk.is_last);
+        self.file = if raw_chunk.is_last { None } else { Some(file) };
         self.is_done = raw_chunk.is_last && self.streams.is_done();
         let left_out = mem::take(&mut self.streams.left_out);
-        let (contents, ends_input) = (self.contents.clone(), self.is_done);
+        let contents = self.contents.clone();
+        let ends_input = self.is_done;
         Some(Chunk { file: name, starts_file, is_pgn, storage, left_out, raw_chunk, contents, ends_input })
     }
 
@@ -119,9 +125,16 @@ impl<'a> ChunkReader<'a> {
 
 impl Chunk {
     pub fn failed(file: Arc<str>, error: io::Error) -> Chunk {
-        let (storage, left_out, contents) = Default::default();
-        let raw_chunk = RawChunk::failed(error);
-        Chunk { file, starts_file: true, is_pgn: true, storage, left_out, raw_chunk, contents, ends_input: false }
+        Chunk {
+            file,
+            starts_file: true,
+            is_pgn: true,
+            storage: Storage::default(),
+            left_out: Vec::new(),
+            raw_chunk: RawChunk::failed(error),
+            contents: Arc::default(),
+            ends_input: false,
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -141,7 +154,9 @@ impl Chunk {
                 has_game.store(true, Ordering::Relaxed);
             } else if foreign::has_text(batch) && batch.unread().is_none() {
                 has_text.store(true, Ordering::Relaxed);
-                batch.records().find_map(|record| foreign::of_record(&record)).map(|name| format.set(name));
+                if let Some(name) = batch.records().find_map(|record| foreign::of_record(&record)) {
+                    format.get_or_init(|| name);
+                }
             }
         }
         Ok(self.ends_input.then_some(self.contents))

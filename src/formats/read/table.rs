@@ -60,7 +60,7 @@ pub(super) static FORMATS: &[InputFormat] = {
 impl InputFormat {
     /// What `--from` takes.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        with(Content::Text).flat_map(|format| format.names).copied()
+        formats_with(Content::Text).flat_map(|format| format.names).copied()
     }
 
     pub fn named(name: &str) -> Option<&'static InputFormat> {
@@ -78,10 +78,10 @@ impl InputFormat {
         encoding: Option<&'static Encoding>,
         settings: &ReaderSettings,
     ) -> io::Result<(&'static InputFormat, Stream<'a>)> {
-        if let Some(format) = with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
+        if let Some(format) = formats_with(Content::Binary).find(|format| (format.recognises)(&stream.head)) {
             return Ok((format, Stream { storage: Storage { encoding, ..stream.storage }, ..stream }));
         }
-        let extension = extensions(&stream.name).0.filter(|_| chosen.is_none());
+        let extension = if chosen.is_none() { extensions(&stream.name).0 } else { None };
         if let Some(refusal) =
             extension.as_deref().and_then(|extension| foreign::refusal_of_file(extension, &stream.head))
         {
@@ -89,14 +89,14 @@ impl InputFormat {
         }
         let text = stream.into_text(encoding)?;
         let head = text.head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text.head);
-        let by_columns = || InputFormat::named("csv").filter(|_| csv::read::is_table(head, &settings.columns));
-        let by_content = || with(Content::Text).find(|format| (format.recognises)(head)).or_else(by_columns);
+        let by_columns = || if csv::read::is_table(head, &settings.columns) { InputFormat::named("csv") } else { None };
+        let by_content = || formats_with(Content::Text).find(|format| (format.recognises)(head)).or_else(by_columns);
         let by_name = || InputFormat::named(extension.as_deref()?).filter(|format| format.content == Content::Text);
         Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
     }
 }
 
-fn with(content: Content) -> impl Iterator<Item = &'static InputFormat> {
+fn formats_with(content: Content) -> impl Iterator<Item = &'static InputFormat> {
     FORMATS.iter().filter(move |format| format.content == content)
 }
 

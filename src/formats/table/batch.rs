@@ -126,7 +126,11 @@ impl Values {
             Values::Real(reals) => reals.push(value.number().unwrap_or_default()),
             Values::Text(texts) => texts.push(value.text().unwrap_or_default()),
             Values::List { items, offsets } => {
-                value.text().into_iter().flat_map(|words| words.split(' ')).for_each(|word| items.push(word));
+                if let Some(words) = value.text() {
+                    for word in words.split(' ') {
+                        items.push(word);
+                    }
+                }
                 offsets.push(items.offsets.len() - 1);
             }
         }
@@ -175,6 +179,7 @@ impl CellSink for BatchSink<'_> {
 
 impl RowSink for BatchSink<'_> {
     fn end_row(&mut self) {
-        (self.batch.rows, self.column) = (self.batch.rows + 1, 0);
+        self.batch.rows += 1;
+        self.column = 0;
     }
 }

@@ -35,7 +35,8 @@ pub(crate) struct Columns {
 
 impl Columns {
     fn new(kind: TableKind, columns: Vec<ColumnField>) -> Columns {
-        let (mut fields, mut needs) = (Vec::new(), Needs::default());
+        let mut fields = Vec::new();
+        let mut needs = Needs::default();
         for column in &columns {
             match column {
                 ColumnField::Game(field) => fields.push(field.clone()),
@@ -61,7 +62,7 @@ impl Columns {
 
     /// From names separated by commas. The moves table may have any field of its games too.
     pub fn chosen(kind: TableKind, names: &str) -> Result<Columns, ArgumentError> {
-        let ply_names: Vec<_> = PlyField::names().filter(|_| kind == TableKind::Moves).collect();
+        let ply_names: Vec<_> = if kind == TableKind::Moves { PlyField::names().collect() } else { Vec::new() };
         let mut columns = Vec::new();
         for name in names.split(',').map(str::trim) {
             let start = nom::Offset::offset(names, name);

@@ -88,17 +88,21 @@ impl Layout {
         }
     }
 
+    /// Gives columns the fields that a well-known layout has for their titles.
     fn place_published(&mut self, published: &Published) {
         for &(title, name, conversion) in published.columns {
             let field = Field::named(name, &[]).expect("a published layout names fields");
             let index = self.titles.iter().position(|own| is_same(own, title));
             if let Some(index) = index.filter(|&index| self.columns[index].is_none() && !self.has(&field)) {
                 self.columns[index] = Some(field);
-                self.conversions.extend(conversion.map(|conversion| (index, conversion)));
+                if let Some(conversion) = conversion {
+                    self.conversions.push((index, conversion));
+                }
             }
         }
     }
 
+    /// Gives columns the fields that other programs mean by their titles.
     fn place_synonyms(&mut self) {
         for index in 0..self.columns.len() {
             if self.columns[index].is_none() {
@@ -107,6 +111,7 @@ impl Layout {
         }
     }
 
+    /// Makes a tag of each titled column that has no field yet.
     fn place_tags(&mut self) {
         for (index, (column, title)) in self.columns.iter_mut().zip(&self.titles).enumerate() {
             if let (None, Some((name, is_declared))) = (&column, tag_titled(title)) {
@@ -118,6 +123,7 @@ impl Layout {
         }
     }
 
+    /// Lists the columns that may hold the moves, the best first.
     fn rank_moves(&mut self) {
         let rank = |index: usize| {
             let place = |titles: &[&str]| titles.iter().position(|title| is_same(title, &self.titles[index]));
@@ -188,6 +194,7 @@ impl Layout {
         ))
     }
 
+    /// The first titles of some columns, as a list for a message.
     fn quoted(&self, columns: impl ExactSizeIterator<Item = usize>, conjunction: &str) -> String {
         let more = (columns.len() > TITLES_SHOWN).then(|| format!("{} more", columns.len() - TITLES_SHOWN));
         let titles = columns.take(TITLES_SHOWN).map(|index| format!("`{}`", excerpt(&self.titles[index])));

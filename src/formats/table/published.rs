@@ -65,11 +65,16 @@ fn minutes_and_increment(cell: &str) -> Option<String> {
 /// As Lichess's own PGN has it.
 fn termination(status: &str) -> Option<String> {
     let is = |words: &[&str]| words.iter().any(|word| is_same(word, status));
-    let termination =
-        if is(&["outoftime"]) { "Time forfeit" } else { is(&["mate", "resign", "draw"]).then_some("Normal")? };
-    Some(termination.into())
+    if is(&["outoftime"]) {
+        Some("Time forfeit".into())
+    } else if is(&["mate", "resign", "draw"]) {
+        Some("Normal".into())
+    } else {
+        None
+    }
 }
 
+/// The result, from chess.com's code for how White's game ended.
 fn result_for_white(code: &str) -> Option<String> {
     let result = match code {
         "win" => "1-0",

@@ -38,7 +38,10 @@ pub(crate) fn note_doubts(layout: &Layout, cells: &[InputCell<'_>], batch: &mut 
     ];
     let missing: Vec<_> = yielded.into_iter().filter(|(_, is_yielded)| !is_yielded).map(|(name, _)| name).collect();
     // Positions have no players.
-    if let Some(doubt) = layout.doubt(&missing).filter(|_| !is_whole_game && !layout.has_tag(Known::Fen)) {
+    if !is_whole_game
+        && !layout.has_tag(Known::Fen)
+        && let Some(doubt) = layout.doubt(&missing)
+    {
         batch.note(doubt);
     }
 }
@@ -111,7 +114,7 @@ fn is_left_over(field: &Field, title: &str, cell: &str) -> bool {
 }
 
 fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) -> Result<(), String> {
-    let columns = || layout.columns.iter().zip(cells).map(|(field, cell)| (field, cell.text.trim(), cell.at));
+    // The text and the place of a field's first cell that is not empty.
     let cell = |wanted: Field| {
         let mut found = layout.columns.iter().zip(cells).filter(|(field, _)| field.as_ref() == Some(&wanted));
         found.find_map(|(_, cell)| Some((cell.text.trim(), cell.at)).filter(|(text, _)| !text.is_empty()))
@@ -127,37 +130,17 @@ fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) 
     {
         return Err("it has no pair of players, no result and no moves".into());
     }
-    let mut listed = match cell(Field::Tags) {
+    let listed = match cell(Field::Tags) {
         Some((json, at)) => values::tags(json, |_| at).map_err(|error| {
             record.at(at);
             format!("its `tags` cell is no JSON object: {error}")
         })?,
         None => Vec::new(),
     };
-    let mut tags = Vec::with_capacity(cells.len() + listed.len());
-    for (index, (field, text, at)) in columns().enumerate() {
-        match field {
-            _ if moves_column == Some(index) => {}
-            // A count of the moves, a second spelling of them, or a winner who is neither player.
-            Some(field) if is_left_over(field, &layout.titles[index], text) => {
-                let name = tag_titled(&layout.titles[index]).unwrap_or_default().0;
-                tags.push(PendingTag { name: name.into(), value: Some(text.into()), at });
-            }
-            Some(Field::Tag(name))
-                if name.eq_ignore_ascii_case("fen") && moves.is_some_and(|(game, _)| is_later_position(text, game)) =>
-            {
-                tags.push(PendingTag { name: "CurrentPosition".into(), value: Some(text.into()), at });
-            }
-            Some(Field::Year) if layout.has(&Field::Date) => {}
-            Some(field) => merge(field, text, at, &mut listed, &mut tags),
-            // A data frame numbers its rows in a first column without a title.
-            None if text.is_empty() || (index == 0 && text.parse::<u64>().is_ok()) => {}
-            None => tags.push(PendingTag { name: format!("Column{}", index + 1).into(), value: Some(text.into()), at }),
-        }
+    let tags = row_tags(layout, cells, moves_column, listed);
+    if let Some((name, _)) = cell(Field::Ruleset) {
+        record.ruleset(name);
     }
-    tags.append(&mut listed);
-    tags.extend(layout.tag.map(|(name, value)| PendingTag { name: name.into(), value: Some(value.into()), at: 0 }));
-    cell(Field::Ruleset).into_iter().for_each(|(name, _)| _ = record.ruleset(name));
     let declared = cell(Field::Result).and_then(|(text, at)| Some((result::tag_value(text)?, at)));
     let Some((moves, at)) = moves else {
         values::add_tags(&tags, record);
@@ -170,10 +153,51 @@ fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) 
     // Only in an export is `*` sure to be an edit. Elsewhere it may say that the result is left to the moves.
     let edit =
         declared.filter(|(marker, _)| marker.outcome.is_some() || (marker.standard && layout.has(&Field::Ruleset)));
-    if let Some((marker, at)) = edit.filter(|_| !is_as_written && record.has_result()) {
+    if let Some((marker, at)) = edit
+        && !is_as_written
+        && record.has_result()
+    {
         record.at(at).result(marker.outcome);
     }
     Ok(())
+}
+
+/// The tags that a row's cells give, merged with those that are `listed` in its cell `tags`.
+fn row_tags<'a>(
+    layout: &'a Layout,
+    cells: &'a [InputCell<'_>],
+    moves_column: Option<usize>,
+    mut listed: Vec<PendingTag<'a>>,
+) -> Vec<PendingTag<'a>> {
+    let moves = moves_column.map(|column| cells[column].text.trim());
+    let mut tags = Vec::with_capacity(cells.len() + listed.len());
+    for (index, (field, cell)) in layout.columns.iter().zip(cells).enumerate() {
+        let text = cell.text.trim();
+        let at = cell.at;
+        match field {
+            _ if moves_column == Some(index) => {}
+            // A count of the moves, a second spelling of them, or a winner who is neither player.
+            Some(field) if is_left_over(field, &layout.titles[index], text) => {
+                let name = tag_titled(&layout.titles[index]).unwrap_or_default().0;
+                tags.push(PendingTag { name: name.into(), value: Some(text.into()), at });
+            }
+            Some(Field::Tag(name))
+                if name.eq_ignore_ascii_case("fen") && moves.is_some_and(|game| is_later_position(text, game)) =>
+            {
+                tags.push(PendingTag { name: "CurrentPosition".into(), value: Some(text.into()), at });
+            }
+            Some(Field::Year) if layout.has(&Field::Date) => {}
+            Some(field) => merge(field, text, at, &mut listed, &mut tags),
+            // A data frame numbers its rows in a first column without a title.
+            None if text.is_empty() || (index == 0 && text.parse::<u64>().is_ok()) => {}
+            None => tags.push(PendingTag { name: format!("Column{}", index + 1).into(), value: Some(text.into()), at }),
+        }
+    }
+    tags.append(&mut listed);
+    if let Some((name, value)) = layout.tag {
+        tags.push(PendingTag { name: name.into(), value: Some(value.into()), at: 0 });
+    }
+    tags
 }
 
 /// Adds tags and a text of PGN. Says whether that is a whole game, to which only the tags that it lacks are added.
@@ -226,10 +250,14 @@ fn merge<'a>(
     let position = |name: &str| listed.iter().position(|tag| tag.name == name);
     let holds_it = |index: &usize| listed[*index].value.as_deref().is_some_and(is_same);
     let Some(index) = position(name) else {
-        return tags.extend((!text.is_empty()).then(|| PendingTag { name: name.into(), value: Some(tidy), at }));
+        if !text.is_empty() {
+            tags.push(PendingTag { name: name.into(), value: Some(tidy), at });
+        }
+        return;
     };
     if !(holds_it(&index) || stand_in.and_then(|other| position(other.name())).as_ref().is_some_and(holds_it)) {
-        (listed[index].value, listed[index].at) = (Some(tidy).filter(|_| !text.is_empty()), at);
+        listed[index].value = if text.is_empty() { None } else { Some(tidy) };
+        listed[index].at = at;
     }
     if Known::ROSTER.iter().any(|known| known.name() == name) {
         tags.extend(listed.extract_if(index.., |tag| tag.name == name));

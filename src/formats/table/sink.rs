@@ -7,7 +7,9 @@ pub(crate) trait RowSink: CellSink {
     fn end_row(&mut self);
 
     fn row<'v>(&mut self, cells: impl Iterator<Item = Value<'v>>) {
-        cells.for_each(|cell| self.cell(&cell));
+        for cell in cells {
+            self.cell(&cell);
+        }
         self.end_row();
     }
 }

@@ -39,7 +39,7 @@ impl TagsCell {
     pub fn text(&self, styled: &StyledGame<'_, '_>) -> Option<String> {
         #[derive(Serialize)]
         #[serde(untagged)]
-        enum Values<'a> {
+        enum TagValues<'a> {
             One(Cow<'a, str>),
             Many(Vec<Cow<'a, str>>),
             Null,
@@ -48,11 +48,13 @@ impl TagsCell {
         let mut tags = IndexMap::with_capacity_and_hasher(record.tags.len(), RandomState::default());
         for (known, name, value) in styled.tags() {
             match tags.get_mut(name) {
-                None => drop(tags.insert(name, (known, Values::One(value)))),
-                Some((_, Values::Many(values))) => values.push(value),
+                None => {
+                    tags.insert(name, (known, TagValues::One(value)));
+                }
+                Some((_, TagValues::Many(values))) => values.push(value),
                 Some((_, first)) => {
-                    if let Values::One(one) = std::mem::replace(first, Values::Null) {
-                        *first = Values::Many(vec![one, value]);
+                    if let TagValues::One(one) = std::mem::replace(first, TagValues::Null) {
+                        *first = TagValues::Many(vec![one, value]);
                     }
                 }
             }
@@ -60,13 +62,14 @@ impl TagsCell {
         // Reading puts the roster first, then the tags that only columns give, in their order, and then these.
         let mut last_column = Some(0);
         tags.retain(|name, (known, values)| {
-            let column = if let Values::One(value) = values { self.column(styled, *known, name, value) } else { None };
+            let column =
+                if let TagValues::One(value) = values { self.column(styled, *known, name, value) } else { None };
             if known.is_some_and(|known| Known::ROSTER.contains(&known)) {
                 return column.is_none();
             }
             last_column = last_column.and_then(|last| column.filter(|&column| column >= last));
             if column.is_some() {
-                *values = Values::Null;
+                *values = TagValues::Null;
             }
             last_column.is_none()
         });
@@ -75,10 +78,12 @@ impl TagsCell {
                 && record.known(own).is_none()
                 && record.known(stand_in).is_some()
             {
-                tags.insert(own.name(), (None, Values::Null));
+                tags.insert(own.name(), (None, TagValues::Null));
             }
         }
-        tags.first()?;
+        if tags.is_empty() {
+            return None;
+        }
         let mut json = Vec::with_capacity(256);
         let tags = tags.iter().map(|(name, (_, values))| (name, values));
         serde::Serializer::collect_map(&mut serde_json::Serializer::new(&mut json), tags).ok()?;
@@ -88,8 +93,10 @@ impl TagsCell {
     /// The column that holds a tag exactly.
     fn column(&self, styled: &StyledGame<'_, '_>, known: Option<Known>, name: &str, value: &str) -> Option<usize> {
         let Some(column) = known.and_then(|known| self.holders[known as usize]) else {
-            let column = self.fields.iter().position(|field| matches!(field, Field::Tag(other) if other == name));
-            return column.filter(|_| value.trim() == value && !value.is_empty());
+            if value.is_empty() || value.trim() != value {
+                return None;
+            }
+            return self.fields.iter().position(|field| matches!(field, Field::Tag(other) if other == name));
         };
         let is_exact = match &self.fields[column] {
             Field::Result => value == Outcome::marker(styled.game.result()),

@@ -30,6 +30,7 @@ pub(super) fn is_same(one: &str, other: &str) -> bool {
     letters(one).eq(letters(other))
 }
 
+/// A title without the spaces, quotation marks and byte order mark around it.
 pub(super) fn bare(title: &str) -> &str {
     title.trim_matches(|c: char| c.is_whitespace() || "\u{FEFF}\"".contains(c))
 }
@@ -82,7 +83,8 @@ impl FromStr for ColumnMap {
         let mut pairs: Vec<(Field, String)> = Vec::new();
         for pair in text.split(',') {
             let (name, title) = pair.split_once('=').ok_or("write pairs of FIELD=TITLE, as in white=Weiss")?;
-            let (name, title) = (name.trim(), title.trim());
+            let name = name.trim();
+            let title = title.trim();
             let field = match field_titled(name) {
                 Some(field) => field,
                 None if name.eq_ignore_ascii_case("fen") => Field::Tag("FEN".into()),

@@ -50,7 +50,9 @@ pub(super) fn chunks(mut stream: Bytes<'_>, settings: &ReaderSettings) -> io::Re
             Err(why) => others.push((format!("`{}`", excerpt(&name)), why)),
         }
     }
-    if let (true, Some((name, why))) = (sheets.is_empty(), others.first()) {
+    if sheets.is_empty()
+        && let Some((name, why)) = others.first()
+    {
         return Err(invalid(format!("sheet {name}: {why}")));
     }
     let mut passed_over = (!others.is_empty()).then(|| list(others.iter().map(|(name, _)| name), "and"));

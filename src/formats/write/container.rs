@@ -43,7 +43,8 @@ impl<W: Write + Send> Container<W> {
         mut writer: W,
     ) -> io::Result<Container<W>> {
         if format == Format::Csv {
-            let (mut header, mut rows) = (Vec::new(), CsvRows::new(false));
+            let mut header = Vec::new();
+            let mut rows = CsvRows::new(false);
             rows.to(&mut header).row(titles.map(|title| title.as_ref().to_owned().into()));
             writer.write_all(&header)?;
         }

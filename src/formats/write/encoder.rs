@@ -1,5 +1,6 @@
 //! Games, or the hits in them, in the form in which a file holds them.
 
+use crate::formats::parquet::part::GroupPart;
 use std::sync::Arc;
 
 use super::{
@@ -19,6 +20,21 @@ use crate::{
     query::{Finder, Needs},
 };
 
+/// Some games or hits, as an [`Encoder`] makes them for a [`Container`](super::Container).
+#[derive(Default)]
+pub(crate) struct Encoded {
+    /// For any format but Parquet.
+    pub bytes: Vec<u8>,
+    pub(super) columns: Option<GroupPart>,
+}
+
+impl Encoded {
+    /// Roughly how many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.bytes.len() + self.columns.as_ref().map_or(0, GroupPart::size)
+    }
+}
+
 /// One thread's means to encode games for a [`Container`](super::Container) of the same plan.
 pub(crate) struct Encoder {
     plan: Arc<Plan>,
@@ -30,7 +46,8 @@ pub(crate) struct Encoder {
 
 impl Encoder {
     pub fn new(plan: Arc<Plan>) -> Encoder {
-        let (csv, json) = (CsvRows::new(plan.raw_csv), JsonRows::new(&plan.columns, plan.format));
+        let csv = CsvRows::new(plan.raw_csv);
+        let json = JsonRows::new(&plan.columns, plan.format);
         Encoder { plan, text: String::new(), csv, json, embedded: None }
     }
 
@@ -43,8 +60,10 @@ impl Encoder {
     #[inline]
     pub fn refusal(&mut self, game: &Game<'_>) -> Option<String> {
         let Encoder { plan, embedded, .. } = self;
-        let columns = Some(&plan.columns).filter(|columns| plan.is_table && columns.may_refuse(game))?;
-        columns.refusal(&StyledGame::new(game, &plan.style, false, embedded))
+        if !plan.is_table || !plan.columns.may_refuse(game) {
+            return None;
+        }
+        plan.columns.refusal(&StyledGame::new(game, &plan.style, false, embedded))
     }
 
     pub fn encode(&mut self, game: &Game<'_>, out: &mut Encoded) {
@@ -61,6 +80,7 @@ impl Encoder {
         self.write(game, None, out);
     }
 
+    /// Encodes a game, or with a finder its hits. Gives the number of hits.
     fn encode_any(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Encoded) -> u64 {
         let Encoder { plan, text, embedded, .. } = self;
         if plan.format != Format::Parquet {
@@ -70,10 +90,11 @@ impl Encoder {
         plan.columns.rows(&StyledGame::new(game, &plan.style, false, embedded), finder, text, &mut part.sink())
     }
 
+    /// The same, as bytes.
     fn write(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Vec<u8>) -> u64 {
         let Encoder { plan, text, csv, json, embedded } = self;
-        let (styled, columns) =
-            (&StyledGame::new(game, &plan.style, plan.format == Format::Pgn, embedded), &plan.columns);
+        let styled = &StyledGame::new(game, &plan.style, plan.format == Format::Pgn, embedded);
+        let columns = &plan.columns;
         let mut hits = 0;
         text.clear();
         match (plan.format, finder) {

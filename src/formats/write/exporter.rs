@@ -81,7 +81,8 @@ mod tests {
     #[test]
     fn a_record_that_holds_no_game_is_refused_and_costs_no_other() {
         let mut reader = Reader::new(&b"{\"moves\":7}\n{\"moves\":[{\"san\":\"e4\"}]}"[..]);
-        let (mut exporter, mut faults) = (Exporter::new(Format::Pgn, Vec::new()).unwrap(), Vec::new());
+        let mut exporter = Exporter::new(Format::Pgn, Vec::new()).unwrap();
+        let mut faults = Vec::new();
         while let Some(game) = reader.next_game().unwrap() {
             faults.push(exporter.write(&game).err().map(|error| error.kind()));
         }

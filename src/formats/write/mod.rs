@@ -2,7 +2,7 @@
 
 mod comparison;
 mod container;
-mod encoded;
+
 mod encoder;
 mod exporter;
 mod plan;
@@ -13,8 +13,8 @@ mod verdict;
 
 pub(crate) use comparison::{Compared, ComparedRow};
 pub(crate) use container::Container;
-pub(crate) use encoded::Encoded;
-pub(crate) use encoder::Encoder;
+
+pub(crate) use encoder::{Encoded, Encoder};
 pub use exporter::Exporter;
 pub(crate) use plan::Plan;
 pub(crate) use presentation::{Document, Presentation};

@@ -49,14 +49,18 @@ impl Style {
             (OutputLetters::Unchanged, _) => "notation",
             _ => "letters",
         };
-        let Some(ruleset) = game.ruleset().filter(|_| game.is_valid()) else {
-            return Some((option(respells), "the game is invalid, and is kept as written".into()));
+        let ruleset = match game.ruleset() {
+            Some(ruleset) if game.is_valid() => ruleset,
+            _ => return Some((option(respells), "the game is invalid, and is kept as written".into())),
         };
         let lacking = match &self.letters {
             OutputLetters::Alphabet(name) if ruleset.names.alphabet(name).is_none() => name,
             OutputLetters::Language(language) if !language.is_english() => {
                 let spelling = game.own_spelling()?;
-                spelling.in_language(ruleset, language).is_none().then_some(language.name)?
+                if spelling.in_language(ruleset, language).is_some() {
+                    return None;
+                }
+                language.name
             }
             _ => return None,
         };
@@ -126,7 +130,9 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             if style.notation == Notation::Descriptive {
                 spelling.king_sides = game.king_sides();
                 // The same text would replay from the usual position too, as the game's mirror image.
-                if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
+                if game.reading.start != 0
+                    && let Some(start) = game.start()
+                {
                     styled.changes.extend([(Known::SetUp, Some("1".into())), (Known::Fen, Some(start.fen().into()))]);
                 }
             }
@@ -142,6 +148,7 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         styled
     }
 
+    /// Has the moves and the FEN tag written in other letters.
     fn respell(&mut self, ruleset: &Ruleset, alphabet: &Alphabet, letters: &OutputLetters) {
         let spelling = Spelling::new(ruleset, alphabet, self.spelling.map_or(1, |spelling| spelling.first_rank));
         self.spelling = match letters {
@@ -150,20 +157,16 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             }
             _ => Some(spelling),
         };
-        if let Some(fen) = self.game.record.value(Known::Fen).filter(|_| ruleset.names.alphabets.len() > 1) {
+        if ruleset.names.alphabets.len() > 1
+            && let Some(fen) = self.game.record.value(Known::Fen)
+        {
             let (pieces, rest) = fen.trim_start().split_once(' ').unwrap_or((&fen, ""));
-            let respelled = |letter: u8| {
-                ruleset
-                    .names
-                    .letters
-                    .kind(letter.to_ascii_uppercase())
-                    .some()
-                    .map(|kind| Color::of_letter(letter).case(alphabet.letter(kind)))
+            let respelled = |c: char| {
+                let letter = u8::try_from(c).ok().filter(u8::is_ascii_alphabetic)?;
+                let kind = ruleset.names.letters.kind(letter.to_ascii_uppercase()).some()?;
+                Some(Color::of_letter(letter).case(alphabet.letter(kind)))
             };
-            let pieces: String = pieces
-                .chars()
-                .map(|c| u8::try_from(c).ok().filter(u8::is_ascii_alphabetic).and_then(respelled).unwrap_or(c))
-                .collect();
+            let pieces: String = pieces.chars().map(|c| respelled(c).unwrap_or(c)).collect();
             self.changes.push((Known::Fen, Some(format!("{pieces} {rest}").trim_end().to_owned().into())));
         }
     }
@@ -201,7 +204,8 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             return out.push_str(&self.without_notes(record.text));
         }
         let (tags, movetext) = record.text.split_at(record.movetext_start());
-        let (start, mut done) = (out.len(), 0);
+        let start = out.len();
+        let mut done = 0;
         for tag in record.tags.iter().filter(|tag| tag.known.is_some_and(|known| self.change(known).is_some())) {
             let range = record.tag_range(tag);
             out.push_str(tags[done..range.start].trim_end());
@@ -212,7 +216,9 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             out.push('\n');
         }
         for (tag, value) in &self.changes {
-            value.iter().for_each(|value| push_tag(out, tag.name(), value));
+            if let Some(value) = value {
+                push_tag(out, tag.name(), value);
+            }
         }
         out.extend(["\n", movetext.trim_start_matches(['\r', '\n'])]);
         if self.strips() {
@@ -238,9 +244,9 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         let record = &self.game.record;
         let kept = record.tags.iter().filter_map(|tag| {
             let value = match tag.known.and_then(|known| self.change(known)) {
-                Some(changed) => {
-                    changed.filter(|_| tag.known.and_then(|known| record.known(known)) == Some(tag))?.into()
-                }
+                // Only the first of a repeated tag gets the new value. The others are left out.
+                Some(changed) if tag.known.and_then(|known| record.known(known)) == Some(tag) => changed?.into(),
+                Some(_) => return None,
                 None => tag.value(record.text),
             };
             Some((tag.known, tag.name(record.text), value))
@@ -251,7 +257,8 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
 
     /// The movetext as it is written, if that is one numbered line with nothing to correct or change.
     pub fn faultless_line(&self) -> Option<&'a str> {
-        let (game, text) = (self.game, self.game.record.movetext());
+        let game = self.game;
+        let text = self.game.record.movetext();
         let is_line = text.starts_with("1. ") && memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_none();
         (is_line
             && self.keeps_spelling
@@ -264,7 +271,10 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
     /// The words of the only note, if that is a comment that has none of `awkward` and stays as it is.
     #[inline(always)]
     pub fn lone_comment<const N: usize>(&self, notes: Notes<'_>, awkward: [u8; N]) -> Option<&'a str> {
-        let words = self.game.record.comment(notes.lone_comment().filter(|_| self.strip.is_empty())?);
+        if self.strips() {
+            return None;
+        }
+        let words = self.game.record.comment(notes.lone_comment()?);
         (!has_any(words.as_bytes(), awkward)).then_some(words)
     }
 

@@ -17,7 +17,7 @@ use crate::{
         date::Date,
         record::{Batch, Builder, Decoded, PassedOver, split::Cut, starts_moves},
     },
-    rules::notation::result,
+    rules::{board::Outcome, notation::result},
 };
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
@@ -81,6 +81,16 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
     } else if !rest.is_empty() {
         return Err("text follows `}END`");
     }
+    let outcome = add_tags(header, record)?;
+    record.tag("Variant", "xiangqi").pgn(moves);
+    if !record.has_result() {
+        record.result(outcome);
+    }
+    Ok(())
+}
+
+/// Adds a tag for each line before the moves, and gives the result that they declare.
+fn add_tags(header: &str, record: &mut Builder<'_>) -> Result<Option<Outcome>, &'static str> {
     let mut outcome = None;
     for line in header.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()) {
         let (keyword, value) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
@@ -92,7 +102,9 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
         }
         // PlayOK adds a player's rating, or the time control, after a semicolon.
         let mut parts = value.split(';').map(str::trim);
-        let (value, first, second) = (value.trim(), parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
+        let value = value.trim();
+        let first = parts.next().unwrap_or_default();
+        let second = parts.next().unwrap_or_default();
         match keyword {
             "FORMAT" => {}
             "RED" | "BLACK" => {
@@ -105,20 +117,19 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
             }
             "RESULT" => {
                 outcome = result::tag_value(value).and_then(|marker| marker.outcome);
-                record.tag("Result", outcome.map_or(value, |outcome| outcome.as_str()));
+                record.tag("Result", outcome.map_or(value, Outcome::as_str));
             }
             "DATE" => match Date::parse(value) {
                 Ok(date) => {
                     record.tag("Date", &date.to_string());
-                    value
-                        .split_whitespace()
-                        .filter(|word| word.contains(':'))
-                        .for_each(|time| _ = record.tag("Time", time));
+                    for time in value.split_whitespace().filter(|word| word.contains(':')) {
+                        record.tag("Time", time);
+                    }
                 }
                 Err(_) => _ = record.tag("Date", value),
             },
             "EVENT" if let Some(control) = time_control(second) => {
-                _ = record.tag("Event", first).tag("TimeControl", &control)
+                record.tag("Event", first).tag("TimeControl", &control);
             }
             "FEN" => _ = record.tag("SetUp", "1").tag("FEN", value),
             _ => {
@@ -127,11 +138,7 @@ fn build(text: &str, record: &mut Builder<'_>) -> Result<(), &'static str> {
             }
         }
     }
-    record.tag("Variant", "xiangqi").pgn(moves);
-    if !record.has_result() {
-        record.result(outcome);
-    }
-    Ok(())
+    Ok(outcome)
 }
 
 /// `10m+5s`, in seconds as PGN has it.

@@ -84,44 +84,51 @@ struct Unsettled {
 
 impl Annotations {
     pub fn of(game: &Game<'_>) -> Annotations {
-        let mut this = Annotations::as_written(game);
-        this.derive_losses();
-        this.derive_time_spent(&game.record);
-        this
+        let mut annotations = Annotations::as_written(game);
+        annotations.derive_losses();
+        annotations.derive_time_spent(&game.record);
+        annotations
     }
 
     /// Without what follows from the comments of several moves: the time spent, the loss and the judgement.
     pub fn as_written(game: &Game<'_>) -> Annotations {
         let Some(cursor) = game.cursor() else { return Annotations::default() };
-        let (record, plies) = (&game.record, game.plies() as usize);
-        let mut this = Annotations { moves: Vec::with_capacity(plies), plies, control: TimeControl::of(record) };
-        let (mut unsettled, mut variations) = (Unsettled::default(), Vec::new());
+        let record = &game.record;
+        let plies = game.plies() as usize;
+        let mut annotations = Annotations { moves: Vec::with_capacity(plies), plies, control: TimeControl::of(record) };
+        let mut unsettled = Unsettled::default();
+        let mut variations = Vec::new();
         let mover = cursor.board().turn();
-        this.read_line(cursor, mover, &mut unsettled, &mut variations);
-        this.plies = this.moves.len();
+        annotations.read_line(cursor, mover, &mut unsettled, &mut variations);
+        annotations.plies = annotations.moves.len();
         while let Some((cursor, mover)) = variations.pop() {
-            this.read_line(cursor, mover, &mut unsettled, &mut variations);
+            annotations.read_line(cursor, mover, &mut unsettled, &mut variations);
         }
 
         if unsettled.has_two_part_clock && !unsettled.has_three_part_clock {
-            this.settle_two_part_clocks();
+            annotations.settle_two_part_clocks();
         }
         if let Some(dialect) = Dialect::of(unsettled.remarks.iter().map(|(_, remark)| remark.form)) {
-            this.settle_scores(dialect, &unsettled.remarks, game.result().and_then(Outcome::winner));
-            this.settle_times(dialect, &unsettled.remarks);
+            annotations.settle_scores(dialect, &unsettled.remarks, game.result().and_then(Outcome::winner));
+            annotations.settle_times(dialect, &unsettled.remarks);
         }
-        let first_clock = this.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
-        this.control = this.control.map(|control| control.settled(record, first_clock));
-        this.moves[this.plies..].cold_sort_by_key(|mv| mv.token);
-        this
+        let first_clock = annotations.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
+        annotations.control = annotations.control.map(|control| control.settled(record, first_clock));
+        annotations.moves[annotations.plies..].cold_sort_by_key(|mv| mv.token);
+        annotations
     }
 
     /// By the index of a move's token. A move in a variation has only what its own comments say.
     pub fn get(&self, token: usize) -> &Annotation {
-        let parts = <[_; 2]>::from(self.moves.split_at(self.plies));
-        let found =
-            parts.into_iter().find_map(|moves| moves.get(moves.binary_search_by_key(&token, |mv| mv.token).ok()?));
-        found.map_or(&Annotation::NONE, |mv| &mv.annotation)
+        let find = |moves: &[AnnotatedMove]| moves.binary_search_by_key(&token, |mv| mv.token).ok();
+        let (main_line, variations) = self.moves.split_at(self.plies);
+        if let Some(index) = find(main_line) {
+            &main_line[index].annotation
+        } else if let Some(index) = find(variations) {
+            &variations[index].annotation
+        } else {
+            &Annotation::NONE
+        }
     }
 
     /// The same, with no search if the move is the main line's at that ply.
@@ -156,8 +163,10 @@ impl Annotations {
             }
             let mut commands = Commands::default();
             for comment in cursor.notes().comments().map(|token| record.comment(token)) {
-                if !commands.read(comment) {
-                    unsettled.remarks.extend(EngineComment::parse(comment).map(|remark| (self.moves.len(), remark)));
+                if !commands.read(comment)
+                    && let Some(remark) = EngineComment::parse(comment)
+                {
+                    unsettled.remarks.push((self.moves.len(), remark));
                 }
             }
             let Commands { clock, elapsed, eval } = commands;
@@ -170,15 +179,18 @@ impl Annotations {
         }
     }
 
+    /// Decides whether clocks such as `1:30` are in hours or in minutes. If that is in doubt, they are dropped.
     fn settle_two_part_clocks(&mut self) {
         let clocks = self.moves.iter().filter_map(|mv| mv.annotation.clock);
-        let (first, greatest) = (clocks.clone().take(2).fold(0.0, f64::max), clocks.fold(0.0, f64::max));
+        let first = clocks.clone().take(2).fold(0.0, f64::max);
+        let greatest = clocks.fold(0.0, f64::max);
         let unit = evidence::two_part_unit(first, greatest, self.control);
         for AnnotatedMove { annotation, .. } in &mut self.moves {
             annotation.clock = annotation.clock.zip(unit).map(|(clock, unit)| clock * unit);
         }
     }
 
+    /// Decides whose side engines' scores are from, and stores them from White's.
     fn settle_scores(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)], winner: Option<Color>) {
         let evals = remarks.iter().filter_map(|&(index, remark)| Some((index, dialect.eval(remark.score?))));
         let mut written: Vec<_> = self.main_line().iter().map(|mv| (mv.mover, None)).collect();
@@ -191,15 +203,19 @@ impl Annotations {
             annotation.eval = annotation.eval.or(match viewpoint {
                 Some(Viewpoint::White) => Some(eval),
                 Some(Viewpoint::Mover) => Some(eval.for_side(*mover)),
+                // With the viewpoint in doubt, only a score that is the same from both is kept.
                 None => Some(eval).filter(|&eval| eval == eval.for_side(*mover)),
             });
         }
     }
 
+    /// Decides the unit of engines' times that have none, and stores them in seconds.
     fn settle_times(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)]) {
         let is_clock = dialect.bare_time == BareTime::Clock;
-        let bare_time =
-            |remark: EngineComment| remark.bare_time.filter(|_| is_clock == (remark.form == DialectFeature::TimeAlone));
+        let bare_time = |remark: EngineComment| {
+            let stands_alone = remark.form == DialectFeature::TimeAlone;
+            if is_clock == stands_alone { remark.bare_time } else { None }
+        };
         let times = Color::BOTH.map(|side| {
             let own = remarks.iter().filter(|&&(index, _)| index < self.plies && self.moves[index].mover == side);
             own.filter_map(|&(_, remark)| bare_time(remark)).collect::<Vec<_>>()
@@ -215,18 +231,21 @@ impl Annotations {
         for &(index, remark) in remarks {
             let annotation = &mut self.moves[index].annotation;
             let seconds = bare_time(remark).zip(per_second).map(|(time, per_second)| time / per_second);
-            annotation.clock = annotation.clock.or(remark.clock).or(seconds.filter(|_| is_clock));
-            annotation.elapsed = annotation.elapsed.or(remark.elapsed).or(seconds.filter(|_| !is_clock));
+            let (bare_clock, bare_elapsed) = if is_clock { (seconds, None) } else { (None, seconds) };
+            annotation.clock = annotation.clock.or(remark.clock).or(bare_clock);
+            annotation.elapsed = annotation.elapsed.or(remark.elapsed).or(bare_elapsed);
             annotation.seconds_spent = annotation.elapsed;
         }
     }
 
+    /// Works out what each move of the main line lost, from the evaluations before and after it.
     fn derive_losses(&mut self) {
         let mut last = None;
         for mv in &mut self.moves[..self.plies] {
             let eval = mv.eval();
             if let Some((before, after)) = std::mem::replace(&mut last, eval).zip(eval) {
-                let (before, after) = (before.for_side(mv.mover), after.for_side(mv.mover));
+                let before = before.for_side(mv.mover);
+                let after = after.for_side(mv.mover);
                 mv.annotation.eval_loss = Some((before.capped() - after.capped()).max(0));
                 mv.annotation.judgement = Judgement::of(before, after);
             }

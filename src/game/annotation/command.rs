@@ -28,7 +28,8 @@ impl Commands {
     #[inline(always)]
     pub fn read(&mut self, comment: &str) -> bool {
         if let Some((eval, clock)) = fast_path(comment.as_bytes()) {
-            (self.eval, self.clock) = (self.eval.or(eval), self.clock.or(Some(clock)));
+            self.eval = self.eval.or(eval);
+            self.clock = self.clock.or(Some(clock));
             return true;
         }
         self.read_any(comment);
@@ -111,7 +112,8 @@ mod tests {
         for comment in ["[%clk 1:29:07]", "[%eval -0.17] [%clk 0:05:00.3]", "[%eval 3.5] [%clk 0:00:59]"] {
             for (at, byte) in (0..comment.len()).flat_map(|at| "0179:.-+# ]x".chars().map(move |byte| (at, byte))) {
                 let changed = format!("{}{byte}{}", &comment[..at], &comment[at + 1..]);
-                let (mut fast, mut slow) = (Commands::default(), Commands::default());
+                let mut fast = Commands::default();
+                let mut slow = Commands::default();
                 taken += usize::from(fast.read(&changed));
                 slow.read_any(&changed);
                 assert_eq!(fast, slow, "{changed}");

@@ -26,7 +26,7 @@ pub(super) fn viewpoint(dialect: Dialect, scores: &[(Color, Option<i32>)], winne
     let clear = |side| sizes(side).filter(|&size| size >= CLEAR).count();
     let both_end_winning = votes.clone().rev().take_while(|&vote| vote == (other, Eval::CAP)).count() >= 2;
 
-    let blacks_last = scores.iter().rev().find_map(|&(mover, score)| score.filter(|_| mover == Color::Black));
+    let blacks_last = scores.iter().rev().filter(|(mover, _)| *mover == Color::Black).find_map(|&(_, score)| score);
     let by_result = winner
         .zip(blacks_last.filter(|score| score.abs() >= 100))
         .map(|(winner, score)| shown((winner == Color::White) == (score > 0)));

@@ -18,6 +18,7 @@ pub(super) struct Time {
     pub parts: u8,
 }
 
+/// The value that a parser found, whatever text follows it.
 pub(super) fn first<T>(parsed: Parsed<'_, T>) -> Option<T> {
     parsed.ok().map(|(_, value)| value)
 }
@@ -26,9 +27,12 @@ pub(super) fn first<T>(parsed: Parsed<'_, T>) -> Option<T> {
 pub(super) fn decimal(input: &[u8]) -> Parsed<'_, f64> {
     let (rest, (whole, fraction)) = (natural, opt(preceded(one_of(".,"), digit1))).parse(input)?;
     let digits = fraction.unwrap_or_default().iter().take(6);
-    let (scaled, scale) = digits.fold((f64::from(whole), 1.0), |(scaled, scale), digit| {
-        (scaled * 10.0 + f64::from(digit - b'0'), scale * 10.0)
-    });
+    let mut scaled = f64::from(whole);
+    let mut scale = 1.0;
+    for digit in digits {
+        scaled = scaled * 10.0 + f64::from(digit - b'0');
+        scale *= 10.0;
+    }
     Ok((rest, scaled / scale))
 }
 
@@ -39,8 +43,12 @@ pub(super) fn time(input: &[u8]) -> Parsed<'_, Time> {
     if rest.starts_with(b":") {
         return Err(nom::Err::Error(()));
     }
-    let later = [second, third].into_iter().flatten();
-    let (seconds, parts) = later.fold((first, 1), |(total, parts), part| (total * 60.0 + part, parts + 1));
+    let mut seconds = first;
+    let mut parts = 1;
+    for part in [second, third].into_iter().flatten() {
+        seconds = seconds * 60.0 + part;
+        parts += 1;
+    }
     Ok((rest, Time { seconds: rounded(seconds), parts }))
 }
 

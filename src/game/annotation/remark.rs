@@ -126,7 +126,7 @@ fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
     let nodes = opt((multispace1, digit1, alt((eof, multispace1, tag(";")))));
     let bare = (multispace1, time, word_end, nodes).map(|(_, time, (), nodes)| match time {
         Time { seconds, parts: 1 } => EngineComment {
-            form: nodes.map_or(form, |_| DialectFeature::NodesAfterTime),
+            form: if nodes.is_some() { DialectFeature::NodesAfterTime } else { form },
             bare_time: Some(seconds),
             ..remark
         },

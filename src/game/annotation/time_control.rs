@@ -74,8 +74,9 @@ impl TimeControl {
 
     /// `15 min. + 10 s. per move`, `90'+30"`. Of several periods in words, only the first is read.
     fn in_words(text: &str) -> Option<TimeControl> {
-        let minutes = (decimal, space0, alt((tag_no_case("min"), tag("'"), terminated(tag("m"), (space0, tag("+"))))));
-        let (rest, (minutes, ..)) = { minutes }.parse(text.as_bytes()).ok()?;
+        let mut in_minutes =
+            (decimal, space0, alt((tag_no_case("min"), tag("'"), terminated(tag("m"), (space0, tag("+"))))));
+        let (rest, (minutes, ..)) = in_minutes.parse(text.as_bytes()).ok()?;
         let seconds = || terminated(decimal, (space0, alt((tag_no_case("s"), tag("\""), tag("''"), eof))));
         let mut numbers = (0..rest.len()).filter(|&at| at == 0 || !rest[at - 1].is_ascii_digit());
         let increment = numbers.find_map(|at| first(seconds().parse(&rest[at..]))).unwrap_or(0.0);
@@ -94,6 +95,7 @@ impl TimeControl {
         if is_in_minutes { self.in_minutes() } else { self }
     }
 
+    /// The time control with its times taken for minutes, unless the tag names its units.
     pub fn in_minutes(self) -> TimeControl {
         let scale = if self.has_units { 1.0 } else { 60.0 };
         let periods = self.periods.map(|period| Period { seconds: period.seconds * scale, ..period });
@@ -117,13 +119,15 @@ impl TimeControl {
 
     /// For each of a player's moves in turn: its increment, and the time of the period that follows, if it ends one.
     pub fn additions(self) -> impl Iterator<Item = (f64, Option<f64>)> {
-        let (mut index, mut played) = (0, 0);
+        let mut index = 0;
+        let mut played = 0;
         std::iter::repeat_with(move || {
             let period = self.periods[index];
             played += 1;
             let is_last = period.moves == Some(played);
             if is_last {
-                (index, played) = ((index + 1).min(MOST_PERIODS - 1), 0);
+                index = (index + 1).min(MOST_PERIODS - 1);
+                played = 0;
             }
             (period.increment, is_last.then(|| self.periods[index].seconds))
         })

@@ -24,7 +24,9 @@ pub(super) fn align(
 ) -> usize {
     /// The most bytes that an escape takes for one byte of text.
     const GROWTH: usize = 6;
-    let (text, written, mut done) = (text.as_bytes(), written.as_bytes(), 0);
+    let text = text.as_bytes();
+    let written = written.as_bytes();
+    let mut done = 0;
     if written.get(from..).is_none_or(|rest| rest.is_empty() || rest.starts_with(text)) {
         anchors.push(SourceAnchor { text: Span::new(start, start + text.len()), from: from as u32 });
         return if written.is_empty() { from } else { from + text.len() };
@@ -38,7 +40,8 @@ pub(super) fn align(
         let found = memmem::find(near, word);
         let end = if found.is_some() { next } else { next + word.len() };
         anchors.push(SourceAnchor { text: Span::new(start + done, start + end), from: from as u32 });
-        (done, from) = (end, from + same + found.unwrap_or(0));
+        done = end;
+        from += same + found.unwrap_or(0);
     }
     from
 }
@@ -50,6 +53,7 @@ pub(crate) struct Locator<'b> {
     /// None if the record's text is what the user wrote.
     anchors: Option<&'b [SourceAnchor]>,
     start: Place,
+    /// The offset that was asked for last, and its place.
     last: (usize, Place),
 }
 
@@ -65,7 +69,7 @@ impl<'b> Locator<'b> {
             return Place { column: u64::from(column) + 1, ..self.start };
         };
         let offset = self.anchors.map_or(offset, |anchors| source_of(anchors, offset)).min(written.len());
-        let (done, place) = Some(self.last).filter(|&(done, _)| done <= offset).unwrap_or((0, self.start));
+        let (done, place) = if self.last.0 <= offset { self.last } else { (0, self.start) };
         self.last = (offset, place.after(&written.as_bytes()[done..offset]));
         self.last.1
     }

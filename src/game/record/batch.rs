@@ -8,7 +8,7 @@ use super::{
     Builder, Decoded, LONGEST_GAME, Origin, PassedOver, Place, Record, SyntaxError, Unread,
     account::Account,
     encoding::decode,
-    entry::{Built, Entry},
+    entry::{Built, Entry, RecordBuffers},
     lexer::Lexer,
     source::SourceText,
     space::skip_space,
@@ -47,7 +47,9 @@ impl Batch {
         let source = &mut self.source;
         let buffer =
             self.spare.take().or_else(|| source.raw.take()).unwrap_or_else(|| mem::take(&mut source.text).into_bytes());
-        source.raw.iter_mut().for_each(Vec::clear);
+        if let Some(raw) = &mut source.raw {
+            raw.clear();
+        }
         source.text.clear();
         source.rewind();
         self.entries.clear();
@@ -57,7 +59,9 @@ impl Batch {
         self.account = Account::default();
         // One huge game must not set the memory for the rest of the run.
         if buffer.capacity() > LONGEST_GAME / 8 {
-            (self.lexer.parts, self.source, self.entries) = Default::default();
+            self.lexer.parts = RecordBuffers::default();
+            self.source = SourceText::default();
+            self.entries = Vec::new();
             return Vec::new();
         }
         buffer
@@ -72,9 +76,13 @@ impl Batch {
             self.entries.push(entry);
         }
         match String::from_utf8(bytes) {
-            Ok(text) => (self.source.text, self.source.raw) = (text, None),
+            Ok(text) => {
+                self.source.text = text;
+                self.source.raw = None;
+            }
             Err(error) => {
-                let (raw, found) = (self.source.raw.insert(error.into_bytes()), mem::take(&mut self.entries));
+                let raw = self.source.raw.insert(error.into_bytes());
+                let found = mem::take(&mut self.entries);
                 let on_guess = |index, encoding| _ = self.first_guess.get_or_insert((index, encoding));
                 self.entries = transcode(raw, found, &mut self.lexer, &mut self.source.text, on_guess);
             }
@@ -113,11 +121,13 @@ impl Batch {
 
     /// Starts the record that the next bytes of a text file stand for.
     pub fn build<'b>(&'b mut self, written: &'b Decoded<'_>) -> Builder<'b> {
-        written.guess.into_iter().for_each(|encoding| self.note_guess(encoding));
-        let decoded = written.guess.map(|_| written.text.to_string());
+        if let Some(encoding) = written.guess {
+            self.note_guess(encoding);
+        }
+        let decoded = written.guess.is_some().then(|| written.text.to_string());
         let built = Built { decoded, ..self.next_built() };
         self.advance(written.raw);
-        Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, &written.text, written.raw)
+        Builder::new(&mut self.source, &mut self.lexer, &mut self.entries, built, &written.text, written.raw)
     }
 
     /// Takes the next bytes of a text file, which need no reading. If they belie the reason, they are unread.
@@ -185,9 +195,10 @@ impl Batch {
     pub fn build_binary(&mut self) -> Builder<'_> {
         let built = self.next_built();
         self.extent.place.line += 1;
-        Builder::new((&mut self.source, &mut self.lexer, &mut self.entries), built, "", &[])
+        Builder::new(&mut self.source, &mut self.lexer, &mut self.entries, built, "", &[])
     }
 
+    /// Counts one more game, and notes where it starts.
     fn next_built(&mut self) -> Built {
         self.extent.games += 1;
         let anchors = self.lexer.parts.anchors.len();
@@ -198,16 +209,19 @@ impl Batch {
     pub fn push_pgn(&mut self, text: &str, ruleset: Option<&str>) {
         let written = Decoded::from(text);
         let mut record = self.build(&written);
-        ruleset.into_iter().for_each(|name| _ = record.ruleset(name));
+        if let Some(name) = ruleset {
+            record.ruleset(name);
+        }
         record.pgn(text).finish();
     }
 
-    /// Gives the last game that was lexed a syntax_error of the whole.
+    /// Gives the last game that was lexed a syntax error that is about all of it.
     fn add_syntax_error(&mut self, entry: &mut Entry, code: Code, message: String) {
         self.lexer.parts.syntax_errors.push(SyntaxError { code, span: Span::default(), message: message.into() });
         entry.syntax_errors.end += 1;
     }
 
+    /// Counts the games and the lines of a chunk of PGN.
     fn count(&mut self) {
         let games = self.entries.iter().filter(|entry| entry.is_game).count() as u64;
         self.extent = Origin { games, place: Place::default().after(self.source.text.as_bytes()) };
@@ -241,7 +255,8 @@ impl Batch {
 
     /// Says where the chunk lies, once the chunks before it have been counted.
     pub fn locate(&mut self, file: Arc<str>, origin: Origin) {
-        (self.source.file, self.source.origin) = (file, origin);
+        self.source.file = file;
+        self.source.origin = origin;
     }
 
     pub fn origin(&self) -> Origin {
@@ -275,7 +290,9 @@ impl Batch {
 
     /// Everything in the chunk, in order.
     pub fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        let (raw, mut number, mut done) = (self.source.raw(), self.source.origin.games, 0);
+        let raw = self.source.raw();
+        let mut number = self.source.origin.games;
+        let mut done = 0;
         let items = self.entries.iter().flat_map(move |entry| {
             let gap = &raw[mem::replace(&mut done, entry.raw.end)..entry.raw.start];
             number += u64::from(entry.is_game);

@@ -54,7 +54,9 @@ pub(crate) struct Builder<'b> {
 
 impl<'b> Builder<'b> {
     pub(super) fn new(
-        (source, lexer, entries): (&'b mut SourceText, &'b mut Lexer, &'b mut Vec<Entry>),
+        source: &'b mut SourceText,
+        lexer: &'b mut Lexer,
+        entries: &'b mut Vec<Entry>,
         built: Built,
         written: &'b str,
         raw: &[u8],
@@ -123,7 +125,8 @@ impl<'b> Builder<'b> {
         let name = Span::new(start + "[".len(), start + "[".len() + name.len());
         let span = Span::new(name.end as usize + " \"".len(), self.len() - "\"]\n".len());
         self.lexer.parts.tags.push(Tag { name, value: span, known, escaped: span.range().len() != value.len() });
-        if let Some(first) = known.map(|known| &mut self.entry.first_tags[known as usize]) {
+        if let Some(known) = known {
+            let first = &mut self.entry.first_tags[known as usize];
             *first = index.min(*first);
         }
         self.entry.movetext = self.len() as u32 - 1;
@@ -171,6 +174,7 @@ impl<'b> Builder<'b> {
         self.anchor(Span::new(start, start + word.len()), word)
     }
 
+    /// A move that is long, has glyphs or is no move, and so needs the grammar.
     fn unusual_move(&mut self, word: &str) -> &mut Self {
         let word = word.trim();
         let start = self.start_movetext();
@@ -191,7 +195,7 @@ impl<'b> Builder<'b> {
         }
         self.source.text.truncate(self.entry.text.start + end);
         self.source.text.push(' ');
-        self.last_move = Some(first).filter(|_| is_sound);
+        self.last_move = is_sound.then_some(first);
         self.anchor(Span::new(start, end), word);
         if is_sound { self } else { self.refuse(format!("`{}` is not one move", excerpt(word))) }
     }
@@ -348,6 +352,7 @@ impl<'b> Builder<'b> {
         self.lexer.parts.tokens.push(Token { kind, span, number, branches: false });
     }
 
+    /// Appends the fragments as one token, and a separator after them.
     #[inline(always)]
     fn spell(&mut self, kind: TokenKind, fragments: [&str; 3], after: char) -> Span {
         let start = self.start_movetext();
@@ -360,6 +365,7 @@ impl<'b> Builder<'b> {
         span
     }
 
+    /// Where a fragment lies in the user's record, if it is a slice of that; or else the last position given.
     fn position_of(&mut self, fragment: &str) -> usize {
         let offset = fragment.as_ptr().addr().wrapping_sub(self.written.as_ptr().addr());
         if offset < self.written.len() {
@@ -368,6 +374,7 @@ impl<'b> Builder<'b> {
         self.at
     }
 
+    /// Ties a span of the text to the place that its fragment came from.
     fn anchor(&mut self, text: Span, fragment: &str) -> &mut Self {
         let from = self.position_of(fragment) as u32;
         self.lexer.parts.anchors.push(SourceAnchor { text, from });

@@ -42,6 +42,7 @@ pub(super) fn end(text: &[u8], open: usize) -> CommentEnd {
 /// of one, and checking a guess is quicker than waiting for a search.
 #[inline(always)]
 pub(super) fn has_length(inside: &[u8; BLOCK], length: usize) -> bool {
+    // The shift drops the bytes after the `}`, which must then be the only bit left.
     let closer = length.wrapping_sub(2);
     inside.get(closer) == Some(&b'}')
         && Block::of(inside).braces_and_the_like() << (BLOCK - 1 - closer) == 1 << (BLOCK - 1)
@@ -50,12 +51,13 @@ pub(super) fn has_length(inside: &[u8; BLOCK], length: usize) -> bool {
 /// A comment may quote tags, but a tag line and then another `{` means that its `}` was lost.
 #[inline(never)]
 fn end_of_long(text: &[u8], open: usize) -> CommentEnd {
-    let (mut from, mut closed) = (open + 1, CommentEnd::Closed as fn(usize) -> CommentEnd);
+    let mut from = open + 1;
+    let mut is_runaway = false;
     loop {
         from += text[from..].iter().take_while(|&&byte| byte == b'{').count();
         let brace = memchr2(b'{', b'}', &text[from..]).map(|found| from + found);
         if let Some(brace) = brace.filter(|&brace| text[brace] == b'}') {
-            return closed(brace + 1);
+            return if is_runaway { CommentEnd::Runaway(brace + 1) } else { CommentEnd::Closed(brace + 1) };
         }
         let mut brackets = memchr_iter(b'[', &text[from..brace.unwrap_or(text.len())]).map(|found| from + found);
         match (brackets.find(|&at| is_tag_line(text, at)), brace) {
@@ -66,7 +68,7 @@ fn end_of_long(text: &[u8], open: usize) -> CommentEnd {
             }
             (None, Some(brace)) => {
                 if matches!(grammar::last_word(&text[from..brace]), Some(Word::Token(TokenKind::Move(_)))) {
-                    closed = CommentEnd::Runaway;
+                    is_runaway = true;
                 }
                 from = brace + 1;
             }
@@ -84,8 +86,9 @@ fn is_tag_line(text: &[u8], at: usize) -> bool {
 
 /// Whether a comment with these words reads back whole when it is put in braces.
 pub(crate) fn fits_in_braces(words: &str) -> bool {
-    memchr2(b'{', b'}', words.as_bytes()).is_none() || {
-        let braced = format!("{{{words}}}");
-        matches!(end(braced.as_bytes(), 0), CommentEnd::Closed(end) | CommentEnd::Runaway(end) if end == braced.len())
+    if memchr2(b'{', b'}', words.as_bytes()).is_none() {
+        return true;
     }
+    let braced = format!("{{{words}}}");
+    matches!(end(braced.as_bytes(), 0), CommentEnd::Closed(end) | CommentEnd::Runaway(end) if end == braced.len())
 }

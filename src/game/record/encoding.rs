@@ -41,7 +41,9 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static Encoding>) 
         return (text.into(), None);
     }
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    lines(bytes).filter_map(Result::err).for_each(|line| _ = detector.feed(line, false));
+    for line in lines(bytes).filter_map(Result::err) {
+        detector.feed(line, false);
+    }
     // The hint settles a short text in favour of Western Europe.
     let encoding = detector.guess(Some(b"de"), Utf8Detection::Deny);
     (decode_as(bytes, encoding).into(), Some(encoding))

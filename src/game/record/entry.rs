@@ -59,9 +59,14 @@ impl Entry {
     /// A game that starts at `start` and has no parts yet.
     #[inline]
     pub fn game(start: usize, parts: &RecordBuffers) -> Entry {
-        let (tags, tokens, errors) = (parts.tags.len(), parts.tokens.len(), parts.syntax_errors.len());
-        let (tags, tokens, syntax_errors) = (tags..tags, tokens..tokens, errors..errors);
-        Entry { is_game: true, tags, tokens, syntax_errors, ..Entry::stray(start..start) }
+        let empty_at = |end: usize| end..end;
+        Entry {
+            is_game: true,
+            tags: empty_at(parts.tags.len()),
+            tokens: empty_at(parts.tokens.len()),
+            syntax_errors: empty_at(parts.syntax_errors.len()),
+            ..Entry::stray(start..start)
+        }
     }
 }
 

@@ -26,7 +26,8 @@ impl Lexer {
     #[inline]
     pub fn next(&mut self, text: &[u8], at: usize) -> Option<Entry> {
         let start = skip_space(text, at);
-        let (mut at, mut stray) = (start, Entry::stray(start..start));
+        let mut at = start;
+        let mut stray = Entry::stray(start..start);
         while at < text.len() {
             let (end, ran_out) = match what_starts(text, at) {
                 EntryStart::Game if at == start => return Some(self.game(text, at)),
@@ -53,16 +54,22 @@ impl Lexer {
 
     /// The rest of a game whose tags, up to `at` in its own text, are in `entry`.
     pub fn resume(&mut self, text: &[u8], entry: Entry, at: usize) -> Entry {
-        let (start, memos) = (entry.text.start, self.memos.get_or_insert_with(Memos::new));
+        let start = entry.text.start;
+        let memos = self.memos.get_or_insert_with(Memos::new);
         let entry = GameLexer::new(&text[start..], &mut self.parts, memos).resuming(entry, at).run();
         Entry { text: start..start + entry.text.end, ..entry }
     }
 
     /// Where any text at or after `at` starts, and whether a game starts in it.
     pub fn rest(text: &[u8], at: usize) -> Option<(usize, bool)> {
-        let start = Some(skip_space(text, at)).filter(|&start| start < text.len())?;
+        let start = skip_space(text, at);
+        if start >= text.len() {
+            return None;
+        }
         let mut at = start;
-        while let Some(EntryStart::Stray { end, .. }) = (at < text.len()).then(|| what_starts(text, at)) {
+        while at < text.len()
+            && let EntryStart::Stray { end, .. } = what_starts(text, at)
+        {
             at = skip_space(text, end);
         }
         Some((start, at < text.len()))
@@ -173,7 +180,8 @@ pub(super) fn starts_bare_game(text: &[u8], start: usize) -> bool {
 /// Whether the moves from `start` come to their end before any prose. Those of a book do not, and it has its own reader.
 fn ends_without_prose(text: &[u8], start: usize) -> bool {
     const FURTHEST: usize = 400;
-    let (mut at, mut was_unreadable) = (start, false);
+    let mut at = start;
+    let mut was_unreadable = false;
     for _ in 0..FURTHEST {
         let (after_comments, _) = skip_comments(text, at);
         let rest = &text[after_comments..];
@@ -194,7 +202,8 @@ fn ends_without_prose(text: &[u8], start: usize) -> bool {
 
 /// The name and the bytes of each tag that a text starts with.
 pub(crate) fn leading_tags(text: &str) -> impl Iterator<Item = (&[u8], Range<usize>)> {
-    let (text, mut end) = (text.as_bytes(), 0);
+    let text = text.as_bytes();
+    let mut end = 0;
     std::iter::from_fn(move || {
         let at = skip_space(text, end);
         let name = grammar::tag_start(&text[at..])?;

@@ -37,13 +37,16 @@ impl<K: MemoKey, V: Copy, const SLOTS: usize> Memo<K, V, SLOTS> {
         Memo { slots: slots.unwrap_or_else(|_| unreachable!("the vector has SLOTS items")), used: 0, blank }
     }
 
+    /// The value for a key. `work_out` makes it if it is not remembered.
     #[inline(always)]
     pub fn get(&mut self, key: K, work_out: impl FnOnce() -> V) -> V {
+        // Fibonacci hashing: the top bits of the product choose the slot.
         let home = (key.fold().wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - SLOTS.ilog2())) as usize;
         let (found, value) = self.slots[home % SLOTS];
         if found == key { value } else { self.probe(home, key, work_out) }
     }
 
+    /// Looks in the slots after `home`, and fills the first empty one. A table that is half full is emptied first.
     #[inline(never)]
     fn probe(&mut self, home: usize, key: K, work_out: impl FnOnce() -> V) -> V {
         if self.used > SLOTS / 2 {

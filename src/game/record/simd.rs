@@ -51,6 +51,7 @@ pub(super) struct ShortWord {
 #[inline(always)]
 pub(super) fn until_space(bytes: u64) -> Option<ShortWord> {
     let stops = std::num::NonZeroU64::new(below(bytes, b' ' + 1))?.get();
+    // `stops ^ (stops - 1)` has every bit up to the first stop. Less one byte, that masks the word.
     Some(ShortWord { bytes: bytes & ((stops ^ (stops - 1)) >> 8), length: (stops.trailing_zeros() / 8) as usize })
 }
 
@@ -62,11 +63,8 @@ pub(crate) fn has_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> bool {
     };
     // The last stretch may overlap those before it.
     if let Some(&last) = text.last_chunk() {
-        text.as_chunks()
-            .0
-            .iter()
-            .fold(hits(u64::from_le_bytes(last)), |all, &chunk| all | hits(u64::from_le_bytes(chunk)))
-            != 0
+        let (chunks, _) = text.as_chunks();
+        chunks.iter().fold(hits(u64::from_le_bytes(last)), |all, &chunk| all | hits(u64::from_le_bytes(chunk))) != 0
     } else if let Some((&first, &last)) = text.first_chunk().zip(text.last_chunk()) {
         hits(u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last))) != 0
     } else {

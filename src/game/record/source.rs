@@ -44,14 +44,15 @@ impl SourceText {
             return self.origin.place.then(built.place);
         }
         let mut last = self.last_place.lock().unwrap_or_else(PoisonError::into_inner);
-        let (offset, place) = Some(*last).filter(|&(offset, _)| offset <= entry.text.start).unwrap_or_default();
+        let (offset, place) = if last.0 <= entry.text.start { *last } else { (0, Place::default()) };
         *last = (entry.text.start, place.after(&self.text.as_bytes()[offset..entry.text.start]));
         self.origin.place.then(last.1)
     }
 
     /// A copy of one entry's text alone, and the entry as it lies in that.
     pub fn extract(&self, entry: &Entry) -> (SourceText, Entry) {
-        let (text, raw) = (&self.text[entry.text.clone()], &self.raw()[entry.raw.clone()]);
+        let text = &self.text[entry.text.clone()];
+        let raw = &self.raw()[entry.raw.clone()];
         let place = if entry.built.is_some() { self.origin.place } else { self.place_of(entry) };
         let source = SourceText {
             file: self.file.clone(),

@@ -70,34 +70,40 @@ fn is_result(word: &[u8]) -> bool {
     matches!(word, b"1-0" | b"0-1" | b"1/2-1/2" | b"*")
 }
 
+/// Finds a cut by lexing the window.
 fn exact_cut(window: &[u8], is_largest: bool) -> Cut {
     let mut lexer = Lexer::default();
     let Some(first) = lexer.next(window, 0) else {
         return if is_largest { Cut::At(clean_end(window)) } else { Cut::Later };
     };
     // The last entry may be cut short, and so may only seem to be one. Cut before its neighbour.
-    let (mut previous, mut last, mut settled) = (0, first.clone(), !first.unsettled);
+    let mut previous = 0;
+    let mut last = first.clone();
+    let mut settled = !first.unsettled;
     while settled && let Some(entry) = lexer.next(window, last.text.end) {
         lexer.parts.clear();
-        (previous, settled) = (last.text.start, !entry.unsettled);
+        previous = last.text.start;
+        settled = !entry.unsettled;
         last = entry;
         if is_largest {
             return Cut::At(last.text.start);
         }
     }
-    match () {
-        () if previous > first.text.start => Cut::At(previous),
-        () if !is_largest => Cut::Later,
-        () if first.text.start > 0 => Cut::At(first.text.start),
-        // Whatever follows in the window decides: the game ends within the limit, or it does not.
-        () => match lexer.next(window, first.text.end) {
-            Some(next) => Cut::At(next.text.start),
-            None if !first.is_game || (first.marker.is_some() && first.text.end < window.len() && !first.unsettled) => {
-                Cut::At(clean_end(window))
-            }
-            None => Cut::TooLong,
-        },
+    if previous > first.text.start {
+        return Cut::At(previous);
     }
+    if !is_largest {
+        return Cut::Later;
+    }
+    if first.text.start > 0 {
+        return Cut::At(first.text.start);
+    }
+    // Whatever follows in the window decides: the game ends within the limit, or it does not.
+    if let Some(next) = lexer.next(window, first.text.end) {
+        return Cut::At(next.text.start);
+    }
+    let has_ended = first.marker.is_some() && first.text.end < window.len() && !first.unsettled;
+    if !first.is_game || has_ended { Cut::At(clean_end(window)) } else { Cut::TooLong }
 }
 
 /// The end of the last line, or failing that of the last whole character.

@@ -106,9 +106,13 @@ pub(crate) fn stripped(written: &str, strip: &[Strip]) -> String {
             }
             b')' => {
                 at += 1;
-                let variation = open.pop().filter(|_| strip.contains(&Strip::Variations));
-                kept.truncate(variation.unwrap_or(kept.len()));
-                variation.is_none().then_some(")".into())
+                match open.pop() {
+                    Some(opening) if strip.contains(&Strip::Variations) => {
+                        kept.truncate(opening);
+                        None
+                    }
+                    _ => Some(")".into()),
+                }
             }
             ..=b' ' | b'[' | b'}' => {
                 at += 1;

@@ -98,12 +98,13 @@ impl Tag {
 
 #[cold]
 fn unescape(value: &str) -> String {
+    let mut unescaped = String::with_capacity(value.len());
     let mut chars = value.chars().peekable();
-    std::iter::from_fn(|| {
-        let next = chars.next()?;
-        chars.next_if(|&escaped| next == '\\' && matches!(escaped, '"' | '\\')).or(Some(next))
-    })
-    .collect()
+    while let Some(next) = chars.next() {
+        let escaped = if next == '\\' { chars.next_if(|&after| matches!(after, '"' | '\\')) } else { None };
+        unescaped.push(escaped.unwrap_or(next));
+    }
+    unescaped
 }
 
 /// The standard allows letters, digits and `_`. Real files add punctuation and other scripts.

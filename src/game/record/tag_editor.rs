@@ -131,6 +131,7 @@ impl Rewrite<'_> {
         Span::new(start, moved(old.end as usize, true).max(start))
     }
 
+    /// Writes a tag in place of a stretch of the old text.
     fn write_tag(&mut self, old: Range<usize>, name: &str, value: &str) -> Tag {
         let mut line = String::new();
         push_tag(&mut line, name, value);
@@ -140,6 +141,7 @@ impl Rewrite<'_> {
         Tag { name: name_span, value, known: Known::of(name.as_bytes()), escaped: line.contains('\\') }
     }
 
+    /// Keeps, rewrites or removes one tag, and gives it as it lies in the new text.
     fn edit(&mut self, record: &Record<'_>, tag: &Tag, new: Option<&(&str, Cow<'_, str>)>) -> Option<Tag> {
         let Some((name, value)) = new else {
             self.remove(record.tag_range(tag));
@@ -160,6 +162,7 @@ impl Rewrite<'_> {
         self.replace(tag.start..self.old.len() - rest.len(), "");
     }
 
+    /// A copy of the record with the new text, and with all its spans moved to match.
     fn into_record(
         self,
         record: Record<'_>,

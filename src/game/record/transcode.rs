@@ -17,7 +17,9 @@ pub(super) fn transcode(
     text: &mut String,
     mut on_guess: impl FnMut(usize, &'static Encoding),
 ) -> Vec<Entry> {
-    let (mut found, mut entries, mut done) = (found.into_iter().peekable(), Vec::new(), 0);
+    let mut found = found.into_iter().peekable();
+    let mut entries = Vec::new();
+    let mut done = 0;
     while let Some(first) = found.next() {
         let mut range = first.raw.clone();
         // Half of a Chinese character can look like the result ½, and end its game too soon.
@@ -26,18 +28,22 @@ pub(super) fn transcode(
             range.end = found.next_if(|next| !next.is_game).map_or(range.end, |rest| rest.raw.end);
         }
         text.push_str(&decode(&raw[std::mem::replace(&mut done, range.end)..range.start]).0);
-        let (start, (decoded, guess)) = (text.len(), decode(&raw[range.clone()]));
+        let start = text.len();
+        let (decoded, guess) = decode(&raw[range.clone()]);
         text.push_str(&decoded);
         let Some(encoding) = guess else {
             entries.push(Entry { text: start..text.len(), raw: range, ..first });
             continue;
         };
-        let (mut at, mut to_raw) = (start, raw_offsets(&decoded, raw, range.clone()));
+        let mut at = start;
+        let mut to_raw = raw_offsets(&decoded, raw, range.clone());
         while let Some(mut entry) = lexer.next(text.as_bytes(), at) {
             at = entry.text.end.max(at + 1);
             entry.raw = to_raw(entry.text.start - start)..to_raw(entry.text.end - start);
             let foreign = text[entry.text.clone()].char_indices().find(|(_, c)| !c.is_ascii());
-            if let Some((at, first)) = foreign.filter(|_| entry.is_game) {
+            if let Some((at, first)) = foreign
+                && entry.is_game
+            {
                 let message = format!("this is not UTF-8, so it was read as {}", encoding.name()).into();
                 let span = Span::new(at, at + first.len_utf8());
                 lexer.parts.syntax_errors.push(SyntaxError { code: Code::GuessedEncoding, span, message });
@@ -53,13 +59,15 @@ pub(super) fn transcode(
 
 /// Maps offsets in a text, asked in order, to those in the bytes that it was decoded from. Both have the same words.
 fn raw_offsets(text: &str, raw: &[u8], range: Range<usize>) -> impl FnMut(usize) -> usize {
-    let (words, raw_words) =
-        (text.as_bytes().split(u8::is_ascii_whitespace), raw[range.clone()].split(u8::is_ascii_whitespace));
+    let words = text.as_bytes().split(u8::is_ascii_whitespace);
+    let raw_words = raw[range.clone()].split(u8::is_ascii_whitespace);
     let mut lengths = words.zip(raw_words).map(|(word, raw)| (word.len(), raw.len())).peekable();
-    let (mut start, mut raw_start) = (0, range.start);
+    let mut start = 0;
+    let mut raw_start = range.start;
     move |offset| {
         while let Some((length, raw_length)) = lengths.next_if(|(length, _)| start + length < offset) {
-            (start, raw_start) = (start + length + 1, raw_start + raw_length + 1);
+            start += length + 1;
+            raw_start += raw_length + 1;
         }
         match lengths.peek() {
             Some(&(length, raw_length)) if offset - start == length => raw_start + raw_length,

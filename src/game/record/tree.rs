@@ -31,7 +31,8 @@ impl<'r> Line<'r> {
     /// Takes the first of [`Self::tokens`] off the line.
     #[inline]
     pub fn next_token(&mut self) -> Option<(usize, &'r Token)> {
-        let (index, token) = (self.start, self.tokens[..self.end].get(self.start)?);
+        let index = self.start;
+        let token = self.tokens[..self.end].get(self.start)?;
         self.start += 1;
         if let TokenKind::Variation(length) = token.kind {
             self.start += length as usize;
@@ -80,7 +81,7 @@ impl<'r> Line<'r> {
     /// The index of the move that follows some of the line's notes.
     #[inline(always)]
     pub fn index_after(self, notes: Notes<'r>) -> Option<usize> {
-        Some(notes.0.end).filter(|&index| index < self.end)
+        (notes.0.end < self.end).then_some(notes.0.end)
     }
 
     /// Each move's index, with the notes on it.
@@ -99,10 +100,9 @@ impl<'r> Notes<'r> {
     /// The one note, if that is a comment: as on every move of a game with clocks.
     #[inline(always)]
     pub fn lone_comment(self) -> Option<&'r Token> {
-        if let (_, [only]) = self.0.flat() {
-            Some(only).filter(|only| matches!(only.kind, TokenKind::Comment))
-        } else {
-            None
+        match self.0.flat() {
+            (_, [only]) if matches!(only.kind, TokenKind::Comment) => Some(only),
+            _ => None,
         }
     }
 

@@ -70,8 +70,12 @@ impl<'b> Record<'b> {
             syntax_errors: self.syntax_errors.into(),
             anchors: self.anchors().unwrap_or_default().into(),
         };
-        entry.built.iter_mut().for_each(|built| built.anchors = 0..parts.anchors.len());
-        let (tags, tokens, syntax_errors) = (0..parts.tags.len(), 0..parts.tokens.len(), 0..parts.syntax_errors.len());
+        if let Some(built) = &mut entry.built {
+            built.anchors = 0..parts.anchors.len();
+        }
+        let tags = 0..parts.tags.len();
+        let tokens = 0..parts.tokens.len();
+        let syntax_errors = 0..parts.syntax_errors.len();
         OwnedRecord { source, entry: Entry { tags, tokens, syntax_errors, ..entry }, parts, number: self.number }
     }
 
@@ -89,13 +93,14 @@ impl<'b> Record<'b> {
     /// which is much quicker than a call to copy just enough.
     #[inline(always)]
     pub fn push_slice<const LONGEST: usize>(&self, out: &mut String, slice: &str) {
-        let (start, end) = (nom::Offset::offset(self.text, slice), out.len() + slice.len());
-        match self.text.get(start..start + LONGEST).filter(|_| slice.len() <= LONGEST) {
-            Some(generous) => {
+        let start = nom::Offset::offset(self.text, slice);
+        let end = out.len() + slice.len();
+        match self.text.get(start..start + LONGEST) {
+            Some(generous) if slice.len() <= LONGEST => {
                 out.push_str(generous);
                 out.truncate(end);
             }
-            None => out.push_str(slice),
+            _ => out.push_str(slice),
         }
     }
 

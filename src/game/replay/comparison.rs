@@ -72,7 +72,10 @@ impl<'r> Comparer<'r> {
 
     /// The game's own ruleset with each of the borrowed endings.
     pub fn join(&mut self, game: &Game<'_>) -> Vec<Joined> {
-        let Some(own) = game.ruleset.filter(|_| !self.endings.is_empty()) else {
+        if self.endings.is_empty() {
+            return Vec::new();
+        }
+        let Some(own) = game.ruleset else {
             let error = game.first_error().map_or(Code::BadRecord, |error| error.code);
             return vec![Err((error, "the game's own rules are not known".into())); self.endings.len()];
         };
@@ -86,24 +89,33 @@ impl<'r> Comparer<'r> {
         joined
     }
 
+    /// Judges a record under each ruleset, and under each of those that [`Self::join`] gave.
     pub fn compare(&self, replayer: &mut Replayer, record: Record<'_>, joined: &[Joined]) -> Comparison {
         let mut kept = self.fitting(replayer, record);
-        let (mut deciding, mut declared) = (Vec::new(), None);
+        let mut deciding = Vec::new();
+        let mut declared = None;
         let mut judge = |ruleset: &Arc<Ruleset>| {
             let game = replayer.replay_under(record, ruleset, self.detail);
-            deciding.extend(game.ending().map(describe::rule_behind).filter(|rule| !deciding.contains(rule)));
+            if let Some(rule) = game.ending().map(describe::rule_behind)
+                && !deciding.contains(&rule)
+            {
+                deciding.push(rule);
+            }
             declared = game.result();
             RulesetVerdict::of(&game, ruleset)
         };
         let mut verdicts: Vec<_> = kept.iter().copied().map(&mut judge).collect();
         for (joined, endings) in joined.iter().zip(self.endings) {
             kept.push(joined.as_ref().unwrap_or(endings));
-            verdicts.push(joined.as_ref().map(&mut judge).unwrap_or_else(|(code, why)| RulesetVerdict {
-                ruleset: endings.endings_name(),
-                error: Some(code.as_str()),
-                reason: Some(why.clone()),
-                ..RulesetVerdict::default()
-            }));
+            verdicts.push(match joined {
+                Ok(ruleset) => judge(ruleset),
+                Err((code, why)) => RulesetVerdict {
+                    ruleset: endings.endings_name(),
+                    error: Some(code.as_str()),
+                    reason: Some(why.clone()),
+                    ..RulesetVerdict::default()
+                },
+            });
         }
         let rule = |rule| DecidingRule {
             rule: describe::topic(rule),
@@ -113,6 +125,7 @@ impl<'r> Comparer<'r> {
         Comparison { verdicts, parts_on: deciding.into_iter().map(rule).filter(differs).collect(), declared }
     }
 
+    /// The rulesets to judge a record under: all, or only those that get furthest through it.
     fn fitting(&self, replayer: &mut Replayer, record: Record<'_>) -> Vec<&'r Arc<Ruleset>> {
         if !self.only_fitting {
             return self.rulesets.iter().collect();
@@ -120,7 +133,8 @@ impl<'r> Comparer<'r> {
         let reach = |ruleset| {
             let game = replayer.replay_under(record, ruleset, Detail::Codes);
             let ends_early = game.plies() > 0 && game.finish.is_some() && game.has(Code::MoveAfterEnd);
-            game.end.as_ref().map(|_| if game.is_whole || ends_early { u32::MAX } else { game.plies() })
+            let plies = if game.is_whole || ends_early { u32::MAX } else { game.plies() };
+            game.end.is_some().then_some(plies)
         };
         let reaches: Vec<_> = self.rulesets.iter().map(reach).collect();
         let furthest = reaches.iter().copied().max().flatten();
@@ -193,7 +207,9 @@ impl ComparisonCounts {
 
     pub fn merge(&mut self, later: ComparisonCounts) {
         fn add<K: Eq + std::hash::Hash>(all: &mut IndexMap<K, u64>, more: IndexMap<K, u64>) {
-            more.into_iter().for_each(|(key, games)| *all.entry(key).or_default() += games);
+            for (key, games) in more {
+                *all.entry(key).or_default() += games;
+            }
         }
         self.games += later.games;
         add(&mut self.fits, later.fits);
@@ -206,8 +222,10 @@ impl ComparisonCounts {
         for column in (0..optional).rev() {
             if self.results.keys().all(|results| results[column] == ILLEGAL) {
                 rulesets.remove(column);
-                let without = |(mut results, games): (Vec<_>, _)| (results.remove(column), (results, games)).1;
-                self.results = self.results.drain(..).map(without).collect();
+                for (mut results, games) in std::mem::take(&mut self.results) {
+                    results.remove(column);
+                    self.results.insert(results, games);
+                }
             }
         }
     }

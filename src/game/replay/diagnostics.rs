@@ -78,7 +78,8 @@ impl Diagnostics {
             let start = within(diagnostic.span.start);
             diagnostic.span = Span::new(start, within(diagnostic.span.end).max(start));
             let place = locator.place(start);
-            (diagnostic.line, diagnostic.column) = (place.line, place.column);
+            diagnostic.line = place.line;
+            diagnostic.column = place.column;
         }
     }
 }

@@ -127,8 +127,14 @@ impl<'a> Game<'a> {
 
     /// The draws that may be claimed in the last legal position.
     pub fn claims(&self) -> Vec<Claim> {
-        let boards = self.end.as_ref().filter(|_| self.finish.is_none()).zip(self.start());
-        boards.map_or_else(Vec::new, |(end, start)| end.claims(&start, self.main_line()))
+        if self.finish.is_none()
+            && let Some(end) = &self.end
+            && let Some(start) = self.start()
+        {
+            end.claims(&start, self.main_line())
+        } else {
+            Vec::new()
+        }
     }
 
     /// The last legal position, in the ruleset's own letters.
@@ -167,7 +173,7 @@ impl<'a> Game<'a> {
         let letters = &self.reading.letters(ruleset);
         let reader = MoveReader { ruleset, letters, first_rank: self.reading.first_rank };
         at_any_width!(AnyPosition, &board.position, position => {
-            reader.resolve(position, san).ok().filter(|_| !position.is_closed())
+            if position.is_closed() { None } else { reader.resolve(position, san).ok() }
         })
     }
 
@@ -200,7 +206,8 @@ impl<'a> Game<'a> {
     /// The replay warns of any other spelling, unless the ruleset leaves the writer a choice.
     pub(crate) fn is_canonical(&self) -> bool {
         let leaves_no_choice = |ruleset: &Ruleset| {
-            let (laws, notation) = (ruleset.laws(), &ruleset.spec.notation);
+            let laws = ruleset.laws();
+            let notation = &ruleset.spec.notation;
             let marks_only_mate = laws
                 .ending_order
                 .iter()
@@ -210,15 +217,12 @@ impl<'a> Game<'a> {
                 && (ruleset.names.alphabets.len() == 1 && !notation.pawn_letter && !notation.relative)
         };
         let respelled = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::TooManyFaults];
+        let is_unusual = |token: &Token| matches!(token.kind, TokenKind::Move(San::Null | San::Descriptive(_)));
         self.ruleset().is_some_and(leaves_no_choice)
             && self.reading.language.is_none()
             && self.is_valid()
             && !respelled.into_iter().any(|code| self.has(code))
-            && self
-                .record
-                .tokens
-                .iter()
-                .all(|token| !matches!(token.kind, TokenKind::Move(San::Null | San::Descriptive(_))))
+            && !self.record.tokens.iter().any(is_unusual)
     }
 
     /// SAN in the letters and rank numbers that the record itself uses.
@@ -230,13 +234,9 @@ impl<'a> Game<'a> {
             own_alphabet(ruleset, &self.record)
         };
         // Coordinates say nothing of how their writer would number the ranks in SAN.
-        let in_san = || {
-            self.record
-                .tokens
-                .iter()
-                .any(|token| matches!(token.kind, TokenKind::Move(San::Step(step)) if !step.is_coordinates()))
-        };
-        Some(Spelling::new(ruleset, alphabet, if self.reading.first_rank == 1 || !in_san() { 1 } else { 0 }))
+        let is_san = |token: &Token| matches!(token.kind, TokenKind::Move(San::Step(step)) if !step.is_coordinates());
+        let counts_from_zero = self.reading.first_rank != 1 && self.record.tokens.iter().any(is_san);
+        Some(Spelling::new(ruleset, alphabet, if counts_from_zero { 0 } else { 1 }))
     }
 }
 
@@ -245,11 +245,8 @@ pub(super) fn own_alphabet<'r>(ruleset: &'r Ruleset, record: &Record<'_>) -> &'r
     let alphabets = &ruleset.names.alphabets;
     let fits = |alphabet: &&Alphabet| {
         let is_foreign = |letter| !alphabet.has(letter) && ruleset.names.letters.kind(letter).some().is_some();
-        alphabets.len() == 1
-            || !record
-                .tokens
-                .iter()
-                .any(|token| matches!(token.kind, TokenKind::Move(san) if san.letters().any(is_foreign)))
+        let has_foreign = |token: &Token| matches!(token.kind, TokenKind::Move(san) if san.letters().any(is_foreign));
+        alphabets.len() == 1 || !record.tokens.iter().any(has_foreign)
     };
     alphabets.iter().find(fits).unwrap_or(&alphabets[0])
 }

@@ -81,39 +81,48 @@ impl Reading {
         let starts = if record.known(Known::Fen).is_some() { 1 } else { ruleset.start_count() };
         let first_ranks: &[u8] = if ruleset.spec.notation.ranks_from_zero { &[1, 0] } else { &[1] };
         let castlings: &[bool] = if may_shuffle { &[false, true] } else { &[false] };
-        let guessed = languages(ruleset, record).filter(|_| matches!(letters, InputLetters::Guessed));
+        let mut candidates = vec![self.language];
+        if matches!(letters, InputLetters::Guessed) {
+            candidates.extend(languages(ruleset, record).map(Some));
+        }
         let mut readings = Vec::new();
-        for language in [self.language].into_iter().chain(guessed.map(Some)) {
-            for (&first_rank, &free_castling) in
-                first_ranks.iter().flat_map(|rank| castlings.iter().map(move |free| (rank, free)))
-            {
-                readings.extend(
-                    (0..starts)
-                        .map(|start| Reading { start, language, first_rank, free_castling, ..self })
-                        .filter(|&other| other != self),
-                );
+        for language in candidates {
+            for &first_rank in first_ranks {
+                for &free_castling in castlings {
+                    let others =
+                        (0..starts).map(|start| Reading { start, language, first_rank, free_castling, ..self });
+                    readings.extend(others.filter(|&other| other != self));
+                }
             }
         }
-        readings.extend(ruleset.spec.notation.promoted_as_pawn.then_some(Reading { promoted_as_pawn: true, ..self }));
+        if ruleset.spec.notation.promoted_as_pawn {
+            readings.push(Reading { promoted_as_pawn: true, ..self });
+        }
         readings
     }
 
     /// How it differs from the usual reading, to follow "read".
     pub(super) fn describe(self, ruleset: &Ruleset, usual: Reading) -> String {
-        let start = (self.start != usual.start).then(|| {
-            format!(
-                "from the starting position {}",
-                ruleset.spec.start[self.start].split(' ').next().unwrap_or_default()
-            )
-        });
-        let language = self
-            .language
-            .filter(|_| self.language != usual.language)
-            .map(|language| format!("with {} piece letters", language.name));
-        let ranks = (self.first_rank != usual.first_rank).then(|| "with ranks numbered from 0".to_owned());
-        let castling = self.free_castling.then(|| "with castling from any file".to_owned());
-        let promoted = self.promoted_as_pawn.then(|| "with the pawn's letter for a promoted pawn".to_owned());
-        crate::words::list([start, language, ranks, castling, promoted].into_iter().flatten(), "and")
+        let mut differences = Vec::new();
+        if self.start != usual.start {
+            let placement = ruleset.spec.start[self.start].split(' ').next().unwrap_or_default();
+            differences.push(format!("from the starting position {placement}"));
+        }
+        if self.language != usual.language
+            && let Some(language) = self.language
+        {
+            differences.push(format!("with {} piece letters", language.name));
+        }
+        if self.first_rank != usual.first_rank {
+            differences.push("with ranks numbered from 0".into());
+        }
+        if self.free_castling {
+            differences.push("with castling from any file".into());
+        }
+        if self.promoted_as_pawn {
+            differences.push("with the pawn's letter for a promoted pawn".into());
+        }
+        crate::words::list(differences, "and")
     }
 }
 
@@ -123,11 +132,12 @@ fn languages(ruleset: &Ruleset, record: &Record<'_>) -> impl Iterator<Item = &'s
     let lacks = |letter: &u8| ruleset.names.letters.kind(*letter).some().is_none();
     let mut strange = [false; 128];
     if ruleset.has_modern_pieces() {
-        let moves = record
-            .tokens
-            .iter()
-            .filter_map(|token| if let TokenKind::Move(san) = token.kind { Some(san) } else { None });
-        moves.flat_map(|san| san.letters()).filter(lacks).for_each(|letter| strange[usize::from(letter)] = true);
+        for token in record.tokens {
+            let TokenKind::Move(san) = token.kind else { continue };
+            for letter in san.letters().filter(lacks) {
+                strange[usize::from(letter)] = true;
+            }
+        }
     }
     let is_first_of_its_letters =
         |language: &&Language| LANGUAGES.iter().find(|other| other.pairs().eq(language.pairs())) == Some(language);

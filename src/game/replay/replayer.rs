@@ -37,6 +37,7 @@ pub(crate) struct Replayer {
     buffers: ReplayBuffers,
 }
 
+/// The ruleset that a declaration stands for.
 struct Choice {
     declaration: Option<Declaration<'static>>,
     ruleset: Result<Arc<Ruleset>, NoRulesetError>,
@@ -87,7 +88,7 @@ impl Replayer {
         let resolver = &*self.resolver;
         let letters = resolver.letters.unless(has_own_letters);
         let choice = Choice::recall(&mut self.choices, resolver, &record);
-        let bench = match &choice.ruleset {
+        let candidate = match &choice.ruleset {
             Ok(ruleset) => Ok(Candidate {
                 resolver,
                 letters,
@@ -96,7 +97,7 @@ impl Replayer {
             }),
             Err(refusal) => Err(refusal),
         };
-        self.buffers.verdict(record, bench, detail)
+        self.buffers.verdict(record, candidate, detail)
     }
 
     /// Judges a game under rules of the caller's choosing.
@@ -114,6 +115,7 @@ impl Choice {
     /// Enough for a file that mixes a site's variants.
     const KEPT: usize = 16;
 
+    /// The ruleset for a record's tags, which is remembered for later records that declare the same.
     #[inline]
     fn recall<'c>(choices: &'c mut Vec<Choice>, resolver: &RulesetResolver, record: &Record<'_>) -> &'c Choice {
         let declaration = Declaration::of(record);
@@ -136,29 +138,31 @@ impl ReplayBuffers {
         ReplayBuffers { moves: Vec::new(), report: Diagnostics::new(Detail::Codes) }
     }
 
+    /// Replays a record, tries other readings if that fails, and checks its result and its tags.
     #[inline]
     fn verdict<'a>(
         &'a mut self,
         record: Record<'a>,
-        bench: Result<Candidate<'a>, &NoRulesetError>,
+        candidate: Result<Candidate<'a>, &NoRulesetError>,
         detail: Detail,
     ) -> Game<'a> {
         self.report.detail = detail;
-        let (mut end, mut progress) = (None, ReplayProgress::default());
+        let mut end = None;
+        let mut progress = ReplayProgress::default();
         let mut played = None;
         let is_readable = record.fatal_error().is_none();
-        match &bench {
-            Ok(bench) if is_readable => {
-                let mut under = (bench.ruleset, Reading::usual(bench.letters, bench.resolver.notation));
+        match &candidate {
+            Ok(candidate) if is_readable => {
+                let mut under = (candidate.ruleset, Reading::usual(candidate.letters, candidate.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
                 if !progress.complete || (progress.lost_castling && names_rook_files(&record)) {
-                    progress = self.try_other_readings(&record, bench, &mut under, progress, &mut end);
+                    progress = self.try_other_readings(&record, candidate, &mut under, progress, &mut end);
                 }
                 played = Some(under);
             }
             _ => {
                 self.reset(&record);
-                if let (Err(refusal), true) = (&bench, is_readable) {
+                if is_readable && let Err(refusal) = &candidate {
                     self.report.add_with(refusal.code, refusal.span(&record), None, |fault| refusal.word(fault));
                 }
             }
@@ -174,20 +178,29 @@ impl ReplayBuffers {
                 .any(|code| report.has(code));
         let declared = results::declared(&record, report);
         let finish = progress.finish;
-        if let (Some(finish), Some(board)) =
-            (finish.filter(|finish| is_whole && Some(finish.outcome) != declared), &end)
+        if is_whole
+            && let Some(finish) = finish
+            && Some(finish.outcome) != declared
+            && let Some(board) = &end
         {
             results::hold_to_board(&record, declared, finish, board, progress.plies, report);
         }
         tags::lint(&record, is_whole.then_some(progress.plies), report);
         report.locate(&record);
+        let (ruleset, reading) = match played {
+            Some((ruleset, reading)) => (Some(ruleset), reading),
+            None => {
+                let ruleset = match candidate {
+                    Ok(candidate) if !report.has(Code::BadRecord) => Some(candidate.ruleset),
+                    _ => None,
+                };
+                (ruleset, Reading::usual(InputLetters::Guessed, InputNotation::Guessed))
+            }
+        };
         Game {
             record,
-            ruleset: played
-                .map(|(ruleset, _)| ruleset)
-                .or(bench.ok().filter(|_| !report.has(Code::BadRecord)).map(|bench| bench.ruleset)),
-            reading: played
-                .map_or(Reading::usual(InputLetters::Guessed, InputNotation::Guessed), |(_, reading)| reading),
+            ruleset,
+            reading,
             moves: &self.moves,
             diagnostics: &self.report.diagnostics,
             plies: progress.plies,
@@ -205,7 +218,9 @@ impl ReplayBuffers {
         self.report.clear();
         self.moves.clear();
         // A block copy is several times as quick as `resize`.
-        record.tokens.chunks(UNPLAYED.len()).for_each(|tokens| self.moves.extend_from_slice(&UNPLAYED[..tokens.len()]));
+        for tokens in record.tokens.chunks(UNPLAYED.len()) {
+            self.moves.extend_from_slice(&UNPLAYED[..tokens.len()]);
+        }
     }
 
     /// Replays a record from scratch, and leaves its last legal position in `end`.
@@ -231,7 +246,17 @@ impl ReplayBuffers {
         let reader = MoveReader { ruleset, letters: &letters, first_rank: reading.first_rank };
         at_any_width!(AnyPosition, &mut board.position, position => {
             let first_ply = position.ply();
-            let mut walker = LineReplay { record, reader, moves: &mut self.moves, report: &mut self.report, first_ply, reading, depth: 0, asked: None, old_notation: None };
+            let mut walker = LineReplay {
+                record,
+                reader,
+                reading,
+                moves: &mut self.moves,
+                report: &mut self.report,
+                first_ply,
+                depth: 0,
+                asked: None,
+                old_notation: None,
+            };
             let complete = walker.line(record.main_line(), position);
             ReplayProgress { plies: position.ply() - first_ply, complete, lost_castling, finish: walker.finish(position) }
         })
@@ -249,7 +274,9 @@ impl ReplayBuffers {
         match Board::read_fen(ruleset, text, reading.free_castling) {
             Ok((board, dropped)) => {
                 *lost_castling = dropped.castling;
-                dropped.fields.into_iter().for_each(|message| self.report.add(Code::IgnoredFenField, span, || message));
+                for message in dropped.fields {
+                    self.report.add(Code::IgnoredFenField, span, || message);
+                }
                 Some(board)
             }
             Err(error) => {
@@ -265,17 +292,20 @@ impl ReplayBuffers {
     fn try_other_readings<'r>(
         &mut self,
         record: &Record<'_>,
-        bench: &Candidate<'r>,
+        candidate: &Candidate<'r>,
         under: &mut (&'r Arc<Ruleset>, Reading),
         usual: ReplayProgress,
         end: &mut Option<Board<'r>>,
     ) -> ReplayProgress {
         let mut progress = usual;
-        if let Some(reading) = bench.better_reading(record, usual) {
+        if let Some(reading) = candidate.better_reading(record, usual) {
             let (ruleset, usual_reading) = *under;
-            let shuffled = bench.shuffled.filter(|_| reading.free_castling).and_then(|shuffled| {
-                shuffled.get_or_init(|| bench.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_ref()
-            });
+            let shuffled = match candidate.shuffled {
+                Some(shuffled) if reading.free_castling => {
+                    shuffled.get_or_init(|| candidate.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_ref()
+                }
+                _ => None,
+            };
             *under = (shuffled.unwrap_or(ruleset), reading);
             progress = self.attempt(record, under.0, reading, end);
             let first_fault = record
@@ -284,23 +314,23 @@ impl ReplayBuffers {
                 .nth(usual.plies as usize)
                 .map_or_else(Span::default, |(index, _)| record.tokens[index].span);
             self.report.add_with(Code::GuessedReading, first_fault, Some(usual.plies + 1), |diagnostic| {
-                let how = shuffled.map_or_else(
-                    || reading.describe(ruleset, usual_reading),
-                    |shuffled| format!("as {}", shuffled.name()),
-                );
+                let how = match shuffled {
+                    Some(shuffled) => format!("as {}", shuffled.name()),
+                    None => reading.describe(ruleset, usual_reading),
+                };
                 let fault = if usual.complete { "the castling rights fail" } else { "this move fails" };
                 diagnostic.message =
                     format!("{fault} as {} is usually written, so the game was read {how}", ruleset.name());
             });
         }
         if !progress.complete && self.report.detail == Detail::Words {
-            self.suggest_rules(record, bench, under.0, progress.plies);
+            self.suggest_rules(record, candidate, under.0, progress.plies);
         }
         progress
     }
 
     /// Names the other rulesets under which the whole main line replays, those with the same pieces first.
-    fn suggest_rules(&mut self, record: &Record<'_>, bench: &Candidate<'_>, failed: &Ruleset, plies: u32) {
+    fn suggest_rules(&mut self, record: &Record<'_>, candidate: &Candidate<'_>, failed: &Ruleset, plies: u32) {
         const MOST: usize = 3;
         let Some(fault) = self.report.diagnostics.iter_mut().rfind(|diagnostic| diagnostic.is_error()) else { return };
         if matches!(fault.code, Code::AmbiguousMove | Code::ImpossibleFen) {
@@ -312,18 +342,25 @@ impl ReplayBuffers {
             return;
         }
         let mut buffers = ReplayBuffers::new();
-        let mut others: Vec<_> =
-            bench.resolver.alternatives(record, failed).iter().filter(|other| other.name() != failed.name()).collect();
+        let mut others: Vec<_> = candidate
+            .resolver
+            .alternatives(record, failed)
+            .iter()
+            .filter(|other| other.name() != failed.name())
+            .collect();
         others.cold_sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
         let fitting = others.into_iter().filter(|&ruleset| {
-            let other = Candidate { ruleset, shuffled: None, ..*bench };
+            let other = Candidate { ruleset, shuffled: None, ..*candidate };
             let game = buffers.verdict(*record, Ok(other), Detail::Codes);
             game.is_whole && game.plies >= telling && game.reading.language.is_none() && !game.has(Code::WrongResult)
         });
         let names = list(fitting.take(MOST).map(|ruleset| ruleset.name()), "or");
         if !names.is_empty() {
             let hint = format!("the whole game replays under {names}; see `adli compare`");
-            fault.help = Some(fault.help.take().map_or_else(|| hint.clone(), |help| format!("{help}\n{hint}")));
+            fault.help = Some(match fault.help.take() {
+                Some(help) => format!("{help}\n{hint}"),
+                None => hint,
+            });
         }
     }
 }
@@ -341,7 +378,9 @@ impl Candidate<'_> {
         // Imposed rules are not stretched where another ruleset exists for the purpose.
         let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
         let letters = self.letters;
-        let (mut buffers, mut best, mut to_beat) = (ReplayBuffers::new(), None, usual.plies + CLEARLY_FURTHER - 1);
+        let mut buffers = ReplayBuffers::new();
+        let mut best = None;
+        let mut to_beat = usual.plies + CLEARLY_FURTHER - 1;
         for reading in
             Reading::usual(letters, self.resolver.notation).others(self.ruleset, record, letters, may_shuffle)
         {
@@ -354,7 +393,8 @@ impl Candidate<'_> {
                 return Some(reading);
             }
             if progress.plies > to_beat {
-                (best, to_beat) = (Some(reading), progress.plies);
+                best = Some(reading);
+                to_beat = progress.plies;
             }
         }
         best

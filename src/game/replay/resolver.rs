@@ -89,6 +89,7 @@ impl NoRulesetError {
         self.tag.and_then(|tag| record.known(tag)).map_or_else(Span::default, |tag| tag.value)
     }
 
+    /// Gives a diagnostic its message and its help.
     pub fn word(&self, diagnostic: &mut Diagnostic) {
         diagnostic.message = self.message.clone();
         diagnostic.help = (self.code == Code::UnknownVariant).then(|| {
@@ -116,9 +117,9 @@ impl<'r> Declaration<'r> {
         if record.stored_ruleset().is_none() && Self::TAGS.iter().all(|&tag| record.known(tag).is_none()) {
             return None;
         }
-        let said = |tag| record.value(tag).filter(|value| !matches!(value.trim(), "" | "?" | "-"));
-        let [variant, game, family, pieces, rules] = Self::TAGS.map(said);
-        let fen = if family.is_some() || pieces.is_some() || rules.is_some() { said(Known::Fen) } else { None };
+        let value = |tag| record.value(tag).filter(|value| !matches!(value.trim(), "" | "?" | "-"));
+        let [variant, game, family, pieces, rules] = Self::TAGS.map(value);
+        let fen = if family.is_some() || pieces.is_some() || rules.is_some() { value(Known::Fen) } else { None };
         Some(Declaration {
             stored: record.stored_ruleset().map(Cow::from),
             tags: [variant, game, family, pieces, rules, fen],
@@ -182,8 +183,12 @@ impl RulesetResolver {
         self.rules.clone().or_else(|| self.default_rules.clone()).unwrap_or_else(Rulesets::usual)
     }
 
+    /// The ruleset of a game: the one that the user imposed, or an export stored, or the game's tags declare.
     pub(super) fn choose(&self, declaration: Option<&Declaration<'_>>) -> Result<Arc<Ruleset>, NoRulesetError> {
-        let Some(declaration) = declaration.filter(|_| self.rules.is_none()) else { return Ok(self.fallback()) };
+        let declaration = match declaration {
+            Some(declaration) if self.rules.is_none() => declaration,
+            _ => return Ok(self.fallback()),
+        };
         let declared = self.declared(declaration);
         // A flag may have overridden the tags when the export was made.
         match &declaration.stored {
@@ -194,24 +199,12 @@ impl RulesetResolver {
         }
     }
 
+    /// The ruleset that a game's tags name or define.
     fn declared(&self, declaration: &Declaration<'_>) -> Result<Arc<Ruleset>, NoRulesetError> {
         let [variant, game, family, pieces, rules, fen] =
             declaration.tags.each_ref().map(|tag| tag.as_deref().unwrap_or_default().trim());
         if [family, pieces, rules].iter().all(|tag| tag.is_empty()) {
-            // Xiangqi files name their game in a Game tag, which other files use for other things.
-            let hinted = || Some(game).filter(|game| !game.is_empty()).and_then(|game| self.rulesets.find(game));
-            return if variant.is_empty() {
-                Ok(hinted().unwrap_or_else(|| self.fallback()))
-            } else {
-                self.named(variant, Some(Known::Variant)).or_else(|error| match self.rulesets.find_from_fen(variant) {
-                    Some(ruleset) if declaration.has_fen => Ok(ruleset),
-                    Some(_) => {
-                        let message = format!("`{variant}` starts from a position of its own, and no FEN tag gives it");
-                        Err(NoRulesetError { message, ..error })
-                    }
-                    None => Err(error),
-                })
-            };
+            return self.by_name(variant, game, declaration.has_fen);
         }
         let base = if variant.is_empty() && family.is_empty() {
             Ok(self.fallback())
@@ -244,6 +237,23 @@ impl RulesetResolver {
         })
     }
 
+    /// The ruleset of a game that names one, in its Variant tag or its Game tag, and defines none.
+    fn by_name(&self, variant: &str, game: &str, has_fen: bool) -> Result<Arc<Ruleset>, NoRulesetError> {
+        if variant.is_empty() {
+            // Xiangqi files name their game in a Game tag, which other files use for other things.
+            let hinted = if game.is_empty() { None } else { self.rulesets.find(game) };
+            return Ok(hinted.unwrap_or_else(|| self.fallback()));
+        }
+        self.named(variant, Some(Known::Variant)).or_else(|error| match self.rulesets.find_from_fen(variant) {
+            Some(ruleset) if has_fen => Ok(ruleset),
+            Some(_) => {
+                let message = format!("`{variant}` starts from a position of its own, and no FEN tag gives it");
+                Err(NoRulesetError { message, ..error })
+            }
+            None => Err(error),
+        })
+    }
+
     fn named(&self, name: &str, tag: Option<Known>) -> Result<Arc<Ruleset>, NoRulesetError> {
         self.rulesets.get(name).map_err(|error| NoRulesetError {
             code: Code::UnknownVariant,
@@ -252,6 +262,7 @@ impl RulesetResolver {
         })
     }
 
+    /// Compiles the rules that tags define, or takes them from the cache.
     fn compiled(&self, headers: Headers, base: &Ruleset) -> CompiledHeaders {
         let mut cache = self.from_headers.lock().unwrap_or_else(PoisonError::into_inner);
         // The least recently used comes first, and goes first.

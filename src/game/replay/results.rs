@@ -20,7 +20,8 @@ use crate::{
 #[inline]
 pub(super) fn declared(record: &Record<'_>, report: &mut Diagnostics) -> Option<Outcome> {
     let tag = record.known(Known::Result).and_then(|tag| {
-        let (text, span) = (record.slice(tag.value), tag.value);
+        let text = record.slice(tag.value);
+        let span = tag.value;
         let read = result::tag_value(text);
         if read.is_none() {
             report.add(Code::BadResultTag, span, || format!("`{}` is not 1-0, 0-1, 1/2-1/2 or *", excerpt(text)));
@@ -59,12 +60,10 @@ pub(super) fn declared(record: &Record<'_>, report: &mut Diagnostics) -> Option<
 /// The last thing in a record.
 fn end_of(record: &Record<'_>) -> Span {
     let end = record.text.len();
-    record
-        .tokens
-        .last()
-        .map(|token| token.span)
-        .filter(|span| span.end as usize == end)
-        .unwrap_or(Span::new(end.saturating_sub(1), end))
+    match record.tokens.last() {
+        Some(token) if token.span.end as usize == end => token.span,
+        _ => Span::new(end.saturating_sub(1), end),
+    }
 }
 
 /// Reports a declared result that is not the one that the board forces.
@@ -80,17 +79,18 @@ pub(super) fn hold_to_board(
     let marker = record.marker().filter(|(marker, _)| marker.outcome == declared).map(|(_, span)| span);
     let span = marker.or(record.known(Known::Result).map(|tag| tag.value)).unwrap_or_else(|| end_of(record));
     let code = if declared.is_some() { Code::WrongResult } else { Code::OpenResult };
-    report.add_with(code, span, Some(plies).filter(|&plies| plies > 0), |diagnostic| {
+    report.add_with(code, span, (plies > 0).then_some(plies), |diagnostic| {
         let claim = declared.map_or("the result is left open".into(), |declared| format!("the record says {declared}"));
         diagnostic.message = format!("{claim}, but {}", describe(board.ruleset(), finish, board.turn()));
         diagnostic.help = Some(format!("the result on the board is {}", finish.outcome));
-        diagnostic.diagram = declared.map(|_| Box::new(board.diagram(&board.own_spelling())));
+        diagnostic.diagram = declared.is_some().then(|| Box::new(board.diagram(&board.own_spelling())));
     });
 }
 
 /// How a game ended, where `turn` was to move: "White gave stalemate, which loses in indian-9c".
 pub(super) fn describe(ruleset: &Ruleset, Finish { ending, outcome }: Finish, turn: Color) -> String {
-    let (mover, rules) = (!turn, ruleset.name());
+    let mover = !turn;
+    let rules = ruleset.name();
     let Some(winner) = outcome.winner() else {
         let event = match ending {
             Ending::Stalemate => format!("{mover} gave stalemate"),

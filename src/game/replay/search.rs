@@ -23,8 +23,10 @@ use crate::{
 
 /// The most readings that are followed at once.
 const MOST_READINGS: usize = 256;
-/// The work that a game may cause beyond following one reading: so much, and so much for each token.
-const BUDGET: (usize, usize) = (100_000, 32);
+/// The work that any game may cause beyond following one reading.
+const BUDGET: usize = 100_000;
+/// What each of its tokens adds to that.
+const BUDGET_PER_TOKEN: usize = 32;
 
 /// What the searches of one game share.
 pub(super) struct DescriptiveSearch {
@@ -36,6 +38,7 @@ pub(super) struct DescriptiveSearch {
 struct Branch<'t, B: SquareSet> {
     position: Position<'t, B>,
     lineage: Lineage,
+    /// How loosely it takes the text: the sum of its moves' penalties.
     penalty: u32,
     /// Its last move's place in the trail.
     last: usize,
@@ -48,12 +51,15 @@ struct Trail(Vec<(Move, usize)>);
 
 /// The descriptive move that a token holds.
 pub(super) fn written(record: &Record<'_>, token: &Token) -> Option<Descriptive> {
-    matches!(token.kind, TokenKind::Move(San::Descriptive(_))).then(|| whole(descriptive, record.slice(token.span)))?
+    match token.kind {
+        TokenKind::Move(San::Descriptive(_)) => whole(descriptive, record.slice(token.span)),
+        _ => None,
+    }
 }
 
 impl DescriptiveSearch {
     pub fn new(record: &Record<'_>, sides: KingSides) -> DescriptiveSearch {
-        DescriptiveSearch { sides, budget: BUDGET.0 + BUDGET.1 * record.tokens.len() }
+        DescriptiveSearch { sides, budget: BUDGET + BUDGET_PER_TOKEN * record.tokens.len() }
     }
 
     /// Where the pieces came from, by the moves that lead to a token. None if the budget is spent.
@@ -64,37 +70,52 @@ impl DescriptiveSearch {
         position: &Position<'_, B>,
         token: usize,
     ) -> Option<Lineage> {
-        let (mut lineage, mut line, mut last) = (Lineage::new(), record.main_line(), None);
+        let mut lineage = Lineage::new();
+        let mut line = record.main_line();
+        let mut last = None;
         while let Some((index, next)) = line.next_token().filter(|&(index, _)| index < token) {
             self.budget = self.budget.checked_sub(1)?;
             match (next.kind, moves[index]) {
                 // The move before a variation is not played in it.
                 (TokenKind::Variation(length), _) if token <= index + length as usize => {
-                    (line, last) = (line.variation(index, length), None);
+                    line = line.variation(index, length);
+                    last = None;
                 }
-                (_, Some(mv)) => last.replace(mv).into_iter().for_each(|mv| lineage.play(position, mv)),
+                (_, Some(mv)) => {
+                    if let Some(before) = last.replace(mv) {
+                        lineage.play(position, before);
+                    }
+                }
                 _ => {}
             }
         }
-        last.into_iter().for_each(|mv| lineage.play(position, mv));
+        if let Some(mv) = last {
+            lineage.play(position, mv);
+        }
         Some(lineage)
     }
 
     /// Reads on from the token `first`, which `rest` follows. Gives each token's move, as far as the line is
     /// clear, and says why it ends there if that is at once.
     ///
-    /// The reading that gets furthest wins, and of several the one that strains the text least.
+    /// The reading that gets furthest wins, and of several the one with the least penalty.
     pub fn read<B: SquareSet>(
         &mut self,
-        (record, reader): (&Record<'_>, MoveReader<'_>),
-        (position, lineage): (&Position<'_, B>, Lineage),
-        (first, rest): (usize, Line<'_>),
+        record: &Record<'_>,
+        reader: MoveReader<'_>,
+        position: &Position<'_, B>,
+        lineage: Lineage,
+        first: usize,
+        rest: Line<'_>,
     ) -> Result<Vec<(usize, Move)>, ResolveError> {
         let indices = || [first].into_iter().chain(rest.moves().map(|(index, _)| index));
         let mut readings = vec![Branch { position: position.clone(), lineage, penalty: 0, last: 0, rival_from: None }];
-        let (mut trail, mut plies, mut end) = (Trail(vec![(Move::NULL, 0)]), 0, StopReason::Line);
+        let mut trail = Trail(vec![(Move::NULL, 0)]);
+        let mut plies = 0;
+        let mut end = StopReason::Line;
         for token in indices().map(|index| &record.tokens[index]) {
-            let (sides, written) = (self.sides, written(record, token));
+            let sides = self.sides;
+            let written = written(record, token);
             let meanings = |Branch { position, lineage, .. }: &Branch<'_, B>| match (written, token.kind) {
                 _ if position.is_closed() => Vec::new(),
                 (Some(written), _) => {
@@ -110,7 +131,8 @@ impl DescriptiveSearch {
                 end = StopReason::Fault;
                 break;
             }
-            (readings, plies) = (next, plies + 1);
+            readings = next;
+            plies += 1;
             if readings.len() > MOST_READINGS || (readings.len() > 1 && self.budget == 0) {
                 end = StopReason::Bound;
                 break;
@@ -121,7 +143,7 @@ impl DescriptiveSearch {
         let rivals = readings[1..].iter().filter(|other| end == StopReason::Bound || other.penalty == best.penalty);
         let doubts = rivals.map(|other| trail.fork(best.last, other.last, plies)).chain(best.rival_from);
         // A fault is reported where every reading has failed, whichever of them led there.
-        let clear = doubts.min().filter(|_| end != StopReason::Fault).unwrap_or(plies);
+        let clear = if end == StopReason::Fault { plies } else { doubts.min().unwrap_or(plies) };
         match clear {
             0 if plies == 0 => Err(ResolveError::Illegal),
             0 => Err(ResolveError::Ambiguous),
@@ -184,7 +206,9 @@ impl Trail {
     /// How many plies two readings of the same length have in common.
     fn fork(&self, mut one: usize, mut other: usize, mut plies: usize) -> usize {
         while one != other {
-            (one, other, plies) = (self.0[one].1, self.0[other].1, plies - 1);
+            one = self.0[one].1;
+            other = self.0[other].1;
+            plies -= 1;
         }
         plies
     }

@@ -19,14 +19,14 @@ pub(super) fn lint(record: &Record<'_>, plies: Option<u32>, report: &mut Diagnos
     // Lichess marks a provisional rating with `?`.
     let is_excused = |value: &[u8]| is_unknown(value) || value.strip_suffix(b"?").is_some_and(is_number);
 
-    let mut sound: &[u8] = b"";
+    let mut last_good_date: &[u8] = b"";
     for (value, span) in Known::DATES.into_iter().filter_map(bytes) {
         // A game's dates are mostly the same.
-        if value.as_array::<10>().is_some_and(|date| Some(date) == sound.as_array()) {
+        if value.as_array::<10>().is_some_and(|date| Some(date) == last_good_date.as_array()) {
             continue;
         }
         if Date::standard(value).is_some() {
-            sound = value;
+            last_good_date = value;
         } else if !is_unknown(value) {
             report.add(Code::BadDate, span, || {
                 let text = record.slice(span);

@@ -70,6 +70,7 @@ impl Geometry {
         B::of_bits((0..self.ranks).fold(0, |bits, rank| bits | row(rank) << (rank * self.files)))
     }
 
+    /// The squares that pass a test.
     pub fn select<B: SquareSet>(self, mut wanted: impl FnMut(Square) -> bool) -> B {
         self.squares().filter(|&square| wanted(square)).fold(B::EMPTY, |set, square| set | B::of(square))
     }

@@ -17,7 +17,7 @@ pub(crate) struct MovePattern {
     pub first_move: bool,
 }
 
-/// What a way may end on.
+/// What a pattern may end on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Purpose {
     Either,
@@ -25,7 +25,7 @@ pub(crate) enum Purpose {
     CaptureOnly,
 }
 
-/// What a way needs of the squares that it crosses.
+/// What a pattern needs of the squares that it crosses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Passage {
     /// Each step lands on an empty square and leaps whatever lies within it.
@@ -47,6 +47,7 @@ impl MovePattern {
         color.pick(self, MovePattern { files: -self.files, ranks: -self.ranks, ..self })
     }
 
+    /// Whether it may be used for a capture, or for a move that is none.
     pub fn serves(self, capture: bool) -> bool {
         self.purpose != if capture { Purpose::MoveOnly } else { Purpose::CaptureOnly }
     }

@@ -80,7 +80,8 @@ pub(crate) trait SquareSet:
     /// Those of its squares that pass a test.
     #[inline(always)]
     fn those(self, mut test: impl FnMut(Square) -> bool) -> Self {
-        let (mut rest, mut found) = (self, Self::EMPTY);
+        let mut rest = self;
+        let mut found = Self::EMPTY;
         while rest.any() {
             let others = rest.without_lowest();
             found |= (rest ^ others).when(test(rest.lowest()));

@@ -11,7 +11,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// The mover's pieces of a kind who can step to `to`, king safety and en passant aside.
     #[inline(always)]
     pub fn origins(&self, kind: Kind, to: Square) -> B {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         let pieces = self.pieces(us, kind).when(!self.side(us).has(to));
         self.arriving(self.tables.piece(us, kind), pieces, to, Aim::of(occupied.has(to)), occupied)
     }
@@ -98,7 +99,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// False only if the mover surely has no capture.
     #[inline(never)]
     pub(super) fn may_capture(&self) -> bool {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         let piece = |from| self.tables.piece(us, self.kind_at(from));
         let in_range = |from| piece(from).targets.get(Aim::CAPTURE, from) & self.side(!us);
         let captures =
@@ -163,7 +165,8 @@ impl<B: SquareSet> Position<'_, B> {
     }
 
     pub(super) fn refresh_check(&mut self) {
-        let (us, state) = (self.turn(), &self.state);
+        let us = self.turn();
+        let state = &self.state;
         self.state.in_check =
             self.any_checks(!us, state.aiming[(!us).index()], state.kings[us.index()], self.occupied());
     }

@@ -132,7 +132,9 @@ impl<B: SquareSet> Position<'_, B> {
     /// True of every closed position, and of few others.
     #[inline(always)]
     fn may_be_closed(&self) -> bool {
-        let (tables, laws, kings) = (self.tables, self.laws(), self.state.by_kind[self.tables.king.slot()]);
+        let tables = self.tables;
+        let laws = self.laws();
+        let kings = self.state.by_kind[self.tables.king.slot()];
         let one_side_lacks = |pieces: B| self.state.by_color.iter().any(|&side| (side & pieces).none());
         (laws.baring != Baring::None && one_side_lacks(!kings))
             || (laws.no_men != NoMen::None && one_side_lacks(B::ALL))

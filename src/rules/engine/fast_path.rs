@@ -47,7 +47,8 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline(always)]
     fn play_plain_as(&mut self, us: Color, step: FastStep<B>, played: &mut Option<Move>) -> bool {
         let FastStep { kind, target, among, captures, has_rival } = step;
-        let (piece, occupied) = (self.tables.piece(us, kind), self.occupied());
+        let piece = self.tables.piece(us, kind);
+        let occupied = self.occupied();
         if (target & self.open_to(us, captures) & piece.plain_on).none() {
             return false;
         }
@@ -86,10 +87,12 @@ impl<B: SquareSet> Position<'_, B> {
     /// Which of two pieces `in_range` a plain step means. None if that is in doubt, or if there are more.
     #[inline(always)]
     fn one_of_two(&self, us: Color, step: FastStep<B>, in_range: B, hurdles: B) -> B {
-        let (to, second) = (step.target.lowest(), in_range.without_lowest());
+        let to = step.target.lowest();
+        let second = in_range.without_lowest();
         let if_able = |piece: B| piece.when((self.crossed(piece.lowest(), to) & hurdles).none());
         let able = if_able(in_range ^ second) | if_able(second);
-        let (meant, rival) = (able & step.among, able & !step.among);
+        let meant = able & step.among;
+        let rival = able & !step.among;
         // A rival who is pinned is none.
         let is_rival = rival.any() & self.pinners(us, rival.lowest()).none();
         // Two calls of `several` would be merged into a count of bits, which is slow without an instruction for it.
@@ -99,8 +102,12 @@ impl<B: SquareSet> Position<'_, B> {
 
     #[inline(never)]
     fn play_plain_king(&mut self, target: B, among: B, captures: bool, played: &mut Option<Move>) -> bool {
-        let (us, kind, to, occupied) = (self.turn(), self.tables.king, target.lowest(), self.occupied());
-        let (piece, from) = (self.tables.piece(us, kind), self.state.kings[us.index()]);
+        let us = self.turn();
+        let kind = self.tables.king;
+        let to = target.lowest();
+        let occupied = self.occupied();
+        let piece = self.tables.piece(us, kind);
+        let from = self.state.kings[us.index()];
         if (target & self.open_to(us, captures) & piece.plain_on).none() {
             return false;
         }
@@ -113,7 +120,8 @@ impl<B: SquareSet> Position<'_, B> {
         {
             return false;
         }
-        (self.state.kings[us.index()], self.state.aiming[(!us).index()]) = (to, aiming);
+        self.state.kings[us.index()] = to;
+        self.state.aiming[(!us).index()] = aiming;
         *played = Some(Move::new(Action::Step, kind, from, to));
         self.shift(Piece { color: us, kind }, piece, (from, origin), (to, target), crossed, B::EMPTY);
         true
@@ -123,7 +131,8 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline(always)]
     pub fn play_searched(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
         let FastStep { kind, target, among, captures, has_rival } = step;
-        let (us, aim) = (self.turn(), Aim::of(captures));
+        let us = self.turn();
+        let aim = Aim::of(captures);
         let piece = self.tables.piece(us, kind);
         let special = piece.promotes_on | self.state.passed.when(kind == self.tables.pawn);
         if (target & self.open_to(us, captures) & !special).none() {
@@ -149,7 +158,8 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline(always)]
     fn one_of_several(&self, step: FastStep<B>, in_range: B) -> B {
         let FastStep { kind, target, among, captures, has_rival } = step;
-        let (piece, to) = (self.tables.piece(self.turn(), kind), target.lowest());
+        let piece = self.tables.piece(self.turn(), kind);
+        let to = target.lowest();
         let able = self.arriving(piece, in_range, to, Aim::of(captures), self.occupied());
         // A rival who is pinned is none.
         let is_rival = |from| self.is_legal(Move::new(Action::Step, kind, from, to));
@@ -168,11 +178,16 @@ impl<B: SquareSet> Position<'_, B> {
     /// Castles, if that is plainly legal.
     #[inline(never)]
     pub fn play_castling(&mut self, wing: Wing, played: &mut Option<Move>) -> bool {
-        let (us, tables) = (self.turn(), self.tables);
+        let us = self.turn();
+        let tables = self.tables;
         let Ok(mv) = self.castle(wing) else { return false };
-        let (partner, (king_to, partner_to)) = (self.kind_at(mv.to), self.castled_squares(mv));
-        let (piece, other_king) = (tables.piece(us, partner), self.state.kings[(!us).index()]);
-        let (origin, target, king_ends) = (B::of(mv.to), B::of(partner_to), B::of(mv.from) | B::of(king_to));
+        let partner = self.kind_at(mv.to);
+        let (king_to, partner_to) = self.castled_squares(mv);
+        let piece = tables.piece(us, partner);
+        let other_king = self.state.kings[(!us).index()];
+        let origin = B::of(mv.to);
+        let target = B::of(partner_to);
+        let king_ends = B::of(mv.from) | B::of(king_to);
         // The king steps, and then its partner. That needs four squares, and a king that has no part in any check.
         let is_apart = mv.from != king_to && origin != target && ((origin | target) & king_ends).none();
         let opens = self.state.aiming[us.index()] & tables.paths.behind(mv.from, other_king);
@@ -186,7 +201,8 @@ impl<B: SquareSet> Position<'_, B> {
         }
         self.state.clear(mv.from);
         self.state.put(king_to, Piece { color: us, kind: mv.kind });
-        (self.state.kings[us.index()], self.state.aiming[(!us).index()]) = (king_to, aiming);
+        self.state.kings[us.index()] = king_to;
+        self.state.aiming[(!us).index()] = aiming;
         self.shift(
             Piece { color: us, kind: partner },
             piece,

@@ -33,7 +33,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Those of `among` that hold a piece that attacks one of `targets`.
     pub fn attackers(&self, targets: B, among: B) -> B {
-        let (occupied, mut found) = (self.occupied(), B::EMPTY);
+        let occupied = self.occupied();
+        let mut found = B::EMPTY;
         for color in Color::BOTH.into_iter().filter(|&color| (self.side(color) & among).any()) {
             for to in targets.squares() {
                 let suspects = self.aiming_at(color, to) & among & !found;
@@ -45,7 +46,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Those of `among` that hold a piece whose removal would let a further enemy piece attack its king.
     pub fn pinned(&self, among: B) -> B {
-        let (occupied, mut pinned) = (self.occupied(), B::EMPTY);
+        let occupied = self.occupied();
+        let mut pinned = B::EMPTY;
         for color in Color::BOTH {
             let Some(king) = self.king(color) else { continue };
             let shields = self.side(color) & among & !B::of(king);
@@ -67,7 +69,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Those of `among` that hold a pawn with a feature.
     pub fn pawns_with(&self, feature: PawnFeature, among: B) -> B {
-        let (tables, geometry) = (self.tables, self.laws().geometry);
+        let tables = self.tables;
+        let geometry = self.laws().geometry;
         Color::BOTH.into_iter().fold(B::EMPTY, |found, color| {
             let [own, enemy] = [color, !color].map(|color| self.pieces(color, tables.pawn));
             let has_feature = |square| {

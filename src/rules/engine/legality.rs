@@ -26,7 +26,9 @@ impl<B: SquareSet> Position<'_, B> {
     /// Whether a step that is not special is legal, given that the piece can make it.
     #[inline(always)]
     pub(super) fn is_legal_step(&self, kind: Kind, from: Square, to: Square) -> bool {
-        let (us, tables, state) = (self.turn(), self.tables, &self.state);
+        let us = self.turn();
+        let tables = self.tables;
+        let state = &self.state;
         if tables.has_constraints && self.may_break_constraint(kind, from, to) {
             return self.why_illegal(Move::new(Action::Step, kind, from, to)).is_none();
         }
@@ -42,7 +44,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// The pieces that might check the mover's king after another piece's step, or its drop.
     #[inline(always)]
     fn may_expose(&self, from: Square, to: Square) -> B {
-        let (us, state) = (self.turn(), &self.state);
+        let us = self.turn();
+        let state = &self.state;
         let disturbed = self.tables.disturbed(from, to, state.kings[us.index()]);
         state.aiming[(!us).index()] & (disturbed | B::ALL.when(state.in_check))
     }
@@ -50,7 +53,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// False only for a step that nothing but a check on the mover's king could forbid.
     #[inline(always)]
     fn may_break_constraint(&self, kind: Kind, from: Square, to: Square) -> bool {
-        let (laws, captures) = (self.laws(), self.occupied().has(to));
+        let laws = self.laws();
+        let captures = self.occupied().has(to);
         (laws.explosions && captures)
             || (laws.forced_capture && !captures && self.may_capture())
             || (!laws.giving_check && self.may_give_check(kind, from, to))
@@ -59,8 +63,10 @@ impl<B: SquareSet> Position<'_, B> {
     /// False only for a step, without promotion or blast, that surely gives none.
     #[inline(always)]
     fn may_give_check(&self, kind: Kind, from: Square, to: Square) -> bool {
-        let (us, tables) = (self.turn(), self.tables);
-        let (piece, king) = (tables.piece(us, kind), self.state.kings[(!us).index()]);
+        let us = self.turn();
+        let tables = self.tables;
+        let piece = tables.piece(us, kind);
+        let king = self.state.kings[(!us).index()];
         let occupied = (self.occupied() ^ B::of(from)) | B::of(to);
         let uncovered = self.state.aiming[us.index()] & tables.disturbed(from, to, king);
         // A king that leaves the other's side ends a truce.
@@ -96,7 +102,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Why such a move is not legal.
     pub fn why_illegal(&self, mv: Move) -> Option<IllegalMoveError> {
-        let (us, laws) = (self.turn(), self.laws());
+        let us = self.turn();
+        let laws = self.laws();
         if laws.forced_capture
             && mv.action != Action::Null
             && self.captured(mv).is_none()
@@ -104,7 +111,8 @@ impl<B: SquareSet> Position<'_, B> {
         {
             return Some(IllegalMoveError::MustCapture(capture));
         }
-        let (mut king, mut gone) = (self.state.kings[us.index()], B::EMPTY);
+        let mut king = self.state.kings[us.index()];
+        let mut gone = B::EMPTY;
         let occupied = match mv.action {
             Action::Step | Action::EnPassant => {
                 let blast = self.blast(mv);
@@ -143,7 +151,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// The moves to `to` that pieces of a kind on `from` could make, legal or not, without promotion.
     pub fn candidates(&self, kind: Kind, to: Square, from: B) -> impl Iterator<Item = Move> + use<B> {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         let steps = self.origins(kind, to) & from;
         let mut passing = B::EMPTY;
         if kind == self.tables.pawn && (self.state.passed & !occupied).has(to) {
@@ -179,7 +188,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// The squares on which a piece other than the king might answer a check. All, if there is none.
     fn answers(&self) -> B {
-        let (us, tables) = (self.turn(), self.tables);
+        let us = self.turn();
+        let tables = self.tables;
         if !self.in_check() || tables.has_constraints || (tables.screened | tables.always_suspect).any() {
             return B::ALL;
         }
@@ -207,7 +217,8 @@ impl<B: SquareSet> Position<'_, B> {
     }
 
     fn first_capture(&self) -> Option<Move> {
-        let (us, occupied) = (self.turn(), self.occupied());
+        let us = self.turn();
+        let occupied = self.occupied();
         self.side(us).squares().find_map(|from| {
             let kind = self.kind_at(from);
             let victims = self.side(!us) | self.state.passed.when(kind == self.tables.pawn);
@@ -243,7 +254,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Whether there is any legal move. An ending does not stop them.
     pub fn can_move(&self) -> bool {
-        let (us, tables) = (self.turn(), self.tables);
+        let us = self.turn();
+        let tables = self.tables;
         // A step to the next square crosses nothing, and most positions have one that uncovers nothing.
         let can_edge = |from| {
             let piece = tables.piece(us, self.kind_at(from));

@@ -5,7 +5,8 @@ use crate::rules::board::{Color, Square, SquareSet};
 
 impl<B: SquareSet> Position<'_, B> {
     pub(super) fn lacks_material(&self) -> bool {
-        let (laws, pieces) = (self.laws(), self.occupied() & !self.state.by_kind[self.tables.king.slot()]);
+        let laws = self.laws();
+        let pieces = self.occupied() & !self.state.by_kind[self.tables.king.slot()];
         if !Color::BOTH.into_iter().all(|color| self.hand_is_empty(color)) {
             return false;
         }
@@ -33,7 +34,8 @@ impl<B: SquareSet> Position<'_, B> {
     fn cannot_capture(&self, pieces: B, bound: B) -> bool {
         let pawns = self.state.by_kind[self.tables.pawn.slot()];
         Color::BOTH.into_iter().all(|color| {
-            let (ours, theirs) = (pieces & self.side(color), pieces & self.side(!color));
+            let ours = pieces & self.side(color);
+            let theirs = pieces & self.side(!color);
             let reach = |aim, from| self.tables.piece(color, self.tables.pawn).targets.get(aim, from);
             let is_blocked = |from| {
                 let steps = reach(Aim::MOVE, from) & self.tables.paths.neighbours(from);

@@ -89,7 +89,8 @@ impl<B: SquareSet> Movement<B> {
 
     pub fn new(laws: &Laws, Piece { color, kind }: Piece) -> Movement<B> {
         let mut movement = Movement::none();
-        let (geometry, is_pawn) = (laws.geometry, laws.pawn == Some(kind));
+        let geometry = laws.geometry;
+        let is_pawn = laws.pawn == Some(kind);
         let mut mixed =
             Box::new(Mixed { leaps: Reach::none(), slides: Reach::none(), hops: Reach::none(), walks: Vec::new() });
         movement.drops_on = geometry.zone(color, laws.piece(kind).confined_to);

@@ -33,7 +33,9 @@ impl<B: SquareSet> Paths<B> {
         let origins: B = geometry.with_room_for(files, ranks);
         let paths = || origins.squares().map(|from| (from, geometry.shifted(from, files, ranks)));
         if files.abs().max(ranks.abs()) == 1 {
-            paths().for_each(|(from, to)| self.neighbours[to] |= B::of(from));
+            for (from, to) in paths() {
+                self.neighbours[to] |= B::of(from);
+            }
         }
         for (files, ranks) in MovePattern::crossings(files, ranks) {
             for (from, to) in paths() {

@@ -43,7 +43,9 @@ impl<B: SquareSet> Position<'_, B> {
     /// Plays a step without promotion.
     #[inline(always)]
     pub(super) fn step(&mut self, kind: Kind, from: Square, to: Square) {
-        let (tables, laws, us) = (self.tables, self.laws(), self.turn());
+        let tables = self.tables;
+        let laws = self.laws();
+        let us = self.turn();
         if tables.has_effects {
             if laws.explosions && self.occupied().has(to) {
                 return self.play_in_full(Move::new(Action::Step, kind, from, to));
@@ -54,7 +56,8 @@ impl<B: SquareSet> Position<'_, B> {
                 *promoted = (*promoted & !(B::of(from) | B::of(to))) | B::of(to).when(promoted.has(from));
             }
         }
-        let (piece, doubtful) = (tables.piece(us, kind), self.doubtful(kind, from, to));
+        let piece = tables.piece(us, kind);
+        let doubtful = self.doubtful(kind, from, to);
         self.shift(
             Piece { color: us, kind },
             piece,
@@ -79,7 +82,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// Drops a piece other than a king.
     fn place(&mut self, kind: Kind, to: Square) {
         let us = self.turn();
-        let (piece, doubtful) = (self.tables.piece(us, kind), self.doubtful(kind, to, to));
+        let piece = self.tables.piece(us, kind);
+        let doubtful = self.doubtful(kind, to, to);
         self.state.pockets[us.index()][kind.slot()] -= 1;
         self.shift(Piece { color: us, kind }, piece, (to, B::EMPTY), (to, B::of(to)), B::EMPTY, doubtful);
         self.count_check();
@@ -88,7 +92,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// The squares from which a piece might give check after a move, in a way that [`Self::shift`] does not see.
     #[inline(always)]
     fn doubtful(&self, kind: Kind, from: Square, to: Square) -> B {
-        let (tables, us) = (self.tables, self.turn());
+        let tables = self.tables;
+        let us = self.turn();
         let is_mixed = tables.piece(us, kind).mixed.is_some();
         tables.disturbed(from, to, self.state.kings[(!us).index()]) | B::of(to).when(is_mixed)
     }
@@ -114,11 +119,14 @@ impl<B: SquareSet> Position<'_, B> {
         crossed: B,
         doubtful: B,
     ) {
-        let (paths, state) = (&self.tables.paths, &mut self.state);
-        let (us, them) = (color.index(), (!color).index());
+        let paths = &self.tables.paths;
+        let state = &mut self.state;
+        let us = color.index();
+        let them = (!color).index();
 
         // Each value is used up as early as it can be, since registers are few.
-        (state.passed, state.passer) = (crossed & piece.passes, to);
+        state.passed = crossed & piece.passes;
+        state.passer = to;
         state.kinds[from] = Kind::NONE;
         let captured = mem::replace(&mut state.kinds[to], kind);
         state.by_kind[captured.slot()] &= !target;
@@ -133,7 +141,8 @@ impl<B: SquareSet> Position<'_, B> {
         state.turn = !color;
 
         // Check comes from the piece that moved, or from one whose line it opened.
-        let (king, occupied) = (state.kings[them], state.by_color[0] | state.by_color[1]);
+        let king = state.kings[them];
+        let occupied = state.by_color[0] | state.by_color[1];
         let aims = piece.origins.get(Aim::CHECK, king) & target & state.guarded[them];
         let aiming = (state.aiming[us] & !origin) | aims;
         state.aiming[us] = aiming;
@@ -148,7 +157,8 @@ impl<B: SquareSet> Position<'_, B> {
     /// Plays any move, with all its effects.
     #[inline(never)]
     pub(super) fn play_in_full(&mut self, mv: Move) {
-        let (color, laws) = (self.turn(), self.laws());
+        let color = self.turn();
+        let laws = self.laws();
         let captured = self.captured(mv);
         let piece = self.tables.piece(color, mv.kind);
         let mut passed = B::EMPTY;
@@ -164,7 +174,9 @@ impl<B: SquareSet> Position<'_, B> {
                 self.state.clear(victim);
                 self.state.put(mv.to, Piece { color, kind: mv.promotion.some().unwrap_or(mv.kind) });
                 self.state.promoted |= B::of(mv.to).when(promoted);
-                blast.squares().for_each(|square| self.state.clear(square));
+                for square in blast.squares() {
+                    self.state.clear(square);
+                }
                 passed = (self.crossed(mv.from, mv.to) & piece.passes).when(self.kind_at(mv.to) == mv.kind);
             }
             Action::Castle => {
@@ -182,7 +194,8 @@ impl<B: SquareSet> Position<'_, B> {
             Action::Null => {}
         }
         let state = &mut self.state;
-        (state.passed, state.passer) = (passed, mv.to);
+        state.passed = passed;
+        state.passer = mv.to;
         state.halfmoves = if captured.is_some() { 0 } else { state.halfmoves.wrapping_add(1) & piece.clock_mask };
         state.ply = state.ply.wrapping_add(1);
         state.turn = !color;

@@ -29,7 +29,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Whether a legal move leaves the state that is found by working all out afresh, and closes the game alike.
     pub fn plays_as_in_full(&self, mv: Move) -> bool {
-        let (mut next, mut afresh) = (self.after(mv), self.clone());
+        let mut next = self.after(mv);
+        let mut afresh = self.clone();
         afresh.play_in_full(mv);
         // The square of a king that was taken means nothing.
         for color in Color::BOTH.into_iter().filter(|&color| afresh.king(color).is_none()) {
@@ -83,7 +84,8 @@ impl<'l> Reference<'l> {
 
     /// Where the piece on `from` could land, whatever stands there, by its moves or by its captures.
     fn landings(&self, from: Square, cell: Occupant, capture: bool) -> Vec<Square> {
-        let (geometry, Piece { color, kind }) = (self.laws.geometry, cell.piece);
+        let geometry = self.laws.geometry;
+        let Piece { color, kind } = cell.piece;
         let is_occupied = |square: Square| self.piece_at(square).is_some();
         let mut landings = Vec::new();
         for &(pattern, zone) in &self.laws.piece(kind).patterns {
@@ -98,7 +100,9 @@ impl<'l> Reference<'l> {
             {
                 continue;
             }
-            let (mut at, mut hurdles, mut just_hopped) = (from, 0, false);
+            let mut at = from;
+            let mut hurdles = 0;
+            let mut just_hopped = false;
             for _ in 0..pattern.range {
                 let Some(next) = geometry.offset(at, pattern.files, pattern.ranks) else { break };
                 at = next;
@@ -141,7 +145,8 @@ impl<'l> Reference<'l> {
     fn steps(&self) -> Vec<Move> {
         let mut moves = Vec::new();
         for (from, cell) in self.pieces(self.turn) {
-            let (kind, is_pawn) = (cell.piece.kind, self.laws.pawn == Some(cell.piece.kind));
+            let kind = cell.piece.kind;
+            let is_pawn = self.laws.pawn == Some(cell.piece.kind);
             let captures = self.landings(from, cell, true);
             let is_passed = |to: &Square| {
                 is_pawn
@@ -185,7 +190,8 @@ impl<'l> Reference<'l> {
     }
 
     fn castled(&self, mv: Move) -> (Square, Square) {
-        let (castling, geometry) = (self.laws.castling.unwrap(), self.laws.geometry);
+        let castling = self.laws.castling.unwrap();
+        let geometry = self.laws.geometry;
         let [short, long] = castling.files;
         let is_mirrored = castling.mirrored && geometry.file(mv.from) < geometry.files / 2;
         let seen = |file| if is_mirrored { geometry.files - 1 - file } else { file };
@@ -250,7 +256,8 @@ impl<'l> Reference<'l> {
     }
 
     pub fn after(&self, mv: Move) -> Reference<'l> {
-        let (laws, us) = (self.laws, self.turn);
+        let laws = self.laws;
+        let us = self.turn;
         let mut next = Reference { turn: !us, passed: None, ..self.clone() };
         let fresh = |kind, promoted| Some(Occupant { piece: Piece { color: us, kind }, unmoved: false, promoted });
         match mv.action {
@@ -265,8 +272,8 @@ impl<'l> Reference<'l> {
                 let (king_to, partner_to) = self.castled(mv);
                 let [king, partner] =
                     [mv.from, mv.to].map(|square| next.cells[square.index()].take().unwrap().piece.kind);
-                (next.cells[king_to.index()], next.cells[partner_to.index()]) =
-                    (fresh(king, false), fresh(partner, false));
+                next.cells[king_to.index()] = fresh(king, false);
+                next.cells[partner_to.index()] = fresh(partner, false);
             }
             Action::Step | Action::EnPassant => {
                 let mover = next.cells[mv.from.index()].take().unwrap();

@@ -119,7 +119,8 @@ impl<B: SquareSet> Tables<B> {
 impl<B: SquareSet> Position<'_, B> {
     /// Notes that the last move passed `square`, if a pawn can just have done so.
     pub fn grant_en_passant(&mut self, square: Square) -> bool {
-        let (them, pawn) = (!self.turn(), self.tables.pawn);
+        let them = !self.turn();
+        let pawn = self.tables.pawn;
         let piece = self.tables.piece(them, pawn);
         let came_through = |&to: &Square| {
             let origins = piece.origins.get(Aim::MOVE, to) & self.tables.paths.behind(square, to) & !self.occupied();
@@ -132,7 +133,8 @@ impl<B: SquareSet> Position<'_, B> {
         let passage =
             self.pieces(them, pawn).squares().find_map(|to| came_through(&to)).filter(|_| piece.passes.has(square));
         if let Some((passer, crossed)) = passage {
-            (self.state.passer, self.state.passed) = (passer, crossed & piece.passes);
+            self.state.passer = passer;
+            self.state.passed = crossed & piece.passes;
         }
         passage.is_some()
     }

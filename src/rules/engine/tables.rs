@@ -62,7 +62,9 @@ impl<B: SquareSet> Tables<B> {
             .map(|color| Vec::from_iter(laws.kinds().map(|kind| Movement::new(&laws, Piece { color, kind }))));
         let lines = |part: fn(Geometry, Square) -> u8| {
             let mut lines = [B::EMPTY; 256];
-            geometry.squares().for_each(|square| lines[usize::from(part(geometry, square))] |= B::of(square));
+            for square in geometry.squares() {
+                lines[usize::from(part(geometry, square))] |= B::of(square);
+            }
             lines[usize::from(ANY_LINE)] = B::ALL;
             lines
         };

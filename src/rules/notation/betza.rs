@@ -62,7 +62,8 @@ pub(crate) fn parse(text: &str) -> Result<Vec<MovePattern>, BetzaError> {
 
 /// The text without XBoard's castling terms, such as `isO2`. A ruleset has castling as a rule.
 pub(crate) fn without_castling(text: &str) -> String {
-    let (mut kept, mut input) = (Vec::new(), text.as_bytes());
+    let mut kept = Vec::new();
+    let mut input = text.as_bytes();
     while let Ok((rest, term)) = term(input) {
         if term.atom != 'O' {
             kept.extend_from_slice(&input[..input.len() - rest.len()]);
@@ -177,7 +178,8 @@ fn heads(mut directions: &[u8], (files, ranks): Leap, is_compound: bool) -> bool
         b's' => files != 0,
         _ => false,
     };
-    let (is_straight, is_diagonal) = (files == 0 || ranks == 0, files.abs() == ranks.abs());
+    let is_straight = files == 0 || ranks == 0;
+    let is_diagonal = files.abs() == ranks.abs();
     if is_straight && !is_compound {
         return directions.iter().any(|&letter| towards(letter));
     }

@@ -51,7 +51,9 @@ impl<'g> Grammar<'g> {
         let names: Vec<_> = rules.iter().map(|&(name, _)| name).collect();
         let mut rules = BTreeMap::from_iter(rules);
         assert_eq!(rules.len(), names.len(), "a rule is defined twice");
-        rules.values_mut().for_each(|term| term.resolve(&names, samples));
+        for term in rules.values_mut() {
+            term.resolve(&names, samples);
+        }
         Grammar { rules }
     }
 
@@ -83,7 +85,9 @@ impl<'g> Grammar<'g> {
             Production::Choice(terms) => self.expand(&terms[random.usize(..terms.len())], depth, random, out),
             Production::Repeat(term, most) => {
                 let most = if depth > DEEPEST { 0 } else { *most };
-                (0..random.usize(..=most)).for_each(|_| self.expand(term, depth, random, out));
+                for _ in (0..random.usize(..=most)) {
+                    self.expand(term, depth, random, out);
+                }
             }
             Production::Except(term, excluded) => loop {
                 let mut tried = Sentence::default();
@@ -108,7 +112,8 @@ impl<'g> Grammar<'g> {
             Production::Choice(terms) => terms.iter().flat_map(|term| self.rests(term, text)).collect(),
             Production::Repeat(term, 1) => &self.rests(term, text) | &[text].into(),
             Production::Repeat(term, _) => {
-                let (mut all, mut new) = (BTreeSet::new(), BTreeSet::from([text]));
+                let mut all = BTreeSet::new();
+                let mut new = BTreeSet::from([text]);
                 while !new.is_empty() {
                     all.extend(&new);
                     new = &after(term, &new) - &all;
@@ -182,7 +187,8 @@ fn primary(input: &str) -> IResult<&str, Production<'_>> {
 #[test]
 fn sentences_are_those_of_the_grammar() {
     let text = "(* Pairs. *) pair = '<', [ pair | a digit - '1' ], '>' ; a digit = ? a figure ? ;";
-    let (grammar, mut random) = (Grammar::new(text, &[("a figure", &["0", "1"])]), Rng::with_seed(1));
+    let grammar = Grammar::new(text, &[("a figure", &["0", "1"])]);
+    let mut random = Rng::with_seed(1);
     let mut made: Vec<_> = (0..200).map(|_| grammar.generate("pair", &mut random).text).collect();
     assert!(made.iter().all(|text| grammar.derives("pair", text)));
     made.retain(|text| text.len() < 5);

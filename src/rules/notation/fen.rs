@@ -93,7 +93,8 @@ pub(crate) fn parse(text: &str) -> Result<Fen<'_>, String> {
     };
     fen.counters = rest.split_off(named.min(rest.len()));
     let mut named = rest.into_iter().map(|field| Some(field).filter(|&field| !matches!(field, "-" | "–")));
-    (fen.castling, fen.en_passant) = (named.next().flatten(), named.next().flatten());
+    fen.castling = named.next().flatten();
+    fen.en_passant = named.next().flatten();
     Ok(fen)
 }
 
@@ -103,7 +104,8 @@ fn row(text: &str) -> Result<Vec<Option<FenPiece>>, String> {
             (Some(FenPiece { letter: letter as u8, promoted: mark.is_some() }), 1)
         });
     let mut run = alt((piece, number.map(|empty| (None, empty))));
-    let (mut cells, mut input) = (Vec::with_capacity(MAX_SIDE.into()), text.as_bytes());
+    let mut cells = Vec::with_capacity(MAX_SIDE.into());
+    let mut input = text.as_bytes();
     while !input.is_empty() {
         let parsed: Parsed<'_, _> = run.parse(input);
         let Ok((rest, (cell, length))) = parsed else {

@@ -167,7 +167,8 @@ fn step(input: &[u8]) -> Parsed<'_, Step> {
     let odd_pawn = letter == NO_LETTER && from_file.is_some() != marks.has(Marks::CAPTURE);
     let unusual = marks.has(Marks::LOOSE) || promoted.is_some() || from_rank.is_some() || odd_pawn;
     let marks = marks | Marks::HINTED.when(letter != NO_LETTER && from_file.is_some()) | Marks::UNUSUAL.when(unusual);
-    let (from_file, from_rank) = (from_file.unwrap_or(UNSAID), from_rank.unwrap_or(UNSAID));
+    let from_file = from_file.unwrap_or(UNSAID);
+    let from_rank = from_rank.unwrap_or(UNSAID);
     Ok((input, Step { letter, from_file, from_rank, file, rank, promotion, marks }))
 }
 

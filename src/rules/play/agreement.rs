@@ -44,9 +44,11 @@ impl Trial<'_> {
     }
 
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
-        let (mut reference, mut fens) = (Reference::new(&position), FenWriter::new(&position, &self.ruleset.names));
+        let mut reference = Reference::new(&position);
+        let mut fens = FenWriter::new(&position, &self.ruleset.names);
         for _ in 0..plies {
-            let (text, mut updated) = (fen_of(&position, &self.ruleset.names), Vec::new());
+            let text = fen_of(&position, &self.ruleset.names);
+            let mut updated = Vec::new();
             let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
             fens.write(&mut updated, &position, &self.ruleset.names);
             assert!(updated == text.as_bytes(), "FEN after the last one: {context}");
@@ -61,7 +63,8 @@ impl Trial<'_> {
             if position.is_closed() {
                 return;
             }
-            let (mut moves, expected) = (position.legal_moves(), reference.legal_moves());
+            let mut moves = position.legal_moves();
+            let expected = reference.legal_moves();
             moves.sort_unstable();
             assert_eq!(moves, expected, "moves: {context}");
             assert_eq!(position.in_check(), reference.in_check(position.turn()), "check: {context}");
@@ -80,8 +83,12 @@ impl Trial<'_> {
                 self.reads_back(&position, mv, &context);
             }
             self.castling_agrees(&position, &context);
-            (0..24).for_each(|_| self.any_text(&position, &expected, &context));
-            (0..8).for_each(|_| self.any_drop(&position, &expected, &context));
+            for _ in (0..24) {
+                self.any_text(&position, &expected, &context);
+            }
+            for _ in (0..8) {
+                self.any_drop(&position, &expected, &context);
+            }
 
             // Rare moves and captures first, or random games would seldom have them.
             let rare = moves
@@ -102,7 +109,8 @@ impl Trial<'_> {
 
     /// Random games seldom clear the way to castle. Here only the kings and corner pieces stay at home.
     fn castle_among_few<B: SquareSet>(&mut self, start: &Position<'_, B>) {
-        let (geometry, random) = (start.laws().geometry, &mut self.random);
+        let geometry = start.laws().geometry;
+        let random = &mut self.random;
         let mut setup = Setup {
             pieces: geometry.squares().filter_map(|square| Some((square, start.piece_at(square)?))).collect(),
             promoted: Vec::new(),
@@ -137,7 +145,8 @@ impl Trial<'_> {
         let context = format!("{setup:?} under\n{}", self.ruleset.spec.name);
         self.castling_agrees(&position, &context);
         if let Some(mv) = position.castles().find(|&mv| position.is_legal(mv)) {
-            let (next, reference) = (position.after(mv), Reference::new(&position).after(mv));
+            let next = position.after(mv);
+            let reference = Reference::new(&position).after(mv);
             assert!(geometry.squares().all(|square| next.piece_at(square) == reference.piece_at(square)), "{context}");
         }
     }
@@ -164,7 +173,8 @@ impl Trial<'_> {
         );
         let is_taken = self.hot_path_agrees(position, san, Ok(mv), context);
         if spelling.notation == Notation::San {
-            (self.written, self.taken) = (self.written + 1, self.taken + usize::from(is_taken));
+            self.written += 1;
+            self.taken += usize::from(is_taken);
         }
         if self.random.u8(..8) == 0 {
             self.reads_back_described(position, mv, context);
@@ -173,8 +183,8 @@ impl Trial<'_> {
 
     fn reads_back_described<B: SquareSet>(&mut self, position: &Position<'_, B>, mv: Move, context: &str) {
         let mut spelling = Spelling::new(self.ruleset, self.ruleset.names.own_alphabet(), 1);
-        (spelling.notation, spelling.king_sides) =
-            (Notation::Descriptive, KingSides([self.random.bool(), self.random.bool()]));
+        spelling.notation = Notation::Descriptive;
+        spelling.king_sides = KingSides([self.random.bool(), self.random.bool()]);
         if position.laws().geometry.files != FILES || mv.action == Action::Castle {
             return;
         }
@@ -190,7 +200,8 @@ impl Trial<'_> {
 
     /// A random step, legal or not, means what a search of the reference's moves says that it means.
     fn any_text<B: SquareSet>(&mut self, position: &Position<'_, B>, legal: &[Move], context: &str) {
-        let (geometry, random) = (position.laws().geometry, &mut self.random);
+        let geometry = position.laws().geometry;
+        let random = &mut self.random;
         let from = random.choice(position.side(position.turn()).squares().collect::<Vec<_>>()).unwrap_or_default();
         let Some(kind) = position.kind_at(from).some() else { return };
         let in_range = (position.range_of(from, false) | position.range_of(from, true)).squares().collect::<Vec<_>>();
@@ -199,7 +210,8 @@ impl Trial<'_> {
             .filter(|_| random.u8(..4) > 0)
             .unwrap_or(Square(random.u8(..geometry.files * geometry.ranks)));
         let is_lettered = position.laws().pawn != Some(kind) || random.u8(..3) == 0;
-        let (names_file, captures) = (random.u8(..3) == 0, position.occupied().has(to) != (random.u8(..8) == 0));
+        let names_file = random.u8(..3) == 0;
+        let captures = position.occupied().has(to) != (random.u8(..8) == 0);
         let letter = char::from(self.ruleset.names.own_alphabet().letter(kind));
         let parts =
             [is_lettered.then_some(letter), names_file.then(|| geometry.file_letter(from)), captures.then_some('x')];
@@ -223,7 +235,8 @@ impl Trial<'_> {
 
     /// The same, of a random drop.
     fn any_drop<B: SquareSet>(&mut self, position: &Position<'_, B>, legal: &[Move], context: &str) {
-        let (laws, random) = (position.laws(), &mut self.random);
+        let laws = position.laws();
+        let random = &mut self.random;
         let kind = Kind::nth(random.usize(..laws.pieces.len()));
         let to = Square(random.u8(..laws.geometry.files * laws.geometry.ranks));
         let text = format!("{}@{}", char::from(self.ruleset.names.own_alphabet().letter(kind)), laws.geometry.name(to));
@@ -242,14 +255,16 @@ impl Trial<'_> {
         expected: Result<Move, ResolveError>,
         context: &str,
     ) -> bool {
-        let (mut played, mut taken) = (position.clone(), None);
+        let mut played = position.clone();
+        let mut taken = None;
         let is_taken = match san {
             San::Step(step) => self.reader().play_fast(&mut played, &step, &mut taken),
             _ => self.reader().play_other(&mut played, san, &mut taken),
         };
         assert_eq!(is_taken, taken.is_some());
         if let San::Step(step) = san {
-            let (mut searched, mut found) = (position.clone(), None);
+            let mut searched = position.clone();
+            let mut found = None;
             self.reader().play_searched(&mut searched, &step, &mut found);
             assert!(found == taken && searched.is_identical(&played), "the loops differ, {san:?}: {context}");
         }
@@ -283,7 +298,8 @@ fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
         *random.choice(&[(5, 5), (6, 6), (8, 8), (7, 9), (10, 8), (9, 10), (16, 8), (8, 16), (11, 11)])?;
     let mut first: Vec<char> = (0..files).map(|_| ['A', 'C', 'E', 'R'][random.usize(..4)]).collect();
     first[random.usize(1..files - 1)] = 'K';
-    (first[0], first[files - 1]) = ('R', 'R');
+    first[0] = 'R';
+    first[files - 1] = 'R';
     let first: String = first.into_iter().collect();
     let empty = format!("{files}/").repeat(ranks - 4);
     let start =
@@ -317,7 +333,9 @@ fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
         &["promotion-rank = 4", "", "", ""],
         &["claims = ['repetition']", ""],
     ];
-    rules.into_iter().for_each(|choices| text += &format!("{}\n", pick(choices)));
+    for choices in rules {
+        text += &format!("{}\n", pick(choices));
+    }
     Rulesets::new().load_text(&text).ok()
 }
 
@@ -355,7 +373,9 @@ fn mechanisms_agree_with_the_reference_in_pairs() {
     });
     let rulesets = Vec::from_iter(heirs.filter_map(|text| Rulesets::new().load_text(&text).ok()));
     assert_eq!(rulesets.len(), 44, "all but the contradictory pairs");
-    rulesets.iter().zip(0..).for_each(|(ruleset, seed)| _ = try_out(ruleset, seed, 4, 40));
+    for (ruleset, seed) in rulesets.iter().zip(0..) {
+        try_out(ruleset, seed, 4, 40);
+    }
 }
 
 #[test]

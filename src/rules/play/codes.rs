@@ -16,7 +16,8 @@ use crate::rules::{
 
 /// Each bit of a byte, as a byte of its own.
 const SPREAD: [u64; 256] = {
-    let (mut table, mut bits) = ([0; 256], 1);
+    let mut table = [0; 256];
+    let mut bits = 1;
     while bits < 256 {
         table[bits] = table[bits >> 1] << 8 | (bits & 1) as u64;
         bits += 1;

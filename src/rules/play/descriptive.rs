@@ -74,7 +74,8 @@ impl<B: SquareSet> Describer<'_, '_, B> {
 
     /// The same whether or not they are legal, and whatever its marks say.
     pub fn candidates(&self, kind_of: impl Fn(u8) -> Kind, written: Descriptive) -> Vec<Meaning> {
-        let (position, us) = (self.position, self.position.turn());
+        let position = self.position;
+        let us = self.position.turn();
         let squares = |to| position.laws().geometry.squares().filter(move |&square| self.is_at(us, square, to));
         let kind = |piece: DescribedPiece| {
             if piece.letter == b'P' {
@@ -114,7 +115,8 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             else {
                 continue;
             };
-            let (choices, chosen) = (position.promotions(mv.kind, mv.to), kind_of(written.promotion));
+            let choices = position.promotions(mv.kind, mv.to);
+            let chosen = kind_of(written.promotion);
             let choices = choices.iter().copied().filter(|&choice| written.promotion == NO_LETTER || choice == chosen);
             let stays = written.promotion == NO_LETTER && position.promotions(mv.kind, mv.to).is_empty();
             found.extend(
@@ -131,7 +133,8 @@ impl<B: SquareSet> Describer<'_, '_, B> {
     /// A pawn is named for the file that it is on, and another piece for the side that it came from.
     /// Failing that, it is the other way round.
     fn penalty(&self, named: DescribedPiece, owner: Color, square: Square, at: Square) -> Option<u32> {
-        let (position, geometry) = (self.position, self.position.laws().geometry);
+        let position = self.position;
+        let geometry = self.position.laws().geometry;
         if !self.is_at(position.turn(), at, named.place) || named.file.is_some_and(|file| file != geometry.file(square))
         {
             return None;
@@ -178,15 +181,16 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         if matches!(mv.action, Action::Castle | Action::Null) {
             return Vec::new();
         }
-        let (position, us) = (self.position, self.position.turn());
+        let position = self.position;
+        let us = self.position.turn();
         let places = |square| {
             let whole = self.sides.place(position, us, square);
             let side = whole.files.side.filter(|_| whole.files.depth == Some(CENTRE));
             [DescribedSquare { files: Files { side, ..whole.files }, ..whole }, whole]
         };
         let names = |owner: Color, kind, square| {
-            let (bare, [short, whole]) =
-                (DescribedPiece { letter: letter(kind), ..DescribedPiece::default() }, places(square));
+            let bare = DescribedPiece { letter: letter(kind), ..DescribedPiece::default() };
+            let [short, whole] = places(square);
             let file = self.sides.place(position, owner, square).files;
             let homes = [Files { side: file.side.filter(|_| file.depth == Some(CENTRE)), ..file }, file];
             let homes = homes.into_iter().filter(move |_| position.laws().pawn == Some(kind) && bare.letter == b'P');

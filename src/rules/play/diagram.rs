@@ -35,7 +35,8 @@ fn pieces(ruleset: &Ruleset) -> impl Iterator<Item = Piece> {
 }
 
 fn figure(Piece { color, kind }: Piece, ruleset: &Ruleset, spelling: &Spelling) -> Figure {
-    let (name, spec) = (ruleset.names.piece(kind), &ruleset.spec.pieces[kind.ordinal()]);
+    let name = ruleset.names.piece(kind);
+    let spec = &ruleset.spec.pieces[kind.ordinal()];
     Figure {
         color,
         letter: spelling.letter(kind) as u8,
@@ -47,7 +48,8 @@ fn figure(Piece { color, kind }: Piece, ruleset: &Ruleset, spelling: &Spelling) 
 
 /// The corners of the rectangle that the king may not leave, if it is a smaller one than the board.
 fn palace(ruleset: &Ruleset) -> Option<[Square; 2]> {
-    let (laws, geometry) = (ruleset.laws(), ruleset.geometry());
+    let laws = ruleset.laws();
+    let geometry = ruleset.geometry();
     let zone = laws.piece(laws.king.filter(|_| ruleset.spec.diagram.palaces)?).confined_to;
     let inside: Vec<_> = geometry.squares().filter(|&square| zone.has(square)).collect();
     let (&first, &last) = inside.first().zip(inside.last())?;

@@ -36,7 +36,8 @@ impl Lineage {
                     (self.promoted & !u128::of(mv.from) & !u128::of(mv.to)) | u128::of(mv.to).when(is_promoted);
             }
             Action::Castle => {
-                let (origins, (king_to, partner_to)) = ([mv.from, mv.to].map(lift), position.castled_squares(mv));
+                let origins = [mv.from, mv.to].map(lift);
+                let (king_to, partner_to) = position.castled_squares(mv);
                 [self.origins[king_to.index()], self.origins[partner_to.index()]] = origins;
             }
             Action::Drop => drop(lift(mv.to)),

@@ -80,7 +80,8 @@ pub struct Move {
 
 impl Move {
     pub(crate) fn on(board: &Board<'_>, mv: engine::Move) -> Move {
-        let (ruleset, mover) = (board.ruleset(), board.turn());
+        let ruleset = board.ruleset();
+        let mover = board.turn();
         let piece = |color, kind: Option<_>| kind.map(|kind| Piece::of(ruleset, engine::Piece { color, kind }));
         let square = |square| Square::on(ruleset.geometry(), square);
         Move {

@@ -133,9 +133,11 @@ impl Position {
 
     /// Each piece on the board, with its square.
     pub fn pieces(&self) -> impl Iterator<Item = (Square, Piece)> {
-        let (board, ruleset) = (self.board(), &self.ruleset);
+        let board = self.board();
+        let ruleset = &self.ruleset;
         self.kinds().flat_map(move |piece| {
-            let (squares, piece) = (board.squares_of(piece).squares(), Piece::of(ruleset, piece));
+            let squares = board.squares_of(piece).squares();
+            let piece = Piece::of(ruleset, piece);
             squares.map(move |square| (Square::on(ruleset.geometry(), square), piece))
         })
     }
@@ -171,7 +173,8 @@ impl Position {
     /// # Errors
     /// If it names no legal move, or several.
     pub fn parse_move(&self, text: &str) -> Result<Move, PositionError> {
-        let (board, ruleset) = (self.board(), &*self.ruleset);
+        let board = self.board();
+        let ruleset = &*self.ruleset;
         let reader = MoveReader { ruleset, letters: &ruleset.names.letters, first_rank: 1 };
         let written = whole(san::san, text.trim().trim_end_matches(['!', '?'])).ok_or(ResolveError::Unreadable);
         let found = written.and_then(|san| at_any_width!(AnyPosition, &board.position, position => {

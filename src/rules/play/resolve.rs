@@ -157,7 +157,8 @@ impl MoveReader<'_> {
     }
 
     pub fn query<B: SquareSet>(&self, position: &Position<'_, B>, mut step: Step) -> Result<Query<B>, ResolveError> {
-        let (tables, geometry) = (position.tables(), position.laws().geometry);
+        let tables = position.tables();
+        let geometry = position.laws().geometry;
         let to = self.square(position, step.file, step.rank).ok_or(ResolveError::Unreadable)?;
         // In `nf3` the first letter can be no file.
         if step.letter == NO_LETTER
@@ -165,7 +166,8 @@ impl MoveReader<'_> {
             && step.from_file >= geometry.files
             && self.letters.kind(b'A' + step.from_file) != Kind::NONE
         {
-            (step.letter, step.from_file) = (b'A' + step.from_file, UNSAID);
+            step.letter = b'A' + step.from_file;
+            step.from_file = UNSAID;
         }
         let rank = if step.from_rank == UNSAID {
             UNSAID
@@ -196,7 +198,8 @@ impl MoveReader<'_> {
         mut offer: impl FnMut(Move),
     ) -> Result<(), ResolveError> {
         let Query { kind, from, to } = self.query(position, step)?;
-        let (choices, chosen) = (position.promotions(kind, to), self.promotion(step));
+        let choices = position.promotions(kind, to);
+        let chosen = self.promotion(step);
         let mut can_step = false;
         for mv in position.candidates(kind, to, from) {
             can_step = true;
@@ -221,7 +224,8 @@ impl MoveReader<'_> {
     }
 
     fn relatives<B: SquareSet>(&self, position: &Position<'_, B>, relative: Relative, mut offer: impl FnMut(Move)) {
-        let (us, geometry) = (position.turn(), position.laws().geometry);
+        let us = position.turn();
+        let geometry = position.laws().geometry;
         let kind = self.letters.kind(relative.letter);
         let pieces = position.pieces(us, kind);
         let file_number = |square| us.pick(geometry.files - geometry.file(square), geometry.file(square) + 1);

@@ -50,7 +50,9 @@ pub(crate) struct Disambiguation {
 impl Spelling {
     pub fn new(ruleset: &Ruleset, alphabet: &Alphabet, first_rank: u8) -> Spelling {
         let mut letters = [0; MAX_KINDS];
-        ruleset.laws().kinds().for_each(|kind| letters[kind.ordinal()] = alphabet.letter(kind));
+        for kind in ruleset.laws().kinds() {
+            letters[kind.ordinal()] = alphabet.letter(kind);
+        }
         // The programs that count ranks from 0 give pawns no letter.
         let pawn_letter = ruleset.spec.notation.pawn_letter && first_rank == 1;
         Spelling {
@@ -190,7 +192,8 @@ fn push_square<B: SquareSet>(
 pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettered: bool) -> Disambiguation {
     let tables = position.tables();
     let (file, rank) = tables.coordinates(mv.from);
-    let (on_file, on_rank) = (tables.files[usize::from(file)], tables.ranks[usize::from(rank)]);
+    let on_file = tables.files[usize::from(file)];
+    let on_rank = tables.ranks[usize::from(rank)];
     let mut rivals = B::EMPTY;
     if position.origins(mv.kind, mv.to).several() || position.is_special(mv.kind, mv.to) {
         let others = position.candidates(mv.kind, mv.to, !B::of(mv.from));

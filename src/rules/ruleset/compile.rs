@@ -116,7 +116,8 @@ struct Compiler<'a> {
 
 impl Compiler<'_> {
     fn laws(&self) -> Result<Laws, Fault> {
-        let (rules, geometry) = (&self.spec.rules, self.geometry);
+        let rules = &self.spec.rules;
+        let geometry = self.geometry;
         let king = self.only(Role::King, "king")?;
         let promotion = rules.promotion.iter().map(|name| self.kind(&["rules", "promotion"], name));
         let promotion_rank = rules.promotion_rank.unwrap_or(geometry.ranks);
@@ -203,7 +204,8 @@ impl Compiler<'_> {
                 "`castling-files` must leave room on the board for king and partner",
             ));
         }
-        let (free, mirrored) = (rules.castling == CastlingStyle::Free, rules.castling == CastlingStyle::Mirrored);
+        let free = rules.castling == CastlingStyle::Free;
+        let mirrored = rules.castling == CastlingStyle::Mirrored;
         Ok(Some(Castling { free, mirrored, king, partner, files: [short as u8, long as u8] }))
     }
 

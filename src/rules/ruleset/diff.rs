@@ -105,7 +105,8 @@ impl<'r> ComparedRuleset<'r> {
 
     /// Whether the laws are the same on a topic that both have a row for.
     fn agrees(&self, topic: Topic, other: &ComparedRuleset<'_>, their_topic: Topic) -> bool {
-        let (ours, theirs) = (self.ruleset.laws(), other.ruleset.laws());
+        let ours = self.ruleset.laws();
+        let theirs = other.ruleset.laws();
         macro_rules! same {
             (|$side:pat_param, $laws:pat_param| $value:expr) => {{
                 let [ours, theirs] = [(self, ours), (other, theirs)].map(|($side, $laws)| $value);
@@ -186,7 +187,8 @@ impl<'r> ComparedRuleset<'r> {
 }
 
 fn powers(laws: &Laws, kind: Kind) -> Powers {
-    let (piece, geometry) = (laws.piece(kind), laws.geometry);
+    let piece = laws.piece(kind);
+    let geometry = laws.geometry;
     let everywhere: u128 = geometry.select(|_| true);
     // So that a piece that is free to go anywhere is the same on any board.
     let unbounded = |zone: u128| if zone == everywhere { u128::MAX } else { zone };

@@ -10,7 +10,8 @@ impl Ruleset {
 
     /// These rules, but ending as the other's do; or why they cannot.
     pub(crate) fn with_endings_of(&self, other: &Ruleset) -> Result<Ruleset, String> {
-        let (own, theirs) = (self.spec.rules.clone(), other.spec.rules.clone());
+        let own = self.spec.rules.clone();
+        let theirs = other.spec.rules.clone();
         let rules = Rules {
             // Play may go on past mate to the king's capture, but no move that was legal becomes illegal.
             king_safety: own.king_safety && (theirs.king_safety || !own.facing_kings || !own.giving_check),

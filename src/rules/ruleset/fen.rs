@@ -40,7 +40,8 @@ pub(crate) fn read<'t, B: SquareSet>(
     let fen = notation::fen::parse(text).map_err(FenError::Unreadable)?;
     let mut dropped = Vec::new();
     let mut setup = Setup { free_castling, ..setup(tables, names, &fen, &mut dropped).map_err(FenError::Unreadable)? };
-    let (laws, geometry) = (&tables.laws, tables.laws.geometry);
+    let laws = &tables.laws;
+    let geometry = tables.laws.geometry;
     let lost_pieces = setup.in_hand.extract_if(.., |piece| !laws.drops || Some(piece.kind) == laws.king).count() > 0;
     if lost_pieces {
         dropped.push("pieces in hand that cannot be dropped are left out".into());
@@ -82,7 +83,8 @@ fn setup<B: SquareSet>(
     fen: &Fen<'_>,
     dropped: &mut Vec<String>,
 ) -> Result<Setup, String> {
-    let (laws, geometry) = (&tables.laws, tables.laws.geometry);
+    let laws = &tables.laws;
+    let geometry = tables.laws.geometry;
     let piece = |letter: u8| {
         let kind = Some(letter)
             .filter(u8::is_ascii_alphabetic)
@@ -162,7 +164,8 @@ fn setup<B: SquareSet>(
 /// `K` and `Q` mean the outermost partner on a wing; another letter is a partner's file.
 fn grant_castling<B: SquareSet>(position: &mut Position<'_, B>, right: char) -> bool {
     let Ok(right) = u8::try_from(right) else { return false };
-    let (color, geometry) = (Color::of_letter(right), position.laws().geometry);
+    let color = Color::of_letter(right);
+    let geometry = position.laws().geometry;
     let on = |wing| position.would_be_partners(color, wing).into_iter();
     let partner = match right.to_ascii_lowercase() {
         b'k' => on(Wing::Short).next(),

@@ -86,7 +86,8 @@ impl RulesFile {
                 else {
                     break;
                 };
-                (offset, table) = (key.span().start, value.get_ref().as_table());
+                offset = key.span().start;
+                table = value.get_ref().as_table();
             }
         }
         RulesError::Invalid { path: self.path.clone(), line: line_at(&self.text, offset), message: fault.message }

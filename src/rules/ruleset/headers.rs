@@ -110,7 +110,8 @@ impl Headers {
         let inherited = || base.spec.pieces[base.spec.piece(capital)?].moves.as_deref();
         let patterns = |moves: &str| betza::parse(&betza::without_castling(moves.trim())).unwrap_or_default();
         defined(&capital.to_ascii_lowercase()).zip(defined(capital).or_else(inherited)).is_some_and(|(black, white)| {
-            let (black, white) = (patterns(black), patterns(white));
+            let black = patterns(black);
+            let white = patterns(white);
             black.len() != white.len() || black.iter().any(|pattern| !white.contains(pattern))
         })
     }
@@ -130,19 +131,23 @@ impl Headers {
             !ruleset.spec.pieces.values().any(|piece| alias(&piece.letter))
         };
         let family = family.filter(|family| spells_alike(family)).unwrap_or_else(Rulesets::usual);
-        let (own, base) = (lettered(&ruleset.spec), lettered(&family.spec));
-        let (mut pieces, mut rules) = (Vec::new(), Vec::new());
+        let own = lettered(&ruleset.spec);
+        let base = lettered(&family.spec);
+        let mut pieces = Vec::new();
+        let mut rules = Vec::new();
         let gone: Vec<&str> =
             base.pieces.keys().filter(|letter| !own.pieces.contains_key(*letter)).map(String::as_str).collect();
         if !gone.is_empty() {
             rules.push(format!("without={}", gone.join(",")));
         }
-        let (own_table, base_table) = (own.to_table(), base.to_table());
+        let own_table = own.to_table();
+        let base_table = base.to_table();
         let section = |table: &Table, path: &[&str]| {
             path.iter().try_fold(table, |table, &key| table.get(key)?.as_table()).cloned().unwrap_or_default()
         };
         let mut differences = |prefix: &str, path: &[&str]| {
-            let (own, base) = (section(&own_table, path), section(&base_table, path));
+            let own = section(&own_table, path);
+            let base = section(&base_table, path);
             for (key, value) in own.iter().filter(|&(key, value)| base.get(key) != Some(value)) {
                 match key.as_str() {
                     "moves" => pieces.push(format!("{}:{}", prefix.trim_end_matches('.'), text(value))),
@@ -155,7 +160,9 @@ impl Headers {
             let unset = base.iter().filter(|&(key, value)| value.as_bool() == Some(true) && !own.contains_key(key));
             rules.extend(unset.map(|(key, _)| format!("{prefix}{key}=false")));
         };
-        own.pieces.keys().for_each(|letter| differences(&format!("{letter}."), &["pieces", letter]));
+        for letter in own.pieces.keys() {
+            differences(&format!("{letter}."), &["pieces", letter]);
+        }
         differences("", &["rules"]);
         differences("notation.", &["notation"]);
         if own.start != base.start {

@@ -195,8 +195,12 @@ impl PieceNames {
     /// The letters of a record written in another language.
     pub fn letters_in(&self, language: &Language) -> Letters {
         let mut kinds = self.letters.kinds;
-        language.pairs().for_each(|(english, _)| kinds[usize::from(english)] = Kind::NONE);
-        language.pairs().for_each(|(english, foreign)| kinds[usize::from(foreign)] = self.letters.kind(english));
+        for (english, _) in language.pairs() {
+            kinds[usize::from(english)] = Kind::NONE;
+        }
+        for (english, foreign) in language.pairs() {
+            kinds[usize::from(foreign)] = self.letters.kind(english);
+        }
         Letters::of(kinds)
     }
 }

@@ -277,7 +277,9 @@ impl Spec {
             own.pieces.iter().any(|(other, piece)| other != name && piece.letter == *letter)
         };
         heir.alphabets.retain(|_, alphabet| !alphabet.iter().any(|(name, letter)| taken(name, letter)));
-        heir.alphabets.values_mut().for_each(|alphabet| alphabet.retain(|name, _| heir.pieces.contains_key(name)));
+        for alphabet in heir.alphabets.values_mut() {
+            alphabet.retain(|name, _| heir.pieces.contains_key(name));
+        }
 
         let mut table = heir.to_table();
         overlay(&mut table, changes);

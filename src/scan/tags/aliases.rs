@@ -37,8 +37,14 @@ pub(crate) struct Aliases([Spellings; 3]);
 struct Spellings {
     /// The characters that do not count when names are compared.
     ignored: String,
-    /// By [key](Self::key): the right spelling, unless the file gives several, and its line.
-    names: HashMap<String, (Option<String>, u64)>,
+    /// By the [key](Self::key) of the name to be replaced.
+    names: HashMap<String, Alias>,
+}
+
+struct Alias {
+    /// The right spelling. None if the file gives several.
+    to: Option<String>,
+    line: u64,
 }
 
 impl Aliases {
@@ -70,6 +76,7 @@ impl Aliases {
         Ok(aliases)
     }
 
+    /// Reads sections such as `@PLAYER "., "`, in which each right spelling is followed by lines of `= alias`.
     fn of_scid(sheet: &Sheet) -> io::Result<Aliases> {
         let mut aliases = Aliases::default();
         let mut rounds = Spellings::default();
@@ -109,6 +116,7 @@ impl Aliases {
 }
 
 impl Spellings {
+    /// A name as it is compared: trimmed, normalised, and without the ignored characters.
     fn key(&self, name: &str) -> String {
         let is_counted = |c: &char| !self.ignored.contains(*c);
         if name.is_ascii() {
@@ -119,27 +127,36 @@ impl Spellings {
     }
 
     fn get(&self, name: &str) -> Option<&str> {
-        if self.names.is_empty() { None } else { self.names.get(&self.key(name))?.0.as_deref() }
+        if self.names.is_empty() { None } else { self.names.get(&self.key(name))?.to.as_deref() }
     }
 
     /// A name that gets two spellings is left alone. Gives the line of the first, in that case.
     fn add(&mut self, from: &str, to: &str, line: u64) -> Option<u64> {
         match self.names.entry(self.key(from)) {
-            Entry::Vacant(vacant) => _ = vacant.insert((Some(to.into()), line)),
-            Entry::Occupied(mut other) => return other.get_mut().0.take_if(|other| other != to).map(|_| other.get().1),
+            Entry::Vacant(vacant) => {
+                vacant.insert(Alias { to: Some(to.into()), line });
+                None
+            }
+            Entry::Occupied(mut occupied) => {
+                let earlier = occupied.get_mut();
+                if earlier.to.as_ref().is_none_or(|other| other == to) {
+                    return None;
+                }
+                earlier.to = None;
+                Some(earlier.line)
+            }
         }
-        None
     }
 
     /// Makes `A,B` and `B,C` lead from A to C, so that a second run changes nothing. Fails with a line of a circle.
     fn follow_chains(&mut self) -> Result<(), u64> {
-        let mut starts: Vec<_> = self.names.iter().map(|(key, (_, line))| (*line, key.clone())).collect();
+        let mut starts: Vec<_> = self.names.iter().map(|(key, alias)| (alias.line, key.clone())).collect();
         starts.cold_sort();
         for (line, start) in starts {
             let mut chain = vec![start];
             let end = loop {
                 let last = &chain[chain.len() - 1];
-                let to = self.names[last].0.clone().unwrap_or_default();
+                let to = self.names[last].to.clone().unwrap_or_default();
                 match self.key(&to) {
                     next if next == *last || !self.names.contains_key(&next) => break to,
                     _ if chain.len() > self.names.len() => return Err(line),
@@ -147,7 +164,7 @@ impl Spellings {
                 }
             };
             for key in chain {
-                self.names.entry(key).and_modify(|(to, _)| *to = Some(end.clone()));
+                self.names.entry(key).and_modify(|alias| alias.to = Some(end.clone()));
             }
         }
         Ok(())

@@ -93,7 +93,7 @@ impl TagTable {
         Ok(table)
     }
 
-    /// A cell that still says what an export of the record would say changes nothing.
+    /// Edits a game's tags by its row. A cell that still says what an export of the record would say changes nothing.
     pub(super) fn apply<'a>(&'a self, record: &Record<'_>, game: &Game<'_>, editor: &mut TagEditor<'a>) {
         let rows = self.rows.get(record.file()).or_else(|| self.rows.get(""));
         let Some(GameRow { row, other_tags, outcome }) = rows.and_then(|rows| rows.get(&record.number)) else { return };
@@ -182,6 +182,7 @@ fn check_cell(field: &Field, cell: &str) -> Result<(), String> {
     }
 }
 
+/// Parses the cell `tags`, which is a JSON object.
 fn other_tags(cell: &str) -> Result<Vec<(String, String)>, String> {
     let tags: IndexMap<String, serde_json::Value> = match cell {
         "" => IndexMap::new(),

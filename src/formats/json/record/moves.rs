@@ -56,15 +56,17 @@ impl<'a> Visitor<'a> for List<'_, 'a> {
 
     fn visit_seq<S: SeqAccess<'a>>(self, mut items: S) -> Result<(), S::Error> {
         let List(steps, item) = self;
-        while match item {
-            ItemKind::Move => items.next_element_seed(MoveSeed(steps))?,
-            ItemKind::Nag => items.next_element()?.map(|nag| steps.push(MovetextItem::Nag(nag))),
-            ItemKind::Comment => items.next_element()?.map(|words| steps.push(MovetextItem::Comment(words))),
-            ItemKind::Variation => items.next_element()?.map(|line| steps.push(MovetextItem::Variation(line))),
+        loop {
+            let pushed = match item {
+                ItemKind::Move => items.next_element_seed(MoveSeed(steps))?,
+                ItemKind::Nag => items.next_element()?.map(|nag| steps.push(MovetextItem::Nag(nag))),
+                ItemKind::Comment => items.next_element()?.map(|words| steps.push(MovetextItem::Comment(words))),
+                ItemKind::Variation => items.next_element()?.map(|line| steps.push(MovetextItem::Variation(line))),
+            };
+            if pushed.is_none() {
+                return Ok(());
+            }
         }
-        .is_some()
-        {}
-        Ok(())
     }
 }
 
@@ -99,13 +101,15 @@ impl<'a> Visitor<'a> for MoveSeed<'_, 'a> {
     }
 
     fn visit_map<M: MapAccess<'a>>(self, mut fields: M) -> Result<(), M::Error> {
-        let (index, mut has_san) = (self.0.len(), false);
+        let index = self.0.len();
+        let mut has_san = false;
         self.0.push(MovetextItem::Move(Str::default()));
         while let Some(key) = fields.next_key()? {
             match key {
                 MoveKey::San | MoveKey::Uci if !has_san => {
                     if let Some(word) = fields.next_value::<Option<Str<'a>>>()?.filter(|word| !word.is_empty()) {
-                        (self.0[index], has_san) = (MovetextItem::Move(word), matches!(key, MoveKey::San));
+                        self.0[index] = MovetextItem::Move(word);
+                        has_san = matches!(key, MoveKey::San);
                     }
                 }
                 MoveKey::Nags => fields.next_value_seed(List(self.0, ItemKind::Nag))?,

@@ -21,7 +21,8 @@ const WINDOW: usize = 8 + 8 + BLOCK + 2;
 
 /// By the place of a tag's first quote: the bytes before it.
 const NAME_MASKS: [u128; 17] = {
-    let (mut masks, mut place) = ([0; 17], 1);
+    let mut masks = [0; 17];
+    let mut place = 1;
     while place < masks.len() {
         masks[place] = u128::MAX >> (8 * (16 - place));
         place += 1;
@@ -38,7 +39,8 @@ impl GameLexer<'_> {
     /// Reads tags of the usual shape, each on the line after the last, with no escape.
     #[inline(never)]
     pub(super) fn fast_tags(&mut self) {
-        let (text, mut end) = (self.text, self.at);
+        let text = self.text;
+        let mut end = self.at;
         while self.tag_count() < MOST_TAGS {
             let Some(window) = text.get(end..).and_then(<[u8]>::first_chunk::<{ 2 * BLOCK }>) else { break };
             let bracket = match window {
@@ -47,7 +49,8 @@ impl GameLexer<'_> {
                 [b'[', ..] => 0,
                 _ => break,
             };
-            let (line, start) = (&window[bracket + 1..], end + bracket + 1);
+            let line = &window[bracket + 1..];
+            let start = end + bracket + 1;
             let (Some(block), Some(head)) = (Block::at(line, 0), line.first_chunk()) else { break };
             let marks = block.quotes_and_the_like();
             let quote = marks.trailing_zeros() as usize;
@@ -55,7 +58,8 @@ impl GameLexer<'_> {
             let head = u128::from_le_bytes(*head) & mask;
             let Some(known) = self.memos.heads.get(head, move || tag_head(head)) else { break };
             let opening = start + quote;
-            let (mut base, mut marks) = (start, marks & (marks - 1));
+            let mut base = start;
+            let mut marks = marks & (marks - 1);
             while marks == 0 {
                 base += BLOCK;
                 marks = Block::at(text, base).map_or(1, Block::quotes_and_the_like);
@@ -66,7 +70,8 @@ impl GameLexer<'_> {
             if !is_closed || known.is_some_and(|known| self.has_known(known)) {
                 break;
             }
-            let (name, value) = (Span::new(start, opening - 1), Span::new(opening + 1, closing));
+            let name = Span::new(start, opening - 1);
+            let value = Span::new(opening + 1, closing);
             self.push_tag(Tag { name, value, known, escaped: false });
             end = closing + 2;
         }
@@ -79,14 +84,19 @@ impl GameLexer<'_> {
     /// foreseen, a branch adds a constant, and the processor runs ahead of the bytes.
     #[inline(never)]
     pub(super) fn fast_words(&mut self) {
-        let (tokens, mut at, mut number) = (&mut self.parts.tokens, self.at, self.number);
-        let (memo, first_token, mut comment_length) = (&mut self.memos.tokens, self.entry.tokens.start, 0);
+        let tokens = &mut self.parts.tokens;
+        let mut at = self.at;
+        let mut number = self.number;
+        let memo = &mut self.memos.tokens;
+        let first_token = self.entry.tokens.start;
+        let mut comment_length = 0;
         // The caller looks at the limits now and then, which spares the loop that test.
         let text = &self.text[..self.text.len().min(at + (1 << 16))];
         let Some(last) = text.len().checked_sub(WINDOW) else { return };
         // Each turn takes a ply: its number, its move and its comment, or such of these as it has.
         while at <= last {
-            let (start, window) = (at, &text[at..at + WINDOW]);
+            let start = at;
+            let window = &text[at..at + WINDOW];
             let eight = |from: usize| window[from..].first_chunk().unwrap_or(&[0; 8]);
             let mut taken = 0;
             if window[0].is_ascii_digit() {
@@ -95,14 +105,16 @@ impl GameLexer<'_> {
                 if written == 1 && length < 4 && tokens.len() > first_token {
                     break;
                 }
-                (number, taken) = (written, length);
+                number = written;
+                taken = length;
             }
             if let Some(word) = simd::until_space(u64::from_le_bytes(*eight(taken)))
                 && let Some(kind) = memo.get(word.bytes, move || sole_token(word))
             {
                 let span = Span::new(start + taken, start + taken + word.length);
                 tokens.push(Token { kind, span, number, branches: false });
-                (number, taken) = (0, taken + word.length + 1);
+                number = 0;
+                taken = taken + word.length + 1;
             } else if window[taken] <= b' ' {
                 taken += 1;
             } else if window[taken] != b'{' {
@@ -127,7 +139,8 @@ impl GameLexer<'_> {
                 at += usize::from(is_alike || text.get(at) == Some(&b' '));
             }
         }
-        (self.at, self.number) = (at, number);
+        self.at = at;
+        self.number = number;
     }
 }
 

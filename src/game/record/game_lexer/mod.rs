@@ -58,7 +58,8 @@ type GoesOn = bool;
 impl<'a> GameLexer<'a> {
     #[inline]
     pub fn new(text: &'a [u8], parts: &'a mut RecordBuffers, memos: &'a mut Memos) -> GameLexer<'a> {
-        let (entry, tokens) = (Entry::game(0, parts), parts.tokens.len());
+        let entry = Entry::game(0, parts);
+        let tokens = parts.tokens.len();
         GameLexer {
             text,
             parts,
@@ -78,6 +79,7 @@ impl<'a> GameLexer<'a> {
         GameLexer { entry, at, ..self }
     }
 
+    /// Lexes the tags and then the movetext, up to the end of the game.
     #[inline]
     pub fn run(mut self) -> Entry {
         if self.tags() {
@@ -85,11 +87,14 @@ impl<'a> GameLexer<'a> {
                 if self.takes_shortcuts() {
                     self.fast_words();
                 }
-                let (end, next) = (self.at, skip_space(self.text, self.at));
+                let end = self.at;
+                let next = skip_space(self.text, self.at);
                 self.at = next;
                 if next == self.text.len() || self.breaks_off(end, next) || !self.anything() {
                     // A `%` line after the game's last word is not the game's.
-                    self.at = if self.at == next { end } else { self.at };
+                    if self.at == next {
+                        self.at = end;
+                    }
                     break;
                 }
                 if self.parts.tokens.len() - self.entry.tokens.start > MOST_TOKENS {
@@ -135,7 +140,8 @@ impl<'a> GameLexer<'a> {
     fn word(&mut self) -> GoesOn {
         let rest = &self.text[self.at..];
         let (length, word) = if self.takes_shortcuts() { self.memos.word(rest) } else { grammar::word(rest) };
-        let (start, end) = (self.at, self.at + length);
+        let start = self.at;
+        let end = self.at + length;
         match word {
             Word::Token(TokenKind::Nag(_)) if self.is_half_a_move(end) => self.push(TokenKind::Unreadable, end),
             Word::Token(TokenKind::Move(San::Null)) if self.is_ruled_line(end) => {
@@ -152,7 +158,10 @@ impl<'a> GameLexer<'a> {
                     self.push(TokenKind::Unreadable, end);
                 }
             }
-            Word::Number(number) => (self.number, self.at) = (number, end),
+            Word::Number(number) => {
+                self.number = number;
+                self.at = end;
+            }
             Word::Bracketed(number) => self.bracketed_number(number, end),
             Word::Check(marks) => self.check_word(marks, end),
             Word::Resigns => self.resignation(end),
@@ -265,6 +274,7 @@ impl<'a> GameLexer<'a> {
         self.push(TokenKind::Comment, end);
     }
 
+    /// Takes a result, and any comments straight after it.
     fn marker(&mut self, marker: Marker, end: usize) -> GoesOn {
         let span = Span::new(self.at, end);
         let next = skip_space(self.text, end);
@@ -312,6 +322,7 @@ impl<'a> GameLexer<'a> {
         }
     }
 
+    /// Reports the text up to `end` as stray, and skips it.
     fn stray(&mut self, end: usize, message: &'static str) {
         self.syntax_error(Code::StrayText, Span::new(self.at, end), message);
         self.at = end;
@@ -330,6 +341,7 @@ impl<'a> GameLexer<'a> {
         }
     }
 
+    /// Closes what is still open, and says where the parts of the game end.
     #[inline]
     fn finish(mut self) -> Entry {
         if let Some(kept) = self.cut_off {
@@ -375,7 +387,8 @@ impl<'a> GameLexer<'a> {
 
     /// A last `0-0` is a result, not castling, if the Result tag says so or no move comes before it.
     fn take_double_forfeit(&mut self) {
-        let (tags, tokens) = (&self.parts.tags[self.entry.tags.start..], &self.parts.tokens[self.entry.tokens.start..]);
+        let tags = &self.parts.tags[self.entry.tags.start..];
+        let tokens = &self.parts.tokens[self.entry.tokens.start..];
         let tag = |known: Known| tags.get(usize::from(self.entry.first_tags[known as usize]));
         let Some((last, before)) = tokens.split_last().filter(|(last, _)| &self.text[last.span.range()] == b"0-0")
         else {

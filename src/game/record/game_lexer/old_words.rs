@@ -19,7 +19,8 @@ impl GameLexer<'_> {
             return self.push(TokenKind::Unreadable, end - 1);
         }
         self.sloppy(end - 1, end, "the standard puts a full stop after a move number");
-        (self.number, self.at) = (number, end);
+        self.number = number;
+        self.at = end;
     }
 
     /// Makes the word a part of the move just before it.
@@ -29,7 +30,9 @@ impl GameLexer<'_> {
             && let TokenKind::Move(san) = last.kind
             && let Some(san) = san.with_check_word(marks)
         {
-            (last.kind, last.span.end, self.at) = (TokenKind::Move(san), end as u32, end);
+            last.kind = TokenKind::Move(san);
+            last.span.end = end as u32;
+            self.at = end;
         } else {
             self.push(TokenKind::Unreadable, end);
         }

@@ -178,7 +178,9 @@ impl GameLexer<'_> {
                 "this text stands between two tags",
             );
         }
-        (self.number, self.last_move, self.searched) = (0, None, self.entry.tokens.start);
+        self.number = 0;
+        self.last_move = None;
+        self.searched = self.entry.tokens.start;
         self.tags()
     }
 }

@@ -32,7 +32,8 @@ impl GameLexer<'_> {
         // Until its `)`, the token keeps the way back to the move that it replaces.
         let back = replaced.map_or(0, |replaced| self.parts.tokens.len() - replaced);
         self.push(TokenKind::Variation(back as u32), self.at + 1);
-        (self.number, self.last_move) = (0, None);
+        self.number = 0;
+        self.last_move = None;
     }
 
     pub(super) fn close_variation(&mut self) {
@@ -48,7 +49,8 @@ impl GameLexer<'_> {
         let has_moves = self.find_last_move().is_some();
         let length = self.parts.tokens.len() - open.token - 1;
         let token = &mut self.parts.tokens[open.token];
-        let (kind, span) = (std::mem::replace(&mut token.kind, TokenKind::Variation(length as u32)), token.span);
+        let kind = std::mem::replace(&mut token.kind, TokenKind::Variation(length as u32));
+        let span = token.span;
         self.last_move = match kind {
             TokenKind::Variation(back) if open.placed => Some(open.token - back as usize),
             _ => None,

@@ -83,11 +83,10 @@ pub(super) fn word(input: &[u8]) -> (usize, Word) {
         san::check_word.map(Word::Check),
         value(Word::Resigns, resigns),
     ));
-    let unknown = recognize(many1_count(preceded(not(alt((space, value((), one_of("{}();["))))), take(1usize)))).map(
-        |word: &[u8]| {
-            if word.iter().all(u8::is_ascii_punctuation) { Word::Stray } else { Word::Token(TokenKind::Unreadable) }
-        },
-    );
+    let delimiter = alt((space, value((), one_of("{}();["))));
+    let unknown = recognize(many1_count(preceded(not(delimiter), take(1usize)))).map(|word: &[u8]| {
+        if word.iter().all(u8::is_ascii_punctuation) { Word::Stray } else { Word::Token(TokenKind::Unreadable) }
+    });
     // A long rule of dashes or stars is not many null moves or results.
     let rule =
         value(Word::Stray, (alt((tag("----"), tag("**"), tag("=="))), take_while(|byte| b"-*=".contains(&byte))));
@@ -134,7 +133,9 @@ pub(super) fn last_word(text: &[u8]) -> Option<Word> {
 pub(super) fn is_movetext(mut text: &[u8]) -> bool {
     /// So many numbered moves are play, even if a few words among them are in some older notation.
     const NUMBERS_OF_PLAY: usize = 3;
-    let (mut moves, mut numbers, mut prose) = (0, 0, 0);
+    let mut moves = 0;
+    let mut numbers = 0;
+    let mut prose = 0;
     let mut is_numbered = false;
     loop {
         text = text.trim_ascii_start();
@@ -227,7 +228,8 @@ pub(super) fn malformed_tag(text: &[u8], at: usize) -> (Option<Tag>, usize) {
             || if opened.is_some() { quote(here).is_ok() && closing(here).is_ok() } else { here[0] == b']' }
     };
     let length = (0..rest.len()).find(closes).unwrap_or(rest.len());
-    let (mut value, mut end) = (rest[..length].trim_ascii_end(), text.offset(rest) + length);
+    let mut value = rest[..length].trim_ascii_end();
+    let mut end = text.offset(rest) + length;
     match closing(&rest[length..]) {
         Ok((_, closer)) => end += closer.len(),
         Err(_) => value = value.strip_suffix(b"]").or(value.strip_suffix(b"\"")).unwrap_or(value),

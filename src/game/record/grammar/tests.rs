@@ -57,7 +57,9 @@ fn lexed(text: &str) -> Vec<&'static str> {
 
 #[test]
 fn every_sentence_is_lexed_as_it_was_made() {
-    let (grammar, mut random, mut used) = (grammar(), fastrand::Rng::with_seed(1), BTreeSet::new());
+    let grammar = grammar();
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut used = BTreeSet::new();
     let mut misread = Vec::new();
     for _ in 0..1000 {
         let sentence = grammar.generate("games", &mut random);
@@ -76,7 +78,9 @@ fn every_sentence_is_lexed_as_it_was_made() {
 
 #[test]
 fn the_examples_follow_from_their_rules() {
-    let (grammar, mut rule, mut examples) = (grammar(), "", 0);
+    let grammar = grammar();
+    let mut rule = "";
+    let mut examples = 0;
     for line in TEXT.lines() {
         let Some(listed) = line.strip_prefix("  (* e.g. ").and_then(|line| line.strip_suffix(" *)")) else {
             rule = line.split(" =").next().map(str::trim_end).filter(|name| !name.starts_with(' ')).unwrap_or(rule);

@@ -22,13 +22,15 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
         diagnostic: &mut Diagnostic,
         text: &str,
         (written, sides): (Descriptive, KingSides),
-        miss: ResolveError,
+        error: ResolveError,
     ) {
-        let (position, text) = (self.position, Vec::from_iter(text.split_whitespace()).join(" "));
+        let position = self.position;
+        let text = Vec::from_iter(text.split_whitespace()).join(" ");
         let describer = Describer { position, sides, lineage: None };
         diagnostic.diagram = Some(Box::new(diagram::diagram(position, self.reader.ruleset, &self.spelling)));
-        (self.spelling.notation, self.spelling.king_sides) = (Notation::Descriptive, sides);
-        if miss == ResolveError::Ambiguous {
+        self.spelling.notation = Notation::Descriptive;
+        self.spelling.king_sides = sides;
+        if error == ResolveError::Ambiguous {
             let meanings = describer.meanings(self.reader.letters, written);
             let meanings = list(meanings.iter().map(|meaning| self.spelled(meaning.mv)), "or");
             diagnostic.message = format!("{} could be {meanings}", excerpt(&text));
@@ -41,7 +43,9 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
     }
 
     fn descriptive_reason(&self, describer: &Describer<'_, '_, B>, written: Descriptive) -> String {
-        let (position, letters, us) = (self.position, self.reader.letters, self.position.turn());
+        let position = self.position;
+        let letters = self.reader.letters;
+        let us = self.position.turn();
         if let Some(strange) = written.pieces().find(|piece| letters.kind(piece.letter).some().is_none()) {
             return self.no_letter(strange.letter);
         }

@@ -52,7 +52,8 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
 
     /// What to say if a move that is numbered out of turn is one that the other side could play.
     pub fn lost_move(&self, san: San) -> Option<String> {
-        let (us, number) = (self.position.turn(), self.position.move_number());
+        let us = self.position.turn();
+        let number = self.position.move_number();
         self.suits_other_side(san).then(|| format!("{} could play this, so {us}'s move {number} may be missing", !us))
     }
 
@@ -68,22 +69,25 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         text
     }
 
+    /// Fills in the message, the help and the diagram for a move that cannot be played.
     pub fn explain(
         &self,
         diagnostic: &mut Diagnostic,
         written: &str,
         san: Option<San>,
-        miss: ResolveError,
+        error: ResolveError,
         finish: Option<Finish>,
     ) {
-        let (position, ruleset, written) = (self.position, self.reader.ruleset, excerpt(written));
+        let position = self.position;
+        let ruleset = self.reader.ruleset;
+        let written = excerpt(written);
         let target = match san {
             Some(San::Step(Step { file, rank, .. }) | San::Drop { file, rank, .. }) => {
                 self.reader.square(position, file, rank)
             }
             _ => None,
         };
-        diagnostic.message = match (san, miss, finish) {
+        diagnostic.message = match (san, error, finish) {
             (_, _, Some(finish)) => {
                 format!("{written} comes after the end: {}", results::describe(ruleset, finish, position.turn()))
             }
@@ -104,8 +108,11 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
             }
             (Some(san), ResolveError::Illegal, _) => format!("{written} is illegal: {}", self.reason(san)),
         };
-        if finish.is_none() && miss != ResolveError::Ambiguous {
-            diagnostic.help = self.nearest(&written).or_else(|| what_else(&written).filter(|_| san.is_none()));
+        if finish.is_none() && error != ResolveError::Ambiguous {
+            diagnostic.help = self.nearest(&written);
+            if diagnostic.help.is_none() && san.is_none() {
+                diagnostic.help = what_else(&written);
+            }
         }
         let mut diagram = diagram::diagram(position, ruleset, &self.spelling);
         diagram.marked.extend(target);
@@ -116,20 +123,18 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
     fn nearest(&self, written: &str) -> Option<String> {
         const MOST: usize = 3;
         let written = written.trim_end_matches(['+', '#']);
-        let mut near: Vec<_> = (self.position.legal_moves().into_iter())
-            .filter_map(|mv| {
-                let mut text = String::new();
-                self.spelling.push_move(&mut text, self.position, mv);
-                let edits = strsim::osa_distance(written, &text);
-                let letter = |text: &str| text.chars().next().filter(char::is_ascii_uppercase);
-                let other_piece = letter(&text) != letter(written);
-                (edits <= if other_piece { 1 } else { 2 } && edits < text.len()).then_some((
-                    (other_piece, edits),
-                    text,
-                    mv,
-                ))
-            })
-            .collect();
+        let letter = |text: &str| text.chars().next().filter(char::is_ascii_uppercase);
+        let mut near = Vec::new();
+        for mv in self.position.legal_moves() {
+            let mut text = String::new();
+            self.spelling.push_move(&mut text, self.position, mv);
+            let edits = strsim::osa_distance(written, &text);
+            let is_other_piece = letter(&text) != letter(written);
+            let most_edits = if is_other_piece { 1 } else { 2 };
+            if edits <= most_edits && edits < text.len() {
+                near.push(((is_other_piece, edits), text, mv));
+            }
+        }
         near.cold_sort();
         let best = near.first()?.0;
         let nearest: Vec<_> =
@@ -154,8 +159,11 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         format!("the {} on {}", self.kind(self.position.kind_at(square)), self.square(square))
     }
 
+    /// Why a move that can be read names no legal move.
     fn reason(&self, san: San) -> String {
-        let (position, us, rules) = (self.position, self.position.turn(), self.reader.ruleset.name());
+        let position = self.position;
+        let us = self.position.turn();
+        let rules = self.reader.ruleset.name();
         match san {
             San::Step(step) => {
                 self.reader.query(position, step).map_or_else(|_| String::new(), |query| self.step(step, query))
@@ -190,8 +198,10 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         }
     }
 
+    /// Why no piece can make a plain move or capture.
     fn step(&self, step: Step, Query { kind, from, to }: Query<B>) -> String {
-        let (position, us) = (self.position, self.position.turn());
+        let position = self.position;
+        let us = self.position.turn();
         let pieces = position.pieces(us, kind) & from;
         if pieces.none() {
             let place = match (step.from_file, step.from_rank) {
@@ -217,10 +227,19 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
                         list(choices.iter().map(|&choice| self.kind(choice)), "or")
                     )
                 }
-                chosen => self
-                    .why_illegal(Move { promotion: chosen.or(choices.first().copied()).unwrap_or(Kind::NONE), ..mv }),
+                chosen => {
+                    let promotion = chosen.or(choices.first().copied()).unwrap_or(Kind::NONE);
+                    self.why_illegal(Move { promotion, ..mv })
+                }
             };
         }
+        self.why_unreached(pieces, kind, to)
+    }
+
+    /// Why none of some pieces of a kind can go to a square.
+    fn why_unreached(&self, pieces: B, kind: Kind, to: Square) -> String {
+        let position = self.position;
+        let us = position.turn();
         let occupied = position.occupied();
         let in_range = |capture| pieces.squares().filter(move |&from| position.range_of(from, capture).has(to));
         let blocker = |from: Square| {
@@ -252,7 +271,9 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
 
     /// Whether only a first move would take the piece on `from` to `to`, and it has made one.
     fn has_spent(&self, from: Square, to: Square) -> bool {
-        let (position, laws, kind) = (self.position, self.position.laws(), self.position.kind_at(from));
+        let position = self.position;
+        let laws = self.position.laws();
+        let kind = self.position.kind_at(from);
         let (files, ranks) = laws.geometry.distance(from, to);
         let reaches = |pattern: &MovePattern| {
             let after = |steps| (i16::from(pattern.files) * steps, i16::from(pattern.ranks) * steps);
@@ -267,7 +288,8 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
     /// How the likeliest of `pieces` moves, and where it can go.
     fn movement(&self, pieces: B, to: Square) -> String {
         const MOST_SQUARES: usize = 8;
-        let (position, geometry) = (self.position, self.position.laws().geometry);
+        let position = self.position;
+        let geometry = self.position.laws().geometry;
         let moves = position.legal_moves();
         let targets = |from| {
             moves
@@ -294,8 +316,10 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         format!("{} {}{reach}", self.piece(from), describe::movement(self.reader.ruleset, position.kind_at(from)))
     }
 
+    /// Why a move that the piece could make breaks a rule, such as that of check.
     fn why_illegal(&self, mv: Move) -> String {
-        let (position, us) = (self.position, self.position.turn());
+        let position = self.position;
+        let us = self.position.turn();
         let king = position.laws().king;
         let name = king.map_or("king", |king| self.kind(king));
         match position.why_illegal(mv) {
@@ -332,8 +356,10 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         }
     }
 
+    /// Why the side to move cannot castle on a wing.
     fn castling(&self, wing: Wing) -> String {
-        let (position, us) = (self.position, self.position.turn());
+        let position = self.position;
+        let us = self.position.turn();
         match position.castle(wing) {
             Ok(mv) => self.why_illegal(mv),
             Err(CastlingError::NoSuchRule) => format!("{} has no castling", self.reader.ruleset.name()),

@@ -44,7 +44,10 @@ impl LineReplay<'_> {
     /// Plays a line and its variations, and leaves `position` at the line's last legal one.
     /// False if the line itself has a fault.
     pub fn line<B: SquareSet>(&mut self, line: Line<'_>, position: &mut Position<'_, B>) -> bool {
-        let (mut before, mut misnumbered, mut rest, mut last) = (None, false, line, None);
+        let mut before = None;
+        let mut misnumbered = false;
+        let mut rest = line;
+        let mut last = None;
         loop {
             let passed = if position.has_plain_laws() {
                 self.fast_moves::<B, true>(&mut rest, position)
@@ -67,7 +70,8 @@ impl LineReplay<'_> {
                     continue;
                 }
             };
-            if !is_numbered_right(token, position) && !std::mem::replace(&mut misnumbered, true) {
+            if !is_numbered_right(token, position) && !misnumbered {
+                misnumbered = true;
                 self.wrong_number(position, index);
             }
             if token.branches {
@@ -78,8 +82,8 @@ impl LineReplay<'_> {
             } else {
                 self.any_move(position, index, san, &rest)
             };
-            if let Err(miss) = played {
-                return self.fault(position, token, Some(san), miss);
+            if let Err(error) = played {
+                return self.fault(position, token, Some(san), error);
             }
             last = Some(token);
         }
@@ -94,7 +98,7 @@ impl LineReplay<'_> {
         true
     }
 
-    /// What the board forces. A mate is sought for its mark and again for the result, so the answer is kept.
+    /// What the board forces. Mate is tested for its mark and again for the result, so the answer is kept.
     pub fn finish<B: SquareSet>(&mut self, position: &Position<'_, B>) -> Option<Finish> {
         if self.depth > 0 {
             return position.finish();
@@ -110,8 +114,11 @@ impl LineReplay<'_> {
         rest: &mut Line<'r>,
         position: &mut Position<'_, B>,
     ) -> &'r [Token] {
-        let (reader, can_close, (start, tokens)) = (self.reader, position.can_close(), rest.flat());
-        let (slots, mut done) = (&mut self.moves[start..start + tokens.len()], 0);
+        let reader = self.reader;
+        let can_close = position.can_close();
+        let (start, tokens) = rest.flat();
+        let slots = &mut self.moves[start..start + tokens.len()];
+        let mut done = 0;
         while let Some(token) = tokens.get(done) {
             let is_due = |position: &Position<'_, B>| {
                 !token.branches && is_numbered_right(token, position) && !(can_close && position.is_closed())
@@ -157,8 +164,9 @@ impl LineReplay<'_> {
         san: San,
         rest: &Line<'_>,
     ) -> Result<(), ResolveError> {
-        let (token, marks) = (&self.record.tokens[index], san.marks());
-        let mv = self.reader.resolve(position, san).or_else(|miss| self.by_context(position, index, *rest, miss))?;
+        let token = &self.record.tokens[index];
+        let marks = san.marks();
+        let mv = self.reader.resolve(position, san).or_else(|error| self.by_context(position, index, *rest, error))?;
         self.moves[index] = Some(mv);
         // Coordinates and relative moves carry no marks, so they lack none.
         let is_marked = match san {
@@ -192,6 +200,7 @@ impl LineReplay<'_> {
         Ok(())
     }
 
+    /// Warns of how a move is spelled. `message` gets the move as it is written, and as it should be.
     #[cold]
     fn warn<B: SquareSet>(
         &mut self,
@@ -201,7 +210,8 @@ impl LineReplay<'_> {
         mv: Move,
         message: impl FnOnce(&str, &str) -> String,
     ) {
-        let (record, reader) = (self.record, self.reader);
+        let record = self.record;
+        let reader = self.reader;
         self.report.add_with(code, token.span, Some(position.ply() - self.first_ply + 1), |diagnostic| {
             diagnostic.message =
                 message(record.slice(token.span), &Explainer::new(position, reader, record).spelled(mv));
@@ -214,20 +224,26 @@ impl LineReplay<'_> {
         let finish = self.finish(position).filter(|finish| finish.outcome.winner().is_some());
         let is_mate = finish.is_some_and(|finish| finish.ending == Ending::Checkmate);
         let is_marked_check = marks.has(Marks::CHECK);
-        let complaint = match () {
-            // Producers disagree on how to mark any other win, and players call check where no rule asks it.
-            () if (finish.is_some() && (!is_mate || marks.has(Marks::MATE)))
-                || (is_marked_check && !position.laws().king_safety) =>
-            {
+        // Producers disagree on how to mark any other win, and players call check where no rule asks it.
+        if (finish.is_some() && (!is_mate || marks.has(Marks::MATE)))
+            || (is_marked_check && !position.laws().king_safety)
+        {
+            return;
+        }
+        let complaint = if is_mate {
+            // Books call a mate a check, or leave it to the result.
+            if self.is_descriptive() {
                 return;
             }
-            // Books call a mate a check, or leave it to the result.
-            () if is_mate && self.is_descriptive() => return,
-            () if is_mate => "is checkmate, which is marked #",
-            () if position.in_check() && is_marked_check => return,
-            () if position.in_check() && marks.has(Marks::MATE) => "is check but not mate",
-            () if position.in_check() => "gives check, which is marked +",
-            () => "gives no check",
+            "is checkmate, which is marked #"
+        } else if !position.in_check() {
+            "gives no check"
+        } else if is_marked_check {
+            return;
+        } else if marks.has(Marks::MATE) {
+            "is check but not mate"
+        } else {
+            "gives check, which is marked +"
         };
         let written = self.record.slice(token.span);
         self.report.add_with(Code::WrongCheckMark, token.span, Some(position.ply() - self.first_ply), |diagnostic| {
@@ -252,25 +268,29 @@ impl LineReplay<'_> {
         position: &Position<'_, B>,
         token: &Token,
         san: Option<San>,
-        miss: ResolveError,
+        error: ResolveError,
     ) -> bool {
-        let finish = position.finish().filter(|_| miss == ResolveError::Illegal);
-        let code = match miss {
+        let finish = if error == ResolveError::Illegal { position.finish() } else { None };
+        let code = match error {
             ResolveError::Illegal if finish.is_some() => Code::MoveAfterEnd,
             ResolveError::Illegal => Code::IllegalMove,
             ResolveError::Ambiguous => Code::AmbiguousMove,
             ResolveError::Unreadable => Code::UnreadableMove,
         };
-        let (record, reader, language) = (self.record, self.reader, self.reading.language);
-        let described = self.described(token).filter(|_| finish.is_none() && miss != ResolveError::Unreadable);
+        let record = self.record;
+        let reader = self.reader;
+        let language = self.reading.language;
+        let described =
+            if finish.is_none() && error != ResolveError::Unreadable { self.described(token) } else { None };
         let ply = position.ply() - self.first_ply + 1;
         self.report.add_with(code, token.span, Some(ply), |diagnostic| {
             let explainer = Explainer::new(position, reader, record).in_language(language);
             if let Some((written, sides)) = described {
-                return explainer.explain_descriptive(diagnostic, record.slice(token.span), (written, sides), miss);
+                return explainer.explain_descriptive(diagnostic, record.slice(token.span), (written, sides), error);
             }
-            explainer.explain(diagnostic, record.slice(token.span), san, miss, finish);
-            let cause = match san.filter(|_| code == Code::IllegalMove) {
+            explainer.explain(diagnostic, record.slice(token.span), san, error, finish);
+            let cause = match san {
+                _ if code != Code::IllegalMove => None,
                 Some(san) if ply == 1 && record.known(Known::Fen).is_some() => explainer.wrong_turn(san),
                 Some(san) if !is_numbered_right(token, position) => explainer.lost_move(san),
                 _ => None,
@@ -281,6 +301,7 @@ impl LineReplay<'_> {
     }
 }
 
+/// Whether a move has no number, or the right one. `|` spares the hot loop a branch.
 #[inline(always)]
 fn is_numbered_right<B: SquareSet>(token: &Token, position: &Position<'_, B>) -> bool {
     (token.number == 0) | (token.number == position.move_number() as u16)

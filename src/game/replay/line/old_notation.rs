@@ -22,39 +22,48 @@ use crate::{
 };
 
 impl LineReplay<'_> {
-    /// The move of the token at `index`, where the position alone gave `miss`.
+    /// The move of the token at `index`, where the position alone gave `error`.
     #[cold]
     pub(super) fn by_context<B: SquareSet>(
         &mut self,
         position: &Position<'_, B>,
         index: usize,
         rest: Line<'_>,
-        miss: ResolveError,
+        error: ResolveError,
     ) -> Result<Move, ResolveError> {
-        let (record, reader, token) = (self.record, self.reader, &self.record.tokens[index]);
+        let record = self.record;
+        let reader = self.reader;
+        let token = &self.record.tokens[index];
         if let TokenKind::Move(san @ San::Step(step)) = token.kind
-            && (miss, self.reading.promoted_as_pawn) == (ResolveError::Ambiguous, true)
+            && error == ResolveError::Ambiguous
+            && self.reading.promoted_as_pawn
         {
             let names_pawn = position.laws().pawn == Some(reader.ruleset.names.letters.kind(step.letter));
             let (old, moves) = self.old_notation(index);
-            let (lineage, mut found) = (old.search.lineage(record, moves, position, index).ok_or(miss)?, Vec::new());
+            let lineage = old.search.lineage(record, moves, position, index).ok_or(error)?;
+            let mut found = Vec::new();
             reader.each_match(position, san, |mv| {
-                found.extend((lineage.is_promoted(mv.from) == names_pawn).then_some(mv))
+                if lineage.is_promoted(mv.from) == names_pawn {
+                    found.push(mv);
+                }
             })?;
-            return if let [only] = found[..] { Ok(only) } else { Err(miss) };
+            return if let [only] = found[..] { Ok(only) } else { Err(error) };
         }
-        let written = written(record, token).filter(|_| position.laws().geometry.files == FILES).ok_or(miss)?;
+        if position.laws().geometry.files != FILES {
+            return Err(error);
+        }
+        let written = written(record, token).ok_or(error)?;
         let (old, moves) = self.old_notation(index);
         if !old.is_descriptive && !written.is_also_algebraic() {
-            return Err(miss);
+            return Err(error);
         }
         if moves[index].is_none() {
             let lineage = old.search.lineage(record, moves, position, index).ok_or(ResolveError::Ambiguous)?;
-            for (index, mv) in old.search.read((record, reader), (position, lineage), (index, rest))? {
+            for (index, mv) in old.search.read(record, reader, position, lineage, index, rest)? {
                 moves[index] = Some(mv);
             }
         }
-        moves[index].ok_or(miss)
+        moves[index].ok_or(error)
     }
 
     pub(super) fn is_descriptive(&self) -> bool {
@@ -68,7 +77,9 @@ impl LineReplay<'_> {
 
     /// Decides the game's notation at the first token that asks, and warns if that is a guess.
     fn old_notation(&mut self, index: usize) -> (&mut OldNotation, &mut [Option<Move>]) {
-        let (record, reading, report) = (self.record, self.reading, &mut *self.report);
+        let record = self.record;
+        let reading = self.reading;
+        let report = &mut *self.report;
         let old = self.old_notation.get_or_insert_with(|| {
             // One descriptive move among algebraic ones is a typo.
             let vote = |token: &Token| match token.kind {

@@ -59,7 +59,8 @@ impl<B: SquareSet> Position<'_, B> {
         let mut pieces = [(Slot::default(), Square(0)); MOST_PIECES];
         let mut free = pieces.iter_mut();
         for square in self.occupied().squares() {
-            let (kind, is_black) = (self.kind_at(square), self.side(Color::Black).has(square));
+            let kind = self.kind_at(square);
+            let is_black = self.side(Color::Black).has(square);
             let role = match kind {
                 _ if kind == self.tables.pawn => SlotRole::Pawn,
                 _ if kind == self.tables.king => SlotRole::King,

@@ -44,7 +44,9 @@ impl<B: SquareSet> Position<'_, B> {
     /// that the position before could arise, and that its side was not bound to capture.
     #[inline]
     pub fn shift_origins(&self, to: Square) -> B {
-        let (mover, kind, laws) = (!self.turn(), self.kind_at(to), self.laws());
+        let mover = !self.turn();
+        let kind = self.kind_at(to);
+        let laws = self.laws();
         let is_free = self.side(mover).has(to) && kind != self.tables.pawn && !self.state.unmoved.has(to);
         let check_matters = laws.check_limit.is_some() || !laws.giving_check;
         if !is_free || self.state.passed.any() || (check_matters && self.in_check()) {
@@ -67,7 +69,8 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// A hash of all that bears on how the game can go on, wide enough that no two positions share one.
     pub fn fingerprint(&self) -> [u64; 2] {
-        let (state, laws) = (&self.state, self.laws());
+        let state = &self.state;
+        let laws = self.laws();
         let kinds = &state.by_kind[1..=laws.pieces.len()];
         let rights = (state.unmoved, state.passed, state.passed.any().then_some(state.passer));
         let drops = laws.drops.then_some((&state.pockets, state.promoted));

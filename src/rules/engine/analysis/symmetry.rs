@@ -39,7 +39,8 @@ impl Symmetry {
 
     fn pattern(self, pattern: MovePattern) -> MovePattern {
         let mirror = |mirrors, distance: i8| if mirrors { -distance } else { distance };
-        let (files, ranks) = (mirror(self.mirrors_files, pattern.files), mirror(self.mirrors_ranks, pattern.ranks));
+        let files = mirror(self.mirrors_files, pattern.files);
+        let ranks = mirror(self.mirrors_ranks, pattern.ranks);
         let (files, ranks) = if self.transposes { (ranks, files) } else { (files, ranks) };
         MovePattern { files, ranks, ..pattern }
     }
@@ -52,11 +53,13 @@ impl Symmetry {
 
     /// Whether a kind moves alike in the image, for either side, and so does all that it can become.
     fn keeps_kind(self, laws: &Laws, kind: Kind) -> bool {
-        let (geometry, piece) = (laws.geometry, laws.piece(kind));
+        let geometry = laws.geometry;
+        let piece = laws.piece(kind);
         let keeps_moves = |color| {
             let patterns =
                 piece.patterns.iter().map(|&(pattern, zone)| (pattern.seen_by(color), geometry.zone(color, zone)));
-            let (patterns, home) = (Vec::from_iter(patterns), geometry.zone(color, piece.confined_to));
+            let patterns = Vec::from_iter(patterns);
+            let home = geometry.zone(color, piece.confined_to);
             self.zone(geometry, home) == home
                 && patterns
                     .iter()

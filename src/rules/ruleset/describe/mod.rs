@@ -92,7 +92,9 @@ impl Ruleset {
 
 /// Every rule. One that most games lack has a row only where it applies.
 pub(crate) fn rows(ruleset: &Ruleset) -> Vec<DescribedRule> {
-    let (laws, names, geometry) = (ruleset.laws(), &ruleset.names, ruleset.geometry());
+    let laws = ruleset.laws();
+    let names = &ruleset.names;
+    let geometry = ruleset.geometry();
     let mut rows = Vec::new();
     let mut row = |topic, text: &str| rows.push(DescribedRule { topic, text: text.into() });
 
@@ -167,8 +169,10 @@ fn start(ruleset: &Ruleset, index: usize) -> String {
 
 /// A piece's moves, and what the rules make of it where its name does not say so.
 pub(super) fn piece(ruleset: &Ruleset, kind: Kind) -> String {
-    let (laws, name) = (ruleset.laws(), ruleset.names.piece(kind));
-    let (is_king, is_pawn) = (laws.king == Some(kind), laws.pawn == Some(kind));
+    let laws = ruleset.laws();
+    let name = ruleset.names.piece(kind);
+    let is_king = laws.king == Some(kind);
+    let is_pawn = laws.pawn == Some(kind);
     let remarks = [
         (is_king != (name == "king"), if is_king { "; royal" } else { "; not royal" }),
         (is_pawn != (name == "pawn"), if is_pawn { "; counts as a pawn" } else { "; does not count as a pawn" }),

@@ -11,13 +11,14 @@ use crate::{
 
 /// How a piece moves, as a predicate: "leaps two squares diagonally".
 pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
-    let (piece, geometry) = (ruleset.laws().piece(kind), ruleset.geometry());
+    let piece = ruleset.laws().piece(kind);
+    let geometry = ruleset.geometry();
     let everywhere: u128 = geometry.select(|_| true);
     // Ways that differ only in direction make one phrase.
     let mut groups: Vec<(MovePattern, u128, Vec<_>)> = Vec::new();
     for &(pattern, from) in &piece.patterns {
-        let (short, long) =
-            (pattern.files.abs().min(pattern.ranks.abs()), pattern.files.abs().max(pattern.ranks.abs()));
+        let short = pattern.files.abs().min(pattern.ranks.abs());
+        let long = pattern.files.abs().max(pattern.ranks.abs());
         let shape = MovePattern { files: if short == long { 0 } else { short }, ranks: long, ..pattern };
         match groups.iter_mut().find(|(other, other_from, _)| (*other, *other_from) == (shape, from)) {
             Some((.., steps)) => steps.push((pattern.files, pattern.ranks)),
