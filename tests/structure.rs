@@ -176,7 +176,11 @@ fn only_the_command_names_flags() {
         |word: &str| word == "-o" || word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_lowercase));
     let krate = Crate::read();
     let mut wrong = Vec::new();
-    for module in krate.graph().keys().filter(|module| module.first().is_some_and(|first| first != "cli")) {
+    for module in krate.graph().keys() {
+        // The pages of `adli explain` are written for the command.
+        if module.first().is_some_and(|first| first == "cli") || module.join("/") == "game/diagnostic/code" {
+            continue;
+        }
         for string in &krate.0[module].strings {
             // A whole command line stands in backticks, and starts with the command's name.
             let mut parts = string.split('`').filter(|part| !part.starts_with("adli "));

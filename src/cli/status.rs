@@ -3,7 +3,7 @@
 use std::{error::Error, io, path::Path};
 
 use super::terminal::Terminal;
-use crate::{formats::pgn::rejects::RejectsWriter, scan::ScanSummary, words::count};
+use crate::{formats::pgn::RejectsWriter, scan::ScanSummary, words::count};
 
 /// Why a run cannot go on. It ends with exit code 2.
 pub(super) type Failure = Box<dyn Error + Send + Sync>;

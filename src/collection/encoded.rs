@@ -95,8 +95,12 @@ impl EncodedGames {
         encoder.encode_bytes(game, &mut self.encoded.bytes);
         let mut sort_key = Vec::new();
         let part = operations.split_by.as_ref().map(|field| field.of(game).to_string());
-        part.iter().for_each(|part| parts::push_key(&mut sort_key, part));
-        operations.order.iter().for_each(|order| order.push_key(&mut sort_key, game));
+        if let Some(part) = &part {
+            parts::push_key(&mut sort_key, part);
+        }
+        if let Some(order) = &operations.order {
+            order.push_key(&mut sort_key, game);
+        }
         self.keys.push(GameKey {
             sort_key,
             part: part.unwrap_or_default(),

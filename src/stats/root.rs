@@ -48,7 +48,7 @@ impl Root {
             let game = replayer.replay_under(record, ruleset, Detail::Words);
             match (game.first_error(), Root::at_end(&game)) {
                 (None, Some((name, key))) => Ok((name, (ruleset.name().to_owned(), key))),
-                (error, _) => Err(error.map_or_else(String::new, |error| error.message.to_string())),
+                (error, _) => Err(error.map_or_else(String::new, |error| error.message.clone())),
             }
         };
         let usual = read(&resolver.fallback());

@@ -80,7 +80,9 @@ fn every_fixture_survives_every_format() {
         let exported = adli(&[&["convert", "--to", format], &files[..]].concat()).ok();
         let back = contents(piped(&["convert", "--to", "jsonl"], piped(&["convert"], exported).ok()).objects());
         assert_eq!(back.len(), direct.len(), "{format}");
-        back.iter().zip(&direct).for_each(|(back, direct)| assert_eq!(back, direct, "{format}"));
+        for (back, direct) in back.iter().zip(&direct) {
+            assert_eq!(back, direct, "{format}");
+        }
     }
 }
 
@@ -121,7 +123,8 @@ fn tags_that_stand_in_or_repeat_survive_csv() {
         let through = |format| {
             piped(&["convert", "--to", "jsonl"], piped(&["convert", "--to", format], &pgn).ok()).objects().remove(0)
         };
-        let (csv, json) = (through("csv"), through("json"));
+        let csv = through("csv");
+        let json = through("json");
         assert_eq!((&csv["tags"], &csv["repeated_tags"]), (&json["tags"], &json["repeated_tags"]));
     }
 }
@@ -160,7 +163,8 @@ fn stored_exports_still_open() {
 
 #[test]
 fn rejects_are_set_aside_byte_for_byte() {
-    let (scratch, bad) = (Scratch::new(), b"[White \"R\xE9ti\"]\r\n\r\n1.e4   e4 *");
+    let scratch = Scratch::new();
+    let bad = b"[White \"R\xE9ti\"]\r\n\r\n1.e4   e4 *";
     scratch.write("in.pgn", [b"1. d4 *\r\n\r\n", &bad[..], b"\r\n\r\n1. c4 *"].concat());
     assert_eq!(
         scratch.adli(&["convert", "in.pgn", "--rejects", "bad.pgn", "--to", "csv", "--columns", "game"]).ok(),
@@ -233,7 +237,8 @@ fn rows(text: &str, columns: &str) -> Vec<String> {
 #[test]
 fn a_lost_bracket_costs_one_json_line_or_the_rest_of_an_array() {
     let records = ["a3", "b3", "c3"].map(|san| json!({"tags": {"White": "W"}, "moves": [{"san": san}, {"san": "e5"}]}));
-    let (array, lines) = (Value::from_iter(records.clone()), records.map(|record| format!("{record}\n")).concat());
+    let array = Value::from_iter(records.clone());
+    let lines = records.map(|record| format!("{record}\n")).concat();
     for (text, code, games) in [(format!("{array}"), 2, "1\n"), (format!("{array:#}"), 2, "1\n"), (lines, 1, "1\n3\n")]
     {
         // Each record has five, and the second's are taken out in turn.
@@ -331,7 +336,8 @@ fn a_game_that_breaks_off_swallows_no_other() {
 
 #[test]
 fn no_output_replaces_rules_or_openings() {
-    let (scratch, rules) = (Scratch::new(), "name = \"mine\"\nextends = \"chess\"\n");
+    let scratch = Scratch::new();
+    let rules = "name = \"mine\"\nextends = \"chess\"\n";
     scratch.write("in.pgn", "1. e4 *").write("mine.txt", rules).write("eco.txt", "eco\tname\tpgn\nB00\tKing\t1. e4\n");
     let runs = [
         ["convert", "--rules", "mine.txt"],

@@ -68,7 +68,8 @@ fn a_second_run_changes_nothing_and_no_game_is_lost_or_spoiled() {
         let twice = piped(&["fix", "--guess", "--from", "pgn"], &once.stdout);
         assert_eq!((&once.stdout, once.code), (&twice.stdout, twice.code), "{name}");
         let verdicts = |text: &[u8]| piped(&["check", "--format", "jsonl", "--from", "pgn"], text);
-        let (before, after) = (verdicts(&text), verdicts(once.stdout.as_bytes()));
+        let before = verdicts(&text);
+        let after = verdicts(once.stdout.as_bytes());
         assert_eq!((before.objects().len(), once.code), (after.objects().len(), after.code), "{name}");
         for (before, after) in before.objects().iter().zip(after.objects()).filter(|(game, _)| game["valid"] == true) {
             assert_eq!((&after["valid"], &after["final_fen"]), (&before["valid"], &before["final_fen"]), "{name}");
@@ -190,7 +191,9 @@ fn in_place_leaves_what_it_cannot_replace_faithfully() {
     scratch.write("sloppy.pgn", sloppy());
     arguments.push("sloppy.pgn");
     insta::assert_snapshot!(scratch.adli(&arguments).transcript());
-    files.iter().for_each(|(name, bytes)| assert_eq!(&scratch.read(name), bytes, "{name}"));
+    for (name, bytes) in files.iter() {
+        assert_eq!(&scratch.read(name), bytes, "{name}");
+    }
     assert_eq!((scratch.read("sloppy.pgn"), scratch.names().len()), (clean().into(), files.len() + 1));
 }
 

@@ -70,7 +70,9 @@ impl SimilarNames {
     }
 
     pub fn add(&mut self, later: SimilarNames) {
-        later.0.into_iter().for_each(|(name, games)| self.count(name, games));
+        for (name, games) in later.0 {
+            self.count(name, games);
+        }
     }
 
     /// The commonest first.

@@ -11,7 +11,7 @@ use std::{
     },
 };
 
-use super::{bytes::Bytes, companions::main_file, streams::Streams};
+use super::{bytes::Bytes, names::main_file, streams::Streams};
 use crate::formats::jobs::Jobs;
 
 /// A file to be read, or standard input.

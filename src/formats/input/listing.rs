@@ -9,9 +9,8 @@ use std::{
 use walkdir::{DirEntry, WalkDir};
 
 use super::{
-    companions::main_file,
     file::Input,
-    names::{FilePriority, Ranking, extensions},
+    names::{FilePriority, Ranking, extensions, main_file},
 };
 
 #[derive(Default)]

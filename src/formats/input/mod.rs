@@ -3,7 +3,6 @@
 #[cfg(feature = "compression")]
 mod archive;
 mod bytes;
-mod companions;
 mod compression;
 #[cfg(feature = "compression")]
 mod decoders;
@@ -16,11 +15,11 @@ mod stream;
 mod streams;
 
 pub(crate) use bytes::Bytes;
-#[cfg(feature = "chessbase")]
-pub(crate) use companions::companion;
 pub(crate) use compression::{Compression, Packing};
 pub(crate) use file::Input;
 pub(crate) use listing::Listing;
+#[cfg(feature = "chessbase")]
+pub(crate) use names::companion;
 pub(crate) use names::{FilePriority, extensions};
 pub(crate) use stream::{Storage, Stream, binary_kind};
 pub(crate) use streams::Streams;

@@ -1,10 +1,10 @@
-//! Which columns a table has.
+//! Which columns a table has, and where their cells go.
 
 use std::borrow::Cow;
 
 use super::tags_cell::TagsCell;
 use crate::{
-    query::{ArgumentError, Field, Needs, PlyField, Type},
+    query::{ArgumentError, CellSink, Field, Needs, PlyField, Type, Value},
     words::setting,
 };
 
@@ -95,5 +95,17 @@ impl Columns {
 
     pub fn names(&self) -> impl Iterator<Item = Cow<'static, str>> {
         self.schema().map(|(name, _)| name)
+    }
+}
+
+/// Takes rows, cell by cell.
+pub(crate) trait RowSink: CellSink {
+    fn end_row(&mut self);
+
+    fn row<'v>(&mut self, cells: impl Iterator<Item = Value<'v>>) {
+        for cell in cells {
+            self.cell(&cell);
+        }
+        self.end_row();
     }
 }

@@ -7,11 +7,9 @@ pub(crate) mod layout;
 pub(crate) mod packed;
 mod published;
 pub(crate) mod row;
-mod sink;
 mod tags_cell;
 pub(crate) mod titles;
 mod write;
 
 pub use batch::{Column, TableBatch, Texts, Values};
-pub(crate) use columns::{Columns, TableKind};
-pub(crate) use sink::RowSink;
+pub(crate) use columns::{Columns, RowSink, TableKind};

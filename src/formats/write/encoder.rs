@@ -1,10 +1,9 @@
 //! Games, or the hits in them, in the form in which a file holds them.
 
-use crate::formats::parquet::part::GroupPart;
 use std::sync::Arc;
 
 use super::{
-    Encoded, Plan,
+    Plan,
     style::{Embedded, StyledGame},
 };
 use crate::{
@@ -13,6 +12,7 @@ use crate::{
         csv::CsvRows,
         epd,
         json::{self, item, rows::JsonRows},
+        parquet::part::GroupPart,
         pgn,
         table::packed::PackedRows,
     },

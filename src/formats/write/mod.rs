@@ -2,22 +2,18 @@
 
 mod comparison;
 mod container;
-
 mod encoder;
 mod exporter;
 mod plan;
-mod presentation;
 mod rows;
 pub(crate) mod style;
 mod verdict;
 
 pub(crate) use comparison::{Compared, ComparedRow};
 pub(crate) use container::Container;
-
 pub(crate) use encoder::{Encoded, Encoder};
 pub use exporter::Exporter;
-pub(crate) use plan::Plan;
-pub(crate) use presentation::{Document, Presentation};
+pub(crate) use plan::{Document, Plan, Presentation};
 pub(crate) use rows::{Row, RowColumn, RowWriter};
 pub(crate) use style::{OutputLetters, Style};
 pub(crate) use verdict::Verdict;

@@ -117,7 +117,7 @@ fn add_tags(header: &str, record: &mut Builder<'_>) -> Result<Option<Outcome>, &
             }
             "RESULT" => {
                 outcome = result::tag_value(value).and_then(|marker| marker.outcome);
-                record.tag("Result", outcome.map_or(value, Outcome::as_str));
+                record.tag("Result", outcome.map_or(value, |outcome| outcome.as_str()));
             }
             "DATE" => match Date::parse(value) {
                 Ok(date) => {

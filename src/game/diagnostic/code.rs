@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::Severity;
-
 macro_rules! codes {
     ($($(#[doc = $page:literal])+ $severity:ident $variant:ident = $name:literal,)+) => {
         /// A kind of fault. Its name never changes.
@@ -225,5 +223,29 @@ impl Code {
 impl fmt::Display for Code {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
+    }
+}
+
+/// How much a fault matters.
+///
+/// ```
+/// assert_eq!(adli::Code::SloppyNotation.severity(), adli::Severity::Warning);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The game is still valid.
+    Warning,
+    /// The record cannot be trusted.
+    Error,
+}
+
+impl Severity {
+    /// `"warning"` or `"error"`.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Severity::Warning => "warning",
+            Severity::Error => "error",
+        }
     }
 }

@@ -1,12 +1,10 @@
 //! What can be wrong with a record, and where. Knows nothing of how it is printed.
 
 mod code;
-mod severity;
 
 use std::ops::Range;
 
-pub use code::Code;
-pub use severity::Severity;
+pub use code::{Code, Severity};
 
 use crate::rules::board::Diagram;
 

@@ -42,6 +42,7 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
+    /// [`Self::arrives`], for a piece whose patterns are stopped in different ways.
     #[inline]
     fn arrives_mixed(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         let hurdles = self.crossed(from, to) & occupied;
@@ -51,6 +52,7 @@ impl<B: SquareSet> Position<'_, B> {
         origins.has(from) || (!mixed.walks.is_empty() && self.any_walk(mixed, from, to, aim, occupied))
     }
 
+    /// Whether any of the patterns that must be walked square by square leads from `from` to `to`.
     #[inline(never)]
     fn any_walk(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
@@ -62,7 +64,7 @@ impl<B: SquareSet> Position<'_, B> {
             .any(|&(pattern, origins)| serves(pattern, origins) && self.walks(pattern, from, to, distance, occupied))
     }
 
-    /// Whether one way leads from `from` to `to`, which lies `files` and `ranks` away.
+    /// Whether a pattern leads from `from` to `to`, which lies `files` and `ranks` away.
     fn walks(&self, pattern: MovePattern, from: Square, to: Square, (files, ranks): (i8, i8), occupied: B) -> bool {
         if (files.signum(), ranks.signum()) != (pattern.files.signum(), pattern.ranks.signum()) {
             return false;
@@ -134,7 +136,7 @@ impl<B: SquareSet> Position<'_, B> {
             .those(|from| self.arrives(self.tables.piece(color, self.kind_at(from)), from, king, Aim::CHECK, occupied))
     }
 
-    /// Whether any of them does.
+    /// Whether any of the `suspects` checks a king on `king`.
     #[inline(never)]
     pub(super) fn any_checks(&self, color: Color, suspects: B, king: Square, occupied: B) -> bool {
         self.checking(color, suspects, king, occupied).any()
@@ -164,6 +166,7 @@ impl<B: SquareSet> Position<'_, B> {
         self.refresh_check();
     }
 
+    /// Works out afresh whether the side to move is in check.
     pub(super) fn refresh_check(&mut self) {
         let us = self.turn();
         let state = &self.state;

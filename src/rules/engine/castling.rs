@@ -104,7 +104,7 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn grant_castling(&mut self, color: Color, partner: Square) -> bool {
         let Some(king) = self.castling_king(color) else { return false };
         let pair = B::of(king) | B::of(partner);
-        let as_in_array = self
+        let is_as_at_start = self
             .tables
             .starts
             .iter()
@@ -113,7 +113,7 @@ impl<B: SquareSet> Position<'_, B> {
             .castling_partners(color)
             .squares()
             .any(|other| other != partner && Wing::of(king, other) == Wing::of(king, partner));
-        let granted = (self.state.free_castling || as_in_array) && !wing_taken;
+        let granted = (self.state.free_castling || is_as_at_start) && !wing_taken;
         self.state.unmoved |= pair.when(granted);
         granted
     }

@@ -189,12 +189,14 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
+    /// The finish in which a side that started with a king has none.
     #[inline]
     fn king_lost(&self) -> Option<Finish> {
         let ending = if self.laws().explosions { Ending::KingExploded } else { Ending::KingCaptured };
         self.race(ending, |color| self.state.crowned[(!color).index()] && self.pieces(!color, self.tables.king).none())
     }
 
+    /// The finish in which a side has no pieces left.
     #[inline]
     fn no_men(&self) -> Option<Finish> {
         let has_none = |color| self.side(color).none() && self.hand_is_empty(color);
@@ -205,6 +207,7 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
+    /// The finish in which a king has reached the goal, unless Black may still answer.
     #[inline]
     fn goal(&self) -> Option<Finish> {
         let goal = self.laws().goal?;
@@ -223,6 +226,7 @@ impl<B: SquareSet> Position<'_, B> {
         self.race(Ending::CheckCount, |color| self.checks_given(color) >= limit)
     }
 
+    /// The finish in which a king is bare, unless it may still bare the other.
     fn baring(&self) -> Option<Finish> {
         let us = self.turn();
         let finish = self.race(Ending::BareKing, |color| self.is_bare(!color))?;

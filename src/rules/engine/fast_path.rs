@@ -44,6 +44,7 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
+    /// [`Self::play_plain`] for a piece other than the king. `us` is a constant where this is inlined.
     #[inline(always)]
     fn play_plain_as(&mut self, us: Color, step: FastStep<B>, played: &mut Option<Move>) -> bool {
         let FastStep { kind, target, among, captures, has_rival } = step;
@@ -93,13 +94,14 @@ impl<B: SquareSet> Position<'_, B> {
         let able = if_able(in_range ^ second) | if_able(second);
         let meant = able & step.among;
         let rival = able & !step.among;
-        // A rival who is pinned is none.
+        // A pinned piece is no rival. `&` and `|` spare the branches of `&&` and `||`.
         let is_rival = rival.any() & self.pinners(us, rival.lowest()).none();
         // Two calls of `several` would be merged into a count of bits, which is slow without an instruction for it.
         let surplus = second.without_lowest() | meant.without_lowest();
         meant.when(surplus.none() & (is_rival | !step.has_rival))
     }
 
+    /// [`Self::play_plain`] for the king, whose new square must be tested for check.
     #[inline(never)]
     fn play_plain_king(&mut self, target: B, among: B, captures: bool, played: &mut Option<Move>) -> bool {
         let us = self.turn();
@@ -161,7 +163,7 @@ impl<B: SquareSet> Position<'_, B> {
         let piece = self.tables.piece(self.turn(), kind);
         let to = target.lowest();
         let able = self.arriving(piece, in_range, to, Aim::of(captures), self.occupied());
-        // A rival who is pinned is none.
+        // A pinned piece is no rival.
         let is_rival = |from| self.is_legal(Move::new(Action::Step, kind, from, to));
         (able & among).when(!(able & among).several() && (!has_rival || (able & !among).squares().any(is_rival)))
     }

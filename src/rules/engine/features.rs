@@ -20,15 +20,19 @@ impl<B: SquareSet> Position<'_, B> {
     /// Those of `among` on which one of `pieces` could capture, if an enemy stood there.
     pub fn attacks(&self, pieces: B, among: B) -> B {
         let occupied = self.occupied();
-        (pieces & occupied).squares().fold(B::EMPTY, |attacked, from| {
+        let mut attacked = B::EMPTY;
+        for from in (pieces & occupied).squares() {
             let color = if self.side(Color::White).has(from) { Color::White } else { Color::Black };
             let piece = self.tables.piece(color, self.kind_at(from));
             let in_range = piece.targets.get(Aim::CAPTURE, from) & among & !attacked;
-            if piece.mixed.is_none() && piece.stopped_by.none() {
-                return attacked | in_range;
-            }
-            attacked | in_range.those(|to| self.reaches(color, from, to, Aim::CAPTURE, occupied))
-        })
+            let only_leaps = piece.mixed.is_none() && piece.stopped_by.none();
+            attacked |= if only_leaps {
+                in_range
+            } else {
+                in_range.those(|to| self.reaches(color, from, to, Aim::CAPTURE, occupied))
+            };
+        }
+        attacked
     }
 
     /// Those of `among` that hold a piece that attacks one of `targets`.
@@ -71,7 +75,8 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn pawns_with(&self, feature: PawnFeature, among: B) -> B {
         let tables = self.tables;
         let geometry = self.laws().geometry;
-        Color::BOTH.into_iter().fold(B::EMPTY, |found, color| {
+        let mut found = B::EMPTY;
+        for color in Color::BOTH {
             let [own, enemy] = [color, !color].map(|color| self.pieces(color, tables.pawn));
             let has_feature = |square| {
                 let (file, rank) = tables.coordinates(square);
@@ -88,8 +93,9 @@ impl<B: SquareSet> Position<'_, B> {
                     }
                 }
             };
-            found | (own & among).those(has_feature)
-        })
+            found |= (own & among).those(has_feature);
+        }
+        found
     }
 
     /// Whether the piece of `color` on `from` reaches `to` when the pieces in the way are `occupied`.

@@ -47,7 +47,7 @@ pub(crate) struct Laws {
 /// How one kind of piece moves.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PieceLaws {
-    /// Each way, with the zone from which it may be taken.
+    /// Each pattern, with the zone from which it may be taken.
     pub patterns: Vec<(MovePattern, u128)>,
     /// The zone that it may not leave.
     pub confined_to: u128,
@@ -171,7 +171,7 @@ impl Laws {
         self.explosions || self.drops || self.check_limit.is_some()
     }
 
-    /// Whether they have neither, and a piece that stands still gives check only when a line opens.
+    /// Whether they have no constraints and no effects, and a piece that stands still gives check only when a line opens.
     pub(super) fn are_plain(&self) -> bool {
         let checks_oddly = |pattern: MovePattern| pattern.passage.is_hop() || pattern.is_leaping_ride();
         !self.has_constraints() && !self.has_effects() && !self.has_pattern(checks_oddly)

@@ -100,7 +100,7 @@ impl<B: SquareSet> Position<'_, B> {
         mv.from.index() < area && mv.to.index() < area && !self.is_closed() && is_offered()
     }
 
-    /// Why such a move is not legal.
+    /// Why a move that the piece could make is not legal. None if it is.
     pub fn why_illegal(&self, mv: Move) -> Option<IllegalMoveError> {
         let us = self.turn();
         let laws = self.laws();
@@ -171,8 +171,10 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// A candidate with each promotion that is legal, or as it is if it needs none and is legal.
     fn legal_choices(&self, mv: Move) -> impl Iterator<Item = Move> {
-        let choices =
-            Some(self.promotions(mv.kind, mv.to)).filter(|choices| !choices.is_empty()).unwrap_or(&[Kind::NONE]);
+        let choices = match self.promotions(mv.kind, mv.to) {
+            [] => &[Kind::NONE],
+            promotions => promotions,
+        };
         choices.iter().map(move |&promotion| Move { promotion, ..mv }).filter(|&mv| self.is_legal(mv))
     }
 
@@ -216,6 +218,7 @@ impl<B: SquareSet> Position<'_, B> {
         ControlFlow::Continue(())
     }
 
+    /// Some legal capture, if the side to move has one.
     fn first_capture(&self) -> Option<Move> {
         let us = self.turn();
         let occupied = self.occupied();
@@ -248,6 +251,7 @@ impl<B: SquareSet> Position<'_, B> {
         self.castles().chain(drops).filter(|&mv| self.is_legal(mv)).try_for_each(visit)
     }
 
+    /// Whether any legal move is `wanted`. It stops at the first.
     pub(super) fn any_move(&self, mut wanted: impl FnMut(Move) -> bool) -> bool {
         self.try_moves(|mv| if wanted(mv) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }).is_break()
     }

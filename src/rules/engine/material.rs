@@ -4,6 +4,7 @@ use super::{NoMen, Position, movement::Aim};
 use crate::rules::board::{Color, Square, SquareSet};
 
 impl<B: SquareSet> Position<'_, B> {
+    /// Whether neither side has the pieces to win.
     pub(super) fn lacks_material(&self) -> bool {
         let laws = self.laws();
         let pieces = self.occupied() & !self.state.by_kind[self.tables.king.slot()];

@@ -128,7 +128,8 @@ impl<B: SquareSet> Movement<B> {
         movement
     }
 
-    /// `drops_on` must already hold the squares that it is confined to.
+    /// Adds the moves of one pattern from each of `origins`. `drops_on` must already hold the squares that the piece is
+    /// confined to.
     fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, pattern: MovePattern, origins: B) {
         let mut class = match pattern.passage {
             _ if pattern.first_move || pattern.is_leaping_ride() => None,
@@ -138,7 +139,9 @@ impl<B: SquareSet> Movement<B> {
             // A single step crosses nothing, so it may count as a slide.
             Passage::Open | Passage::Lame => Some(&mut mixed.slides),
         };
-        mixed.walks.extend(class.is_none().then_some((pattern, origins)));
+        if class.is_none() {
+            mixed.walks.push((pattern, origins));
+        }
         let has_room: B = geometry.with_room_for(pattern.files, pattern.ranks);
         let step = |&at: &Square| has_room.has(at).then(|| geometry.shifted(at, pattern.files, pattern.ranks));
         for aim in [false, true].into_iter().filter(|&capture| pattern.serves(capture)).map(Aim::of) {

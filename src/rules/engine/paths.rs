@@ -17,12 +17,12 @@ impl<B: SquareSet> Paths<B> {
         let none = B::by_square(|_| B::EMPTY);
         let mut paths = Paths { crossed: B::boxed_by_square(none), behind: B::boxed_by_square(none), neighbours: none };
         let both_ways = |count: u8| 1 - count.cast_signed()..count.cast_signed();
-        for (files, ranks) in
-            both_ways(geometry.files).flat_map(|files| both_ways(geometry.ranks).map(move |ranks| (files, ranks)))
-        {
-            // Betza's longest leap is three squares; beyond that only lines matter.
-            if files.abs().max(ranks.abs()) <= 3 || files == 0 || ranks == 0 || files.abs() == ranks.abs() {
-                paths.add(geometry, files, ranks);
+        for files in both_ways(geometry.files) {
+            for ranks in both_ways(geometry.ranks) {
+                // Betza's longest leap is three squares; beyond that only lines matter.
+                if files.abs().max(ranks.abs()) <= 3 || files == 0 || ranks == 0 || files.abs() == ranks.abs() {
+                    paths.add(geometry, files, ranks);
+                }
             }
         }
         paths

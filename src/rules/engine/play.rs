@@ -203,6 +203,7 @@ impl<B: SquareSet> Position<'_, B> {
         self.count_check();
     }
 
+    /// Counts a check that the last move gave, under laws that limit checks.
     #[inline]
     fn count_check(&mut self) {
         if self.laws().check_limit.is_some() && self.in_check() {

@@ -99,6 +99,7 @@ impl<B: SquareSet> Tables<B> {
         }
     }
 
+    /// Whether a piece could have come to a square on which it does not start.
     fn can_stand(&self, square: Square, piece: Piece) -> bool {
         let table = self.piece(piece.color, piece.kind);
         if piece.kind == self.pawn {
@@ -122,20 +123,20 @@ impl<B: SquareSet> Position<'_, B> {
         let them = !self.turn();
         let pawn = self.tables.pawn;
         let piece = self.tables.piece(them, pawn);
-        let came_through = |&to: &Square| {
-            let origins = piece.origins.get(Aim::MOVE, to) & self.tables.paths.behind(square, to) & !self.occupied();
-            origins
-                .squares()
-                .map(|from| self.crossed(from, to))
-                .find(|&crossed| (crossed & self.occupied()).none())
-                .map(|crossed| (to, crossed))
-        };
-        let passage =
-            self.pieces(them, pawn).squares().find_map(|to| came_through(&to)).filter(|_| piece.passes.has(square));
-        if let Some((passer, crossed)) = passage {
-            self.state.passer = passer;
-            self.state.passed = crossed & piece.passes;
+        if !piece.passes.has(square) {
+            return false;
         }
-        passage.is_some()
+        for to in self.pieces(them, pawn).squares() {
+            let origins = piece.origins.get(Aim::MOVE, to) & self.tables.paths.behind(square, to) & !self.occupied();
+            for from in origins.squares() {
+                let crossed = self.crossed(from, to);
+                if (crossed & self.occupied()).none() {
+                    self.state.passer = to;
+                    self.state.passed = crossed & piece.passes;
+                    return true;
+                }
+            }
+        }
+        false
     }
 }

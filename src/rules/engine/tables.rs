@@ -119,7 +119,7 @@ impl<B: SquareSet> Tables<B> {
         &self.pieces[color.index()][kind.slot()]
     }
 
-    /// The origins whose way to `king` a step may open, by leaving it or by becoming a screen on it.
+    /// The origins whose path to `king` a step may open, by leaving it or by becoming a screen on it.
     #[inline(always)]
     pub(super) fn disturbed(&self, from: Square, to: Square, king: Square) -> B {
         self.paths.behind(from, king) | (self.paths.behind(to, king) & self.screened) | self.always_suspect

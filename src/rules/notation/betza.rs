@@ -80,7 +80,12 @@ fn term(input: &[u8]) -> Parsed<'_, BetzaTerm<'_>> {
         (modifiers, satisfy(|atom| atom.is_ascii_uppercase() || atom == '@')).parse(input)?;
     let (input, doubled) = opt(satisfy(|next| next == atom)).parse(input)?;
     let (input, range) = opt(number).parse(input)?;
-    let range = range.or(doubled.map(|_| 0)).map(|range| if range == 0 { MovePattern::UNLIMITED } else { range });
+    // `WW` and `W0` both mean a rider.
+    let range = match range {
+        Some(0) => Some(MovePattern::UNLIMITED),
+        None if doubled.is_some() => Some(MovePattern::UNLIMITED),
+        range => range,
+    };
     Ok((input, BetzaTerm { modifiers, atom, range }))
 }
 
@@ -144,6 +149,7 @@ fn atom(letter: char) -> Result<(&'static [Leap], u8), BetzaError> {
     })
 }
 
+/// Why a modifier cannot be used. None if it can.
 fn refusal(modifier: char) -> Option<BetzaError> {
     let meaning = match modifier {
         'm' | 'c' | 'e' | 'i' | 'n' | 'p' | 'g' | 'f' | 'b' | 'l' | 'r' | 'v' | 's' | 'h' => return None,

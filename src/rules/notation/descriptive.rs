@@ -71,6 +71,13 @@ pub(crate) enum BoardSide {
 /// The depth of the king's file and the queen's, which their side alone names.
 pub(crate) const CENTRE: u8 = 3;
 
+impl Files {
+    /// Without its side, unless that is all that names the file: `B` for `KB`, but `K` for `K`.
+    pub fn shortest(self) -> Files {
+        if self.depth == Some(CENTRE) { self } else { Files { side: None, ..self } }
+    }
+}
+
 impl Descriptive {
     /// Whether old algebraic has such a move too: a capture that names the piece taken.
     pub fn is_also_algebraic(self) -> bool {
@@ -99,6 +106,7 @@ pub(crate) fn descriptive(input: &[u8]) -> Parsed<'_, Descriptive> {
     Ok((input, Descriptive { action, promotion, marks: marks | captures }))
 }
 
+/// A drop, a step or a capture, which all start with the name of a piece.
 fn by_a_piece(input: &[u8]) -> Parsed<'_, Action> {
     if let Ok((rest, (letter, _, to))) = (name, tag("@"), |input| square(input, Files::default())).parse(input) {
         return Ok((rest, Action::Drop { letter, to }));
@@ -109,14 +117,17 @@ fn by_a_piece(input: &[u8]) -> Parsed<'_, Action> {
         file,
         ..DescribedPiece::default()
     });
-    let algebraic = (algebraic, takes, victim).map(|(piece, (), victim)| Action::Capture { piece, victim });
+    let mut algebraic = (algebraic, takes, victim).map(|(piece, (), victim)| Action::Capture { piece, victim });
     let mut moves = pieces(input).filter_map(|(rest, piece)| {
         let (rest, place) = opt(whereabouts).parse(rest).ok()?;
         let piece = DescribedPiece { place: place.unwrap_or_default(), ..piece };
         let step = preceded(goes, |input| square(input, own_files(piece))).map(|to| Action::Step { piece, to });
         alt((step, preceded(takes, victim).map(|victim| Action::Capture { piece, victim }))).parse(rest).ok()
     });
-    moves.next().map_or_else(|| { algebraic }.parse(input), Ok)
+    match moves.next() {
+        Some(found) => Ok(found),
+        None => algebraic.parse(input),
+    }
 }
 
 /// `Castles`, perhaps with a side that is not the start of the next move.
@@ -206,9 +217,11 @@ fn depth_of(letter: u8) -> Option<u8> {
     }
 }
 
+/// The file, or the pair of files, that one letter names.
 fn file_of(letter: u8) -> Option<Files> {
-    let depth = depth_of(letter).or(side_of(letter).map(|_| CENTRE))?;
-    Some(Files { side: side_of(letter), depth: Some(depth) })
+    let side = side_of(letter);
+    let depth = if side.is_some() { CENTRE } else { depth_of(letter)? };
+    Some(Files { side, depth: Some(depth) })
 }
 
 /// The file that `his` means, in `K Kt to his 3rd`.
@@ -216,6 +229,7 @@ fn own_files(piece: DescribedPiece) -> Files {
     file_of(piece.letter).map_or(piece.home, |files| Files { side: files.side.or(piece.home.side), ..files })
 }
 
+/// `his`, `her` or `its`, perhaps with `own`.
 fn own(input: &[u8]) -> Parsed<'_, ()> {
     value((), (alt((tag("his"), tag("her"), tag("its"))), gap, opt((tag("own"), gap)))).parse(input)
 }
@@ -262,10 +276,12 @@ fn padding(input: &[u8]) -> Parsed<'_, ()> {
     value((), (take_while_m_n(0, 2, |byte| byte == b' '), opt(gap))).parse(input)
 }
 
+/// The dash or the `to` of a step.
 fn goes(input: &[u8]) -> Parsed<'_, ()> {
     delimited(padding, alt((value((), tag("--")), value((), dash), value((), (tag("to"), gap)))), padding).parse(input)
 }
 
+/// The `x` or the `takes` of a capture.
 fn takes(input: &[u8]) -> Parsed<'_, ()> {
     let word = value((), (alt((tag("takes"), tag("tks."), tag("tks"), tag("X"))), gap));
     delimited(padding, alt((word, value((), alt((tag("x"), tag("×")))))), padding).parse(input)
@@ -299,7 +315,9 @@ impl fmt::Display for Descriptive {
 impl fmt::Display for DescribedPiece {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}{}", self.home, char::from(self.letter))?;
-        self.file.iter().try_for_each(|file| write!(f, "{}", char::from(b'a' + file)))?;
+        if let Some(file) = self.file {
+            write!(f, "{}", char::from(b'a' + file))?;
+        }
         if self.place == DescribedSquare::default() { Ok(()) } else { write!(f, "({})", self.place) }
     }
 }
@@ -307,7 +325,10 @@ impl fmt::Display for DescribedPiece {
 impl fmt::Display for DescribedSquare {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}", self.files)?;
-        self.rank.iter().try_for_each(|rank| write!(f, "{rank}"))
+        if let Some(rank) = self.rank {
+            write!(f, "{rank}")?;
+        }
+        Ok(())
     }
 }
 

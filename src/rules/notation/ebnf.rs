@@ -79,13 +79,17 @@ impl<'g> Grammar<'g> {
                 out.rules.push(name);
                 self.expand(&self.rules[name], depth + 1, random, out);
             }
-            Production::Sequence(terms) => terms.iter().for_each(|term| self.expand(term, depth, random, out)),
+            Production::Sequence(terms) => {
+                for term in terms {
+                    self.expand(term, depth, random, out);
+                }
+            }
             // A grammar lists first the choice that leads out.
             Production::Choice(terms) if depth > DEEPEST => self.expand(&terms[0], depth, random, out),
             Production::Choice(terms) => self.expand(&terms[random.usize(..terms.len())], depth, random, out),
             Production::Repeat(term, most) => {
                 let most = if depth > DEEPEST { 0 } else { *most };
-                for _ in (0..random.usize(..=most)) {
+                for _ in 0..random.usize(..=most) {
                     self.expand(term, depth, random, out);
                 }
             }
@@ -137,11 +141,14 @@ impl<'g> Production<'g> {
                 *self = Production::Choice(texts.iter().map(|text| Production::Text(text)).collect());
             }
             Production::Sequence(terms) | Production::Choice(terms) => {
-                terms.iter_mut().for_each(|term| term.resolve(names, samples))
+                for term in terms {
+                    term.resolve(names, samples);
+                }
             }
             Production::Repeat(term, _) => term.resolve(names, samples),
             Production::Except(term, excluded) => {
-                [term, excluded].into_iter().for_each(|term| term.resolve(names, samples))
+                term.resolve(names, samples);
+                excluded.resolve(names, samples);
             }
         }
     }

@@ -92,9 +92,9 @@ pub(crate) fn parse(text: &str) -> Result<Fen<'_>, String> {
         2
     };
     fen.counters = rest.split_off(named.min(rest.len()));
-    let mut named = rest.into_iter().map(|field| Some(field).filter(|&field| !matches!(field, "-" | "–")));
-    fen.castling = named.next().flatten();
-    fen.en_passant = named.next().flatten();
+    let given = |index: usize| rest.get(index).copied().filter(|&field| !matches!(field, "-" | "–"));
+    fen.castling = given(0);
+    fen.en_passant = given(1);
     Ok(fen)
 }
 

@@ -43,6 +43,7 @@ pub(super) fn glued(input: &[u8]) -> Parsed<'_, ()> {
     value((), verify(recognize(marker), |text: &[u8]| !text.contains(&b' '))).parse(input)
 }
 
+/// A result as people type it, such as `1 : 0` or `½-½`.
 fn typed(input: &[u8]) -> Parsed<'_, Option<Outcome>> {
     // Games are separated before they are decoded, so Windows-1252's ½ and – must end one too.
     let half = || alt((tag("1/2"), tag("½"), tag("0.5"), tag("0,5"), tag(&b"\xBD"[..])));

@@ -269,6 +269,7 @@ pub(crate) fn check_word(input: &[u8]) -> Parsed<'_, Marks> {
     alt((word(), delimited(tag("("), word(), tag(")")))).map(|marks| marks | Marks::LOOSE).parse(input)
 }
 
+/// What follows a move's target: marks of check or mate, `e.p.`, and the old `:` of a capture.
 pub(super) fn suffix(input: &[u8]) -> Parsed<'_, Marks> {
     let loose = |marks| marks | Marks::LOOSE;
     let older = || alt((value(Marks::LOOSE, en_passant), success(Marks::NONE)));

@@ -83,10 +83,10 @@ impl Trial<'_> {
                 self.reads_back(&position, mv, &context);
             }
             self.castling_agrees(&position, &context);
-            for _ in (0..24) {
+            for _ in 0..24 {
                 self.any_text(&position, &expected, &context);
             }
-            for _ in (0..8) {
+            for _ in 0..8 {
                 self.any_drop(&position, &expected, &context);
             }
 
@@ -412,7 +412,9 @@ fn the_hot_path_castles_as_the_general_one_does() {
     let rulesets = Rulesets::new().all().into_iter().filter(|ruleset| ruleset.laws().castling.is_some());
     for (ruleset, seed) in rulesets.chain(heirs).zip(0..) {
         let mut trial = Trial::new(&ruleset, seed);
-        at_any_width!(Engine, &ruleset.engine, tables => (0..3000).for_each(|round| trial.castle_among_few(&tables.start(round % tables.start_count()))));
+        at_any_width!(Engine, &ruleset.engine, tables => for round in 0..3000 {
+            trial.castle_among_few(&tables.start(round % tables.start_count()));
+        });
     }
 }
 

@@ -69,7 +69,7 @@ impl<'r> Board<'r> {
             (wrap(read.position), Dropped { fields: read.dropped, castling: read.lost_castling })
         }
         // Sites give every game of a variant the FEN of its usual start.
-        if let Some(start) = ruleset.start_fens.iter().position(|fen| fen == text).filter(|_| !free_castling) {
+        if !free_castling && let Some(start) = ruleset.start_fens.iter().position(|fen| fen == text) {
             return Ok((Board::start(ruleset, start), Dropped::default()));
         }
         let (position, dropped) = match &ruleset.engine {
@@ -186,7 +186,10 @@ impl<'r> Board<'r> {
     /// The check mark of the move that led here.
     #[inline]
     pub fn mark(&self, spelling: &Spelling) -> Option<char> {
-        with!(&self.position, position => spell::mark(position)).filter(|_| spelling.notation != Notation::Uci)
+        if spelling.notation == Notation::Uci {
+            return None;
+        }
+        with!(&self.position, position => spell::mark(position))
     }
 
     /// A move with its check mark.

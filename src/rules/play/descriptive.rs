@@ -43,7 +43,7 @@ impl KingSides {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Meaning {
     pub mv: Move,
-    /// How many of its names and marks have to be stretched for that.
+    /// How many of the text's names and marks must be taken loosely for that. The least penalty wins.
     pub penalty: u32,
 }
 
@@ -116,19 +116,21 @@ impl<B: SquareSet> Describer<'_, '_, B> {
                 continue;
             };
             let choices = position.promotions(mv.kind, mv.to);
-            let chosen = kind_of(written.promotion);
-            let choices = choices.iter().copied().filter(|&choice| written.promotion == NO_LETTER || choice == chosen);
-            let stays = written.promotion == NO_LETTER && position.promotions(mv.kind, mv.to).is_empty();
-            found.extend(
-                choices
-                    .chain(stays.then_some(Kind::NONE))
-                    .map(|promotion| Meaning { mv: Move { promotion, ..mv }, penalty }),
-            );
+            let names_promotion = written.promotion != NO_LETTER;
+            if choices.is_empty() && !names_promotion {
+                found.push(Meaning { mv: Move { promotion: Kind::NONE, ..mv }, penalty });
+            }
+            for &promotion in choices {
+                if !names_promotion || promotion == kind_of(written.promotion) {
+                    found.push(Meaning { mv: Move { promotion, ..mv }, penalty });
+                }
+            }
         }
         found
     }
 
-    /// None if a name cannot mean the piece on a square, which is said to be `at` one.
+    /// 0 if a name fits the piece on a square, 1 if it fits loosely, and None if it cannot mean that piece. Any
+    /// place that the name gives is held against `at`.
     ///
     /// A pawn is named for the file that it is on, and another piece for the side that it came from.
     /// Failing that, it is the other way round.
@@ -185,18 +187,17 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         let us = self.position.turn();
         let places = |square| {
             let whole = self.sides.place(position, us, square);
-            let side = whole.files.side.filter(|_| whole.files.depth == Some(CENTRE));
-            [DescribedSquare { files: Files { side, ..whole.files }, ..whole }, whole]
+            [DescribedSquare { files: whole.files.shortest(), ..whole }, whole]
         };
         let names = |owner: Color, kind, square| {
             let bare = DescribedPiece { letter: letter(kind), ..DescribedPiece::default() };
             let [short, whole] = places(square);
             let file = self.sides.place(position, owner, square).files;
-            let homes = [Files { side: file.side.filter(|_| file.depth == Some(CENTRE)), ..file }, file];
-            let homes = homes.into_iter().filter(move |_| position.laws().pawn == Some(kind) && bare.letter == b'P');
+            let is_pawn = position.laws().pawn == Some(kind) && bare.letter == b'P';
+            let homes = if is_pawn { vec![file.shortest(), file] } else { Vec::new() };
             let places = [DescribedSquare { files: Files::default(), ..whole }, short, whole]
                 .map(|place| DescribedPiece { place, ..bare });
-            [bare].into_iter().chain(homes.map(move |home| DescribedPiece { home, ..bare })).chain(places)
+            [bare].into_iter().chain(homes.into_iter().map(move |home| DescribedPiece { home, ..bare })).chain(places)
         };
         let movers = names(us, mv.kind, mv.from);
         let actions: Vec<_> = match (mv.action, position.captured(mv)) {

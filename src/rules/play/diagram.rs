@@ -50,7 +50,10 @@ fn figure(Piece { color, kind }: Piece, ruleset: &Ruleset, spelling: &Spelling) 
 fn palace(ruleset: &Ruleset) -> Option<[Square; 2]> {
     let laws = ruleset.laws();
     let geometry = ruleset.geometry();
-    let zone = laws.piece(laws.king.filter(|_| ruleset.spec.diagram.palaces)?).confined_to;
+    if !ruleset.spec.diagram.palaces {
+        return None;
+    }
+    let zone = laws.piece(laws.king?).confined_to;
     let inside: Vec<_> = geometry.squares().filter(|&square| zone.has(square)).collect();
     let (&first, &last) = inside.first().zip(inside.last())?;
     let (files, ranks) = geometry.distance(first, last);

@@ -36,11 +36,12 @@ impl Lineage {
                     (self.promoted & !u128::of(mv.from) & !u128::of(mv.to)) | u128::of(mv.to).when(is_promoted);
             }
             Action::Castle => {
-                let origins = [mv.from, mv.to].map(lift);
+                let [king, partner] = [mv.from, mv.to].map(lift);
                 let (king_to, partner_to) = position.castled_squares(mv);
-                [self.origins[king_to.index()], self.origins[partner_to.index()]] = origins;
+                self.origins[king_to.index()] = king;
+                self.origins[partner_to.index()] = partner;
             }
-            Action::Drop => drop(lift(mv.to)),
+            Action::Drop => self.origins[mv.to.index()] = mv.to,
             Action::Null => {}
         }
     }

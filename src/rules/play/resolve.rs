@@ -83,7 +83,7 @@ impl MoveReader<'_> {
         if self.ruleset.spec.notation.pawn_letter {
             fast.kind = self.letters.kind(step.letter);
         }
-        // A pawn's move that names no file keeps to one.
+        // A pawn's move that names no file keeps to one. `&` and the select spare a branch that could not be foreseen.
         let is_straight = (step.letter == NO_LETTER) & !fast.captures;
         fast.among &= position.tables().files[usize::from(hint::select_unpredictable(is_straight, step.file, UNSAID))];
         !step.marks.has(Marks::UNUSUAL) && position.play_searched(fast, played)
@@ -120,6 +120,7 @@ impl MoveReader<'_> {
         }
     }
 
+    /// The one legal move that a written move names.
     pub fn resolve<B: SquareSet>(&self, position: &Position<'_, B>, san: San) -> Result<Move, ResolveError> {
         let mut found = Err(ResolveError::Illegal);
         self.each_match(position, san, |mv| {
@@ -135,27 +136,36 @@ impl MoveReader<'_> {
         san: San,
         mut offer: impl FnMut(Move),
     ) -> Result<(), ResolveError> {
-        let offer = |mv| {
+        let mut offer = |mv| {
             if position.is_legal(mv) {
                 offer(mv);
             }
         };
         match san {
             San::Step(step) => self.steps(position, step, offer)?,
-            San::Castle { wing, .. } => position.castle(wing).into_iter().for_each(offer),
+            San::Castle { wing, .. } => {
+                if let Ok(mv) = position.castle(wing) {
+                    offer(mv);
+                }
+            }
             San::Drop { letter, file, rank, .. } => {
                 let to = self.square(position, file, rank).ok_or(ResolveError::Unreadable)?;
-                position.drop(self.letters.kind(letter), to).into_iter().for_each(offer);
+                if let Some(mv) = position.drop(self.letters.kind(letter), to) {
+                    offer(mv);
+                }
             }
             San::Relative(relative) if self.ruleset.spec.notation.relative => self.relatives(position, relative, offer),
             San::Relative(_) | San::Descriptive(_) => return Err(ResolveError::Unreadable),
             San::Null => {
-                (!position.in_check() && position.finish().is_none()).then_some(Move::NULL).into_iter().for_each(offer)
+                if !position.in_check() && position.finish().is_none() {
+                    offer(Move::NULL);
+                }
             }
         }
         Ok(())
     }
 
+    /// Works out which kind of piece a step names, where it may stand, and where it goes.
     pub fn query<B: SquareSet>(&self, position: &Position<'_, B>, mut step: Step) -> Result<Query<B>, ResolveError> {
         let tables = position.tables();
         let geometry = position.laws().geometry;
@@ -186,11 +196,18 @@ impl MoveReader<'_> {
 
     /// The piece that a step promotes to. Engines write English letters whatever the record's language.
     pub fn promotion(&self, step: Step) -> Option<Kind> {
-        let english = || self.ruleset.names.letters.kind(step.promotion).some().filter(|_| step.is_coordinates());
-        (step.promotion != NO_LETTER)
-            .then(|| self.letters.kind(step.promotion).some().or_else(english).unwrap_or(Kind::NONE))
+        if step.promotion == NO_LETTER {
+            return None;
+        }
+        let kind = self.letters.kind(step.promotion);
+        Some(if kind == Kind::NONE && step.is_coordinates() {
+            self.ruleset.names.letters.kind(step.promotion)
+        } else {
+            kind
+        })
     }
 
+    /// Offers each move, legal or not, that a step could mean.
     fn steps<B: SquareSet>(
         &self,
         position: &Position<'_, B>,
@@ -206,23 +223,24 @@ impl MoveReader<'_> {
             if choices.is_empty() && chosen.is_none() {
                 offer(mv);
             }
-            choices
-                .iter()
-                .filter(|&&choice| chosen.is_none_or(|chosen| chosen == choice))
-                .for_each(|&promotion| offer(Move { promotion, ..mv }));
+            for &promotion in choices {
+                if chosen.is_none_or(|chosen| chosen == promotion) {
+                    offer(Move { promotion, ..mv });
+                }
+            }
         }
         // Coordinates spell castling as the king's move, or as the king taking its partner.
         if !can_step && step.from_rank != UNSAID && step.from_file != UNSAID && chosen.is_none() {
-            position
-                .castles()
-                .filter(|&mv| {
-                    mv.kind == kind && from.has(mv.from) && (to == mv.to || to == position.castled_squares(mv).0)
-                })
-                .for_each(offer);
+            for mv in position.castles() {
+                if mv.kind == kind && from.has(mv.from) && (to == mv.to || to == position.castled_squares(mv).0) {
+                    offer(mv);
+                }
+            }
         }
         Ok(())
     }
 
+    /// Offers each move, legal or not, that a move in WXF or Chinese notation could mean.
     fn relatives<B: SquareSet>(&self, position: &Position<'_, B>, relative: Relative, mut offer: impl FnMut(Move)) {
         let us = position.turn();
         let geometry = position.laws().geometry;
@@ -260,7 +278,9 @@ impl MoveReader<'_> {
                 let number = if files == 0 { ranks.unsigned_abs() } else { file_number(to) };
                 if (heading, number) == (relative.heading, relative.number) && position.promotions(kind, to).is_empty()
                 {
-                    position.candidates(kind, to, B::of(from)).for_each(&mut offer);
+                    for mv in position.candidates(kind, to, B::of(from)) {
+                        offer(mv);
+                    }
                 }
             }
         }
@@ -276,9 +296,10 @@ impl MoveReader<'_> {
         let is_pawn = position.laws().pawn == Some(mv.kind);
         let lettered = step.letter != NO_LETTER;
         let written = Disambiguation { file: step.from_file != UNSAID, rank: step.from_rank != UNSAID };
+        let has_wrong_letter = if lettered { is_pawn && !notation.pawn_letter } else { !is_pawn };
         step.marks.has(Marks::LOOSE)
             || mv.action == Action::Castle
-            || if lettered { is_pawn && !notation.pawn_letter } else { !is_pawn }
+            || has_wrong_letter
             || written != spell::origin(position, mv, lettered)
     }
 }

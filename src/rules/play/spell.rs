@@ -76,6 +76,7 @@ impl Spelling {
         ruleset.laws().kinds().all(reads_back).then_some(Spelling { letters, ..self })
     }
 
+    /// A piece's letter. The mask shows the compiler that it is ASCII, so pushing it takes one byte and no test.
     #[inline]
     pub fn letter(&self, kind: Kind) -> char {
         char::from(self.letters[kind.ordinal()] & 0x7F)
@@ -83,12 +84,9 @@ impl Spelling {
 
     #[inline]
     fn push_piece(&self, out: &mut String, kind: Kind) {
-        let figurine = || language::figurine(self.letters[kind.ordinal()]);
-        out.push(if self.notation == Notation::Figurine {
-            figurine().unwrap_or(self.letter(kind))
-        } else {
-            self.letter(kind)
-        });
+        let figurine =
+            if self.notation == Notation::Figurine { language::figurine(self.letters[kind.ordinal()]) } else { None };
+        out.push(figurine.unwrap_or(self.letter(kind)));
     }
 
     /// Appends a move, without its check mark.
@@ -133,9 +131,12 @@ impl Spelling {
     #[cold]
     fn push_descriptive<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) -> bool {
         let describer = Describer { position, sides: self.king_sides, lineage: None };
-        let fits = position.laws().geometry.files == FILES;
-        let written = fits.then(|| describer.describe(mv, |kind| self.letter(kind) as u8)).flatten();
-        written.map(|written| out.push_str(&written.to_string())).is_some()
+        if position.laws().geometry.files != FILES {
+            return false;
+        }
+        let Some(written) = describer.describe(mv, |kind| self.letter(kind) as u8) else { return false };
+        out.push_str(&written.to_string());
+        true
     }
 
     /// A move as engines write it, with ranks from 1. Any position of its game will do.
@@ -196,10 +197,11 @@ pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettere
     let on_rank = tables.ranks[usize::from(rank)];
     let mut rivals = B::EMPTY;
     if position.origins(mv.kind, mv.to).several() || position.is_special(mv.kind, mv.to) {
-        let others = position.candidates(mv.kind, mv.to, !B::of(mv.from));
-        others
-            .filter(|&other| position.is_legal(Move { promotion: mv.promotion, ..other }))
-            .for_each(|other| rivals |= B::of(other.from));
+        for other in position.candidates(mv.kind, mv.to, !B::of(mv.from)) {
+            if position.is_legal(Move { promotion: mv.promotion, ..other }) {
+                rivals |= B::of(other.from);
+            }
+        }
     }
     let shares_file = (rivals & on_file).any();
     if lettered {

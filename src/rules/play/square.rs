@@ -27,7 +27,7 @@ pub struct Square {
 impl Square {
     /// The square on a file and a rank.
     pub const fn new(file: u8, rank: u8) -> Square {
-        Square { file, rank }
+        Square { rank, file }
     }
 
     /// The square with a name such as `e4`.

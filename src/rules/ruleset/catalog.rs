@@ -209,10 +209,14 @@ impl Rulesets {
             }
             files.extend(found.iter().map(|path| RulesFile::read(path)).collect::<Result<Vec<_>, _>>()?);
         }
-        files.iter().try_for_each(|file| self.add(file, &files, &mut Vec::new()).map(drop))
+        for file in &files {
+            self.add(file, &files, &mut Vec::new())?;
+        }
+        Ok(())
     }
 
-    /// `heirs` are the files that are waiting for this one, each as its real path and its name.
+    /// Compiles a file, after the one that it extends, which may be among those `beside` it. `heirs` are the files that
+    /// are waiting for this one, each as its real path and its name.
     fn add(
         &mut self,
         file: &RulesFile,
@@ -237,6 +241,7 @@ impl Rulesets {
         Ok(ruleset)
     }
 
+    /// The ruleset that a file's `extends` names: a built-in, one that is loaded, or another file.
     fn parent(
         &mut self,
         name: &str,
@@ -249,7 +254,9 @@ impl Rulesets {
             _ => heir.locate(Fault::new(&["extends"], error.to_string())),
         };
         // A file may take a built-in's name and still extend it.
-        if let Some(builtin) = Builtin::find(name).filter(|_| heir.own.answers_to(name)) {
+        if heir.own.answers_to(name)
+            && let Some(builtin) = Builtin::find(name)
+        {
             return Ok(builtin.ruleset());
         }
         if let Some(file) = beside.iter().chain([heir]).find(|file| file.own.answers_to(name)) {

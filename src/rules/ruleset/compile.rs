@@ -45,6 +45,7 @@ pub(super) fn compile(spec: Spec, family: Option<String>) -> Result<Ruleset, Fau
     Ok(ruleset)
 }
 
+/// The size of the board, as the first starting position shows it.
 pub(super) fn geometry(spec: &Spec) -> Result<Geometry, Fault> {
     let fault = |message: String| Fault::new(&["start"], message);
     let first = spec
@@ -62,6 +63,7 @@ pub(super) fn geometry(spec: &Spec) -> Result<Geometry, Fault> {
     Ok(Geometry { files: files as u8, ranks: ranks as u8 })
 }
 
+/// The ruleset's own letters, and then each other alphabet. No letter may mean two pieces.
 fn alphabets(spec: &Spec) -> Result<Vec<Alphabet>, Fault> {
     if !(1..=MAX_KINDS).contains(&spec.pieces.len()) {
         return Err(Fault::new(
@@ -231,9 +233,11 @@ impl Compiler<'_> {
         let geometry = self.geometry;
         let corner = |name: &str| {
             let (file, rank) = notation::whole(notation::fen::square, name)?;
-            geometry.square(file, rank.checked_sub(1)?).map(|_| (file, rank - 1))
+            let rank = rank.checked_sub(1)?;
+            geometry.square(file, rank).is_some().then_some((file, rank))
         };
-        text.split([' ', ',']).filter(|part| !part.is_empty()).try_fold(0, |zone, part| {
+        let mut zone = 0;
+        for part in text.split([' ', ',']).filter(|part| !part.is_empty()) {
             let (first, last) = part.split_once('-').unwrap_or((part, part));
             let Some((first, last)) = corner(first).zip(corner(last)) else {
                 return Err(Fault::new(
@@ -245,18 +249,20 @@ impl Compiler<'_> {
             let inside = |square| {
                 within(geometry.file(square), first.0, last.0) && within(geometry.rank(square), first.1, last.1)
             };
-            Ok(zone | geometry.select::<u128>(inside))
-        })
+            zone |= geometry.select::<u128>(inside);
+        }
+        Ok(zone)
     }
 }
 
 fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    items.into_iter().fold(Vec::new(), |mut kept, item| {
+    let mut kept = Vec::new();
+    for item in items {
         if !kept.contains(&item) {
             kept.push(item);
         }
-        kept
-    })
+    }
+    kept
 }
 
 fn refuse_contradictions(spec: &Spec, laws: &Laws) -> Result<(), Fault> {
@@ -322,6 +328,7 @@ fn refuse_contradictions(spec: &Spec, laws: &Laws) -> Result<(), Fault> {
     }
 }
 
+/// Builds the engine's tables, and adds each starting position to them.
 fn tables<B: SquareSet>(spec: &Spec, names: &PieceNames, laws: Laws) -> Result<Box<Tables<B>>, Fault> {
     let mut tables = Box::new(Tables::new(laws));
     for text in &spec.start {

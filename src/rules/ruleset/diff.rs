@@ -72,7 +72,9 @@ struct StartPosition {
     turn: Color,
     /// The squares of the partners in castling, and the one passed.
     rights: Vec<usize>,
-    counts: ([u8; 2], u32, u32),
+    checks_given: [u8; 2],
+    halfmoves: u32,
+    move_number: u32,
 }
 
 impl<'r> ComparedRuleset<'r> {
@@ -177,11 +179,9 @@ impl<'r> ComparedRuleset<'r> {
             in_hand,
             turn: position.turn(),
             rights: partners.squares().chain(position.en_passant()).map(|square| square.index()).collect(),
-            counts: (
-                Color::BOTH.map(|color| position.checks_given(color)),
-                position.halfmoves(),
-                position.move_number(),
-            ),
+            checks_given: Color::BOTH.map(|color| position.checks_given(color)),
+            halfmoves: position.halfmoves(),
+            move_number: position.move_number(),
         }
     }
 }
@@ -199,7 +199,10 @@ fn powers(laws: &Laws, kind: Kind) -> Powers {
         let longest =
             (geometry.files.max(geometry.ranks) - 1) / pattern.files.unsigned_abs().max(pattern.ranks.unsigned_abs());
         for (capture, purpose) in [(false, Purpose::MoveOnly), (true, Purpose::CaptureOnly)] {
-            for range in (1..=pattern.range.min(longest)).filter(|_| pattern.serves(capture)) {
+            if !pattern.serves(capture) {
+                continue;
+            }
+            for range in 1..=pattern.range.min(longest) {
                 *moves.entry(MovePattern { range, purpose, passage, ..pattern }).or_default() |= unbounded(zone);
             }
         }

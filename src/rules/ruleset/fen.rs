@@ -58,12 +58,12 @@ pub(crate) fn read<'t, B: SquareSet>(
         })
     })?;
 
-    let lost: String = fen
-        .castling
-        .unwrap_or_default()
-        .chars()
-        .filter(|&right| right != '-' && !grant_castling(&mut position, right))
-        .collect();
+    let mut lost = String::new();
+    for right in fen.castling.unwrap_or_default().chars() {
+        if right != '-' && !grant_castling(&mut position, right) {
+            lost.push(right);
+        }
+    }
     if !lost.is_empty() {
         dropped.push(format!("the castling rights `{}` cannot be used in this position", excerpt(&lost)));
     }
@@ -77,6 +77,7 @@ pub(crate) fn read<'t, B: SquareSet>(
     Ok(Read { position, dropped, lost_castling: !lost.is_empty(), lost_pieces })
 }
 
+/// The pieces and the counters of a FEN. `dropped` gets a sentence for each field that cannot be used.
 fn setup<B: SquareSet>(
     tables: &Tables<B>,
     names: &PieceNames,
@@ -107,16 +108,11 @@ fn setup<B: SquareSet>(
             ));
         }
     };
+    let pocket = pocket_row.iter().flatten().map(|cell| cell.letter).chain(fen.pocket.bytes());
     let mut setup = Setup {
         pieces: Vec::with_capacity(geometry.area()),
         promoted: Vec::new(),
-        in_hand: pocket_row
-            .iter()
-            .flatten()
-            .map(|cell| cell.letter)
-            .chain(fen.pocket.bytes())
-            .map(piece)
-            .collect::<Result<_, _>>()?,
+        in_hand: pocket.map(piece).collect::<Result<_, _>>()?,
         turn: fen.turn.unwrap_or(Color::White),
         halfmoves: 0,
         move_number: 1,
@@ -132,11 +128,12 @@ fn setup<B: SquareSet>(
                 geometry.files
             ));
         }
-        for (square, cell) in
-            (rank * geometry.files..).map(Square).zip(row).filter_map(|(square, cell)| Some((square, (*cell)?)))
-        {
+        for (square, cell) in (rank * geometry.files..).map(Square).zip(row) {
+            let Some(cell) = cell else { continue };
             setup.pieces.push((square, piece(cell.letter)?));
-            setup.promoted.extend(cell.promoted.then_some(square));
+            if cell.promoted {
+                setup.promoted.push(square);
+            }
         }
     }
     if fen.turn.is_none() {

@@ -57,6 +57,7 @@ pub(crate) fn resizes(base: &Ruleset, fen: &str) -> bool {
 }
 
 impl Headers {
+    /// The ruleset that the tags make of `base`; or the tag at fault, and what is wrong with it.
     pub fn compile(&self, base: &Ruleset) -> Result<Ruleset, (HeaderTag, String)> {
         let mut changes = Table::new();
         // A known variant keeps its own name, however the tag spells it.
@@ -182,13 +183,11 @@ impl Headers {
 fn lettered(spec: &Spec) -> Spec {
     let letter = |name: &String| spec.piece(name).map_or(name, |name| &spec.pieces[name].letter).clone();
     let mut lettered = spec.clone();
-    lettered.pieces = spec
-        .pieces
-        .iter()
-        .map(|(name, piece)| {
-            (piece.letter.clone(), Piece { role: Some(piece.role(name)), aliases: Vec::new(), ..piece.clone() })
-        })
-        .collect();
+    lettered.pieces.clear();
+    for (name, piece) in &spec.pieces {
+        let spelled_out = Piece { role: Some(piece.role(name)), aliases: Vec::new(), ..piece.clone() };
+        lettered.pieces.insert(piece.letter.clone(), spelled_out);
+    }
     lettered.rules.promotion = spec.rules.promotion.iter().map(letter).collect();
     lettered.rules.castling_with = spec.rules.castling_with.as_ref().map(letter);
     let own = |c: char| {
@@ -207,6 +206,7 @@ fn entries(text: &str) -> impl DoubleEndedIterator<Item = &str> {
     text.split(';').map(str::trim).filter(|entry| !entry.is_empty())
 }
 
+/// Sets the value at a path of keys, and makes the tables on the way.
 fn set(table: &mut Table, path: &[&str], value: Value) {
     if let Value::Table(changes) =
         path.iter().rev().fold(value, |value, &key| Table::from_iter([(key.to_owned(), value)]).into())
@@ -228,6 +228,7 @@ fn value(key: &str, text: &str) -> Value {
     text.parse().map(Value::Boolean).or_else(|_| text.parse().map(Value::Integer)).unwrap_or_else(|_| bare(text).into())
 }
 
+/// A TOML value as a header writes it.
 fn text(value: &Value) -> String {
     match value {
         Value::String(text) => text.clone(),

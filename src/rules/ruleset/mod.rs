@@ -154,7 +154,7 @@ impl PieceNames {
         let mut short_pieces = [Some(Short::EMPTY); _];
         let mut fen_letters = [[0; _]; 2];
         for (kind, name) in laws.kinds().zip(&pieces) {
-            short_pieces[kind.slot()] = Short::new(name).filter(|_| name.chars().all(char::is_alphanumeric));
+            short_pieces[kind.slot()] = if name.chars().all(char::is_alphanumeric) { Short::new(name) } else { None };
             for color in Color::BOTH {
                 fen_letters[color.index()][kind.slot()] = color.case(alphabets[0].letter(kind)) as u8;
             }

@@ -22,11 +22,16 @@ pub struct Database(pub Vec<(&'static str, Vec<u8>)>);
 impl Database {
     pub fn of(games: &[Game]) -> Database {
         let mut cbh = padded(&[&[0, 0, 44, 0, 46, 1], &number(games.len() + 1, 4)[..]].concat(), 46);
-        let (mut cbg, mut cba, mut cbj) = (padded(&[0, 26], 26), padded(&[0, 26], 26), padded(&[1, 0, 0, 0, 8], 32));
+        let mut cbg = padded(&[0, 26], 26);
+        let mut cba = padded(&[0, 26], 26);
+        let mut cbj = padded(&[1, 0, 0, 0, 8], 32);
         for (id, game) in (1..).zip(games) {
             let annotations = if game.annotations.is_empty() { 0 } else { cba.len() };
             let ids = [0, 1, 0, 0, 0].map(|id| number(id, 3)).concat();
-            let (date, round, rating, eco) = (1924 << 9 | 3 << 5, [2, id as u8], 2500, (1 + 120) << 7);
+            let date = 1924 << 9 | 3 << 5;
+            let round = [2, id as u8];
+            let rating = 2500;
+            let eco = (1 + 120) << 7;
             let tags = [number(date, 3), vec![2, 0], round.into(), number(rating, 2), number(0, 2), number(eco, 2)];
             let header = [vec![1 | game.flags], number(cbg.len(), 4), number(annotations, 4), ids, tags.concat()];
             cbh.extend(padded(&header.concat(), 46));
@@ -61,13 +66,16 @@ impl Database {
     }
 
     pub fn save(&self, scratch: &Scratch, stem: &str) {
-        self.0.iter().for_each(|(extension, bytes)| _ = scratch.write(&format!("{stem}.{extension}"), bytes));
+        for (extension, bytes) in self.0.iter() {
+            scratch.write(&format!("{stem}.{extension}"), bytes);
+        }
     }
 
     /// A `.cbv` that holds it under each of these names.
     pub fn archive(&self, stems: &[&str]) -> Vec<u8> {
         let count = stems.len() * self.0.len();
-        let (mut table, mut blocks) = (vec![8, 0, count as u8, 0, 0xAD, 0, 3, 0], Vec::new());
+        let mut table = vec![8, 0, count as u8, 0, 0xAD, 0, 3, 0];
+        let mut blocks = Vec::new();
         for (stem, (extension, bytes)) in stems.iter().flat_map(|stem| self.0.iter().map(move |file| (stem, file))) {
             // Compressed, as sixteen plain bytes at a time.
             let groups = bytes.chunks(16).flat_map(|group| [&[0, 0], group].concat());
@@ -88,7 +96,8 @@ impl Game {
     }
 
     fn scrambled(&self) -> Vec<u8> {
-        let (mut bytes, mut played) = (Vec::new(), 0u8);
+        let mut bytes = Vec::new();
+        let mut played = 0u8;
         for word in self.moves.split_whitespace() {
             let codes = match (word, word.parse()) {
                 ("(", _) => vec![254],

@@ -54,7 +54,7 @@ impl<B> Material<B> {
 }
 
 impl<B: SquareSet> Position<'_, B> {
-    /// None if there are more than [`MOST_PIECES`].
+    /// Takes the position apart. None if it has more than [`MOST_PIECES`].
     pub fn material(&self) -> Option<(Material<B>, Placement)> {
         let mut pieces = [(Slot::default(), Square(0)); MOST_PIECES];
         let mut free = pieces.iter_mut();
@@ -68,11 +68,13 @@ impl<B: SquareSet> Position<'_, B> {
             };
             *free.next()? = (Slot { role, kind, is_black, is_promoted: self.is_promoted(square) }, square);
         }
-        for color in Color::BOTH.into_iter().filter(|_| self.laws().drops) {
-            for kind in self.laws().kinds() {
-                for _ in 0..self.in_hand(color, kind) {
-                    free.next()?.0 =
-                        Slot { role: SlotRole::InHand, kind, is_black: color == Color::Black, is_promoted: false };
+        if self.laws().drops {
+            for color in Color::BOTH {
+                for kind in self.laws().kinds() {
+                    for _ in 0..self.in_hand(color, kind) {
+                        free.next()?.0 =
+                            Slot { role: SlotRole::InHand, kind, is_black: color == Color::Black, is_promoted: false };
+                    }
                 }
             }
         }
@@ -87,7 +89,7 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn assembled(&self, material: &Material<B>, placement: Placement, turn: Color) -> Self {
         let Material { slots, checks_given, unmoved, passed, passer } = *material;
         let State { crowned, free_castling, .. } = self.state;
-        let state = State { turn, checks_given, unmoved, passed, passer, crowned, free_castling, ..State::empty() };
+        let state = State { turn, unmoved, free_castling, passed, passer, checks_given, crowned, ..State::empty() };
         let mut position = Position { tables: self.tables, state };
         for (slot, square) in slots.into_iter().zip(placement) {
             match slot.role {

@@ -25,6 +25,7 @@ impl Symmetry {
         })
     }
 
+    /// The square to which it takes a square.
     pub fn image(self, geometry: Geometry, square: Square) -> Square {
         let mirror = |mirrors, line, lines| if mirrors { lines - 1 - line } else { line };
         let file = mirror(self.mirrors_files, geometry.file(square), geometry.files);
@@ -45,6 +46,7 @@ impl Symmetry {
         MovePattern { files, ranks, ..pattern }
     }
 
+    /// Whether the board and any goal look the same in the image.
     fn keeps_board(self, laws: &Laws) -> bool {
         let geometry = laws.geometry;
         (!self.transposes || (geometry.files == geometry.ranks && laws.facing_kings))
@@ -80,7 +82,7 @@ impl<B: SquareSet> Position<'_, B> {
             return Symmetry::all().take(1).collect();
         }
         // A promoted piece that is taken comes back as a pawn.
-        let kinds = material.slots.map(|slot| [slot.kind.some(), laws.pawn.filter(|_| slot.is_promoted)]);
+        let kinds = material.slots.map(|slot| [slot.kind.some(), if slot.is_promoted { laws.pawn } else { None }]);
         let holds = |symmetry: &Symmetry| {
             symmetry.keeps_board(laws) && kinds.iter().flatten().flatten().all(|&kind| symmetry.keeps_kind(laws, kind))
         };

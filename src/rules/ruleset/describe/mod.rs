@@ -85,8 +85,7 @@ impl Ruleset {
     pub(crate) fn provenance(&self, row: &DescribedRule) -> Option<&'static str> {
         let is_assumed = |topic: Topic| self.spec.assumed.iter().any(|assumed| assumed == topic.name(self));
         let assumed = is_assumed(row.topic) || (row.topic == Topic::OtherStarts && is_assumed(Topic::Start));
-        let assumed = assumed.then_some("assumed");
-        assumed.or(self.spec.source.as_ref().map(|_| "sourced"))
+        if assumed { Some("assumed") } else { self.spec.source.is_some().then_some("sourced") }
     }
 }
 
@@ -178,7 +177,13 @@ pub(super) fn piece(ruleset: &Ruleset, kind: Kind) -> String {
         (is_pawn != (name == "pawn"), if is_pawn { "; counts as a pawn" } else { "; does not count as a pawn" }),
         (laws.piece(kind).minor, "; a minor piece"),
     ];
-    remarks.into_iter().filter(|&(applies, _)| applies).fold(movement(ruleset, kind), |text, (_, remark)| text + remark)
+    let mut text = movement(ruleset, kind);
+    for (applies, remark) in remarks {
+        if applies {
+            text += remark;
+        }
+    }
+    text
 }
 
 /// The topic of the row that tells of a rule.

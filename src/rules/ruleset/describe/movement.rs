@@ -14,7 +14,7 @@ pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
     let piece = ruleset.laws().piece(kind);
     let geometry = ruleset.geometry();
     let everywhere: u128 = geometry.select(|_| true);
-    // Ways that differ only in direction make one phrase.
+    // Patterns that differ only in direction make one phrase.
     let mut groups: Vec<(MovePattern, u128, Vec<_>)> = Vec::new();
     for &(pattern, from) in &piece.patterns {
         let short = pattern.files.abs().min(pattern.ranks.abs());
@@ -43,6 +43,7 @@ pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
     text
 }
 
+/// Words the patterns that share one shape, and go in the directions of `steps`.
 fn phrase(shape: MovePattern, steps: &[(i8, i8)]) -> String {
     let oblique = shape.files != 0;
     let length = match (oblique, shape.files, shape.ranks) {
@@ -99,12 +100,14 @@ fn straight_direction(steps: &[(i8, i8)]) -> String {
         ("backward and right", &[(1, -1)]),
     ];
     let mut left: Vec<_> = steps.iter().map(|(files, ranks)| (files.signum(), ranks.signum())).collect();
-    let names = NAMES.iter().filter(|(_, directions)| {
-        let covers = directions.iter().all(|direction| left.contains(direction));
-        left.retain(|direction| !covers || !directions.contains(direction));
-        covers
-    });
-    list(names.map(|(name, _)| name), "or")
+    let mut names = Vec::new();
+    for (name, directions) in NAMES {
+        if directions.iter().all(|direction| left.contains(direction)) {
+            left.retain(|direction| !directions.contains(direction));
+            names.push(name);
+        }
+    }
+    list(names, "or")
 }
 
 fn oblique_direction(steps: &[(i8, i8)]) -> String {
