@@ -21,7 +21,9 @@ fn add(counts: &mut Counts, game: &Game<'_>) {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let merge = |total: &mut Counts, part: Counts| {
-        part.into_iter().for_each(|(material, games)| *total.entry(material).or_default() += games);
+        for (material, games) in part {
+            *total.entry(material).or_default() += games;
+        }
     };
     let counts = Scan::new(env::args_os().skip(1)).filter("valid".parse()?).fold(Counts::new, add, merge)?;
     let mut commonest: Vec<_> = counts.into_iter().map(|(material, games)| (Reverse(games), material)).collect();

@@ -89,9 +89,9 @@ impl Check {
         if self.level(Code::TextOutsideGame).is_none() {
             scan.mute(Code::TextOutsideGame);
         }
-        let form = self.output.form(FORMATS)?;
-        let output = self.output.open(form, &scan.files_read([]))?;
-        let (scanned, tally) = match (form, form.for_programs()) {
+        let output_format = self.output.output_format(FORMATS)?;
+        let output = self.output.open(output_format, &scan.files_read([]))?;
+        let (scanned, tally) = match (output_format, output_format.for_programs()) {
             (OutputFormat::Short, _) => self.as_lines(&scan, terminal, output, diagnostic::short)?,
             (OutputFormat::Github, _) => self.as_lines(&scan, terminal, output, diagnostic::github)?,
             (_, Some(format)) => self.as_verdicts(&scan, format, output)?,

@@ -66,10 +66,10 @@ impl Compare {
         let (chosen, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
         let (endings, more_files) = options::rulesets(scan.known_rulesets(), &self.under_endings)?;
         let rulesets = if chosen.is_empty() { scan.resolver().every_ruleset() } else { &chosen };
-        let form = self.output.form(FORMATS)?;
-        let format = form.for_programs();
+        let output_format = self.output.output_format(FORMATS)?;
+        let format = output_format.for_programs();
         let coloring = terminal.coloring_for(self.output.path());
-        let output = self.output.open(form, &scan.files_read([files, more_files].concat()))?;
+        let output = self.output.open(output_format, &scan.files_read([files, more_files].concat()))?;
         let mut container = match format {
             Some(format) if !self.summary => Container::text(format, ComparedRow::titles(), output)?,
             _ => Container::plain(output),
@@ -125,13 +125,13 @@ impl Compare {
     }
 
     fn write_summary(&self, names: &[String], rows: &[ResultCount<'_>], mut output: Output) -> Result<Output, Failure> {
-        let Some(format) = self.output.form(FORMATS)?.for_programs() else {
+        let Some(format) = self.output.output_format(FORMATS)?.for_programs() else {
             output.write_all(comparison::summary(names, rows).as_bytes())?;
             return Ok(output);
         };
         let mut container = Container::text(format, ResultCount::columns(names), output)?;
         let mut report = Vec::new();
-        for row in rows.iter() {
+        for row in rows {
             row.encode(&mut report, format);
         }
         container.add(&report)?;

@@ -237,8 +237,9 @@ impl Convert {
     fn plan(&self, resolver: &RulesetResolver, operations: &Operations) -> Result<Plan, Failure> {
         let path = self.output.path();
         let is_folder = path.is_some_and(|path| operations.fills_folder(path));
-        let form = if is_folder { self.output.form_in_folder(FORMATS) } else { self.output.form(FORMATS)? };
-        let format = form.for_programs().unwrap_or(Format::Pgn);
+        let output_format =
+            if is_folder { self.output.format_in_folder(FORMATS) } else { self.output.output_format(FORMATS)? };
+        let format = output_format.for_programs().unwrap_or(Format::Pgn);
         let TableOptions { table, columns, raw_csv } = &self.table;
         let is_table = table.is_some() || columns.is_some() || Plan::new(format).is_table;
         if is_table && !format.holds_tables() {
@@ -265,7 +266,7 @@ impl Convert {
             None => Ok(Columns::usual(kind)),
         };
         Ok(Plan {
-            presentation: (form == OutputFormat::Html).then(|| Box::new(Viewer::default()) as _),
+            presentation: (output_format == OutputFormat::Html).then(|| Box::new(Viewer::default()) as _),
             columns: columns.map_err(|error| format!("--columns: {error}"))?,
             is_table,
             raw_csv: *raw_csv,

@@ -111,17 +111,17 @@ impl Product for SearchedChunk {
 
 impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let reach = HitScope { all: self.all, variations: self.variations };
-        let finder = &Finder { search: self.expression.parse()?, reach };
+        let scope = HitScope { all: self.all, variations: self.variations };
+        let finder = &Finder { search: self.expression.parse()?, scope };
         let scan = self.input.scan(terminal)?;
         let path = self.output.path();
         for unknown in finder.unknown_names(scan.known_rulesets()) {
             terminal.warn(unknown);
         }
-        let default_form = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
-        let form = self.output.asked(FORMATS)?.unwrap_or(default_form);
-        let plan = self.plan(form, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
-        let output = self.output.open(form, &scan.files_read([]))?;
+        let default_format = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
+        let output_format = self.output.asked(FORMATS)?.unwrap_or(default_format);
+        let plan = self.plan(output_format, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
+        let output = self.output.open(output_format, &scan.files_read([]))?;
         let mut container = match &plan {
             Some(plan) => Container::new(plan, output)?,
             None => Container::plain(output),
@@ -140,7 +140,7 @@ impl Find {
                     },
                     None => finder.hits(game, hits::needs(), |ply, is_variation| {
                         found.hits += 1;
-                        if form == OutputFormat::Text {
+                        if output_format == OutputFormat::Text {
                             let command = (!this.board).then(|| this.show_command(ply, is_variation));
                             let text = hits::text(ply, is_variation, command.as_deref(), coloring);
                             found.encoded.bytes.extend(text.bytes());
@@ -163,7 +163,7 @@ impl Find {
         })?;
         summary.require_whole(path, summary.readable_records)?;
         let mut output = container.finish()?;
-        if form == OutputFormat::Html {
+        if output_format == OutputFormat::Html {
             let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
             output.write_all(sheet.page()?.as_bytes())?;
             if let Some(warning) = sheet.overflow() {
@@ -179,15 +179,15 @@ impl Find {
     }
 
     /// How the hits are encoded. None for text and HTML, which are drawn instead.
-    fn plan(&self, form: OutputFormat, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
-        let format = form.for_programs();
+    fn plan(&self, output_format: OutputFormat, path: Option<&Path>) -> Result<Option<Plan>, Failure> {
+        let format = output_format.for_programs();
         if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
             return Err("--columns is for tables; add `--format csv`, `jsonl` or `parquet`".into());
         }
-        if self.board && form != OutputFormat::Text {
+        if self.board && output_format != OutputFormat::Text {
             return Err("--board is for text; `--format html` draws every hit".into());
         }
-        if form == OutputFormat::Parquet && path.is_none() && io::stdout().is_terminal() {
+        if output_format == OutputFormat::Parquet && path.is_none() && io::stdout().is_terminal() {
             return Err("Parquet is not for a terminal; add -o FILE".into());
         }
         let columns = match &self.columns {

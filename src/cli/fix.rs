@@ -90,10 +90,10 @@ impl Fix {
     /// Writes all inputs, repaired, to one output; or writes the diff.
     fn to_output(&self, run: &RepairRun<'_>, terminal: Terminal) -> Result<(Status, RepairCounts), Failure> {
         let path = self.output.path();
-        let form = self.output.form(FORMATS)?;
+        let output_format = self.output.output_format(FORMATS)?;
         let files_read = &run.scan.files_read([]);
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, files_read)?;
-        let output = self.output.open(form, files_read)?;
+        let output = self.output.open(output_format, files_read)?;
         let mut target = if self.diff { Target::diff(output) } else { Target::joined(output) };
         let (scanned, counts) =
             run.repair(run.scan.inputs(), &mut target, &mut rejects, &mut |remark| report(&remark, terminal))?;

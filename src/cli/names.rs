@@ -40,7 +40,7 @@ pub(super) struct Names {
 impl Names {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let scan = self.input.scan(terminal)?;
-        let output = self.output.open(self.output.form(FORMATS)?, &scan.files_read([]))?;
+        let output = self.output.open(self.output.output_format(FORMATS)?, &scan.files_read([]))?;
         let work = |mut games: Games<'_>| {
             let mut census = Census::default();
             games.each(Detail::Codes, |game| census.add(game));
@@ -56,7 +56,7 @@ impl Names {
         let suggestions = suggestions(&mut census);
         let mut csv = CsvRows::new(false);
         let mut rows = Vec::new();
-        for suggestion in suggestions.iter() {
+        for suggestion in &suggestions {
             csv.to(&mut rows).row(suggestion.cells());
         }
         let mut table = Container::text(Format::Csv, Suggestion::titles(), output)?;

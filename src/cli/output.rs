@@ -18,7 +18,7 @@ use crate::{
     words::{list, nearest},
 };
 
-/// A form in which some verb writes.
+/// A format in which some verb writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum, strum::IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 pub(super) enum OutputFormat {
@@ -49,24 +49,24 @@ impl OutputFormat {
         self.into()
     }
 
-    /// None for a form that people read.
+    /// None for a format that people read.
     pub fn for_programs(self) -> Option<Format> {
         Format::named(self.name())
     }
 
-    /// Parses the name of one of these forms.
-    pub fn among(forms: &[OutputFormat]) -> impl TypedValueParser<Value = OutputFormat> + use<> {
-        let names = PossibleValuesParser::new(forms.iter().filter_map(ValueEnum::to_possible_value));
+    /// Parses the name of one of these formats.
+    pub fn among(formats: &[OutputFormat]) -> impl TypedValueParser<Value = OutputFormat> + use<> {
+        let names = PossibleValuesParser::new(formats.iter().filter_map(ValueEnum::to_possible_value));
         names.try_map(|name| OutputFormat::from_str(&name, false))
     }
 
-    /// Has a verb's `--format` take only these forms.
-    pub fn only(forms: &'static [OutputFormat]) -> impl Fn(Arg) -> Arg {
-        move |flag| flag.value_parser(OutputFormat::among(forms))
+    /// Has a verb's `--format` take only these formats.
+    pub fn only(formats: &'static [OutputFormat]) -> impl Fn(Arg) -> Arg {
+        move |flag| flag.value_parser(OutputFormat::among(formats))
     }
 }
 
-/// Where a verb writes, and in what form.
+/// Where a verb writes, and in what format.
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Output")]
 pub(super) struct OutputOptions {
@@ -84,40 +84,40 @@ impl OutputOptions {
         file_named(self.output.as_deref())
     }
 
-    /// The form that was asked for, or else the first of those that the verb writes.
-    pub fn form(&self, forms: &[OutputFormat]) -> Result<OutputFormat, Failure> {
-        Ok(self.asked(forms)?.unwrap_or(forms[0]))
+    /// The format that was asked for, or else the first of those that the verb writes.
+    pub fn output_format(&self, formats: &[OutputFormat]) -> Result<OutputFormat, Failure> {
+        Ok(self.asked(formats)?.unwrap_or(formats[0]))
     }
 
     /// The same for an output that is a folder, whose name says nothing.
-    pub fn form_in_folder(&self, forms: &[OutputFormat]) -> OutputFormat {
-        self.format.unwrap_or(forms[0])
+    pub fn format_in_folder(&self, formats: &[OutputFormat]) -> OutputFormat {
+        self.format.unwrap_or(formats[0])
     }
 
-    /// The form that `--format` gives, or else the one that the output's extension names. A file must not get one
+    /// The format that `--format` gives, or else the one that the output's extension names. A file must not get one
     /// format under an extension that promises another, or that is a slip for one.
-    pub fn asked(&self, forms: &[OutputFormat]) -> Result<Option<OutputFormat>, Failure> {
+    pub fn asked(&self, formats: &[OutputFormat]) -> Result<Option<OutputFormat>, Failure> {
         if self.format.is_some() {
             return Ok(self.format);
         }
         let name = self.path().unwrap_or(Path::new("")).to_string_lossy();
         let Some(extension) = extensions(&name).0 else { return Ok(None) };
         let named = OutputFormat::from_str(&extension, true).ok();
-        if named.is_some_and(|form| forms.contains(&form)) {
+        if named.is_some_and(|output_format| formats.contains(&output_format)) {
             return Ok(named);
         }
-        let names = || forms.iter().map(|form| form.name());
+        let names = || formats.iter().map(|output_format| output_format.name());
         let is_slip = extension.len() > 4 && nearest(&extension, names()).is_some();
         if named.is_some() || is_slip || is_format_of_games(&extension) || OTHER_FORMATS.contains(&extension.as_str()) {
-            let forms = list(names(), "or");
-            return Err(format!("{name}: this verb does not write .{extension}, only {forms}; see --format").into());
+            let formats = list(names(), "or");
+            return Err(format!("{name}: this verb does not write .{extension}, only {formats}; see --format").into());
         }
         Ok(None)
     }
 
     /// Opens the output, which must not be one of the `inputs`.
-    pub fn open(&self, form: OutputFormat, inputs: &[Input]) -> Result<Output, Failure> {
-        let is_report = matches!(form, OutputFormat::Text | OutputFormat::Short | OutputFormat::Github);
+    pub fn open(&self, output_format: OutputFormat, inputs: &[Input]) -> Result<Output, Failure> {
+        let is_report = matches!(output_format, OutputFormat::Text | OutputFormat::Short | OutputFormat::Github);
         Ok(if is_report && self.path().is_none() { Output::report() } else { Output::open(self.path(), inputs)? })
     }
 }

@@ -96,7 +96,7 @@ impl Product for Searched {
 
 impl Show {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
-        let form = self.output.form(FORMATS)?;
+        let output_format = self.output.output_format(FORMATS)?;
         let search: Option<Search> =
             self.find.as_deref().map(str::parse).transpose().map_err(|error| format!("--find: {error}"))?;
         // The limit is what stops the reading once the game is found.
@@ -111,11 +111,11 @@ impl Show {
         terminal.report(&faults);
         let drawing = picture?.flipped(self.flip);
         let drawing = if self.no_caption { drawing.without_caption() } else { drawing };
-        let picture = match form {
+        let picture = match output_format {
             OutputFormat::Svg => drawing.svg(),
             _ => drawing.text_in(terminal.coloring_for(self.output.path())),
         };
-        let mut output = self.output.open(form, &scan.files_read([]))?;
+        let mut output = self.output.open(output_format, &scan.files_read([]))?;
         output.write_all(picture.as_bytes())?;
         output.finish()?;
         Ok(Status::Done)

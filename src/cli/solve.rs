@@ -85,7 +85,7 @@ struct SolveRun {
     solver: Solver,
     threads: usize,
     terminal: Terminal,
-    form: OutputFormat,
+    output_format: OutputFormat,
     /// For a sheet, which is written last.
     cards: Vec<Card>,
     coloring: Coloring,
@@ -119,7 +119,7 @@ impl Solve {
                 return Err(why.clone().into());
             }
         }
-        let output = self.output.open(self.output.form(FORMATS)?, &scan.files_read(files))?;
+        let output = self.output.open(self.output.output_format(FORMATS)?, &scan.files_read(files))?;
         let mut run = self.start(scan.thread_count(), terminal, output)?;
         if self.fen.is_none() {
             let read = |mut games: Games<'_>| {
@@ -151,13 +151,13 @@ impl Solve {
     }
 
     fn start(&self, threads: usize, terminal: Terminal, output: Output) -> Result<SolveRun, Failure> {
-        let form = self.output.form(FORMATS)?;
-        let format = form.for_programs();
+        let output_format = self.output.output_format(FORMATS)?;
+        let format = output_format.for_programs();
         Ok(SolveRun {
             solver: Solver { limits: self.options().limits(), finds_defences: format.is_none() },
             threads,
             terminal,
-            form,
+            output_format,
             cards: Vec::new(),
             coloring: terminal.coloring_for(self.output.path()),
             container: match format {
@@ -216,10 +216,10 @@ impl SolveRun {
         if !asks_nothing && solution.and_then(|solution| solution.verdict) != Some(Verdict::Sound) {
             self.status = self.status.max(Status::Faults);
         }
-        match self.form.for_programs() {
+        match self.output_format.for_programs() {
             Some(format) => solution::encode(report, entry, solution, format),
-            None if self.form == OutputFormat::Text => {
-                report.extend(solution::text(entry, solution, self.coloring).bytes())
+            None if self.output_format == OutputFormat::Text => {
+                report.extend(solution::text(entry, solution, self.coloring).bytes());
             }
             None if self.cards.len() < MOST_DIAGRAMS => self.cards.push(solution::card(entry, solution)),
             None => {}
@@ -230,14 +230,14 @@ impl SolveRun {
     fn finish(self, wants_totals: bool) -> Result<Status, Failure> {
         let mut output = self.container.finish()?;
         let problems = self.counts.values().sum::<u64>();
-        if self.form == OutputFormat::Html {
+        if self.output_format == OutputFormat::Html {
             let sheet = solution::sheet(&self.cards, problems);
             output.write_all(sheet.page()?.as_bytes())?;
             if let Some(warning) = sheet.overflow() {
                 self.terminal.warn(warning);
             }
             self.terminal.note(solution::summary(&self.counts).trim_end());
-        } else if self.form == OutputFormat::Text && wants_totals && problems != 1 {
+        } else if self.output_format == OutputFormat::Text && wants_totals && problems != 1 {
             output.write_all(solution::summary(&self.counts).as_bytes())?;
         }
         output.finish()?;

@@ -105,7 +105,7 @@ impl Stats {
         let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
         let parts = self.saved_parts()?;
         let path = self.output.path();
-        let form = self.output.form(FORMATS)?;
+        let output_format = self.output.output_format(FORMATS)?;
         // The inner None is standard output.
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
@@ -114,9 +114,9 @@ impl Stats {
         // Both are opened first, so that a bad path does not waste a long count.
         let files_read = scan.files_read(parts.iter().filter_map(|part| part.path.clone()));
         let saved = save_path.map(|path| Output::open(path, &files_read)).transpose()?;
-        let mut output = self.output.open(form, &files_read)?;
+        let mut output = self.output.open(output_format, &files_read)?;
 
-        let options = self.options(form);
+        let options = self.options(output_format);
         let (stats, status) = if self.merge.is_empty() {
             self.count(&scan, &options)?
         } else {
@@ -137,22 +137,25 @@ impl Stats {
             return Ok(status);
         }
 
-        let mut report = stats.report(form.medium())?;
+        let mut report = stats.report(output_format.medium())?;
         if status == Status::Failed {
             report.notes.push("an input could not be read to its end, so games are missing".into());
         }
-        output.write_all(&form.render(&report, terminal, path)?)?;
+        output.write_all(&output_format.render(&report, terminal, path)?)?;
         output.finish()?;
         // Text on the screen shows its notes itself.
-        let warnings =
-            if form == OutputFormat::Text && path.is_none() { gravest_notes(&stats.statistics) } else { report.notes };
+        let warnings = if output_format == OutputFormat::Text && path.is_none() {
+            gravest_notes(&stats.statistics)
+        } else {
+            report.notes
+        };
         for warning in warnings {
             terminal.warn(warning);
         }
         Ok(status)
     }
 
-    fn options(&self, form: OutputFormat) -> StatsOptions {
+    fn options(&self, output_format: OutputFormat) -> StatsOptions {
         StatsOptions {
             report: self.report.map(|report| report.name().into()),
             by: self.by.as_ref().map(|field| field.name().into()),
@@ -165,7 +168,7 @@ impl Stats {
             min_games: self.min_games.unwrap_or(0),
             top: self.top,
             max_rows: self.max_rows,
-            pictures: form == OutputFormat::Html || self.save.is_some(),
+            pictures: output_format == OutputFormat::Html || self.save.is_some(),
         }
     }
 

@@ -120,7 +120,7 @@ impl ProgressDisplay {
     fn advance(&mut self, position: u64) {
         match self {
             ProgressDisplay::Due(time, total) if *time <= Instant::now() => {
-                *self = ProgressDisplay::Shown(new_bar(position, *total))
+                *self = ProgressDisplay::Shown(new_bar(position, *total));
             }
             ProgressDisplay::Shown(bar) => bar.set_position(position),
             ProgressDisplay::Due(..) | ProgressDisplay::Hidden => {}

@@ -80,7 +80,7 @@ impl Checker<'_> {
 
     /// Checks a node that must be a set of squares.
     fn set(&mut self, node: &Node<'_>) -> Checked<Set> {
-        match (self.typed(node)?, &node.form) {
+        match (self.typed(node)?, &node.kind) {
             (Typed::Set(set), _) => Ok(set),
             (_, NodeKind::Quoted(text)) => {
                 let function = if Area::parse(text).is_some() { "squares" } else { "pieces" };
@@ -109,7 +109,7 @@ impl Checker<'_> {
     }
 
     fn quoted<'n>(&self, node: &'n Node<'_>) -> Checked<&'n str> {
-        if let NodeKind::Quoted(text) = &node.form {
+        if let NodeKind::Quoted(text) = &node.kind {
             Ok(text)
         } else {
             self.error(node.text, "expected text in quotes")
@@ -118,7 +118,7 @@ impl Checker<'_> {
 
     /// Checks a node of any type.
     fn typed(&mut self, node: &Node<'_>) -> Checked<Typed> {
-        Ok(match &node.form {
+        Ok(match &node.kind {
             NodeKind::Any(parts) => Typed::Test(Test::Any(self.tests(parts)?)),
             NodeKind::All(parts) => Typed::Test(Test::All(self.tests(parts)?)),
             NodeKind::Not(inner) => Typed::Test(self.test(inner)?.negated(true)),
@@ -204,7 +204,7 @@ impl Checker<'_> {
             ("squares", [areas]) => return self.areas(areas).map(Typed::Set),
             ("pieces", [letters]) => return self.pieces(letters).map(Typed::Set),
             ("pieces", [letters, among]) => {
-                let among = if let NodeKind::Quoted(_) = among.form { self.areas(among) } else { self.set(among) };
+                let among = if let NodeKind::Quoted(_) = among.kind { self.areas(among) } else { self.set(among) };
                 return Ok(Typed::Set(Set::Intersection(vec![self.pieces(letters)?, among?])));
             }
             ("count", [_]) => return Ok(Typed::Term(Term::Count(Box::new(Test::All(self.at_plies(arguments)?))))),
@@ -314,7 +314,7 @@ impl Checker<'_> {
         };
         // Beside a text, `1-0` and `40/7200` are no sums.
         let is_figures = other.text.bytes().all(|byte| b"0123456789.-/?".contains(&byte));
-        if type_of(&term) == Type::Text && is_figures && matches!(other.form, NodeKind::Chain(..)) {
+        if type_of(&term) == Type::Text && is_figures && matches!(other.kind, NodeKind::Chain(..)) {
             other_term = Term::Literal(text_of(other));
         }
         match (&term, &other_term) {
@@ -394,7 +394,7 @@ fn text_of(node: &Node<'_>) -> Value<'static> {
 }
 
 fn is_constant(node: &Node<'_>) -> bool {
-    match &node.form {
+    match &node.kind {
         NodeKind::Figures | NodeKind::Quoted(_) => true,
         NodeKind::Name => ["true", "false", "null"].iter().any(|literal| literal.eq_ignore_ascii_case(node.text)),
         NodeKind::Negative(inner) => is_constant(inner),

@@ -107,8 +107,8 @@ impl Compiler<'_> {
     }
 
     /// Adds an operation that is worked out for every ply of a line, and gives one that reads it `ahead` plies on.
-    fn track(&mut self, op: Op, span: Quantifier, ahead: usize) -> Op {
-        self.tracks.push(Track { op, span });
+    fn track(&mut self, op: Op, quantifier: Quantifier, ahead: usize) -> Op {
+        self.tracks.push(Track { op, quantifier });
         Op::Track { index: self.tracks.len() - 1, ahead }
     }
 

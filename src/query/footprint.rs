@@ -51,7 +51,7 @@ impl Footprint {
             Op::Size(squares, sizes) => self.bound(squares).count_ones() >= *sizes.start(),
             Op::Track { index, .. } => {
                 let track = &program.tracks[*index];
-                matches!(track.span, Quantifier::Lasts(0)) || self.allows_op(&track.op, program)
+                matches!(track.quantifier, Quantifier::Lasts(0)) || self.allows_op(&track.op, program)
             }
             Op::Fact(index) if let Fact::Ever(op) = &program.facts[*index] => self.allows_op(op, program),
             _ => true,

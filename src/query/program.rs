@@ -41,7 +41,7 @@ pub(super) enum Fact {
 #[derive(Debug)]
 pub(super) struct Track {
     pub op: Op,
-    pub span: Quantifier,
+    pub quantifier: Quantifier,
 }
 
 /// At which plies a track's operation must hold.

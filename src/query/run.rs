@@ -130,12 +130,12 @@ impl<'l, 'p> SearchedLine<'l, 'p> {
     }
 
     #[cold]
-    fn track(self, Track { op, span }: &'l Track) -> Vec<bool> {
+    fn track(self, Track { op, quantifier }: &'l Track) -> Vec<bool> {
         let mut truths: Vec<_> = self.truths(op).collect();
         let (mut holds_later, mut streak) = (false, 0);
         for truth in truths.iter_mut().rev() {
             streak = if *truth { streak + 1 } else { 0 };
-            *truth = match *span {
+            *truth = match *quantifier {
                 Quantifier::Here => *truth,
                 Quantifier::Later => holds_later,
                 Quantifier::Lasts(plies) => streak >= plies,

@@ -48,7 +48,7 @@ impl Search {
         let mut plies = Vec::new();
         let mut cursor = game.cursor();
         self.hits(game, HitScope { all, variations: false }, Needs::default(), &mut |ply, _| {
-            plies.push(ply.cursor().ply())
+            plies.push(ply.cursor().ply());
         });
         plies.into_iter().filter_map(move |ply| {
             cursor.as_mut()?.seek(ply);
@@ -56,9 +56,9 @@ impl Search {
         })
     }
 
-    fn hits(&self, game: &Game<'_>, reach: HitScope, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
+    fn hits(&self, game: &Game<'_>, scope: HitScope, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
         if Fields::of(game).test(&self.0.test) != Some(false) {
-            self.0.run(game, needs, |run| run.hits(reach, &mut |ply, is_variation| visit(ply, is_variation)));
+            self.0.run(game, needs, |run| run.hits(scope, &mut |ply, is_variation| visit(ply, is_variation)));
         }
     }
 }
@@ -67,13 +67,13 @@ impl Search {
 #[derive(Debug)]
 pub(crate) struct Finder {
     pub search: Search,
-    pub reach: HitScope,
+    pub scope: HitScope,
 }
 
 impl Finder {
     /// Visits hits in the order of the text, each with whether it is in a variation.
     pub fn hits(&self, game: &Game<'_>, needs: Needs, mut visit: impl FnMut(&Ply<'_>, bool)) {
-        self.search.hits(game, self.reach, needs, &mut visit);
+        self.search.hits(game, self.scope, needs, &mut visit);
     }
 
     /// Whether a record's tags alone show that it has no hit.

@@ -22,7 +22,7 @@ const KEYWORDS: [&str; 8] = ["and", "or", "not", "is", "in", "matches", "contain
 
 #[derive(Debug)]
 pub(super) struct Node<'a> {
-    pub form: NodeKind<'a>,
+    pub kind: NodeKind<'a>,
     /// Its own part of the expression.
     pub text: &'a str,
 }
@@ -149,8 +149,8 @@ fn token<'a>(spellings: &'static [&'static str]) -> impl FnMut(&'a str) -> Parse
 }
 
 /// A node of the text from `start` up to `rest`.
-fn node<'a>(start: &'a str, rest: &'a str, form: NodeKind<'a>) -> Parsed<'a> {
-    Ok((rest, Node { form, text: start[..start.offset(rest)].trim_start() }))
+fn node<'a>(start: &'a str, rest: &'a str, kind: NodeKind<'a>) -> Parsed<'a> {
+    Ok((rest, Node { kind, text: start[..start.offset(rest)].trim_start() }))
 }
 
 /// The depth inside one more bracket or prefix, unless that is too deep.
@@ -173,12 +173,12 @@ fn series<'a>(
     input: &'a str,
     separator: &'static [&'static str],
     item: impl FnMut(&'a str) -> Parsed<'a>,
-    form: fn(Vec<Node<'a>>) -> NodeKind<'a>,
+    kind: fn(Vec<Node<'a>>) -> NodeKind<'a>,
 ) -> Parsed<'a> {
     let (rest, items) = separated_list1(token(separator), cut(item)).parse(input)?;
     match <[_; 1]>::try_from(items) {
         Ok([only]) => Ok((rest, only)),
-        Err(items) => node(input, rest, form(items)),
+        Err(items) => node(input, rest, kind(items)),
     }
 }
 
@@ -227,7 +227,7 @@ fn comparison(input: &str, depth: usize) -> Parsed<'_> {
     let (rest, (left, comparator)) = (operand, opt(comparator)).parse(input)?;
     let Some((is_negated, comparator)) = comparator else { return Ok((rest, left)) };
     let left = Box::new(left);
-    let (rest, form) = match comparator {
+    let (rest, kind) = match comparator {
         Comparator::Relation(relation) => {
             operand(rest).map(|(rest, right)| (rest, NodeKind::Compare(left, relation, vec![right])))?
         }
@@ -242,7 +242,7 @@ fn comparison(input: &str, depth: usize) -> Parsed<'_> {
             (rest, NodeKind::Pattern { subject: left, pattern: Box::new(pattern), is_plain })
         }
     };
-    let (rest, test) = node(input, rest, form)?;
+    let (rest, test) = node(input, rest, kind)?;
     if is_negated { node(input, rest, NodeKind::Not(Box::new(test))) } else { Ok((rest, test)) }
 }
 
@@ -292,8 +292,8 @@ fn atom(input: &str, depth: usize) -> Parsed<'_> {
     }
     let mut leaf =
         alt((name.map(|_| NodeKind::Name), figures.map(|_| NodeKind::Figures), quoted.map(NodeKind::Quoted)));
-    let (rest, form) = leaf.parse(input).map_err(|_| nom::Err::Error(SyntaxFailure::from_char(input, ' ')))?;
-    node(input, rest, form)
+    let (rest, kind) = leaf.parse(input).map_err(|_| nom::Err::Error(SyntaxFailure::from_char(input, ' ')))?;
+    node(input, rest, kind)
 }
 
 fn name(input: &str) -> Parsed<'_, &str> {

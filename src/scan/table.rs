@@ -48,14 +48,14 @@ impl Table {
 
     /// A row of the moves table for each game's first hit.
     pub fn hits(search: Search) -> Table {
-        let reach = HitScope { all: false, variations: false };
-        Table { columns: Columns::of_hits(), finder: Some(Finder { search, reach }) }
+        let scope = HitScope { all: false, variations: false };
+        Table { columns: Columns::of_hits(), finder: Some(Finder { search, scope }) }
     }
 
     /// Whether a table of hits has every hit of a game.
     pub fn all_hits(mut self, all: bool) -> Table {
         if let Some(finder) = &mut self.finder {
-            finder.reach.all = all;
+            finder.scope.all = all;
         }
         self
     }
@@ -63,7 +63,7 @@ impl Table {
     /// Whether a table of hits has those in variations too.
     pub fn variations(mut self, variations: bool) -> Table {
         if let Some(finder) = &mut self.finder {
-            finder.reach.variations = variations;
+            finder.scope.variations = variations;
         }
         self
     }

@@ -191,7 +191,7 @@ fn in_place_leaves_what_it_cannot_replace_faithfully() {
     scratch.write("sloppy.pgn", sloppy());
     arguments.push("sloppy.pgn");
     insta::assert_snapshot!(scratch.adli(&arguments).transcript());
-    for (name, bytes) in files.iter() {
+    for (name, bytes) in &files {
         assert_eq!(&scratch.read(name), bytes, "{name}");
     }
     assert_eq!((scratch.read("sloppy.pgn"), scratch.names().len()), (clean().into(), files.len() + 1));

@@ -64,7 +64,7 @@ impl Heading {
         let first = above.filter(|&at| kinds[at] != LineKind::Rule).last().unwrap_or(key);
         let last = (key..lines.len()).take(6).take_while(|&at| kinds[at] != LineKind::Prose).last().unwrap_or(key);
         let mut heading = Heading { span: lines[first].0..lines[last].0 + lines[last].1.len(), ..Heading::default() };
-        for (_, line) in lines[first..=last].iter() {
+        for (_, line) in &lines[first..=last] {
             heading.read(line);
         }
         heading

@@ -151,7 +151,7 @@ impl BookGame<'_> {
             remark(record, &self.text[end..run.span.start]);
             for ply in &run.plies {
                 push_ply(record.at(ply.span.start - self.start), self.text, ply);
-                for span in ply.remarks.iter() {
+                for span in &ply.remarks {
                     remark(record, &self.text[span.clone()]);
                 }
             }
@@ -188,7 +188,7 @@ fn push_ply(record: &mut Builder<'_>, text: &str, ply: &BookMove) {
         BookNotation::Descriptive => record.mv(&words.join(" ")),
         BookNotation::Misprint => record.unreadable(&words.concat()),
     };
-    for &glyph in ply.glyphs.iter() {
+    for &glyph in &ply.glyphs {
         record.nag(glyph);
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::compression::Compression;
 
-/// Which files a folder or an archive stands for: those of the first rank that it has.
+/// Which files a folder or an archive stands for: those of the first priority that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum FilePriority {
     /// Games as their makers keep them.
@@ -22,7 +22,7 @@ pub(crate) enum FilePriority {
     Text,
 }
 
-/// Gives a file's rank by its name, if it may hold games.
+/// Gives a file's priority by its name, if it may hold games.
 pub(super) type Ranking = fn(&str) -> Option<FilePriority>;
 
 /// The extension that tells a file's format, and the one after it that tells its compression.

@@ -110,10 +110,10 @@ fn add_line(
     json: &str,
     record: &mut Builder<'_>,
 ) -> Result<(), RecordError> {
-    for &Whole(nag) in nags.iter() {
+    for &Whole(nag) in nags {
         record.nag(nag);
     }
-    for comment in comments.iter() {
+    for comment in comments {
         record.comment(comment);
     }
     for step in moves {

@@ -39,7 +39,7 @@ fn edited(source: &str, tags: &[PendingTag<'_>]) -> Option<String> {
 /// The record's text, with its tags changed, dropped and added so that they are these. The others stay as written.
 fn edit(record: &Record<'_>, tags: &[PendingTag<'_>]) -> String {
     let mut wanted = IndexMap::<&str, VecDeque<Option<&str>>>::new();
-    for tag in tags.iter() {
+    for tag in tags {
         wanted.entry(&tag.name).or_default().push_back(tag.value.as_deref());
     }
     let source = record.text;

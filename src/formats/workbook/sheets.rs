@@ -44,7 +44,7 @@ pub(super) fn chunks(mut stream: Bytes<'_>, settings: &ReaderSettings) -> io::Re
     for (name, cells) in worksheets(&bytes)? {
         match find_header(&cells, &settings.columns) {
             Ok((header, layout)) => {
-                sheets.push(Arc::new(Sheet { name, cells, header, layout, map: settings.columns.clone() }))
+                sheets.push(Arc::new(Sheet { name, cells, header, layout, map: settings.columns.clone() }));
             }
             Err(why) if has_moves(&cells) => return Err(invalid(format!("sheet `{}`: {why}", excerpt(&name)))),
             Err(why) => others.push((format!("`{}`", excerpt(&name)), why)),

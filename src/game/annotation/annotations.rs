@@ -108,7 +108,7 @@ impl Annotations {
         if unsettled.has_two_part_clock && !unsettled.has_three_part_clock {
             annotations.settle_two_part_clocks();
         }
-        if let Some(dialect) = Dialect::of(unsettled.remarks.iter().map(|(_, remark)| remark.form)) {
+        if let Some(dialect) = Dialect::of(unsettled.remarks.iter().map(|(_, remark)| remark.feature)) {
             annotations.settle_scores(dialect, &unsettled.remarks, game.result().and_then(Outcome::winner));
             annotations.settle_times(dialect, &unsettled.remarks);
         }
@@ -213,7 +213,7 @@ impl Annotations {
     fn settle_times(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)]) {
         let is_clock = dialect.bare_time == BareTime::Clock;
         let bare_time = |remark: EngineComment| {
-            let stands_alone = remark.form == DialectFeature::TimeAlone;
+            let stands_alone = remark.feature == DialectFeature::TimeAlone;
             if is_clock == stands_alone { remark.bare_time } else { None }
         };
         let times = Color::BOTH.map(|side| {

@@ -45,23 +45,23 @@ enum MateCount {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Dialect {
-    form: DialectFeature,
+    feature: DialectFeature,
     pub viewpoint: Viewpoint,
     pub certainty: Certainty,
     pub bare_time: BareTime,
     mate_count: MateCount,
 }
 
-/// The most telling forms come first.
+/// The most telling features come first.
 const DIALECTS: [Dialect; 10] = {
     use self::{BareTime::*, Certainty::*, MateCount::*, Viewpoint::*};
     const fn row(
-        form: DialectFeature,
+        feature: DialectFeature,
         side: (Viewpoint, Certainty),
         bare_time: BareTime,
         mate_count: MateCount,
     ) -> Dialect {
-        Dialect { form, viewpoint: side.0, certainty: side.1, bare_time, mate_count }
+        Dialect { feature, viewpoint: side.0, certainty: side.1, bare_time, mate_count }
     }
     [
         // TCEC: `d=21, mt=1500, tl=60000, wv=0.72`. Source: its games, such as season 2's in scalachess's tests.
@@ -88,9 +88,9 @@ const DIALECTS: [Dialect; 10] = {
 };
 
 impl Dialect {
-    /// The first dialect whose form a game's comments show.
-    pub fn of(forms: impl Iterator<Item = DialectFeature> + Clone) -> Option<Dialect> {
-        DIALECTS.into_iter().find(|dialect| forms.clone().any(|form| form == dialect.form))
+    /// The first dialect whose feature a game's comments show.
+    pub fn of(features: impl Iterator<Item = DialectFeature> + Clone) -> Option<Dialect> {
+        DIALECTS.into_iter().find(|dialect| features.clone().any(|feature| feature == dialect.feature))
     }
 
     /// A score with its sign as written.

@@ -40,7 +40,7 @@ pub(super) enum Score {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct EngineComment {
-    pub form: DialectFeature,
+    pub feature: DialectFeature,
     pub score: Option<Score>,
     pub clock: Option<f64>,
     /// In seconds.
@@ -56,13 +56,13 @@ impl EngineComment {
             let clock = first(preceded((take_until("tl="), tag("tl=")), time_with_unit).parse(rest));
             return Some(EngineComment { clock: clock.map(|(seconds, _)| seconds), ..remark });
         }
-        let unsearched = terminated(time_with_unit, alt((eof, tag(",")))).map(|(seconds, form)| EngineComment {
-            form,
+        let unsearched = terminated(time_with_unit, alt((eof, tag(",")))).map(|(seconds, feature)| EngineComment {
+            feature,
             elapsed: Some(seconds),
             ..EngineComment::default()
         });
         let alone = terminated(verify(time, |time| time.parts > 1), eof).map(|time| EngineComment {
-            form: DialectFeature::TimeAlone,
+            feature: DialectFeature::TimeAlone,
             bare_time: Some(time.seconds),
             ..EngineComment::default()
         });
@@ -76,7 +76,7 @@ fn keyed(comment: &str) -> Option<EngineComment> {
     if !["d", "ev", "wv", "mt", "tl"].contains(&key) {
         return None;
     }
-    let mut remark = EngineComment { form: DialectFeature::Keyed, ..EngineComment::default() };
+    let mut remark = EngineComment { feature: DialectFeature::Keyed, ..EngineComment::default() };
     for (key, text) in comment.split(',').filter_map(|pair| pair.trim().split_once('=')) {
         let seconds = || whole(time, text).map(|time| time.seconds / if time.parts == 1 { 1000.0 } else { 1.0 });
         match key {
@@ -94,7 +94,7 @@ fn openbench(input: &[u8]) -> Parsed<'_, EngineComment> {
     let depths = (multispace1, digit1, tag("/"), digit1, multispace1);
     (evident_score, depths, decimal, multispace1, digit1)
         .map(|((score, _), _, time, ..)| EngineComment {
-            form: DialectFeature::DepthAfterSpace,
+            feature: DialectFeature::DepthAfterSpace,
             score: Some(score),
             bare_time: Some(time),
             ..EngineComment::default()
@@ -107,15 +107,15 @@ fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
     let line = opt((tag("("), take_until(")"), tag(")"), multispace0));
     let count = || (multispace0, tag("/"), multispace0, digit1);
     let (rest, (line, (score, is_signed), ..)) = (line, evident_score, count(), opt(count())).parse(input)?;
-    let form = match score {
+    let feature = match score {
         _ if line.is_some() => DialectFeature::LineFirst,
         Score::Centipawns(1..) if !is_signed => DialectFeature::Unsigned,
         _ => DialectFeature::Plain,
     };
-    let remark = EngineComment { form, score: Some(score), ..EngineComment::default() };
+    let remark = EngineComment { feature, score: Some(score), ..EngineComment::default() };
 
     let with_unit = (opt(tag(",")), multispace1, time_with_unit).map(|(comma, _, (seconds, unit))| EngineComment {
-        form: match (form, comma) {
+        feature: match (feature, comma) {
             (DialectFeature::Unsigned, _) => DialectFeature::UnsignedWithUnit,
             (_, Some(_)) => DialectFeature::TimeAfterCommaOrInMilliseconds,
             (_, None) => unit,
@@ -126,7 +126,7 @@ fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
     let nodes = opt((multispace1, digit1, alt((eof, multispace1, tag(";")))));
     let bare = (multispace1, time, word_end, nodes).map(|(_, time, (), nodes)| match time {
         Time { seconds, parts: 1 } => EngineComment {
-            form: if nodes.is_some() { DialectFeature::NodesAfterTime } else { form },
+            feature: if nodes.is_some() { DialectFeature::NodesAfterTime } else { feature },
             bare_time: Some(seconds),
             ..remark
         },
@@ -138,7 +138,7 @@ fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
 fn time_with_unit(input: &[u8]) -> Parsed<'_, (f64, DialectFeature)> {
     let milliseconds = value((1000.0, DialectFeature::TimeAfterCommaOrInMilliseconds), tag("ms"));
     let unit = alt((value((1.0, DialectFeature::TimeWithUnit), tag("s")), milliseconds));
-    (time, unit, word_end).map(|(time, (per_second, form), ())| (time.seconds / per_second, form)).parse(input)
+    (time, unit, word_end).map(|(time, (per_second, feature), ())| (time.seconds / per_second, feature)).parse(input)
 }
 
 /// A score that prose such as `1/2` or `4.5/7` cannot be taken for, and whether it has a sign.

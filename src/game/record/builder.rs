@@ -240,7 +240,7 @@ impl<'b> Builder<'b> {
         match replaced {
             Some(replaced) => self.lexer.parts.tokens[replaced].branches = true,
             None => {
-                self.error(Code::MisplacedVariation, span, "no move stands before this variation for it to replace")
+                self.error(Code::MisplacedVariation, span, "no move stands before this variation for it to replace");
             }
         }
         if self.open.len() == DEEPEST_VARIATION {

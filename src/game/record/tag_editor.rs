@@ -181,10 +181,10 @@ impl Rewrite<'_> {
             let decoded = Some(self.old.into());
             entry.built = Some(Box::new(Built { anchors, decoded, is_pgn: true, ..Built::default() }));
         }
-        for anchor in parts.anchors.iter_mut() {
+        for anchor in &mut parts.anchors {
             anchor.text = self.span(anchor.text);
         }
-        for token in parts.tokens.iter_mut() {
+        for token in &mut parts.tokens {
             token.span = self.span(token.span);
         }
         let is_replaced = |at: usize| {
@@ -194,7 +194,7 @@ impl Rewrite<'_> {
         parts
             .syntax_errors
             .retain(|error| error.code == Code::GuessedEncoding || !is_replaced(error.span.start as usize));
-        for error in parts.syntax_errors.iter_mut() {
+        for error in &mut parts.syntax_errors {
             error.span = self.span(error.span);
         }
         entry.first_tags.fill(u16::MAX);

@@ -171,7 +171,7 @@ pub(crate) struct Dispute {
     pub outcomes: Vec<(String, &'static str)>,
 }
 
-/// What many comparisons come to.
+/// The totals of many comparisons.
 #[derive(Default)]
 pub(crate) struct ComparisonCounts {
     pub games: u64,

@@ -32,7 +32,7 @@ static UNPLAYED: [Option<Move>; 256] = [None; 256];
 /// One thread's means to judge games. Its buffers serve game after game.
 pub(crate) struct Replayer {
     resolver: Arc<RulesetResolver>,
-    /// What the latest declarations came to, the newest last.
+    /// The rulesets of the latest declarations, the newest last.
     choices: Vec<Choice>,
     buffers: ReplayBuffers,
 }

@@ -34,7 +34,7 @@ pub(super) struct DescriptiveSearch {
     budget: usize,
 }
 
-/// One way to read the moves so far.
+/// One reading of the moves so far.
 struct Branch<'t, B: SquareSet> {
     position: Position<'t, B>,
     lineage: Lineage,
@@ -109,7 +109,7 @@ impl DescriptiveSearch {
         rest: Line<'_>,
     ) -> Result<Vec<(usize, Move)>, ResolveError> {
         let indices = || [first].into_iter().chain(rest.moves().map(|(index, _)| index));
-        let mut readings = vec![Branch { position: position.clone(), lineage, penalty: 0, last: 0, rival_from: None }];
+        let mut branches = vec![Branch { position: position.clone(), lineage, penalty: 0, last: 0, rival_from: None }];
         let mut trail = Trail(vec![(Move::NULL, 0)]);
         let mut plies = 0;
         let mut end = StopReason::Line;
@@ -126,21 +126,21 @@ impl DescriptiveSearch {
                 }
                 _ => Vec::new(),
             };
-            let next = self.step(&readings, &mut trail, plies, meanings);
+            let next = self.step(&branches, &mut trail, plies, meanings);
             if next.is_empty() {
                 end = StopReason::Fault;
                 break;
             }
-            readings = next;
+            branches = next;
             plies += 1;
-            if readings.len() > MOST_READINGS || (readings.len() > 1 && self.budget == 0) {
+            if branches.len() > MOST_READINGS || (branches.len() > 1 && self.budget == 0) {
                 end = StopReason::Bound;
                 break;
             }
         }
-        readings.cold_sort_by_key(|reading| reading.penalty);
-        let best = &readings[0];
-        let rivals = readings[1..].iter().filter(|other| end == StopReason::Bound || other.penalty == best.penalty);
+        branches.cold_sort_by_key(|branch| branch.penalty);
+        let best = &branches[0];
+        let rivals = branches[1..].iter().filter(|other| end == StopReason::Bound || other.penalty == best.penalty);
         let doubts = rivals.map(|other| trail.fork(best.last, other.last, plies)).chain(best.rival_from);
         // A fault is reported where every reading has failed, whichever of them led there.
         let clear = if end == StopReason::Fault { plies } else { doubts.min().unwrap_or(plies) };
@@ -154,24 +154,24 @@ impl DescriptiveSearch {
     /// The readings after one more ply.
     fn step<'t, B: SquareSet>(
         &mut self,
-        readings: &[Branch<'t, B>],
+        branches: &[Branch<'t, B>],
         trail: &mut Trail,
         plies: usize,
         meanings: impl Fn(&Branch<'t, B>) -> Vec<Meaning>,
     ) -> Vec<Branch<'t, B>> {
         let mut next: Vec<Branch<'t, B>> = Vec::new();
-        for (reading, Meaning { mv, penalty }) in
-            readings.iter().flat_map(|reading| meanings(reading).into_iter().map(move |meaning| (reading, meaning)))
+        for (branch, Meaning { mv, penalty }) in
+            branches.iter().flat_map(|branch| meanings(branch).into_iter().map(move |meaning| (branch, meaning)))
         {
-            trail.0.push((mv, reading.last));
+            trail.0.push((mv, branch.last));
             let mut new = Branch {
-                position: reading.position.after(mv),
-                lineage: reading.lineage.clone(),
-                penalty: reading.penalty + penalty,
+                position: branch.position.after(mv),
+                lineage: branch.lineage.clone(),
+                penalty: branch.penalty + penalty,
                 last: trail.0.len() - 1,
-                rival_from: reading.rival_from,
+                rival_from: branch.rival_from,
             };
-            new.lineage.play(&reading.position, mv);
+            new.lineage.play(&branch.position, mv);
             match next.iter_mut().find(|old| old.position.repeats(&new.position) && old.lineage == new.lineage) {
                 Some(old) if old.penalty == new.penalty => {
                     let fork = trail.fork(old.last, new.last, plies + 1);
@@ -183,7 +183,7 @@ impl DescriptiveSearch {
                 None => next.push(new),
             }
         }
-        self.budget = self.budget.saturating_sub(readings.len() - 1);
+        self.budget = self.budget.saturating_sub(branches.len() - 1);
         next
     }
 }

@@ -79,7 +79,7 @@ impl Notes {
                 }
                 Some(("eval", _)) => self.readings.extend(evaluation(annotation)),
                 Some(("clk", _)) => {
-                    self.readings.extend(annotation.clock.map(|seconds| clock(seconds as u64).to_string()))
+                    self.readings.extend(annotation.clock.map(|seconds| clock(seconds as u64).to_string()));
                 }
                 _ => {}
             }

@@ -150,7 +150,7 @@ fn setup<B: SquareSet>(
     match (fen.checks, laws.check_limit) {
         (Some(Checks::Given(given)), Some(_)) => setup.checks_given = given,
         (Some(Checks::Remaining(left)), Some(limit)) if left.iter().all(|&left| left <= limit) => {
-            setup.checks_given = left.map(|left| limit - left)
+            setup.checks_given = left.map(|left| limit - left);
         }
         (Some(_), _) => dropped.push("the count of checks does not fit these rules".into()),
         (None, _) => {}

@@ -66,7 +66,7 @@ impl Database {
     }
 
     pub fn save(&self, scratch: &Scratch, stem: &str) {
-        for (extension, bytes) in self.0.iter() {
+        for (extension, bytes) in &self.0 {
             scratch.write(&format!("{stem}.{extension}"), bytes);
         }
     }
