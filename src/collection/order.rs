@@ -48,7 +48,7 @@ impl Order {
         for (field, direction) in &self.0 {
             let value = field.of(game);
             // A tag has no type, so it is a number wherever it reads as one.
-            let number = matches!(field, Field::Tag(_)).then(|| value.number()).flatten();
+            let number = if matches!(field, Field::Tag(_)) { value.number() } else { None };
             push_value(key, &number.map_or(value, Value::Real), *direction);
         }
     }

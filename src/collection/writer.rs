@@ -105,7 +105,9 @@ impl<'a> CollectionWriter<'a> {
             Mode::Streaming(container) => close(container).map(|()| None),
             Mode::Sorting(store, mut container) => {
                 let mut games = store.finish(&mut encoder, report)?;
-                while let Some([_, game]) = games.next_game()?.filter(|_| !is_pipe_closed()) {
+                while let Some([_, game]) = games.next_game()?
+                    && !is_pipe_closed()
+                {
                     container.add(game)?;
                 }
                 close(container).map(|()| None)

@@ -259,8 +259,8 @@ struct Author {
 impl Author {
     /// One of some forms, with each `S`, `N` and `E` filled in. The first `leaves` of them have none.
     fn fill(&mut self, forms: &[&str], leaves: usize, depth: u32) -> String {
-        let kind = forms[self.random.usize(..if depth == 0 { leaves } else { forms.len() })];
-        kind.chars()
+        let form = forms[self.random.usize(..if depth == 0 { leaves } else { forms.len() })];
+        form.chars()
             .map(|part| match part {
                 'S' => self.set(depth - 1),
                 'N' => self.number(depth - 1),

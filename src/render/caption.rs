@@ -20,12 +20,17 @@ pub(crate) struct CaptionedDiagram {
 impl CaptionedDiagram {
     /// The position after so many plies of the main line. None if the replay never got there.
     pub fn of(game: &Game<'_>, plies: u32) -> Option<CaptionedDiagram> {
-        let mut cursor = game.cursor().filter(|_| plies <= game.plies())?;
+        if plies > game.plies() {
+            return None;
+        }
+        let mut cursor = game.cursor()?;
         let spelling = game.own_spelling()?;
         let mut marked = Vec::new();
         let mut moment = String::new();
         cursor.seek(plies.saturating_sub(1));
-        if let Some(mv) = cursor.peek().filter(|_| plies > 0) {
+        if let Some(mv) = cursor.peek()
+            && plies > 0
+        {
             moment = format!("After {}, ", numbered(cursor.board(), mv, &spelling));
             marked = squares_of(cursor.board(), mv);
             cursor.step();

@@ -67,7 +67,9 @@ impl Speller<'_, '_> {
                 San::Step(step) => step.is_coordinates() && cursor.board().ruleset().spec.notation.relative,
                 San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => false,
             };
-            if let Some(repair) = self.difference(record.slice(token.span), &right).filter(|_| !is_native) {
+            if let Some(repair) = self.difference(record.slice(token.span), &right)
+                && !is_native
+            {
                 let span =
                     if right.ends_with(['+', '#']) { with_detached_mark(record, token.span) } else { token.span };
                 self.edits.push(Edit::replace(repair, span, right));

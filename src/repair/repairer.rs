@@ -122,7 +122,10 @@ impl Repairer {
             let doubt = format!("its encoding was guessed; name it with {}", option("encoding"));
             return Repaired { fault: fault(game, Some(&doubt)), ..Repaired::default() };
         }
-        if let Some(guess) = recoding.filter(|_| self.options.is_in_place && level != RepairLevel::Guessing) {
+        if let Some(guess) = recoding
+            && self.options.is_in_place
+            && level != RepairLevel::Guessing
+        {
             let why = format!(
                 "is left as it is: {}; name its {}, or accept that with {}",
                 guess.message,

@@ -127,7 +127,9 @@ pub(super) fn declare_reading(game: &Game<'_>, newline: &str) -> Vec<Edit> {
     if game.reading.free_castling && !is_named && !ruleset.from_headers {
         edits.push(set(Known::Variant, ruleset.name()));
     }
-    if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
+    if let Some(start) = game.start()
+        && game.reading.start != 0
+    {
         if record.value(Known::SetUp).as_deref() != Some("1") {
             edits.push(set(Known::SetUp, "1"));
         }

@@ -30,7 +30,9 @@ pub(super) trait Prover<'t, B: SquareSet> {
                     }
                 }
                 solution.line = self.line(root.clone(), us, moves)?;
-                if let Some(&key) = solution.line.first().filter(|_| defences) {
+                if let Some(&key) = solution.line.first()
+                    && defences
+                {
                     // They only illustrate a result that is already proved.
                     solution.defences = self.defences(&root.after(key), moves - 1).unwrap_or_default();
                 }

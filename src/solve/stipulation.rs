@@ -56,7 +56,10 @@ impl Stipulation {
         let text = said("Stipulation")
             .or_else(|| said("dm").map(|moves| format!("#{moves}").into()))
             .or_else(|| said("bm").filter(|text| text.starts_with('#')));
-        let Some(text) = text.filter(|_| self.moves.is_none()) else { return Ok(self) };
+        if self.moves.is_some() {
+            return Ok(self);
+        }
+        let Some(text) = text else { return Ok(self) };
         let quoted = excerpt(&text);
         match all_consuming(stipulation).parse(text.trim()) {
             Ok((_, (Some(side), _))) if side != turn => Err(format!("`{quoted}` is asked, but {turn} is to move")),

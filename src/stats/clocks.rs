@@ -60,7 +60,10 @@ mergeable! {
 
 impl Clocks {
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(start) = game.start().filter(|_| game.is_valid()) else { return };
+        if !game.is_valid() {
+            return;
+        }
+        let Some(start) = game.start() else { return };
         let annotations = Annotations::of(game);
         let loser = facts::loser_on_time(game);
         let moves = annotations.main_line();
@@ -91,7 +94,9 @@ impl Clocks {
                 self.moves[row(unplayed)].losses_on_time += 1;
             }
             is_timed |= usage.moves > 0;
-            if let Some(name) = facts::player(game, side).filter(|_| usage.moves + usage.losses_on_time > 0) {
+            if let Some(name) = facts::player(game, side)
+                && usage.moves + usage.losses_on_time > 0
+            {
                 let games_in_trouble = u64::from(usage.in_trouble > 0);
                 let more = PlayerClock { games: 1, games_in_trouble, usage };
                 self.players.at(&name).merge(more, &mut Budget::new(0));
@@ -114,7 +119,7 @@ impl Clocks {
         }
         report.table("by_move", "By move number", self.by_move(view));
         let players = self.players.ranked(|player| player.games).into_iter().map(|(name, player)| {
-            let in_trouble = Some(player.games_in_trouble).filter(|_| player.usage.left.count() > 0);
+            let in_trouble = (player.usage.left.count() > 0).then_some(player.games_in_trouble);
             let first = [name.into(), player.games.into()];
             first.into_iter().chain(player.usage.cells()).chain([in_trouble.into()]).collect()
         });

@@ -28,7 +28,10 @@ impl Diagrams {
     const PLIES: usize = 6;
 
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(mut cursor) = game.cursor().filter(|_| game.plies() as usize >= Diagrams::PLIES) else { return };
+        if (game.plies() as usize) < Diagrams::PLIES {
+            return;
+        }
+        let Some(mut cursor) = game.cursor() else { return };
         let spelling = cursor.board().own_spelling();
         let first = cursor.board().turn().index();
         let spell = |ply| {

@@ -94,7 +94,7 @@ impl Same {
     }
 
     pub fn get(&self) -> Option<&str> {
-        self.first.as_deref().filter(|_| self.is_uniform())
+        if self.is_uniform() { self.first.as_deref() } else { None }
     }
 }
 

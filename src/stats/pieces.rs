@@ -52,7 +52,10 @@ mergeable! {
 
 impl Pieces {
     pub fn add(&mut self, game: &Game<'_>) {
-        let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
+        if !game.is_valid() {
+            return;
+        }
+        let Some(mut cursor) = game.cursor() else { return };
         let ruleset = cursor.board().ruleset();
         let geometry = cursor.board().ruleset().geometry();
         let pieces = &mut self.rulesets.at(ruleset.name()).pieces;

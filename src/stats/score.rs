@@ -133,7 +133,9 @@ impl Performance {
     const WIDEST_MARGIN: f64 = 800.0;
 
     pub fn record(&mut self, game: &Game<'_>, side: Color) {
-        if let Some(rating) = facts::rating(game, !side).filter(|_| game.result().is_some()) {
+        if let Some(rating) = facts::rating(game, !side)
+            && game.result().is_some()
+        {
             self.rated.record(game.result(), side);
             self.opponents.extend(Some(rating));
         }

@@ -111,7 +111,9 @@ impl Statistics {
         };
         let groups: Vec<_> = groups.into_iter().map(report_of).collect();
         let compares = matches!(self.question.report, ReportKind::Accuracy | ReportKind::Clocks);
-        if let Some((_, first)) = groups.first().filter(|_| compares) {
+        if let Some((_, first)) = groups.first()
+            && compares
+        {
             let labels = first.figures.iter().map(|(label, _)| label.clone());
             let row = |(value, group): &(Cell, Report)| {
                 [shown(value)].into_iter().chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()

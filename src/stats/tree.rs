@@ -89,7 +89,10 @@ impl Tree {
 
     /// Adds a game's opening. A position or a move that the game repeats counts once.
     fn grow(&mut self, game: &Game<'_>, request: &Request) {
-        let Some(mut cursor) = game.cursor().filter(|_| game.is_valid()) else { return };
+        if !game.is_valid() {
+            return;
+        }
+        let Some(mut cursor) = game.cursor() else { return };
         if request.root.as_ref().is_some_and(|root| !root.seek(&mut cursor)) {
             return;
         }
@@ -225,7 +228,9 @@ impl Tree {
             }
         }
         report.table("lines", "", table(Listing::all(all)));
-        if let Some(root) = question.root.as_ref().filter(|_| is_empty) {
+        if let Some(root) = question.root.as_ref()
+            && is_empty
+        {
             report.notes.push(format!("no valid game reaches {}", root.text()));
         }
     }

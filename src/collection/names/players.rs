@@ -114,7 +114,9 @@ impl<'c> Matcher<'c> {
         let found = if profile.is_shared { None } else { self.by_id(name).or_else(|| self.by_spelling(name)) };
         let root = found.map_or(name, |(root, _)| root);
         self.roots[name as usize] = Some(root);
-        if let Some(id) = profile.fide_id.filter(|_| !profile.is_shared) {
+        if let Some(id) = profile.fide_id
+            && !profile.is_shared
+        {
             self.by_fide_id.entry(id).or_insert(root);
         }
         let (root, evidence) = found?;

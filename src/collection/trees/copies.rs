@@ -30,7 +30,9 @@ impl MergedCopies {
 
     pub fn add(&mut self, copy: &Game<'_>) {
         // A comment that is never closed has swallowed the moves after it.
-        if let Some(cursor) = copy.cursor().filter(|_| !copy.has(Code::UnclosedComment)) {
+        if let Some(cursor) = copy.cursor()
+            && !copy.has(Code::UnclosedComment)
+        {
             let size = self.tree.size();
             self.tree.add(cursor);
             self.has_gained |= self.tree.size() > size;

@@ -37,7 +37,9 @@ impl Draft {
             result: game.result(),
         };
         // Other moves might not lead to the same guess.
-        if let Some(start) = game.start().filter(|_| game.reading.start != 0) {
+        if let Some(start) = game.start()
+            && game.reading.start != 0
+        {
             draft.set(Known::Fen.name(), &start.fen());
         }
         Some(draft)

@@ -79,7 +79,9 @@ impl MoveTree {
     fn add_line(&mut self, mut parent: u32, mut cursor: Cursor<'_>, is_main: bool) -> Option<u32> {
         let depth = if let Sources::Games { depth, .. } = self.sources { depth } else { u32::MAX };
         let mut first = None;
-        while let Some(mv) = cursor.peek().filter(|_| cursor.ply() < depth) {
+        while let Some(mv) = cursor.peek()
+            && cursor.ply() < depth
+        {
             let spelling = self.spelling;
             let node = self.child(parent, mv, is_main, |words| *words += &cursor.board().spelled(mv, &spelling));
             self.nodes[node as usize].lines += 1;

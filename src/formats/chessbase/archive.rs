@@ -113,7 +113,7 @@ impl Member {
             bytes.read_exact(&mut block).map_err(cut_short)?;
             position += (head.len() + block.len()) as u64;
             let is_sound = u64::from(checksum(&block)) == little_endian(&head[2..]);
-            let content = is_sound.then(|| decompressor.block(&block)).flatten();
+            let content = if is_sound { decompressor.block(&block) } else { None };
             // Zeros are no game's moves, so only the games in that block are lost, each with its diagnostic.
             let blank = || self.name.to_ascii_lowercase().ends_with(".cbg").then(|| vec![0; left.min(BLOCK) as usize]);
             let content = content.or_else(blank).ok_or_else(|| self.damaged())?;

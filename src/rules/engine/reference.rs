@@ -281,7 +281,9 @@ impl<'l> Reference<'l> {
                 let taken = next.cells[victim.index()].take();
                 let kind = mv.promotion.some().unwrap_or(mv.kind);
                 next.cells[mv.to.index()] = fresh(kind, mover.promoted || mv.promotion != Kind::NONE);
-                if let Some(taken) = taken.filter(|_| laws.drops) {
+                if let Some(taken) = taken
+                    && laws.drops
+                {
                     next.hands.push(Piece {
                         color: us,
                         kind: if taken.promoted { laws.pawn.unwrap() } else { taken.piece.kind },

@@ -155,7 +155,10 @@ fn columns(header: &SheetRow) -> Result<Vec<(usize, Field, String)>, String> {
     let layout = Layout::of_export(&header.cells().collect::<Vec<_>>());
     let game = header.column("game");
     for (index, field) in layout.columns.into_iter().enumerate() {
-        let Some(field) = field.filter(|_| Some(index) != game) else { continue };
+        if Some(index) == game {
+            continue;
+        }
+        let Some(field) = field else { continue };
         let tag = match &field {
             Field::Movetext => return Err("moves cannot be taken back; delete the column `movetext`".into()),
             _ if field.is_derived() => continue,

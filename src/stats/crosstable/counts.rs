@@ -63,7 +63,7 @@ impl Crosstable {
                 continue;
             }
             let entrant = self.entrants.at(&names[side.index()]);
-            let opponent = Some(&*names[(!side).index()]).filter(|_| bye.is_none());
+            let opponent = bye.is_none().then_some(&*names[(!side).index()]);
             entrant.rating.extend(facts::rating(game, side));
             entrant.colors.resize(2, Score::default());
             match opponent {
