@@ -34,7 +34,8 @@ def message(*words: str | Path) -> str:
 @pytest.mark.parametrize("name", DAMAGED)
 def test_a_damaged_file(name: str, tmp_path: Path) -> None:
     (path := tmp_path / name).write_bytes(DAMAGED[name])
-    want = message("convert", path)
+    # The library names its own option where the command names a flag.
+    want = message("convert", path).replace("--from book", "from_format=book")
     for reader in READERS:
         with pytest.raises(OSError) as raised:
             list(reader(path))
