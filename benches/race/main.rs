@@ -36,7 +36,7 @@ struct Options {
     /// A folder with a file of games for each ruleset, named after it
     #[arg(long, default_value = "fixtures/games")]
     rulesets: PathBuf,
-    /// An earlier build of adli, to join the race of `check`
+    /// An earlier build of adli, to join the races `check`, `tables` and `search`
     #[arg(long)]
     released: Option<String>,
     /// A ChessBase database, to be converted
@@ -53,6 +53,8 @@ enum Race {
     Check,
     /// Each export and `stats`, and pgn-extract and python-chess where they are installed
     Jobs,
+    /// The moves table and the games table, against peers that write the same
+    Tables,
     /// Searches of each kind
     Search,
     /// `check` on the same games in each format
@@ -71,13 +73,25 @@ enum Race {
     Archive,
 }
 
+impl Options {
+    /// A job for the earlier build, if there is one, and for this one.
+    fn builds(&self, input: &Input, arguments: &str) -> Vec<Runner> {
+        let current = input.adli(arguments);
+        let Some(released) = &self.released else { return vec![current] };
+        let mut earlier = Runner { name: format!("earlier {}", current.name), ..current.clone() };
+        earlier.commands[0][0].clone_from(released);
+        vec![earlier, current]
+    }
+}
+
 /// The peer is GPL, so it is a crate of its own that adli never links.
-fn build_peer() -> Result<String> {
-    let (cargo, target) =
-        (env::var("CARGO").unwrap_or("cargo".into()), format!("{}/peer", env!("CARGO_TARGET_TMPDIR")));
+fn build_peer(writes_tables: bool) -> Result<String> {
+    let cargo = env::var("CARGO").unwrap_or("cargo".into());
+    let target = format!("{}/peer", env!("CARGO_TARGET_TMPDIR"));
     let manifest = format!("{ROOT}/benches/peer/Cargo.toml");
     let built = Command::new(cargo)
         .args(["build", "--quiet", "--release", "--manifest-path", &manifest, "--target-dir", &target])
+        .args(writes_tables.then_some("--features=tables"))
         .status()?;
     if built.success() { Ok(format!("{target}/release/peer")) } else { Err("the peer did not build".into()) }
 }
@@ -108,25 +122,23 @@ const SEARCHES: [&str; 9] = [
     "pinned >= 3",
 ];
 
-fn race(options: &Options, name: &str, text: &[u8], peer: &str, folder: &Path) -> Result<()> {
+fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: &Path) -> Result<()> {
     let input = Input::repeated(folder, text, options.size)?;
-    let peer = || input.runner("pgn-reader + shakmaty", &[peer, "validate", "FILE"]);
+    let peer = || input.runner("pgn-reader + shakmaty", &[peer_program, "validate", "FILE"]);
     println!("\n## {name}: {:.0} MB", input.megabytes);
     for race in &options.races {
         match race {
             Race::Check => {
-                let released = options
-                    .released
-                    .iter()
-                    .map(|adli| input.runner("the earlier build", &[adli, "check", "-j", "1", "FILE"]));
-                let runners: Vec<_> = [peer(), input.adli("check -j 1")].into_iter().chain(released).collect();
+                let runners = [vec![peer()], options.builds(&input, "check -j 1")].concat();
                 report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
             }
+            Race::Tables => race_tables(options, &input, peer_program)?,
             Race::Search => {
-                let searches = SEARCHES.map(|search| input.adli(&format!("find -j 1 --format csv '{search}")));
-                report("CPU time", &Vec::from_iter([peer()].into_iter().chain(searches)), options.rounds, |cost| {
-                    cost.cpu
-                })?;
+                let mut runners = vec![peer()];
+                for search in SEARCHES {
+                    runners.extend(options.builds(&input, &format!("find -j 1 --format csv '{search}")));
+                }
+                report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
             }
             Race::Formats => {
                 let check = |format| {
@@ -165,6 +177,26 @@ fn race(options: &Options, name: &str, text: &[u8], peer: &str, folder: &Path) -
             }
             Race::Rulesets | Race::Small | Race::Problems | Race::Archive => {}
         }
+    }
+    Ok(())
+}
+
+fn race_tables(options: &Options, input: &Input, peer: &str) -> Result<()> {
+    let tables: [(&[&str], &str); 3] = [
+        (&["moves-csv", "FILE"], "--table moves --to csv"),
+        (&["moves-parquet", "FILE", "/dev/stdout"], "--table moves --to parquet"),
+        (&["games-parquet", "FILE", "/dev/stdout"], "--to parquet"),
+    ];
+    for (mode, flags) in tables {
+        let mut runners = vec![input.runner(&format!("peer {}", mode[0]), &[&[peer], mode].concat())];
+        runners.extend(options.builds(input, &format!("convert -j 1 {flags}")));
+        report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
+        let mut sizes = Vec::new();
+        for runner in &runners {
+            let words: Vec<_> = runner.commands[0].iter().map(String::as_str).collect();
+            sizes.push(format!("{:.2}", output(&words)?.len() as f64 / 1e6));
+        }
+        println!("\nMB written, in that order: {}", sizes.join(", "));
     }
     Ok(())
 }
@@ -282,7 +314,7 @@ fn main() -> Result<()> {
     if !options.bench {
         return Ok(());
     }
-    let peer = build_peer()?;
+    let peer = build_peer(options.races.contains(&Race::Tables))?;
     let needs_inputs =
         options.races.iter().any(|race| !matches!(race, Race::Rulesets | Race::Small | Race::Problems | Race::Archive));
     for names in options.inputs.iter().filter(|_| needs_inputs) {

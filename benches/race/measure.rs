@@ -15,6 +15,7 @@ pub type Result<T> = std::result::Result<T, Box<dyn Error>>;
 pub const LAUNCH: &str = "--launch";
 
 /// Commands that start together, and the megabytes that they get through between them.
+#[derive(Clone)]
 pub struct Runner {
     pub name: String,
     pub commands: Vec<Vec<String>>,

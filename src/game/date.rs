@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use chrono::{DateTime, Datelike, NaiveDate, Utc};
+
 /// A date of which any part may be unknown.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Date {
@@ -46,6 +48,11 @@ enum DatePart {
     Year(Option<u16>),
     Small(Option<u8>),
     Month(u8),
+}
+
+/// The time so many seconds after 1970 began, if its year has at most four digits.
+pub(crate) fn utc(seconds: i64) -> Option<DateTime<Utc>> {
+    DateTime::from_timestamp(seconds, 0).filter(|time| (0..=9999).contains(&time.year()))
 }
 
 impl Date {
@@ -120,14 +127,12 @@ impl Date {
         if date.is_some_and(|date| date.day.is_some() && date.year.is_some_and(|year| (1900..2100).contains(&year))) {
             return None;
         }
-        let instant = match number.unsigned_abs().checked_ilog10()? + 1 {
-            9 | 10 => jiff::Timestamp::from_second(number),
-            12 | 13 => jiff::Timestamp::from_millisecond(number),
+        let day = utc(match number.unsigned_abs().checked_ilog10()? + 1 {
+            9 | 10 => number,
+            12 | 13 => number.div_euclid(1000),
             _ => return None,
-        };
-        let day = jiff::tz::TimeZone::UTC.to_datetime(instant.ok()?).date();
-        let [month, day_of_month] = [day.month(), day.day()].map(i8::cast_unsigned);
-        Some(Date { year: Some(day.year().cast_unsigned()), month: Some(month), day: Some(day_of_month) })
+        })?;
+        Some(Date { year: day.year().try_into().ok(), month: Some(day.month() as u8), day: Some(day.day() as u8) })
     }
 
     /// The year, which may be known even where the day is in doubt.
@@ -148,10 +153,8 @@ impl Date {
             return Ok(self);
         }
         // An unknown year may be a leap year.
-        let year = self.year.unwrap_or(2000).cast_signed();
-        jiff::civil::Date::new(year, month.cast_signed(), day.cast_signed())
-            .map(|_| self)
-            .map_err(|_| DateError::Impossible)
+        let year = self.year.unwrap_or(2000);
+        NaiveDate::from_ymd_opt(year.into(), month.into(), day.into()).map(|_| self).ok_or(DateError::Impossible)
     }
 }
 

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use jiff::{Timestamp, tz::TimeZone};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -115,7 +114,7 @@ impl Lichess<'_> {
         let event = self.event();
         // The time of an imported game is that of its upload.
         let started = self.created_at.filter(|&time| time >= EARLIEST && self.import.is_none());
-        let (date, time) = started.and_then(|time| Timestamp::from_millisecond(time).ok()).map(utc).unzip();
+        let (date, time) = started.and_then(|milliseconds| date_and_time(milliseconds / 1000)).unzip();
         let control = self.clock.map(|clock| format!("{}+{}", clock.initial, clock.increment));
         let is_untimed =
             self.days_per_turn.is_some() || (self.speed.as_deref() == Some("correspondence") && self.import.is_none());
@@ -261,7 +260,7 @@ impl ChessCom<'_> {
             return Err(RecordError { message: format!("this game of {rules} has no `pgn`"), at: 0 });
         };
         let tags = tags([
-            ("Date", self.end_time.and_then(|time| Timestamp::from_second(time).ok()).map(|time| utc(time).0)),
+            ("Date", self.end_time.and_then(date_and_time).map(|(date, _)| date)),
             ("White", self.white.username),
             ("Black", self.black.username),
             ("WhiteElo", self.white.rating.map(|rating| rating.to_string())),
@@ -289,9 +288,9 @@ fn tags<const N: usize>(pairs: [(&'static str, Option<String>); N]) -> Vec<Pendi
 }
 
 /// A date and a time of day, as PGN spells them.
-fn utc(time: Timestamp) -> (String, String) {
-    let time = TimeZone::UTC.to_datetime(time);
-    (time.strftime("%Y.%m.%d").to_string(), time.strftime("%H:%M:%S").to_string())
+fn date_and_time(unix_seconds: i64) -> Option<(String, String)> {
+    let time = crate::game::date::utc(unix_seconds)?;
+    Some((time.format("%Y.%m.%d").to_string(), time.format("%H:%M:%S").to_string()))
 }
 
 /// The Variant tag for a site's key, such as `kingOfTheHill`.

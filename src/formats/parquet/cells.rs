@@ -4,7 +4,6 @@ use std::{borrow::Cow, iter};
 
 use encoding_rs::Encoding;
 use half::f16;
-use jiff::{SignedDuration, civil};
 use parquet::{
     basic::{ConvertedType, LogicalType, TimeUnit},
     column::reader::{ColumnReader, ColumnReaderImpl, get_column_reader},
@@ -193,6 +192,5 @@ impl ColumnCells {
 /// The date, and the time of day unless it is midnight. One outside the calendar stays a number.
 fn instant(seconds: i64) -> String {
     let spelling = if seconds % 86_400 == 0 { "%Y.%m.%d" } else { "%Y.%m.%d %H:%M:%S" };
-    let time = civil::date(1970, 1, 1).at(0, 0, 0, 0).checked_add(SignedDuration::from_secs(seconds));
-    time.map_or_else(|_| seconds.to_string(), |time| time.strftime(spelling).to_string())
+    crate::game::date::utc(seconds).map_or_else(|| seconds.to_string(), |time| time.format(spelling).to_string())
 }
