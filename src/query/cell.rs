@@ -57,12 +57,6 @@ pub(crate) trait CellSink {
         self.text(text);
     }
 
-    /// A number that stands on many rows, and so has been spelled once for all.
-    #[inline(always)]
-    fn spelled_integer(&mut self, integer: i64, _digits: Short) {
-        self.integer(integer);
-    }
-
     /// Plain text that is short. An empty one is null.
     #[inline(always)]
     fn short(&mut self, text: Short) {
@@ -87,6 +81,22 @@ pub(crate) trait CellSink {
         let mut text = Vec::with_capacity(128);
         write(&mut text);
         self.cell(&str::from_utf8(&text).ok().into());
+    }
+
+    #[inline(always)]
+    fn integer_or_null(&mut self, integer: Option<i32>) {
+        match integer {
+            Some(integer) => self.integer(integer.into()),
+            None => self.null(),
+        }
+    }
+
+    #[inline(always)]
+    fn real_or_null(&mut self, real: Option<f64>) {
+        match real {
+            Some(real) => self.real(real),
+            None => self.null(),
+        }
     }
 
     #[inline(always)]

@@ -168,7 +168,10 @@ impl Ply<'_> {
     #[inline(always)]
     fn put_fen(&self, played: Played, buffers: &mut Buffers, sink: &mut impl CellSink) {
         let writer = buffers.fen.after(played, self.board());
-        sink.plain_with(|out| self.board().write_fen(out, writer));
+        sink.plain_with(
+            #[inline(always)]
+            |out| self.board().write_fen(out, writer),
+        );
     }
 
     #[inline(always)]
@@ -195,12 +198,12 @@ impl Ply<'_> {
 #[inline(always)]
 fn put_annotation(field: PlyField, annotation: &Annotation, sink: &mut impl CellSink) {
     match field {
-        PlyField::Clock => sink.optional(annotation.clock, CellSink::real),
-        PlyField::Elapsed => sink.optional(annotation.elapsed, CellSink::real),
-        PlyField::SecondsSpent => sink.optional(annotation.seconds_spent, CellSink::real),
-        PlyField::Centipawns => sink.optional(annotation.centipawns().map(i64::from), CellSink::integer),
-        PlyField::Mate => sink.optional(annotation.mate().map(i64::from), CellSink::integer),
-        PlyField::EvalLoss => sink.optional(annotation.eval_loss.map(i64::from), CellSink::integer),
+        PlyField::Clock => sink.real_or_null(annotation.clock),
+        PlyField::Elapsed => sink.real_or_null(annotation.elapsed),
+        PlyField::SecondsSpent => sink.real_or_null(annotation.seconds_spent),
+        PlyField::Centipawns => sink.integer_or_null(annotation.centipawns()),
+        PlyField::Mate => sink.integer_or_null(annotation.mate()),
+        PlyField::EvalLoss => sink.integer_or_null(annotation.eval_loss),
         PlyField::Judgement => sink.optional(annotation.judgement.map(Judgement::as_str), CellSink::plain),
         _ => sink.null(),
     }

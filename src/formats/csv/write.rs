@@ -23,6 +23,8 @@ pub(crate) struct CsvRows {
     record: ByteRecord,
     /// Where the row's cells that are not plain lie in the caller's buffer. Any comma outside them ends a cell.
     odd_cells: Vec<Range<usize>>,
+    /// The cells that rows may start with again. Empty if one of them is not plain.
+    start: Vec<u8>,
     is_raw: bool,
 }
 
@@ -47,6 +49,7 @@ impl CsvRows {
             writer: WriterBuilder::new().flexible(true).from_writer(Lent::default()),
             record: ByteRecord::new(),
             odd_cells: Vec::new(),
+            start: Vec::new(),
             is_raw,
         }
     }
@@ -66,7 +69,7 @@ impl CsvSink<'_> {
     /// Writes the row again, with the quotes that it needs.
     #[inline(never)]
     fn quote(&mut self) {
-        let CsvRows { writer, record, odd_cells, is_raw } = &mut *self.csv;
+        let CsvRows { writer, record, odd_cells, is_raw, .. } = &mut *self.csv;
         let (mut start, mut odd_cells) = (self.row_start, odd_cells.drain(..).peekable());
         record.clear();
         while start < self.out.len() {
@@ -86,6 +89,11 @@ impl CsvSink<'_> {
             writer.flush().expect(INFALLIBLE);
             *self.out = writer.get_ref().0.take();
         }
+    }
+
+    #[inline(never)]
+    fn fraction(&mut self, real: f64) {
+        self.plain_with(|out| write!(out, "{real}").expect(INFALLIBLE));
     }
 
     #[inline(never)]
@@ -139,20 +147,15 @@ impl CellSink for CsvSink<'_> {
     }
 
     #[inline(always)]
-    fn spelled_integer(&mut self, _integer: i64, digits: Short) {
-        self.short(digits);
-    }
-
-    #[inline(always)]
     fn real(&mut self, real: f64) {
         if real == f64::from(real as i32) {
             self.integer(real as i64);
         } else {
-            self.plain_with(|out| write!(out, "{real}").expect(INFALLIBLE));
+            self.fraction(real);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         if is_plain(text) { self.plain(text) } else { self.odd_text(text) }
     }
@@ -170,22 +173,26 @@ impl CellSink for CsvSink<'_> {
     #[inline(always)]
     fn move_cells(&mut self, cells: MoveCells) {
         let Some(ply) = Short::decimal(cells.ply.into()) else { return cells.put_each(self) };
-        Window::<{ 64 + 16 }>::append(self.out, |row| {
-            let mut put = |text| {
-                row.short(text);
-                row.byte(b',');
-            };
-            put(ply);
-            for text in cells.texts {
-                put(text);
-            }
-            put(spelled(cells.is_check));
-        });
+        Window::<{ 64 + 16 }>::append(
+            self.out,
+            #[inline(always)]
+            |row| {
+                let mut put = |text| {
+                    row.short(text);
+                    row.byte(b',');
+                };
+                put(ply);
+                for text in cells.texts {
+                    put(text);
+                }
+                put(spelled(cells.is_check));
+            },
+        );
     }
 
     #[inline(always)]
     fn nulls<const N: usize>(&mut self) {
-        self.out.extend_from_slice(&[b','; N]);
+        self.out.extend([b','; N]);
     }
 
     #[inline(always)]
@@ -196,6 +203,19 @@ impl CellSink for CsvSink<'_> {
 }
 
 impl RowSink for CsvSink<'_> {
+    fn keep_start(&mut self) {
+        self.csv.start.clear();
+        if self.csv.odd_cells.is_empty() {
+            self.csv.start.extend_from_slice(&self.out[self.row_start..]);
+        }
+    }
+
+    #[inline(always)]
+    fn repeat_start(&mut self) -> bool {
+        self.out.extend_from_slice(&self.csv.start);
+        !self.csv.start.is_empty()
+    }
+
     #[inline(always)]
     fn end_row(&mut self) {
         // One empty cell needs quotes too, or it would be a blank line.

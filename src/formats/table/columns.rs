@@ -102,6 +102,15 @@ impl Columns {
 pub(crate) trait RowSink: CellSink {
     fn end_row(&mut self);
 
+    /// Notes the cells that the row has so far, for later rows to start with.
+    fn keep_start(&mut self) {}
+
+    /// Starts a row with those cells. False if the sink has not kept them.
+    #[inline(always)]
+    fn repeat_start(&mut self) -> bool {
+        false
+    }
+
     fn row<'v>(&mut self, cells: impl Iterator<Item = Value<'v>>) {
         for cell in cells {
             self.cell(&cell);

@@ -7,7 +7,6 @@ use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
     query::{Buffers, Field, Finder, Plies, Ply, PlyField, Value, is_plain, joined},
-    short::Short,
     words::thousands,
 };
 
@@ -33,9 +32,12 @@ impl Columns {
             sink.end_row();
             return 1;
         }
-        let (slots, mut buffers, mut rows) = (LazyCell::new(|| self.slots(styled)), Buffers::default(), 0);
+        // Most games have no hit, and so need no plan.
+        let plan = LazyCell::new(|| self.row_plan(styled));
+        let mut buffers = Buffers::default();
+        let mut rows = 0;
         let mut write = |ply: &Ply<'_>| {
-            ply_row(&slots, ply, styled, &mut buffers, sink);
+            plan.write(ply, rows == 0, styled, &mut buffers, sink);
             rows += 1;
         };
         if let Some(finder) = finder {
@@ -101,13 +103,11 @@ impl Columns {
         }
     }
 
-    fn slots(&self, styled: &StyledGame<'_, '_>) -> Vec<Slot> {
+    fn row_plan(&self, styled: &StyledGame<'_, '_>) -> RowPlan {
         let slot = |column: &ColumnField| match *column {
             ColumnField::Game(ref field) => match self.game_cell(field, styled, &mut String::new()) {
                 Value::Text(text) if is_plain(&text) => Slot::Plain(text.into()),
-                Value::Integer(integer) if let Some(digits) = Short::new(itoa::Buffer::new().format(integer)) => {
-                    Slot::Integer(integer, digits)
-                }
+                Value::Integer(integer) => Slot::Integer(integer),
                 other => Slot::Other(other.into_owned().into()),
             },
             ColumnField::Ply(field @ (PlyField::Nags | PlyField::Comment)) if styled.strips() => Slot::Kept(field),
@@ -115,39 +115,75 @@ impl Columns {
         };
         let usual = PlyField::USUAL.iter().map(|&field| ColumnField::Ply(field));
         let (first, last) = self.columns.split_at(self.columns.len().saturating_sub(usual.len()));
-        if last.iter().cloned().eq(usual) && !styled.strips() {
-            first.iter().map(slot).chain([Slot::Usual]).collect()
-        } else {
-            self.columns.iter().map(slot).collect()
-        }
+        let ends_with_usual = last.iter().cloned().eq(usual) && !styled.strips();
+        let columns = if ends_with_usual { first } else { &self.columns };
+        let of_game = columns.iter().take_while(|column| matches!(column, ColumnField::Game(_))).count();
+        let (start, middle) = columns.split_at(of_game);
+        RowPlan { start: start.iter().map(slot).collect(), middle: middle.iter().map(slot).collect(), ends_with_usual }
     }
 }
 
-/// What stands in a column on each row of one game.
+/// What stands in the columns of one game's rows.
+struct RowPlan {
+    /// The game's own fields that come first. They are the same on each row.
+    start: Vec<Slot>,
+    middle: Vec<Slot>,
+    /// Whether all the usual columns of a ply come last.
+    ends_with_usual: bool,
+}
+
 enum Slot {
     Ply(PlyField),
-    /// All the usual columns of a ply.
-    Usual,
     Plain(Box<str>),
-    Integer(i64, Short),
+    Integer(i64),
     Other(Box<Value<'static>>),
     /// The NAGs or the comments that `--strip` leaves.
     Kept(PlyField),
 }
 
+impl RowPlan {
+    #[inline(never)]
+    fn write(
+        &self,
+        ply: &Ply<'_>,
+        is_first: bool,
+        styled: &StyledGame<'_, '_>,
+        buffers: &mut Buffers,
+        sink: &mut impl RowSink,
+    ) {
+        if is_first {
+            put_slots(&self.start, ply, styled, buffers, sink);
+            sink.keep_start();
+        } else if !sink.repeat_start() {
+            put_slots(&self.start, ply, styled, buffers, sink);
+        }
+        if !self.middle.is_empty() {
+            put_slots(&self.middle, ply, styled, buffers, sink);
+        }
+        if self.ends_with_usual {
+            ply.put_usual(buffers, sink);
+        }
+        sink.end_row();
+    }
+}
+
 #[inline(never)]
-fn ply_row(slots: &[Slot], ply: &Ply<'_>, styled: &StyledGame<'_, '_>, buffers: &mut Buffers, sink: &mut impl RowSink) {
+fn put_slots(
+    slots: &[Slot],
+    ply: &Ply<'_>,
+    styled: &StyledGame<'_, '_>,
+    buffers: &mut Buffers,
+    sink: &mut impl RowSink,
+) {
     for slot in slots {
         match slot {
             Slot::Ply(field) => ply.put(*field, buffers, sink),
-            Slot::Usual => ply.put_usual(buffers, sink),
             Slot::Plain(text) => sink.plain(text),
-            Slot::Integer(integer, digits) => sink.spelled_integer(*integer, *digits),
+            Slot::Integer(integer) => sink.integer(*integer),
             Slot::Other(value) => sink.cell(value),
             Slot::Kept(field) => sink.cell(&kept_notes(*field, ply, styled, &mut buffers.text)),
         }
     }
-    sink.end_row();
 }
 
 #[inline(never)]

@@ -168,6 +168,10 @@ impl<'b> Record<'b> {
     #[inline(always)]
     pub fn comment(&self, token: &Token) -> &'b str {
         let text = self.slice(token.span);
+        // The servers write every comment so.
+        if let [b'{', b' ', b'!'..=b'~', .., b'!'..=b'~', b' ', b'}'] = text.as_bytes() {
+            return &text[2..text.len() - 2];
+        }
         trim(match text.strip_prefix('{') {
             Some(words) => words.strip_suffix('}').unwrap_or(words),
             None => text.strip_prefix(';').unwrap_or(text),

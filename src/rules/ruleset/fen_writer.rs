@@ -115,19 +115,24 @@ impl FenWriter {
     #[inline(always)]
     fn write_usual<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, counters: [Short; 2]) {
         let en_passant = en_passant_field(position);
-        Window::<{ 128 + 16 }>::append(out, |fen| {
-            for index in (0..8).rev() {
-                let rank = &self.ranks[index];
-                fen.prefix(&rank.text[..8], rank.length.into());
-                fen.byte(if index > 0 { b'/' } else { b' ' });
-            }
-            fen.prefix(&[turn_letter(position), b' '], 2);
-            fen.prefix(&self.castling.text[..16], self.castling.length.max(1));
-            for field in [en_passant, counters[0], counters[1]] {
-                fen.byte(b' ');
-                fen.short(field);
-            }
-        });
+        Window::<{ 128 + 16 }>::append(
+            out,
+            #[inline(always)]
+            |fen| {
+                for index in (0..8).rev() {
+                    let rank = &self.ranks[index];
+                    // The remainder changes nothing, but shows the compiler that the length is small.
+                    fen.prefix(&rank.text[..8], usize::from(rank.length) % 16);
+                    fen.byte(if index > 0 { b'/' } else { b' ' });
+                }
+                fen.prefix(&[turn_letter(position), b' '], 2);
+                fen.prefix(&self.castling.text[..16], self.castling.length.max(1));
+                for field in [en_passant, counters[0], counters[1]] {
+                    fen.byte(b' ');
+                    fen.short(field);
+                }
+            },
+        );
     }
 
     #[inline(never)]
