@@ -215,3 +215,75 @@ fn tensors(scan: Scan, tensors: Tensors, batch: TensorBatch, tensor: Tensor) {
         _ => {}
     }
 }
+
+#[expect(dead_code)]
+fn options(read: adli::ReadOptions, error: adli::Error) {
+    type Text = Option<String>;
+    let _: Result<Scan, adli::Error> = Scan::with_options([""], &adli::ReadOptions::default());
+    let _: [Text; 4] = [read.filter, read.player, read.rules, read.default_rules];
+    let _: [Text; 5] = [read.from_format, read.from_columns, read.from_letters, read.from_notation, read.encoding];
+    let _: (Option<u64>, Option<f64>, u64, Option<NonZeroUsize>) = (read.limit, read.sample, read.seed, read.threads);
+    let _: (Option<PathBuf>, [Vec<PathBuf>; 2]) = (read.aliases, [read.openings, read.rules_path]);
+    match error {
+        adli::Error::Option { name, message, .. } => drop::<(&'static str, String)>((name, message)),
+        adli::Error::Request(message) => drop::<String>(message),
+        adli::Error::Rules(error) => drop::<RulesError>(error),
+        adli::Error::Io(error) => drop::<io::Error>(error),
+        _ => {}
+    }
+}
+
+#[cfg(feature = "tools")]
+#[expect(dead_code)]
+mod tools {
+    use adli::{
+        Drawing, Duplicate, DuplicateOptions, Error, FixOptions, Remark, RepairCounts, SolveOptions, Solved, Stats,
+        StatsOptions,
+    };
+
+    use super::{Arc, AtomicBool, ControlFlow, Game, PathBuf, Position, Scan, io};
+
+    type Text = Option<String>;
+
+    fn fix(remark: Remark, counts: RepairCounts) {
+        let _: fn(Scan, &FixOptions, Vec<u8>, fn(Remark)) -> Result<RepairCounts, Error> = Scan::fix;
+        let _: fn(Scan, &FixOptions, PathBuf, fn(Remark)) -> Result<RepairCounts, Error> = Scan::fix_to_file;
+        let _: [bool; 2] = [FixOptions::default().guess, remark.is_change];
+        let _: ([String; 2], [u64; 2]) = ([remark.file, remark.message], [remark.line, remark.column]);
+        let _: [u64; 5] = [counts.games, counts.repaired, counts.changes, counts.guesses, counts.invalid];
+    }
+
+    fn stats() {
+        let options = StatsOptions::default();
+        let _: fn(&Scan, &StatsOptions) -> Result<Stats, Error> = Scan::stats;
+        let _: [Text; 5] = [options.report, options.by, options.root, options.sprt, options.sort];
+        let _: ([Vec<String>; 2], Option<u8>) = ([options.tiebreaks, options.anchors], options.depth);
+        let _: ([u64; 2], Option<usize>, bool) = ([options.min_games, options.max_rows], options.top, options.pictures);
+        let _: fn(&Stats) -> u64 = Stats::games;
+        let _: [fn(&Stats) -> Result<String, Error>; 3] = [Stats::json, Stats::csv, Stats::html];
+    }
+
+    fn solve(solved: Solved) {
+        let SolveOptions { moves, mate, max_nodes, max_memory, stop, .. } = SolveOptions::default();
+        let _: (Option<u32>, bool, u64, usize, Arc<AtomicBool>) = (moves, mate, max_nodes, max_memory, stop);
+        let _: fn(&Position, &SolveOptions) -> Result<Solved, Error> = Position::solve;
+        let _: fn(&Scan, &SolveOptions, fn(Solved) -> ControlFlow<()>) -> Result<(), Error> = Scan::solve;
+        let _: [Text; 5] = [solved.id, solved.ruleset, solved.fen, solved.stipulation, solved.reason];
+        let _: (String, u64, Option<u32>) = (solved.file, solved.game, solved.moves);
+        let _: ([Option<&str>; 2], [Vec<String>; 2]) = ([solved.result, solved.verdict], [solved.keys, solved.line]);
+    }
+
+    fn duplicates(duplicate: Duplicate) {
+        let _: fn(&Scan, &DuplicateOptions) -> io::Result<Vec<Duplicate>> = Scan::duplicates;
+        let _: bool = DuplicateOptions::default().fuzzy;
+        let _: ([(String, u64); 2], String) = ([duplicate.copy, duplicate.kept], duplicate.message);
+    }
+
+    fn drawing() {
+        let _: fn(&Position) -> Drawing = Drawing::of;
+        let _: fn(&Game<'_>, u32) -> Option<Drawing> = Drawing::of_game;
+        let _: fn(Drawing, bool) -> Drawing = Drawing::flipped;
+        let _: fn(Drawing) -> Drawing = Drawing::without_caption;
+        let _: [fn(&Drawing) -> String; 2] = [Drawing::svg, Drawing::text];
+    }
+}
