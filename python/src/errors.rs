@@ -40,7 +40,6 @@ pub fn rules_error(error: RulesError) -> PyErr {
 
 pub fn library_error(error: Error) -> PyErr {
     match error {
-        Error::Option { name: "filter", message, .. } => value_error(format!("where: {message}")),
         Error::Option { name, message, .. } => value_error(format!("{name}: {message}")),
         Error::Rules(error) => rules_error(error),
         Error::Io(error) => input_error(error),

@@ -32,7 +32,9 @@ def test_fix_writes_a_file_but_never_its_input(broken: Path, tmp_path: Path) -> 
     assert "2. Qh5 Nc6" in (tmp_path / "fixed.pgn").read_text()
     with pytest.raises(OSError, match="also an input"):
         adli.fix(broken, broken)
-    with pytest.raises(ValueError, match="`limit` would cut"):
+    with pytest.raises(ValueError, match=r"not as \.parquet"):
+        adli.fix(broken, tmp_path / "fixed.parquet")
+    with pytest.raises(ValueError, match=r"`limit` would cut.*`where`"):
         adli.fix(broken, limit=1)
     assert broken.read_text() == BROKEN
 
@@ -70,6 +72,14 @@ def test_solve(tmp_path: Path) -> None:
     assert list(adli.solve(path)) == [json.loads(row) for row in rows]
     solved = adli.Position(MATE_IN_TWO).solve(moves=2, mate=True)
     assert (solved["keys"], solved["verdict"]) == (["a1a6"], "sound")
+
+
+def test_the_problems_before_a_damaged_file_are_solved(tmp_path: Path) -> None:
+    (cut := tmp_path / "cut.pgn.gz").write_bytes(b"\x1f\x8b\x08")
+    solved = adli.solve([FIXTURES / "problems" / "dilaram.pgn", cut])
+    assert next(solved)["verdict"] == "sound"
+    with pytest.raises(OSError, match=r"cut\.pgn\.gz"):
+        next(solved)
 
 
 def test_svg() -> None:

@@ -115,7 +115,7 @@ impl Find {
         let finder = &Finder { search: self.expression.parse()?, scope };
         let scan = self.input.scan(terminal)?;
         let path = self.output.path();
-        for unknown in finder.unknown_names(scan.known_rulesets()) {
+        for unknown in finder.warnings_before_scan(scan.known_rulesets()) {
             terminal.warn(unknown);
         }
         let default_format = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
@@ -172,7 +172,7 @@ impl Find {
         }
         output.finish()?;
         total.sum_up(terminal);
-        for unused in finder.unused_names(scan.known_rulesets()) {
+        for unused in finder.warnings_after_scan(scan.known_rulesets()) {
             terminal.warn(unused);
         }
         Ok(summary.status())

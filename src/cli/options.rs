@@ -30,7 +30,6 @@ use crate::{
 pub(super) fn flag(name: &str, value: Option<&str>) -> String {
     let flag = match name {
         "anchors" => "--anchor".into(),
-        "filter" => "--where".into(),
         "from_format" => "--from".into(),
         "moves" => "--in".into(),
         "output" => "-o".into(),

@@ -47,11 +47,13 @@ impl Filter {
         Fields { record, game: None }.test(&self.0.test)
     }
 
-    pub(crate) fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        self.0.unused_names(rulesets)
+    /// One for each piece that it names, and that no game had.
+    pub(crate) fn warnings_after_scan(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.0.warnings_after_scan(rulesets)
     }
 
-    pub(crate) fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        self.0.unknown_names(rulesets)
+    /// One for each ruleset or piece that it names, and that none of these rulesets has.
+    pub(crate) fn warnings_before_scan(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.0.warnings_before_scan(rulesets)
     }
 }

@@ -1,7 +1,7 @@
 //! Where the pieces of a game ever stand. That rules out most games for a search that wants pieces on certain
 //! squares, and needs no move to be played.
 
-use super::program::{Fact, Op, Program, Quantifier, Squares};
+use super::program::{Op, Program, Quantifier, Squares};
 use crate::rules::{
     board::{Color, SquareSet},
     engine::{Action, KIND_SLOTS, Move, Piece},
@@ -40,20 +40,22 @@ impl Footprint {
 
     /// False only if the program holds at no ply of the line.
     pub fn allows(&self, program: &Program) -> bool {
-        self.allows_op(&program.root, program)
+        // Many operations may share one track, and each track refers only to earlier ones.
+        let mut tracks = Vec::new();
+        for track in &program.tracks {
+            tracks.push(matches!(track.quantifier, Quantifier::Lasts(0)) || self.allows_op(&track.op, &tracks));
+        }
+        self.allows_op(&program.root, &tracks)
     }
 
-    fn allows_op(&self, op: &Op, program: &Program) -> bool {
+    /// `tracks` says the same of each track.
+    fn allows_op(&self, op: &Op, tracks: &[bool]) -> bool {
         match op {
-            Op::Any(parts) => parts.iter().any(|part| self.allows_op(part, program)),
-            Op::All(parts) => parts.iter().all(|part| self.allows_op(part, program)),
+            Op::Any(parts) => parts.iter().any(|part| self.allows_op(part, tracks)),
+            Op::All(parts) => parts.iter().all(|part| self.allows_op(part, tracks)),
             Op::NotEmpty(squares) => self.bound(squares) != 0,
             Op::Size(squares, sizes) => self.bound(squares).count_ones() >= *sizes.start(),
-            Op::Track { index, .. } => {
-                let track = &program.tracks[*index];
-                matches!(track.quantifier, Quantifier::Lasts(0)) || self.allows_op(&track.op, program)
-            }
-            Op::Fact(index) if let Fact::Ever(op) = &program.facts[*index] => self.allows_op(op, program),
+            Op::Track { index, .. } => tracks.get(*index) != Some(&false),
             _ => true,
         }
     }

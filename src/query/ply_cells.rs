@@ -96,22 +96,34 @@ impl Ply<'_> {
     #[inline(always)]
     pub fn put_usual(&self, buffers: &mut Buffers, sink: &mut impl CellSink) {
         let Some((played, cells)) = self.played().and_then(|played| Some((played, self.move_cells(played)?))) else {
-            for &field in PlyField::USUAL {
-                self.put(field, buffers, sink);
-            }
-            return;
+            return self.put_each(PlyField::USUAL, buffers, sink);
         };
         sink.move_cells(cells);
         self.put_fen(played, buffers, sink);
-        if self.cursor().notes().is_empty() {
-            return sink.nulls::<5>();
+        let notes = self.cursor().notes();
+        if notes.is_empty() {
+            sink.nulls::<5>();
+        } else if let Some(token) = notes.lone_comment()
+            && let comment = self.cursor().game().record.comment(token)
+            && let Some(annotation) = Annotation::of_usual_comment(comment)
+        {
+            sink.real_or_null(annotation.clock);
+            sink.integer_or_null(annotation.centipawns());
+            // It has no score of mate, and the move no NAG.
+            sink.nulls::<2>();
+            sink.plain_with(
+                #[inline(always)]
+                |out| out.extend_from_slice(comment.as_bytes()),
+            );
+        } else {
+            self.put_each(&PlyField::USUAL[PlyField::Clock as usize..], buffers, sink);
         }
-        let annotation = self.annotation(played);
-        put_annotation(PlyField::Clock, annotation, sink);
-        put_annotation(PlyField::Centipawns, annotation, sink);
-        put_annotation(PlyField::Mate, annotation, sink);
-        self.put_nags(&mut buffers.text, sink);
-        self.put_comment(&mut buffers.text, sink);
+    }
+
+    fn put_each(&self, fields: &[PlyField], buffers: &mut Buffers, sink: &mut impl CellSink) {
+        for &field in fields {
+            self.put(field, buffers, sink);
+        }
     }
 
     /// None if one of them is not short.
@@ -174,7 +186,6 @@ impl Ply<'_> {
         );
     }
 
-    #[inline(always)]
     fn put_nags(&self, text: &mut String, sink: &mut impl CellSink) {
         let notes = self.cursor().notes();
         if notes.is_empty() || notes.lone_comment().is_some() {
@@ -184,7 +195,6 @@ impl Ply<'_> {
         }
     }
 
-    #[inline(always)]
     fn put_comment(&self, text: &mut String, sink: &mut impl CellSink) {
         match self.cursor().notes().lone_comment().map(|token| self.cursor().game().record.comment(token)) {
             Some("") => sink.null(),
@@ -195,7 +205,6 @@ impl Ply<'_> {
 }
 
 /// Puts one of the fields that are read from comments.
-#[inline(always)]
 fn put_annotation(field: PlyField, annotation: &Annotation, sink: &mut impl CellSink) {
     match field {
         PlyField::Clock => sink.real_or_null(annotation.clock),

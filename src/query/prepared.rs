@@ -57,7 +57,7 @@ impl Prepared {
 
     /// A sentence for each ruleset or piece that it names and that none of these has. They are no
     /// errors, since a game's own tags may define the name.
-    pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
+    pub fn warnings_before_scan(&self, rulesets: &Rulesets) -> Vec<String> {
         let mut sentences = Vec::new();
         for name in &self.mentions.rulesets {
             if let Err(error) = rulesets.get(name) {
@@ -79,7 +79,7 @@ impl Prepared {
     }
 
     /// After a scan: a sentence for each piece that it names, that some ruleset has, and that no game had.
-    pub fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
+    pub fn warnings_after_scan(&self, rulesets: &Rulesets) -> Vec<String> {
         let used: Vec<_> = self.programs.iter().map_while(OnceLock::get).map(|(ruleset, _)| ruleset).collect();
         if used.is_empty() || used.len() == KEPT {
             return Vec::new();

@@ -81,11 +81,13 @@ impl Finder {
         Fields { record, game: None }.test(&self.search.0.test) == Some(false)
     }
 
-    pub fn unused_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        self.search.0.unused_names(rulesets)
+    /// One for each piece that it names, and that no game had.
+    pub fn warnings_after_scan(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.search.0.warnings_after_scan(rulesets)
     }
 
-    pub fn unknown_names(&self, rulesets: &Rulesets) -> Vec<String> {
-        self.search.0.unknown_names(rulesets)
+    /// One for each ruleset or piece that it names, and that none of these rulesets has.
+    pub fn warnings_before_scan(&self, rulesets: &Rulesets) -> Vec<String> {
+        self.search.0.warnings_before_scan(rulesets)
     }
 }

@@ -19,7 +19,7 @@ pub enum Error {
     #[error("{}: {message}", option(name))]
     #[non_exhaustive]
     Option {
-        /// The option's field.
+        /// The option's field; or `where`, for a filter.
         name: &'static str,
         /// What is wrong with it.
         message: String,

@@ -35,7 +35,7 @@ use crate::{
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct ReadOptions {
-    /// Takes only the games that pass this [`Filter`](crate::Filter).
+    /// Takes only the games that pass this [`Filter`](crate::Filter). Messages call it `where`, as the command and Python do.
     pub filter: Option<String>,
     /// Stops once so many games have been taken.
     pub limit: Option<u64>,
@@ -83,7 +83,7 @@ impl ReadOptions {
     pub(super) fn selection(&self) -> Result<Selection, Error> {
         let fraction = self.sample.map(fraction).transpose().map_err(Error::in_option("sample"))?;
         Ok(Selection {
-            filter: parsed("filter", self.filter.as_deref(), str::parse)?,
+            filter: parsed("where", self.filter.as_deref(), str::parse)?,
             resolver: Arc::new(self.resolver()?),
             aliases: self.aliases.as_deref().map(Aliases::load).transpose()?,
             sample: fraction.map(|fraction| Sample { fraction, seed: self.seed }),

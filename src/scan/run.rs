@@ -95,8 +95,8 @@ impl Scan {
             self.observer.hear(notice)?;
         }
         if let Some(filter) = &self.selection.filter {
-            for unknown in filter.unknown_names(self.known_rulesets()) {
-                self.warn(format!("{}: {unknown}", option("filter")));
+            for unknown in filter.warnings_before_scan(self.known_rulesets()) {
+                self.warn(format!("{}: {unknown}", option("where")));
             }
         }
         if self.inputs.is_empty() {
@@ -214,13 +214,13 @@ impl Scan {
     fn conclude(&self, counters: &Counters) {
         let filter = self.selection.filter.as_ref();
         if let Some(filter) = filter {
-            for unused in filter.unused_names(self.known_rulesets()) {
+            for unused in filter.warnings_after_scan(self.known_rulesets()) {
                 self.warn(unused);
             }
         }
         let unreadable = counters.unreadable.load(Ordering::Relaxed);
         if unreadable > 0 {
-            let chooser = option(if filter.is_some() { "filter" } else { "player" });
+            let chooser = option(if filter.is_some() { "where" } else { "player" });
             let records = count(unreadable, "unreadable record");
             self.warn(format!("{chooser} left out {records}; `adli check` without it says why"));
         }

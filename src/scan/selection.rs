@@ -90,7 +90,7 @@ impl Selection {
     pub fn description(&self) -> String {
         let settings = [
             self.player.as_ref().map(|player| setting("player", format_args!("'{}'", player.as_given()))),
-            self.filter.as_ref().map(|filter| setting("filter", format_args!("'{}'", filter.text().trim()))),
+            self.filter.as_ref().map(|filter| setting("where", format_args!("'{}'", filter.text().trim()))),
             self.sample.map(|sample| setting("sample", sample.fraction)),
             self.sample.filter(|sample| sample.seed != 0).map(|sample| setting("seed", sample.seed)),
             self.limit.map(|limit| setting("limit", limit)),

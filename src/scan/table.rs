@@ -128,7 +128,7 @@ impl Scan {
         mut take: impl FnMut(TableBatch) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
         if let Some(finder) = &table.finder {
-            for unknown in finder.unknown_names(self.known_rulesets()) {
+            for unknown in finder.warnings_before_scan(self.known_rulesets()) {
                 self.warn(unknown);
             }
         }
@@ -146,7 +146,7 @@ impl Scan {
             },
         )?;
         if let Some(finder) = &table.finder {
-            for unused in finder.unused_names(self.known_rulesets()) {
+            for unused in finder.warnings_after_scan(self.known_rulesets()) {
                 self.warn(unused);
             }
         }

@@ -55,7 +55,7 @@ impl ReportKind {
             ReportKind::Summary => "counted in figures from tags, but not in plies, lengths or endings".into(),
             ReportKind::Openings | ReportKind::Pieces | ReportKind::Accuracy | ReportKind::Clocks => "left out".into(),
             ReportKind::Players | ReportKind::Crosstable | ReportKind::Match | ReportKind::Ratings => {
-                format!("counted as declared; `{}` takes only valid games", setting("filter", "valid"))
+                format!("counted as declared; `{}` takes only valid games", setting("where", "valid"))
             }
         }
     }

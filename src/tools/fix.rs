@@ -8,7 +8,11 @@ use std::{
 };
 
 use crate::{
-    formats::{input::Input, output::Output, pgn::RejectsWriter},
+    formats::{
+        input::{Input, extensions},
+        output::Output,
+        pgn::RejectsWriter,
+    },
     game::diagnostic::Code,
     repair::{Remark, RepairCounts, RepairLevel, RepairOptions, RepairedChunk, Repairer, Target},
     scan::{Error, Games, Scan, ScanSummary, notices::Notice},
@@ -56,13 +60,17 @@ impl Scan {
     /// The same into a file, which is compressed as its extension says. It appears whole or not at all.
     ///
     /// # Errors
-    /// As for [`fix`](Self::fix), and if the file is one of the inputs.
+    /// As for [`fix`](Self::fix), and if the file is one of the inputs, or has an extension other than `.pgn` or `.txt`.
     pub fn fix_to_file(
         self,
         options: &FixOptions,
         path: impl AsRef<Path>,
         remark: impl FnMut(Remark) + Send,
     ) -> Result<RepairCounts, Error> {
+        let name = path.as_ref().to_string_lossy();
+        if let Some(extension) = extensions(&name).0.filter(|extension| !["pgn", "txt"].contains(&extension.as_str())) {
+            return Err(Error::Request(format!("{name}: a repair is written as PGN, and not as .{extension}")));
+        }
         let mut output = Output::open(Some(path.as_ref()), &self.files_read([]))?;
         let stop = self.stop_flag();
         let counts = self.fix(options, &mut output, remark)?;
@@ -83,7 +91,7 @@ pub(crate) struct RepairRun<'s> {
 impl RepairRun<'_> {
     pub fn new(scan: &mut Scan, options: RepairOptions) -> Result<RepairRun<'_>, Error> {
         if scan.selection().limit.is_some() {
-            let [limit, filter] = ["limit", "filter"].map(option);
+            let [limit, filter] = ["limit", "where"].map(option);
             let message = format!("{limit} would cut the file short; choose the games to repair with {filter}");
             return Err(Error::Request(message));
         }

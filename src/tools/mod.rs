@@ -1,4 +1,4 @@
-//! The public face of each job: it takes options and gives values. The command and Python are built on these.
+//! The public face of each job: it takes options and gives values. Python, and some of the verbs, are built on these.
 
 mod drawing;
 mod duplicates;

@@ -61,17 +61,21 @@ impl SolveOptions {
         Limits { nodes: self.max_nodes, bytes: self.max_memory }
     }
 
-    /// Hands `take` what each entry comes to, in order, until it has had enough.
+    /// Hands `take` what each entry comes to, in order, until it has had enough or either flag is set.
     fn solve(
         &self,
         entries: &[Entry],
         threads: usize,
+        scan_stop: &AtomicBool,
         take: &mut dyn FnMut(Solved) -> ControlFlow<()>,
     ) -> Result<(), Halt> {
         let solver = Solver { limits: self.limits(), finds_defences: false };
         solve_all(&solver, entries, threads, &Progress::default(), |finished| {
             if self.stop.load(Ordering::Relaxed) {
                 return Err(io::Error::from(io::ErrorKind::Interrupted).into());
+            }
+            if scan_stop.load(Ordering::Relaxed) {
+                return Err(Halt::Enough);
             }
             for (entry, solution) in finished {
                 if take(Solved::new(entry, solution.as_ref())).is_break() {
@@ -115,7 +119,7 @@ impl Position {
     /// ```
     ///
     /// # Errors
-    /// If no move at all is allowed, or the work is stopped.
+    /// If `moves` is `Some(0)`, or the work is stopped.
     pub fn solve(&self, options: &SolveOptions) -> Result<Solved, Error> {
         let entry = Entry::of_position(self.clone(), options.stipulation()?);
         let mut solved = Solved::new(&entry, None);
@@ -123,7 +127,7 @@ impl Position {
             solved = found;
             ControlFlow::Continue(())
         };
-        match options.solve(&[entry], 1, &mut keep) {
+        match options.solve(&[entry], 1, &AtomicBool::new(false), &mut keep) {
             Err(Halt::Failed(error)) => Err(error.into()),
             Err(Halt::Enough) | Ok(()) => Ok(solved),
         }
@@ -145,7 +149,8 @@ impl Scan {
     /// ```
     ///
     /// # Errors
-    /// As for [`Position::solve`], and at the first input that cannot be read to its end.
+    /// As for [`Position::solve`], and at the first input that cannot be read to its end, once the problems before
+    /// the damage have been taken.
     pub fn solve(
         &self,
         options: &SolveOptions,
@@ -157,15 +162,15 @@ impl Scan {
             games.each(Detail::Words, |game| entries.push(Entry::new(game, None, asked)));
             entries
         };
+        let scan_stop = self.stop_flag();
+        let mut solve = |entries: &[Entry]| options.solve(entries, self.thread_count(), &scan_stop, &mut take);
         let mut pending = Vec::new();
         let sink = |entries: Vec<Entry>| {
             pending.extend(entries);
-            if pending.len() < PROBLEMS_AT_ONCE {
-                return Ok(());
-            }
-            options.solve(&mem::take(&mut pending), self.thread_count(), &mut take)
+            if pending.len() < PROBLEMS_AT_ONCE { Ok(()) } else { solve(&mem::take(&mut pending)) }
         };
-        let ending = self.run(|| read, sink).and_then(|_| options.solve(&pending, self.thread_count(), &mut take));
+        let scanned = self.run(|| read, sink);
+        let ending = solve(&pending).and(scanned.map(drop));
         match ending {
             Err(Halt::Failed(error)) => Err(error.into()),
             Err(Halt::Enough) | Ok(()) => Ok(()),

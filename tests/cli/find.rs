@@ -100,6 +100,8 @@ fn nesting_is_no_burden() {
     let game = format!("1. {}e4 *", "Nf3 Nf6 Ng1 Ng8 ".repeat(500));
     let nested = "either(lasts(1, later(".repeat(20) + "piece == 'pawn'" + &")))".repeat(20);
     assert_eq!(rows(&nested, &["--all"], &game).len(), 2002 - 20);
+    let placed = "either(".repeat(40) + "pieces('N', 'a5')" + &")".repeat(40);
+    assert_eq!(rows(&placed, &[], "1. e4 e5 *\n\n1. e4 Nc6 2. d4 Nb4 3. Nd2 e6 4. Nb3 a6 5. Na5 *").len(), 1);
 }
 
 #[test]

@@ -148,8 +148,9 @@ impl CellSink for CsvSink<'_> {
 
     #[inline(always)]
     fn real(&mut self, real: f64) {
-        if real == f64::from(real as i32) {
-            self.integer(real as i64);
+        let whole = real as i32;
+        if real == f64::from(whole) {
+            self.integer(whole.into());
         } else {
             self.fraction(real);
         }

@@ -96,11 +96,11 @@ fn build<'r, 'b>(line: &str, record: &'r mut Builder<'b>) -> &'r mut Builder<'b>
     };
     // Files that were joined may lack a line break between them.
     if let Some(board) = rest.split('"').step_by(2).flat_map(str::split_whitespace).find(|word| is_like_a_board(word)) {
-        return record.near(board).refuse("a second position starts on this line; give it a line of its own");
+        return record.at_slice(board).refuse("a second position starts on this line; give it a line of its own");
     }
     let (mut operations, remarks) = match operations(rest) {
         Ok(parts) => parts,
-        Err(unclosed) => return record.near(unclosed).refuse("a quotation mark is never closed"),
+        Err(unclosed) => return record.at_slice(unclosed).refuse("a quotation mark is never closed"),
     };
     // The counters of a FEN may be given as operations instead.
     let mut counter = |name| {

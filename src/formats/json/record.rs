@@ -98,7 +98,7 @@ impl StoredRecord<'_> {
                 Some(result::tag_value(text).ok_or_else(unknown)?)
             }
         };
-        record.near(&self.result).result(marker.and_then(|marker| marker.outcome));
+        record.at_slice(&self.result).result(marker.and_then(|marker| marker.outcome));
         Ok(())
     }
 }
@@ -122,7 +122,7 @@ fn add_line(
             MovetextItem::Nag(Whole(nag)) => record.nag(*nag),
             MovetextItem::Comment(words) => record.comment(words),
             MovetextItem::Variation(variation) => {
-                record.near(variation.get()).open_variation();
+                record.at_slice(variation.get()).open_variation();
                 if depth < DEEPEST_VARIATION {
                     let line: StoredVariation<'_> = parse(variation.get(), json)?;
                     add_line((&line.nags, &line.comments, &line.moves), depth + 1, json, record)?;

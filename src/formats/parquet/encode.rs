@@ -68,10 +68,11 @@ fn write(writer: &mut ColumnWriter<'_>, cells: &Cells, joined: &Bytes) -> Result
 }
 
 /// Static bytes need no count of their references, which halves the time that a column of moves takes.
+/// None if the table has no room for the text.
 #[inline(always)]
-fn interned(text: Short) -> Bytes {
+fn interned(text: Short) -> Option<&'static [u8]> {
     const SLOTS: usize = 1 << 15;
-    /// How many slots are tried before the text is copied instead.
+    /// How many slots are tried.
     const TRIES: usize = 8;
     static TABLE: [OnceLock<[u8; 8]>; SLOTS] = [const { OnceLock::new() }; SLOTS];
     let bytes = text.padded();
@@ -79,10 +80,10 @@ fn interned(text: Short) -> Bytes {
     for slot in 0..TRIES {
         let kept = TABLE[first.wrapping_add(slot) % SLOTS].get_or_init(|| bytes);
         if *kept == bytes {
-            return Bytes::from_static(&kept[..text.len()]);
+            return Some(&kept[..text.len()]);
         }
     }
-    Bytes::copy_from_slice(&bytes[..text.len()])
+    None
 }
 
 fn write_texts(writer: &mut ColumnWriterImpl<'_, ByteArrayType>, cells: &Cells, joined: &Bytes) -> Result<()> {
@@ -92,7 +93,10 @@ fn write_texts(writer: &mut ColumnWriterImpl<'_, ByteArrayType>, cells: &Cells, 
         let values = &mut values[..levels.iter().sum::<i16>() as usize];
         for (value, &text) in iter::zip(&mut *values, &mut texts) {
             if !text.is_empty() {
-                *value = interned(text).into();
+                match interned(text) {
+                    Some(bytes) => value.set_data(Bytes::from_static(bytes)),
+                    None => *value = text.padded()[..text.len()].into(),
+                }
             } else if let Some(span) = spans.next()
                 // A text that stands on every row is there already.
                 && !ptr::eq(value.data(), &joined[span.clone()])

@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// How many bytes of emptied parts are kept.
-const MOST_SPARE: usize = 32 << 20;
+const MOST_SPARE: usize = 48 << 20;
 
 #[derive(Debug, Default)]
 pub(crate) struct GroupPart {

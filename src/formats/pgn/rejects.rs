@@ -106,7 +106,7 @@ impl RejectsWriter {
     pub fn open(path: Option<&Path>, output: Option<&Path>, inputs: &[Input]) -> io::Result<RejectsWriter> {
         let Some(path) = path else { return Ok(RejectsWriter::default()) };
         if path.as_os_str() == "-" {
-            let advice = format!("to print invalid games, use {}", setting("filter", "'not valid'"));
+            let advice = format!("to print invalid games, use {}", setting("where", "'not valid'"));
             return Err(io::Error::other(format!("{} needs a file; {advice}", option("rejects"))));
         }
         if output.is_some_and(|output| is_same_place(path, output)) {

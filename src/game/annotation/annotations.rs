@@ -1,7 +1,7 @@
 //! A whole game's comments, read together.
 
 use super::{
-    command::Commands,
+    command::{Commands, fast_path},
     dialect::{BareTime, Dialect, Viewpoint},
     eval::{Eval, Judgement},
     evidence,
@@ -34,12 +34,22 @@ impl Annotation {
     pub const NONE: Annotation =
         Annotation { clock: None, elapsed: None, seconds_spent: None, eval_loss: None, judgement: None, eval: None };
 
+    /// What a move's only comment says, if that has a clock and perhaps a score as the servers write them. No other
+    /// comment of the game can change their meaning. Such a comment has no separator or quote.
+    #[inline(always)]
+    pub fn of_usual_comment(comment: &str) -> Option<Annotation> {
+        let (eval, clock) = fast_path(comment.as_bytes())?;
+        Some(Annotation { clock: Some(clock.seconds), eval, ..Annotation::NONE })
+    }
+
     /// From White's side.
+    #[inline]
     pub fn centipawns(self) -> Option<i32> {
         if let Some(Eval::Centipawns(score)) = self.eval { Some(score) } else { None }
     }
 
     /// Moves to mate, negative when Black mates.
+    #[inline]
     pub fn mate(self) -> Option<i32> {
         if let Some(Eval::Mate(moves)) = self.eval { Some(moves) } else { None }
     }
@@ -140,6 +150,7 @@ impl Annotations {
         }
     }
 
+    #[inline]
     pub fn main_line(&self) -> &[AnnotatedMove] {
         &self.moves[..self.plies]
     }

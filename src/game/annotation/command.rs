@@ -54,7 +54,7 @@ impl Commands {
 
 /// `[%clk 0:03:00]` with perhaps a tenth, after perhaps `[%eval -0.17]`: nearly every comment of the servers.
 #[inline(always)]
-fn fast_path(comment: &[u8]) -> Option<(Option<Eval>, Time)> {
+pub(super) fn fast_path(comment: &[u8]) -> Option<(Option<Eval>, Time)> {
     let number = |digits: &[u8]| {
         digits.iter().try_fold(0, |sum, digit| digit.is_ascii_digit().then(|| sum * 10 + i32::from(digit - b'0')))
     };

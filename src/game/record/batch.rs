@@ -51,7 +51,7 @@ impl Batch {
             raw.clear();
         }
         source.text.clear();
-        source.rewind();
+        source.forget_last_place();
         self.entries.clear();
         self.lexer.parts.clear();
         self.extent = Origin::default();

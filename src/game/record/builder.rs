@@ -87,9 +87,9 @@ impl<'b> Builder<'b> {
         self
     }
 
-    /// The same, for a slice of the record's text.
-    pub fn near(&mut self, fragment: &str) -> &mut Self {
-        self.position_of(fragment);
+    /// Says that what follows came from this slice of the user's record. Any other text changes nothing.
+    pub fn at_slice(&mut self, fragment: &str) -> &mut Self {
+        self.move_to(fragment);
         self
     }
 
@@ -118,7 +118,7 @@ impl<'b> Builder<'b> {
             return self.refuse(format!("`{}` cannot be the name of a tag", excerpt(name)));
         }
         let Ok(index @ ..65_000) = u16::try_from(self.lexer.parts.tags.len() - self.entry.tags.start) else {
-            return self.fail(Code::GameTooLong, "the game has more than 65,000 tags".into());
+            return self.refuse_as(Code::GameTooLong, "the game has more than 65,000 tags".into());
         };
         let start = self.len();
         push_tag(&mut self.source.text, name, value);
@@ -148,12 +148,18 @@ impl<'b> Builder<'b> {
         self.source.text.extend([text, PADDING]);
         self.entry = self.lexer.resume(self.source.text.as_bytes(), self.entry.clone(), tags_end);
         self.source.text.truncate(start + origin + text.len());
-        let from = self.position_of(text);
+        let from = self.move_to(text);
         self.at = anchor::align(text, origin, self.written, from, &mut self.lexer.parts.anchors);
         match Lexer::rest(self.source.text.as_bytes(), self.entry.text.end.min(self.source.text.len())) {
-            Some((_, true)) => self.error(Code::BadRecord, Span::default(), "the moves go on after the game's end"),
+            Some((_, true)) => {
+                self.add_syntax_error(Code::BadRecord, Span::default(), "the moves go on after the game's end")
+            }
             Some((at, false)) => {
-                self.error(Code::StrayText, Span::new(at - start, self.len()), "this text follows the result");
+                self.add_syntax_error(
+                    Code::StrayText,
+                    Span::new(at - start, self.len()),
+                    "this text follows the result",
+                );
             }
             None => {}
         }
@@ -208,7 +214,8 @@ impl<'b> Builder<'b> {
         self
     }
 
-    /// A word that stands where a move should. What would start a comment or a variation is left out.
+    /// Adds a word that could not be read as a move, so that the replay fails there.
+    /// What would start a comment or a variation is left out.
     pub fn unreadable(&mut self, word: &str) -> &mut Self {
         let word = word.replace(['{', '}', '(', ')', ';', '[', '%'], "");
         self.last_move = Some(self.lexer.parts.tokens.len());
@@ -240,11 +247,15 @@ impl<'b> Builder<'b> {
         match replaced {
             Some(replaced) => self.lexer.parts.tokens[replaced].branches = true,
             None => {
-                self.error(Code::MisplacedVariation, span, "no move stands before this variation for it to replace");
+                self.add_syntax_error(
+                    Code::MisplacedVariation,
+                    span,
+                    "no move stands before this variation for it to replace",
+                );
             }
         }
         if self.open.len() == DEEPEST_VARIATION {
-            self.error(Code::VariationTooDeep, span, "this variation is nested more than 100 deep");
+            self.add_syntax_error(Code::VariationTooDeep, span, "this variation is nested more than 100 deep");
         }
         self.open.push((index, replaced));
         self
@@ -298,7 +309,7 @@ impl<'b> Builder<'b> {
 
     /// Makes the record a `bad-record`, for the first reason that is given.
     pub fn refuse(&mut self, why: impl Into<String>) -> &mut Self {
-        self.fail(Code::BadRecord, why.into())
+        self.refuse_as(Code::BadRecord, why.into())
     }
 
     /// Adds the record to the batch.
@@ -365,8 +376,8 @@ impl<'b> Builder<'b> {
         span
     }
 
-    /// Where a fragment lies in the user's record, if it is a slice of that; or else the last position given.
-    fn position_of(&mut self, fragment: &str) -> usize {
+    /// Moves the current position to a fragment, if that is a slice of the user's record. Gives the current position.
+    fn move_to(&mut self, fragment: &str) -> usize {
         let offset = fragment.as_ptr().addr().wrapping_sub(self.written.as_ptr().addr());
         if offset < self.written.len() {
             self.at = offset;
@@ -376,22 +387,24 @@ impl<'b> Builder<'b> {
 
     /// Ties a span of the text to the place that its fragment came from.
     fn anchor(&mut self, text: Span, fragment: &str) -> &mut Self {
-        let from = self.position_of(fragment) as u32;
+        let from = self.move_to(fragment) as u32;
         self.lexer.parts.anchors.push(SourceAnchor { text, from });
         self
     }
 
+    /// Notes a fault in a game that is kept.
     #[cold]
-    fn error(&mut self, code: Code, span: Span, message: impl Into<Cow<'static, str>>) {
+    fn add_syntax_error(&mut self, code: Code, span: Span, message: impl Into<Cow<'static, str>>) {
         self.lexer.parts.syntax_errors.push(SyntaxError { code, span, message: message.into() });
     }
 
     fn too_long(&mut self) -> &mut Self {
-        self.fail(Code::GameTooLong, "the game is longer than 16 MiB".into())
+        self.refuse_as(Code::GameTooLong, "the game is longer than 16 MiB".into())
     }
 
+    /// Makes the record one that holds no game, for the first reason that is given.
     #[cold]
-    fn fail(&mut self, code: Code, message: String) -> &mut Self {
+    fn refuse_as(&mut self, code: Code, message: String) -> &mut Self {
         self.refusal.get_or_insert((code, message, self.at));
         self
     }

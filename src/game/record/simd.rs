@@ -58,20 +58,22 @@ pub(super) fn until_space(bytes: u64) -> Option<ShortWord> {
 /// Whether a short text has a control character or one of `wanted`.
 #[inline(always)]
 pub(crate) fn has_any<const N: usize>(text: &[u8], wanted: [u8; N]) -> bool {
-    let hits = |bytes: [u8; 16]| {
+    #[inline(always)]
+    fn hits_among<const N: usize>(bytes: [u8; 16], wanted: [u8; N]) -> u32 {
         let bytes = u8x16::from_array(bytes);
         let controls = bytes.min(u8x16::splat(b' ' - 1)).simd_eq(bytes);
         wanted.iter().fold(controls, |hits, &byte| hits | bytes.simd_eq(u8x16::splat(byte))).to_bitmask()
-    };
+    }
     // The last stretch may overlap those before it.
     if let Some(&last) = text.last_chunk() {
         let (chunks, _) = text.as_chunks();
-        chunks.iter().fold(hits(last), |all, &chunk| all | hits(chunk)) != 0
+        chunks.iter().fold(hits_among(last, wanted), |all, &chunk| all | hits_among(chunk, wanted)) != 0
     } else if let Some((&first, &last)) = text.first_chunk().zip(text.last_chunk()) {
-        hits((u128::from(u64::from_le_bytes(first)) << 64 | u128::from(u64::from_le_bytes(last))).to_le_bytes()) != 0
+        let both = u128::from(u64::from_le_bytes(first)) << 64 | u128::from(u64::from_le_bytes(last));
+        hits_among(both.to_le_bytes(), wanted) != 0
     } else if let Some((&first, &last)) = text.first_chunk().zip(text.last_chunk()) {
         let both = u64::from(u32::from_le_bytes(first)) << 32 | u64::from(u32::from_le_bytes(last));
-        hits((u128::from(both) << 64 | u128::from(both)).to_le_bytes()) != 0
+        hits_among((u128::from(both) << 64 | u128::from(both)).to_le_bytes(), wanted) != 0
     } else {
         text.iter().any(|byte| *byte < b' ' || wanted.contains(byte))
     }

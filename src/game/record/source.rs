@@ -13,6 +13,7 @@ pub(crate) struct Origin {
 }
 
 impl Origin {
+    /// Where the next chunk starts, if this one starts here and has that extent.
     pub fn then(self, extent: Origin) -> Origin {
         Origin { games: self.games + extent.games, place: self.place.then(extent.place) }
     }
@@ -30,8 +31,8 @@ pub(super) struct SourceText {
 }
 
 impl SourceText {
-    /// Forgets what it knew of the old text's lines.
-    pub fn rewind(&mut self) {
+    /// Must be called when `text` is replaced, since the place that was looked up last lies in the old text.
+    pub fn forget_last_place(&mut self) {
         self.last_place = Mutex::default();
     }
 

@@ -169,8 +169,10 @@ impl<'b> Record<'b> {
     pub fn comment(&self, token: &Token) -> &'b str {
         let text = self.slice(token.span);
         // The servers write every comment so.
-        if let [b'{', b' ', b'!'..=b'~', .., b'!'..=b'~', b' ', b'}'] = text.as_bytes() {
-            return &text[2..text.len() - 2];
+        if let [b'{', b' ', b'!'..=b'~', .., b'!'..=b'~', b' ', b'}'] = text.as_bytes()
+            && let Some(words) = text.strip_prefix("{ ").and_then(|rest| rest.strip_suffix(" }"))
+        {
+            return words;
         }
         trim(match text.strip_prefix('{') {
             Some(words) => words.strip_suffix('}').unwrap_or(words),

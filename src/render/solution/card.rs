@@ -36,7 +36,7 @@ pub(crate) fn card(entry: &Entry, solution: Option<&Solution>) -> Card {
     }
 }
 
-/// `problems` counts those that did not fit too.
+/// The printable sheet of these cards. `problems` is the total, with those that a sheet has no room for.
 pub(crate) fn sheet(cards: &[Card], problems: u64) -> Sheet<'_> {
     Sheet { nouns: ["problem", "Solution"], expression: "", cards, total: problems }
 }

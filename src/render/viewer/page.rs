@@ -58,7 +58,7 @@ impl Viewer {
         }
         let advice = format!(
             "choose some with {} or {}, or write several pages with {}",
-            option("filter"),
+            option("where"),
             option("limit"),
             option("split_size")
         );

@@ -29,7 +29,8 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline(always)]
     pub fn castling_pieces(&self) -> [B; 2] {
         let Some(castling) = self.laws().castling else { return [B::EMPTY; 2] };
-        let [kings, partners] = [castling.king, castling.partner].map(|kind| self.state.by_kind[kind.slot()]);
+        let kings = self.state.by_kind[castling.king.slot()];
+        let partners = self.state.by_kind[castling.partner.slot()];
         [self.state.unmoved & (kings | partners), partners]
     }
 

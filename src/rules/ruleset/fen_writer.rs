@@ -22,6 +22,9 @@ pub(crate) struct FenWriter {
     letters: [u64; MAX_SQUARES / 8],
     ranks: [Rank; SIDE],
     castling: CastlingField,
+    is_eight_by_eight: bool,
+    /// Whether the board is eight by eight, and a FEN under these laws has only the six usual fields.
+    is_usual: bool,
 }
 
 struct CastlingField {
@@ -34,8 +37,15 @@ struct CastlingField {
 
 impl FenWriter {
     pub fn new<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> FenWriter {
-        let mut writer =
-            FenWriter { letters: [0; _], ranks: [Rank::default(); _], castling: CastlingField::new(position) };
+        let laws = position.laws();
+        let is_eight_by_eight = (laws.geometry.files, laws.geometry.ranks) == (8, 8);
+        let mut writer = FenWriter {
+            letters: [0; _],
+            ranks: [Rank::default(); _],
+            castling: CastlingField::new(position),
+            is_eight_by_eight,
+            is_usual: is_eight_by_eight && !laws.drops && laws.check_limit.is_none() && position.promoted().none(),
+        };
         for square in position.occupied().squares() {
             writer.take_letter(position, square, names);
         }
@@ -48,19 +58,32 @@ impl FenWriter {
     /// Goes on to the position that a move has made of its own.
     #[inline(always)]
     pub fn follow<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &PieceNames) {
-        if !matches!(mv.action, Action::Step | Action::Drop) || position.laws().explosions {
-            *self = FenWriter::new(position, names);
-            return;
-        }
-        self.set_letter(mv.from, 0);
-        self.take_letter(position, mv.to, names);
-        for square in [mv.from, mv.to] {
-            self.spell_rank(position, position.tables().coordinates(square).1);
+        match mv.action {
+            Action::Step | Action::Drop if !position.laws().explosions => {
+                self.set_letter(mv.from, 0);
+                self.take_letter(position, mv.to, names);
+                self.spell_rank(position, position.tables().coordinates(mv.from).1);
+                self.spell_rank(position, position.tables().coordinates(mv.to).1);
+            }
+            _ => self.follow_rare(mv, position, names),
         }
         // A right that is lost never comes back.
         if self.castling.length > 0 && !self.castling.is_of(position) {
             self.castling = CastlingField::new(position);
         }
+    }
+
+    #[inline(never)]
+    fn follow_rare<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &PieceNames) {
+        if mv.action != Action::Castle {
+            *self = FenWriter::new(position, names);
+            return;
+        }
+        let (king_to, partner_to) = position.castled_squares(mv);
+        for square in [mv.from, mv.to, king_to, partner_to] {
+            self.take_letter(position, square, names);
+        }
+        self.spell_rank(position, position.tables().coordinates(mv.from).1);
     }
 
     #[inline(always)]
@@ -79,12 +102,12 @@ impl FenWriter {
 
     #[inline(always)]
     fn spell_rank<B: SquareSet>(&mut self, position: &Position<'_, B>, rank: u8) {
-        let (rank, files) = (usize::from(rank) % SIDE, usize::from(position.laws().geometry.files));
-        if is_eight_by_eight(position) {
+        let rank = usize::from(rank) % SIDE;
+        if self.is_eight_by_eight {
             let occupied = position.occupied().bits() as u64 >> (8 * (rank % 8));
             self.ranks[rank].set_eight(self.letters[rank], occupied as u8);
         } else {
-            self.spell_any_rank(rank, files);
+            self.spell_any_rank(rank, position.laws().geometry.files.into());
         }
     }
 
@@ -97,11 +120,7 @@ impl FenWriter {
     /// Appends the FEN of the writer's position, which must be this one.
     #[inline(always)]
     pub fn write<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
-        let laws = position.laws();
-        if is_eight_by_eight(position)
-            && !laws.drops
-            && position.promoted().none()
-            && laws.check_limit.is_none()
+        if self.is_usual
             && let Some(halfmoves) = Short::decimal(position.halfmoves().into())
             && let Some(move_number) = Short::decimal(position.move_number().into())
         {
@@ -198,7 +217,8 @@ impl CastlingField {
     /// Whether it is still the field of a position one move later.
     #[inline(always)]
     fn is_of<B: SquareSet>(&self, position: &Position<'_, B>) -> bool {
-        iter::zip(self.pieces, position.castling_pieces()).all(|(old, new)| B::of_bits(old) == new)
+        let [unmoved, partners] = position.castling_pieces();
+        B::of_bits(self.pieces[0]) == unmoved && B::of_bits(self.pieces[1]) == partners
     }
 }
 
@@ -216,12 +236,6 @@ fn ascii(write: impl FnOnce(&mut Vec<u8>)) -> String {
     let mut text = Vec::with_capacity(128);
     write(&mut text);
     String::from_utf8(text).expect("a FEN is ASCII")
-}
-
-#[inline(always)]
-fn is_eight_by_eight<B: SquareSet>(position: &Position<'_, B>) -> bool {
-    let geometry = position.laws().geometry;
-    (geometry.files, geometry.ranks) == (8, 8)
 }
 
 #[inline(always)]

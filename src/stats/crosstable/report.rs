@@ -59,7 +59,7 @@ impl Crosstable {
             report.table("by_round", "", by_round(&event, shown));
         }
         if !self.event.is_uniform() {
-            let advice = format!("part them with `{}` or {}", setting("by", "event"), quoted_option("filter"));
+            let advice = format!("part them with `{}` or {}", setting("by", "event"), quoted_option("where"));
             report.notes.push(format!("these games are from several events; {advice}"));
         }
         report.notes.extend(facts::nameless_note(self.nameless));

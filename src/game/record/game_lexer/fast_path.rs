@@ -31,9 +31,10 @@ const NAME_MASKS: [u128; 17] = {
 };
 
 impl GameLexer<'_> {
+    /// Always true, except in the test that compares the shortcuts with the grammar.
     #[inline(always)]
     pub(super) fn takes_shortcuts(&self) -> bool {
-        !(cfg!(test) && self.memos.is_shunned)
+        !(cfg!(test) && self.memos.skips_shortcuts)
     }
 
     /// Reads tags of the usual shape, each on the line after the last, with no escape.
@@ -177,7 +178,7 @@ mod tests {
             {a comment that is longer than one block}|00|c8.5|1/2-0|{|}|;|%|[|1-0|1|-|0|Kf11|O-O-O|-0|-1|1/2-1/2|1/2|*|**|♘f3|\u{A0}|?x";
         const GAPS: [&str; 10] = [" ", " ", " ", " ", " ", "", "  ", "\n", "\r\n", "\n\n"];
         let mut random = fastrand::Rng::with_seed(1);
-        let mut both = [false, true].map(|is_shunned| Memos { is_shunned, ..Memos::new() });
+        let mut both = [false, true].map(|skips_shortcuts| Memos { skips_shortcuts, ..Memos::new() });
         for _ in 0..10_000 {
             let mut text = String::new();
             for (fragments, most, gaps) in [(TAGS, 6, &GAPS[5..]), (WORDS, 30, &GAPS[..])] {

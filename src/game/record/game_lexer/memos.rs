@@ -19,12 +19,12 @@ pub(in crate::game::record) struct Memos {
     /// For a tag up to its first quote.
     pub(super) heads: Memo<u128, Option<Option<Known>>, { 1 << 9 }>,
     /// Set by a test, so that no shortcut is taken.
-    pub(super) is_shunned: bool,
+    pub(super) skips_shortcuts: bool,
 }
 
 impl Memos {
     pub fn new() -> Memos {
-        Memos { tokens: Memo::new(None), starts: Memo::new(None), heads: Memo::new(None), is_shunned: false }
+        Memos { tokens: Memo::new(None), starts: Memo::new(None), heads: Memo::new(None), skips_shortcuts: false }
     }
 
     /// The token that all of a short word is, if it is one.
