@@ -149,11 +149,11 @@ impl<const N: usize> Window<'_, N> {
     /// The most bytes that are copied for one piece.
     const SLACK: usize = 16;
 
-    /// Appends what `fill` adds.
+    /// Appends what `fill` adds. The room starts out full of `blank`.
     #[inline(always)]
-    pub fn append(out: &mut Vec<u8>, fill: impl FnOnce(&mut Window<'_, N>)) {
+    pub fn append(out: &mut Vec<u8>, blank: u8, fill: impl FnOnce(&mut Window<'_, N>)) {
         let start = out.len();
-        out.extend_from_slice(&[0; N]);
+        out.extend_from_slice(&[blank; N]);
         let room = out.last_chunk_mut().expect("the room has just been added");
         let mut window = Window { room, length: 0 };
         fill(&mut window);

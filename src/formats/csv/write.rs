@@ -12,19 +12,24 @@ use super::guard::{guarded, is_formula};
 use crate::{
     formats::table::RowSink,
     query::{CellSink, MoveCells, Value, is_plain},
-    short::{Short, Window},
+    short::{Short, Window, append_prefix},
 };
 
 const INFALLIBLE: &str = "a vector takes any bytes, and rows may differ in length";
 
-/// Writes rows. It holds nothing between them, so rows from many threads can be joined.
+/// The cells that start a row seldom have more bytes, and so can be copied without a call.
+const USUAL_START: usize = 64;
+
+/// Writes rows. Each is whole, so rows from many threads can be joined.
 pub(crate) struct CsvRows {
     writer: Writer<Lent>,
     record: ByteRecord,
     /// Where the row's cells that are not plain lie in the caller's buffer. Any comma outside them ends a cell.
     odd_cells: Vec<Range<usize>>,
-    /// The cells that rows may start with again. Empty if one of them is not plain.
+    /// The cells that rows may start with again, padded to at least [`USUAL_START`] bytes.
     start: Vec<u8>,
+    /// Their length, which is 0 if one of them is not plain.
+    start_length: usize,
     is_raw: bool,
 }
 
@@ -50,6 +55,7 @@ impl CsvRows {
             record: ByteRecord::new(),
             odd_cells: Vec::new(),
             start: Vec::new(),
+            start_length: 0,
             is_raw,
         }
     }
@@ -176,6 +182,7 @@ impl CellSink for CsvSink<'_> {
         let Some(ply) = Short::decimal(cells.ply.into()) else { return cells.put_each(self) };
         Window::<{ 64 + 16 }>::append(
             self.out,
+            b',',
             #[inline(always)]
             |row| {
                 let mut put = |text| {
@@ -193,7 +200,7 @@ impl CellSink for CsvSink<'_> {
 
     #[inline(always)]
     fn nulls<const N: usize>(&mut self) {
-        self.out.extend([b','; N]);
+        append_prefix(self.out, &[b','; 8], N);
     }
 
     #[inline(always)]
@@ -209,12 +216,17 @@ impl RowSink for CsvSink<'_> {
         if self.csv.odd_cells.is_empty() {
             self.csv.start.extend_from_slice(&self.out[self.row_start..]);
         }
+        self.csv.start_length = self.csv.start.len();
+        self.csv.start.resize(self.csv.start_length.max(USUAL_START), 0);
     }
 
     #[inline(always)]
     fn repeat_start(&mut self) -> bool {
-        self.out.extend_from_slice(&self.csv.start);
-        !self.csv.start.is_empty()
+        match self.csv.start.as_array::<USUAL_START>() {
+            Some(padded) => append_prefix(self.out, padded, self.csv.start_length),
+            None => self.out.extend_from_slice(&self.csv.start),
+        }
+        self.csv.start_length > 0
     }
 
     #[inline(always)]

@@ -42,13 +42,15 @@ pub(crate) struct Encoder {
     csv: CsvRows,
     json: JsonRows,
     embedded: Embedded,
+    /// How full the last buffer got. The next is made as large, so that it need not be copied as it grows.
+    last_size: usize,
 }
 
 impl Encoder {
     pub fn new(plan: Arc<Plan>) -> Encoder {
         let csv = CsvRows::new(plan.raw_csv);
         let json = JsonRows::new(&plan.columns, plan.format);
-        Encoder { plan, text: String::new(), csv, json, embedded: None }
+        Encoder { plan, text: String::new(), csv, json, embedded: None, last_size: 0 }
     }
 
     /// For PGN, with nothing restyled.
@@ -84,7 +86,12 @@ impl Encoder {
     fn encode_any(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Encoded) -> u64 {
         let Encoder { plan, text, embedded, .. } = self;
         if plan.format != Format::Parquet {
-            return self.write(game, finder, &mut out.bytes);
+            if out.bytes.is_empty() {
+                out.bytes.reserve(self.last_size + self.last_size / 8);
+            }
+            let hits = self.write(game, finder, &mut out.bytes);
+            self.last_size = out.bytes.len();
+            return hits;
         }
         let part = out.columns.get_or_insert_with(|| plan.spare_parts.take(plan.columns.names().count()));
         plan.columns.rows(&StyledGame::new(game, &plan.style, false, embedded), finder, text, &mut part.sink())
@@ -92,7 +99,7 @@ impl Encoder {
 
     /// The same, as bytes.
     fn write(&mut self, game: &Game<'_>, finder: Option<&Finder>, out: &mut Vec<u8>) -> u64 {
-        let Encoder { plan, text, csv, json, embedded } = self;
+        let Encoder { plan, text, csv, json, embedded, .. } = self;
         let styled = &StyledGame::new(game, &plan.style, plan.format == Format::Pgn, embedded);
         let columns = &plan.columns;
         let mut hits = 0;

@@ -325,7 +325,7 @@ impl<'b> Builder<'b> {
             self.source.text.truncate(start);
             self.lexer.parts.forget(&self.entry, self.built.anchors.start);
             self.entry = Entry { raw: self.entry.raw.clone(), ..Entry::game(start, &self.lexer.parts) };
-            self.at(at).anchor(Span::default(), "").error(code, Span::default(), message);
+            self.at(at).anchor(Span::default(), "").add_syntax_error(code, Span::default(), message);
         }
         let parts = &self.lexer.parts;
         // A `;` comment or a malformed tag may end in spaces of its own.

@@ -18,7 +18,7 @@ pub(super) struct Rank {
 struct Pattern {
     /// The letters that move one byte towards the start, then those that move two, then four. That closes up the gaps.
     moves: [u64; 3],
-    /// The digits of the gaps, in their places.
+    /// The digits of the gaps, in their places, and slashes after the end.
     gaps: u64,
     length: u8,
 }
@@ -57,6 +57,11 @@ impl Pattern {
             }
             file += 1;
         }
+        let mut padding = length;
+        while padding < 8 {
+            gaps[padding] = b'/';
+            padding += 1;
+        }
         Pattern { moves, gaps: u64::from_le_bytes(gaps), length: length as u8 }
     }
 }
@@ -76,6 +81,7 @@ impl Rank {
     }
 
     /// The same for eight files, whose letters are the bytes of a word. `occupied` has a bit for each that is not 0.
+    /// The text is padded to eight bytes with slashes.
     #[inline(always)]
     pub fn set_eight(&mut self, mut letters: u64, occupied: u8) {
         let pattern = &PATTERNS[usize::from(occupied)];
@@ -97,7 +103,9 @@ mod tests {
             let letters: [u8; 8] = std::array::from_fn(|file| (b'a' + file as u8) * (occupied >> file & 1));
             let (mut quick, plain) = (Rank::default(), Rank::of(&letters));
             quick.set_eight(u64::from_le_bytes(letters), occupied);
-            assert_eq!((quick.text, quick.length), (plain.text, plain.length), "{occupied:08b}");
+            let (text, padding) = quick.text[..8].split_at(quick.length.into());
+            assert_eq!(text, &plain.text[..plain.length.into()], "{occupied:08b}");
+            assert!(padding.iter().all(|&byte| byte == b'/'), "{occupied:08b}");
         }
     }
 }

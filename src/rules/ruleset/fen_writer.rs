@@ -136,15 +136,15 @@ impl FenWriter {
         let en_passant = en_passant_field(position);
         Window::<{ 128 + 16 }>::append(
             out,
+            b'/',
             #[inline(always)]
             |fen| {
-                for index in (0..8).rev() {
-                    let rank = &self.ranks[index];
+                // A rank is padded with slashes, and so is the room. So a slash follows each, unwritten.
+                for (index, rank) in self.ranks[..8].iter().enumerate().rev() {
                     // The remainder changes nothing, but shows the compiler that the length is small.
-                    fen.prefix(&rank.text[..8], usize::from(rank.length) % 16);
-                    fen.byte(if index > 0 { b'/' } else { b' ' });
+                    fen.prefix(&rank.text[..8], usize::from(rank.length) % 16 + usize::from(index > 0));
                 }
-                fen.prefix(&[turn_letter(position), b' '], 2);
+                fen.prefix(&[b' ', turn_letter(position), b' '], 3);
                 fen.prefix(&self.castling.text[..16], self.castling.length.max(1));
                 for field in [en_passant, counters[0], counters[1]] {
                     fen.byte(b' ');
