@@ -152,7 +152,7 @@ impl<'b> Builder<'b> {
         self.at = anchor::align(text, origin, self.written, from, &mut self.lexer.parts.anchors);
         match Lexer::rest(self.source.text.as_bytes(), self.entry.text.end.min(self.source.text.len())) {
             Some((_, true)) => {
-                self.add_syntax_error(Code::BadRecord, Span::default(), "the moves go on after the game's end")
+                self.add_syntax_error(Code::BadRecord, Span::default(), "the moves go on after the game's end");
             }
             Some((at, false)) => {
                 self.add_syntax_error(
