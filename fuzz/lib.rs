@@ -24,7 +24,8 @@ pub fn exercise(mut reader: Reader<'_>) {
 /// One game, with the text as the value of each tag in turn taking one of its lines.
 pub fn exercise_tags(names: &[&str], text: &str, moves: &str) {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
-    let tags: String = names.iter().zip(escaped.lines()).map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
+    let tags: String =
+        names.iter().zip(escaped.lines()).map(|(name, value)| format!("[{name} \"{value}\"]\n")).collect();
     exercise(Reader::new(format!("[Event \"?\"]\n{tags}\n{moves} *").as_bytes()));
 }
 

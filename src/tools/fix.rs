@@ -33,10 +33,10 @@ impl Scan {
     ///
     /// ```
     /// let (mut pgn, mut remarks) = (Vec::new(), Vec::new());
-    /// let scan = adli::Scan::new(["fixtures/diagnostics/wrong-check-mark.pgn"]);
+    /// let scan = adli::Scan::new(["fixtures/diagnostics/wrong-check-mark.txt"]);
     /// let counts = scan.fix(&adli::FixOptions::default(), &mut pgn, |remark| remarks.push(remark))?;
     /// assert_eq!((counts.repaired, counts.invalid), (1, 0));
-    /// assert!(remarks.iter().any(|remark| remark.is_change && remark.message.contains("check-mark")));
+    /// assert!(remarks.iter().any(|remark| remark.is_change && remark.message.contains("`Qh5` is now `Qh5+`")));
     /// # Ok::<(), adli::Error>(())
     /// ```
     ///

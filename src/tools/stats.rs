@@ -71,11 +71,10 @@ impl Default for StatsOptions {
 ///
 /// ```
 /// let mut options = adli::StatsOptions::default();
-/// options.report = Some("players".into());
-/// options.top = Some(3);
+/// options.by = Some("ruleset".into());
 /// let stats = adli::Scan::new(["fixtures/historic.pgn"]).stats(&options)?;
-/// assert!(stats.games() > 3);
-/// assert_eq!(stats.csv()?.lines().count(), 1 + 3);
+/// assert_eq!(stats.games(), 8);
+/// assert!(stats.csv()?.contains("\nshatranj,8,"));
 /// # Ok::<(), adli::Error>(())
 /// ```
 pub struct Stats {
