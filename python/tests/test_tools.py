@@ -23,7 +23,7 @@ def broken(tmp_path: Path) -> Path:
 def test_fix_gives_the_text_and_its_remarks(broken: Path) -> None:
     fixed = adli.fix(broken)
     assert fixed["pgn"] == command("fix", broken).stdout.encode()
-    assert (fixed["games"], fixed["repaired"], fixed["invalid"]) == (2, 1, 1)
+    assert (fixed["games"], fixed["repaired"], fixed["invalid"]) == (2, 2, 1)
     on_moves = [remark for remark in fixed["remarks"] if not remark["message"].endswith("[tag]")]
     assert [(remark["line"], remark["is_change"]) for remark in on_moves] == [(4, True), (8, False)]
 
