@@ -37,10 +37,8 @@ def games(path: Path) -> Iterator[chess.pgn.Game]:
 
 
 def san_and_push(board: chess.Board, move: chess.Move) -> str:
-    """python-chess's SAN, but that a pawn drop has its letter, and a win by stalemate is no mate."""
+    """python-chess's SAN, but that a pawn drop has its letter."""
     san = board.san_and_push(move)
-    if board.uci_variant == "antichess" and board.occupied_co[board.turn]:
-        return san.removesuffix("#")
     return f"P{san}" if san.startswith("@") else san
 
 

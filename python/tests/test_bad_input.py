@@ -65,7 +65,8 @@ def test_a_bad_option(option: str, value: Any) -> None:  # noqa: ANN401
     with pytest.raises(ValueError) as raised:
         adli.games(HISTORIC, **{option: value})
     word = value[0] if option == "columns" else value
-    assert str(raised.value) == message("convert", HISTORIC, "--to", "csv", f"--{option}", word).removeprefix("--")
+    with_flags = message("convert", HISTORIC, "--to", "csv", f"--{option}", word)
+    assert str(raised.value) == with_flags.removeprefix("--").replace("--table moves", "table=moves")
 
 
 @pytest.mark.parametrize(
