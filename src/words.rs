@@ -26,10 +26,14 @@ pub(crate) fn quoted_option(name: &str) -> String {
     format!("`{}`", option(name).trim_matches('`'))
 }
 
-/// An option with its value: `report=players`, unless the program spells it otherwise.
+/// An option with its value: `report="players"`, unless the program spells it otherwise.
 pub(crate) fn setting(name: &str, value: impl Display) -> String {
     let value = value.to_string();
-    OPTION_SPELLER.get().map_or_else(|| format!("{name}={value}"), |spell| spell(name, Some(&value)))
+    match OPTION_SPELLER.get() {
+        Some(spell) => spell(name, Some(&value)),
+        None if value.starts_with(char::is_alphabetic) => format!("{name}={value:?}"),
+        None => format!("{name}={value}"),
+    }
 }
 
 /// "a", "a and b", "a, b and c".

@@ -35,7 +35,7 @@ def message(*words: str | Path) -> str:
 def test_a_damaged_file(name: str, tmp_path: Path) -> None:
     (path := tmp_path / name).write_bytes(DAMAGED[name])
     # The library names its own option where the command names a flag.
-    want = message("convert", path).replace("--from book", "from_format=book")
+    want = message("convert", path).replace("--from book", 'from_format="book"')
     for reader in READERS:
         with pytest.raises(OSError) as raised:
             list(reader(path))
@@ -66,7 +66,7 @@ def test_a_bad_option(option: str, value: Any) -> None:  # noqa: ANN401
         adli.games(HISTORIC, **{option: value})
     word = value[0] if option == "columns" else value
     with_flags = message("convert", HISTORIC, "--to", "csv", f"--{option}", word)
-    assert str(raised.value) == with_flags.removeprefix("--").replace("--table moves", "table=moves")
+    assert str(raised.value) == with_flags.removeprefix("--").replace("--table moves", 'table="moves"')
 
 
 @pytest.mark.parametrize(

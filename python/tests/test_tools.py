@@ -33,6 +33,8 @@ def test_fix_writes_a_file_but_never_its_input(broken: Path, tmp_path: Path) -> 
     assert "2. Qh5 Nc6" in (tmp_path / "fixed.pgn").read_text()
     with pytest.raises(OSError, match="also an input"):
         adli.fix(broken, broken)
+    with pytest.raises(ValueError, match="names no file"):
+        adli.fix(broken, "-")
     with pytest.raises(ValueError, match=r"not as \.parquet"):
         adli.fix(broken, tmp_path / "fixed.parquet")
     with pytest.raises(ValueError, match=r"`limit` would cut.*`where`"):
@@ -58,7 +60,7 @@ def test_stats(arguments: dict[str, Any], flags: list[str]) -> None:
     ("arguments", "words"),
     [
         ({"report": "player"}, "report: write summary, players"),
-        ({"depth": 2}, "`depth` is for `report=openings`"),
+        ({"depth": 2}, '`depth` is for `report="openings"`'),
         ({"report": "ratings", "anchors": {"Nobody": 2000}}, "`Nobody` has no game"),
     ],
 )

@@ -60,7 +60,7 @@ impl Scan {
     /// The same into a file, which is compressed as its extension says. It appears whole or not at all.
     ///
     /// # Errors
-    /// As for [`fix`](Self::fix), and if the file is one of the inputs, or has an extension other than `.pgn` or `.txt`.
+    /// As for [`fix`](Self::fix), and if the file is `-` or one of the inputs, or has an extension other than `.pgn` or `.txt`.
     pub fn fix_to_file(
         self,
         options: &FixOptions,
@@ -68,6 +68,9 @@ impl Scan {
         remark: impl FnMut(Remark) + Send,
     ) -> Result<RepairCounts, Error> {
         let name = path.as_ref().to_string_lossy();
+        if name == "-" {
+            return Err(Error::Request("`-` names no file to write a repair to".into()));
+        }
         if let Some(extension) = extensions(&name).0.filter(|extension| !["pgn", "txt"].contains(&extension.as_str())) {
             return Err(Error::Request(format!("{name}: a repair is written as PGN, and not as .{extension}")));
         }
