@@ -1,6 +1,7 @@
 //! `adli solve`.
 
 use std::{
+    fmt,
     io::{self, IsTerminal, Write},
     sync::atomic::Ordering,
     time::Instant,
@@ -34,7 +35,7 @@ use crate::{
         text::Coloring,
     },
     scan::Games,
-    solve::{Entry, Progress, Solution, Solver, Verdict, solve_all},
+    solve::{Entry, Limits, Progress, Solution, Solver, Verdict, solve_all},
     tools::PROBLEMS_AT_ONCE,
     words::thousands,
 };
@@ -66,11 +67,13 @@ pub(super) struct Solve {
     #[arg(long, help_heading = "Problem")]
     mate: bool,
     /// Give up on a problem after examining so many positions
-    #[arg(long, value_name = "N", default_value = "300M", value_parser = amount, help_heading = "Problem")]
-    max_nodes: u64,
+    #[arg(long, value_name = "N", default_value_t = Amount(Limits::DEFAULT.nodes), value_parser = amount)]
+    #[arg(help_heading = "Problem")]
+    max_nodes: Amount,
     /// The bytes that each problem in progress may use
-    #[arg(long, value_name = "SIZE", default_value = "1G", value_parser = memory, help_heading = "Problem")]
-    max_memory: usize,
+    #[arg(long, value_name = "SIZE", default_value_t = Amount(Limits::DEFAULT.bytes as u64), value_parser = memory)]
+    #[arg(help_heading = "Problem")]
+    max_memory: Amount,
     /// A ruleset to solve under; repeat it [default: each record's own]
     #[arg(long, value_name = "NAME|FILE", value_delimiter = ',', conflicts_with = "rules", help_heading = "Rules")]
     under: Vec<String>,
@@ -146,7 +149,8 @@ impl Solve {
     }
 
     fn options(&self) -> SolveOptions {
-        let Solve { moves, mate, max_nodes, max_memory, .. } = *self;
+        let Solve { moves, mate, max_nodes: Amount(max_nodes), max_memory: Amount(bytes), .. } = *self;
+        let max_memory = bytes.try_into().unwrap_or(usize::MAX);
         SolveOptions { moves, mate, max_nodes, max_memory, ..SolveOptions::default() }
     }
 
@@ -246,18 +250,31 @@ impl SolveRun {
 }
 
 /// A number such as 5000, 300M or 1.5G.
-fn amount(text: &str) -> Result<u64, &'static str> {
+#[derive(Clone, Copy)]
+struct Amount(u64);
+
+const UNITS: [(&str, u64); 5] =
+    [("T", 1_000_000_000_000), ("G", 1_000_000_000), ("M", 1_000_000), ("K", 1_000), ("", 1)];
+
+impl fmt::Display for Amount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (unit, scale) = UNITS.into_iter().find(|&(_, scale)| self.0.is_multiple_of(scale)).unwrap_or(("", 1));
+        write!(f, "{}{unit}", self.0 / scale)
+    }
+}
+
+fn amount(text: &str) -> Result<Amount, &'static str> {
     let text = text.to_ascii_uppercase().replace('_', "");
-    let scaled = |(unit, scale): (&str, f64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale);
-    let amount = [("K", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12), ("", 1.0)].into_iter().find_map(scaled);
-    amount.filter(|&amount| amount >= 1.0).map(|amount| amount as u64).ok_or("write a number such as 500M or 4G")
+    let scaled = |(unit, scale): (&str, u64)| Some(text.strip_suffix(unit)?.trim().parse::<f64>().ok()? * scale as f64);
+    let amount = UNITS.into_iter().find_map(scaled).filter(|&amount| amount >= 1.0);
+    amount.map(|amount| Amount(amount as u64)).ok_or("write a number such as 500M or 4G")
 }
 
 /// A number of bytes, such as 500M or 4GB.
-fn memory(text: &str) -> Result<usize, &'static str> {
+fn memory(text: &str) -> Result<Amount, &'static str> {
     let bytes = amount(text.trim_end_matches(['b', 'B']))?;
-    if bytes < 1_000_000 {
+    if bytes.0 < 1_000_000 {
         return Err("the least is 1M; write a size such as 500M or 4G");
     }
-    Ok(bytes.try_into().unwrap_or(usize::MAX))
+    Ok(bytes)
 }

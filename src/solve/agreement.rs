@@ -5,8 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::{
-    Aim, Answer, Limit, Limits, Progress, Solver, Stipulation, budget::Budget, prover::Prover, retrograde::Retrograde,
-    search::Search,
+    Aim, Answer, Limit, Limits, Progress, Solver, Stipulation,
+    budget::Budget,
+    prover::Prover,
+    retrograde::Retrograde,
+    search::{Attack, Search},
 };
 use crate::rules::{
     board::{Color, Square, SquareSet},
@@ -100,6 +103,39 @@ fn the_search_agrees_with_a_full_width_one() {
     }
 }
 
+/// Under each of a range of bounds, all that a solution claims must be true. Counts the wins that were cut off.
+fn bounded_claims_hold<B: SquareSet>(root: &Position<'_, B>, aim: Aim, most: u32) -> u32 {
+    let us = root.turn();
+    let progress = Progress::default();
+    let mut cut_off = 0;
+    for nodes in [30, 100, 300, 1_000, 3_000] {
+        let limits = Limits { nodes, ..AMPLE };
+        let solver = Solver { limits, finds_defences: true };
+        let solution = solver.prove(root, Stipulation { aim, moves: Some(most) }, &mut Budget::new(limits, &progress));
+        let (Answer::Win(moves), Some(unfinished)) = (solution.answer, solution.unfinished) else { continue };
+        cut_off += 1;
+        assert!(solution.keys.contains(&solution.line[0]), "{root:?}");
+        assert!(plainly_wins(&root.after(solution.line[0]), us, aim, moves - 1), "{root:?}");
+        assert!(solution.keys.iter().all(|&key| plainly_wins(&root.after(key), us, aim, most - 1)), "{root:?}");
+        assert!(!plainly_wins(root, us, aim, unfinished.ruled_out), "{root:?}");
+        assert!(solution.may_be_shorter() || !plainly_wins(root, us, aim, moves - 1), "{root:?}");
+        assert_eq!(solution.judge(most, None), None);
+    }
+    cut_off
+}
+
+#[test]
+fn a_win_that_is_cut_off_claims_only_what_is_true() {
+    for name in ["chess", "shatranj", "threecheck", "xiangqi"] {
+        let ruleset = Rulesets::new().find(name).unwrap();
+        let mut random = Rng::with_seed(13);
+        at_any_width!(AnyPosition, &Board::start(&ruleset, 0).position, start => {
+            let cut_off: u32 = (0..60).map(|_| bounded_claims_hold(&random_position(start, &mut random), Aim::Win, 3)).sum();
+            assert!(cut_off > 0, "no win was cut off under {name}");
+        });
+    }
+}
+
 /// A built-in's mechanisms on a board small enough for every ending to be analysed at once, and an ending.
 const SMALL: [(&str, &str, &str); 17] = [
     ("chess", "k3/4/1r2/2QK w", ""),
@@ -141,7 +177,7 @@ fn analysis_agrees<B: SquareSet>(root: &Position<'_, B>, aim: Aim) -> Result<u32
     let mut decided = 0;
     let [mut one, mut other] = [(); 2].map(|()| Budget::new(AMPLE, &progress));
     let mut exact = Retrograde::new(root, aim, &mut one);
-    let mut search = Search::new(root.laws(), aim, &mut other);
+    let mut search = Search::new(root.laws(), aim, Attack::AnyMove, &mut other);
     let mut position = root.clone();
     for step in 0..300 {
         let us = position.turn();

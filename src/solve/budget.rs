@@ -12,6 +12,10 @@ pub(crate) struct Limits {
     pub bytes: usize,
 }
 
+impl Limits {
+    pub const DEFAULT: Limits = Limits { nodes: 300_000_000, bytes: 1_000_000_000 };
+}
+
 /// The limit that the work ran into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Limit {
@@ -53,10 +57,15 @@ impl<'p> Budget<'p> {
         if self.spent > self.limits.nodes { Err(Limit::Nodes) } else { Ok(()) }
     }
 
+    /// How many positions have been examined.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Runs `work` with the limit on positions divided by `parts`.
     pub fn with_share<T>(&mut self, parts: u64, work: impl FnOnce(&mut Self) -> T) -> T {
         let whole = self.limits.nodes;
-        self.limits.nodes = whole.min(self.spent + whole / parts);
+        self.limits.nodes = whole.min(self.spent.saturating_add(whole / parts));
         let result = work(self);
         self.limits.nodes = whole;
         result

@@ -15,7 +15,7 @@ mod table;
 pub(crate) use budget::{Limit, Limits, Progress};
 pub(crate) use pool::solve_all;
 pub(crate) use problem::{Entry, Problem};
-pub(crate) use solution::{Answer, Solution, Verdict};
+pub(crate) use solution::{Answer, Solution, Unfinished, Verdict};
 pub(crate) use solver::Solver;
 pub(crate) use stipulation::{Aim, Stipulation};
 

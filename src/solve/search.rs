@@ -13,8 +13,24 @@ const DEEPEST: u32 = 200;
 /// What one remembered position may cost: its map can be half empty, and is copied as it grows.
 const ENTRY_BYTES: usize = 112;
 
+/// A search is hopeless if it is on course to need its budget so many times over.
+const HOPELESS: f64 = 10.0;
+/// Its course is judged by a depth that took at least this part of the budget, since the first few grow unevenly.
+const EVIDENCE: u64 = 100;
+/// And it is judged only so many depths ahead, since growth slows as positions recur.
+const FORESIGHT: u32 = 3;
+
+/// The moves that the side which is to win may make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Attack {
+    AnyMove,
+    /// Checks, and a move that ends the game.
+    Checks,
+}
+
 pub(super) struct Search<'b, 'p> {
     aim: Aim,
+    attack: Attack,
     /// Whether only a check can end the game as the aim asks.
     ends_in_check: bool,
     budget: &'b mut Budget<'p>,
@@ -24,6 +40,8 @@ pub(super) struct Search<'b, 'p> {
     killers: [[Move; 2]; DEEPEST as usize + 1],
     /// The side to move at the root has no win in so many moves.
     pub ruled_out: u32,
+    /// Whether to stop before the budget is spent, once the moves stipulated are plainly out of reach.
+    pub stops_if_hopeless: bool,
 }
 
 /// What is known of the moves that a win takes from one position.
@@ -36,7 +54,7 @@ struct Proof {
 }
 
 impl<'b, 'p> Search<'b, 'p> {
-    pub fn new(laws: &Laws, aim: Aim, budget: &'b mut Budget<'p>) -> Self {
+    pub fn new(laws: &Laws, aim: Aim, attack: Attack, budget: &'b mut Budget<'p>) -> Self {
         let is_won_otherwise = |&rule: &EndingRule| match rule {
             EndingRule::Checkmate | EndingRule::CheckLimit => false,
             EndingRule::Stalemate => laws.stalemate != Stalemate::Draw,
@@ -44,7 +62,16 @@ impl<'b, 'p> Search<'b, 'p> {
         };
         let ends_in_check = aim == Aim::Mate || !laws.ending_order.iter().any(is_won_otherwise);
         let killers = [[Move::NULL; 2]; _];
-        Search { aim, ends_in_check, budget, proofs: Default::default(), killers, ruled_out: 0 }
+        let proofs = Default::default();
+        Search { aim, attack, ends_in_check, budget, proofs, killers, ruled_out: 0, stops_if_hopeless: false }
+    }
+
+    /// Whether so many more depths would far outrun the budget, if each grew on the last as the last two did.
+    fn is_hopeless(&self, [before, last]: [u64; 2], depths: u32) -> bool {
+        let growth = last as f64 / before.max(1) as f64;
+        let needed = (0..depths.min(FORESIGHT)).fold(last as f64, |cost, _| cost * growth);
+        let budget = self.budget.limits.nodes;
+        last >= budget / EVIDENCE && needed > HOPELESS * budget as f64
     }
 
     /// Whether `winner` can force a win in at most so many more moves of its own.
@@ -109,7 +136,11 @@ impl<'b, 'p> Search<'b, 'p> {
         moves: u8,
     ) -> Result<bool, Limit> {
         let attacks = position.turn() == winner;
-        let serves = self.prove(&position.after(mv), winner, moves - u8::from(attacks))? == attacks;
+        let after = position.after(mv);
+        if attacks && !self.allows(&after) {
+            return self.budget.spend().map(|()| false);
+        }
+        let serves = self.prove(&after, winner, moves - u8::from(attacks))? == attacks;
         if serves {
             *self.killer(position, moves) = mv;
         }
@@ -156,28 +187,26 @@ impl<'b, 'p> Search<'b, 'p> {
         }
         let killer = *self.killer(position, moves);
         let mut choices = Vec::with_capacity(64);
-        position.each_move(|mv| {
-            if mv != best {
-                choices.push((0, mv));
-            }
-        });
-        for (cost, mv) in &mut choices {
+        for mv in position.legal_moves().into_iter().filter(|&mv| mv != best) {
             self.budget.spend()?;
-            let after = position.after(*mv);
+            let after = position.after(mv);
+            if position.turn() == winner && !self.allows(&after) {
+                continue;
+            }
             let mut replies = 0u32;
             if moves > 2 || after.in_check() || after.laws().forced_capture {
                 after.each_move(|_| replies += 1);
             } else {
                 replies = 32;
             }
-            let weight = if *mv == killer {
+            let weight = if mv == killer {
                 1
-            } else if position.captured(*mv).is_some() {
+            } else if position.captured(mv).is_some() {
                 2
             } else {
                 3
             };
-            *cost = replies * weight;
+            choices.push((replies * weight, mv));
         }
         choices.sort_unstable();
         for (_, mv) in choices {
@@ -195,14 +224,36 @@ impl<'t, B: SquareSet> Prover<'t, B> for Search<'_, '_> {
         if wins || moves <= DEEPEST { Ok(wins) } else { Err(Limit::Depth) }
     }
 
+    #[inline]
+    fn allows(&self, after: &Position<'t, B>) -> bool {
+        self.attack == Attack::AnyMove || after.in_check() || (!self.ends_in_check && after.finish().is_some())
+    }
+
+    /// The move that the proof began with, which costs next to nothing to find again.
+    fn key(&mut self, position: &Position<'t, B>, moves: u32) -> Result<Option<Move>, Limit> {
+        let us = position.turn();
+        let moves = moves.min(DEEPEST) as u8;
+        match self.proofs[us.index()].get(&position.fingerprint()) {
+            Some(proof) if proof.at_most <= moves => Ok(Some(proof.best)),
+            _ => self.first_to_serve(position, us, moves),
+        }
+    }
+
     fn answer(&mut self, position: &Position<'t, B>, stipulated: Option<u32>) -> Result<Answer, Limit> {
         let us = position.turn();
+        let mut costs = [0; 2];
         for moves in 0..=stipulated.unwrap_or(u32::MAX) {
+            let spent = self.budget.spent();
             if self.wins(position, us, moves)? {
                 return Ok(Answer::Win(moves));
             }
             self.ruled_out = moves;
-            if stipulated.is_none() && self.wins(position, !us, moves)? {
+            costs = [costs[1], self.budget.spent() - spent];
+            if let Some(most) = stipulated {
+                if self.stops_if_hopeless && self.is_hopeless(costs, most - moves) {
+                    return Err(Limit::Nodes);
+                }
+            } else if self.attack == Attack::AnyMove && self.wins(position, !us, moves)? {
                 return Ok(Answer::Loss(moves));
             }
         }

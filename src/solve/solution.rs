@@ -1,7 +1,7 @@
 //! What solving a problem comes to.
 
 use super::Limit;
-use crate::rules::engine::Move;
+use crate::{rules::engine::Move, sort::ColdSort};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Solution {
@@ -12,8 +12,17 @@ pub(crate) struct Solution {
     pub line: Vec<Move>,
     /// For each reply to the line's key, the best play from that reply on. The longest come first.
     pub defences: Vec<Vec<Move>>,
-    /// None without a number of moves to hold the answer to, or without an answer.
+    /// None without a number of moves to hold the answer to, or if the work is unfinished.
     pub verdict: Option<Verdict>,
+    /// Set if a limit ended the work. A win is proved all the same, but it may have more keys, and a line of only one.
+    pub unfinished: Option<Unfinished>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Unfinished {
+    pub limit: Limit,
+    /// There is known to be no win in this many moves.
+    pub ruled_out: u32,
 }
 
 /// How the side to move fares. Moves are the winner's.
@@ -25,11 +34,7 @@ pub(crate) enum Answer {
     None,
     Draw,
     Loss(u32),
-    Unknown {
-        limit: Limit,
-        /// There is known to be no win in this many moves.
-        ruled_out: u32,
-    },
+    Unknown,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
@@ -50,15 +55,26 @@ impl Answer {
 
 impl From<Answer> for Solution {
     fn from(answer: Answer) -> Solution {
-        Solution { answer, keys: Vec::new(), line: Vec::new(), defences: Vec::new(), verdict: None }
+        Solution { answer, keys: Vec::new(), line: Vec::new(), defences: Vec::new(), verdict: None, unfinished: None }
     }
 }
 
 impl Solution {
+    /// Whether it has a win, and a shorter one has not been ruled out.
+    pub fn may_be_shorter(&self) -> bool {
+        self.answer.moves().zip(self.unfinished).is_some_and(|(moves, known)| known.ruled_out + 1 < moves)
+    }
+
+    pub(super) fn add_keys(&mut self, keys: &[Move]) {
+        self.keys.extend(keys);
+        sort_by_squares(&mut self.keys);
+        self.keys.dedup();
+    }
+
     /// The verdict on a stipulation of so many moves, where the record gives one of `claimed` as the key.
     pub(super) fn judge(&self, stipulated: u32, claimed: Option<&[Move]>) -> Option<Verdict> {
         Some(match (self.answer, &self.keys[..]) {
-            (Answer::Unknown { .. }, _) => return None,
+            _ if self.unfinished.is_some() => return None,
             (_, []) => Verdict::NoSolution,
             (_, [_, _, ..]) => Verdict::Cooked,
             (Answer::Win(moves), _) if moves < stipulated => Verdict::Short,
@@ -66,4 +82,9 @@ impl Solution {
             _ => Verdict::Sound,
         })
     }
+}
+
+/// Puts moves in an order that does not depend on the move generator.
+pub(super) fn sort_by_squares(moves: &mut [Move]) {
+    moves.cold_sort_by_key(|mv| (mv.from, mv.to, *mv));
 }

@@ -42,8 +42,8 @@ impl Default for SolveOptions {
         SolveOptions {
             moves: None,
             mate: false,
-            max_nodes: 300_000_000,
-            max_memory: 1_000_000_000,
+            max_nodes: Limits::DEFAULT.nodes,
+            max_memory: Limits::DEFAULT.bytes,
             stop: Arc::default(),
         }
     }
@@ -106,7 +106,8 @@ impl Product for Vec<Entry> {
 }
 
 impl Position {
-    /// Finds the shortest forced win, every key and the verdict.
+    /// Finds the shortest forced win, every key and the verdict. Past a bound, it gives what was proved, and a
+    /// [`reason`](Solved::reason).
     ///
     /// ```
     /// let chess = adli::Position::default().ruleset().clone();

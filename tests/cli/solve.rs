@@ -65,6 +65,23 @@ fn past_the_bound_nothing_is_guessed() {
 }
 
 #[test]
+fn a_win_that_is_proved_is_reported_past_the_bound() {
+    let legacy = "rne1kenr/p2ppppp/1pp5/4NN2/2F5/2K1E3/8/8 w";
+    let morphy = "kbK5/pp6/1P6/8/8/8/8/R7 w";
+    let run = |fen, options: &str| {
+        let arguments: Vec<_> = ["solve", "--fen", fen].into_iter().chain(options.split(' ')).collect();
+        adli(&arguments).transcript()
+    };
+    let runs = [
+        run(legacy, "--rules shatranj --in 8 --mate --max-nodes 100K --format csv"),
+        run(legacy, "--rules shatranj --mate --max-nodes 10M --format csv"),
+        // The key is quiet, and only the search for others is cut off.
+        run(morphy, "--in 30 --max-nodes 20K"),
+    ];
+    assert_snapshot!(runs.concat());
+}
+
+#[test]
 fn stipulations_as_people_write_them() {
     let problem = |text: &str| format!("[FEN \"k7/8/1K6/8/8/8/8/7R w\"]\n[Stipulation \"{text}\"]\n\n*\n\n");
     let texts = [

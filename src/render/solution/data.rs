@@ -30,15 +30,15 @@ pub struct Solved {
     pub stipulation: Option<String>,
     /// How the side to move fares: `win`, `draw`, `loss`, `none` (no win in time) or `unknown`.
     pub result: Option<&'static str>,
-    /// How many moves the winner needs.
+    /// How many moves the winner needs. If there is a `reason`, fewer may do.
     pub moves: Option<u32>,
-    /// Every first move that wins in time, in UCI.
+    /// Every first move that wins in time, in UCI. If there is a `reason`, those that were found.
     pub keys: Vec<String>,
     /// Best play for both sides, in SAN.
     pub line: Vec<String>,
     /// On the stipulation: `sound`, `cooked`, `short`, `wrong-key` or `no-solution`.
     pub verdict: Option<&'static str>,
-    /// Why there is no result, or none that a search found.
+    /// Why there is no result, or none that a search found; or what a bound has left open about a win.
     pub reason: Option<String>,
 }
 
@@ -74,7 +74,7 @@ impl Solved {
         self.keys = solution.keys.iter().map(|&key| board.uci(key, &board.own_spelling()).chars().collect()).collect();
         self.keys.cold_sort();
         self.line = san(&board, &solution.line);
-        self.reason = reason(problem, solution.answer);
+        self.reason = reason(problem, solution);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::{
     rules::{board::Color, engine::Move, play::Board},
-    solve::{Answer, Limit, Problem},
+    solve::{Answer, Limit, Problem, Solution, Unfinished},
     words::{count, option},
 };
 
@@ -32,20 +32,35 @@ pub(super) fn numbered(board: &Board<'_>, line: &[Move]) -> Vec<String> {
     words
 }
 
-/// Why there is no answer: the game is over already, or the solver reached a limit.
-pub(super) fn reason(problem: &Problem, answer: Answer) -> Option<String> {
+/// Why there is no answer, or no whole one: the game is over already, or the solver reached a limit.
+pub(super) fn reason(problem: &Problem, solution: &Solution) -> Option<String> {
     if let Some(finish) = problem.board().finish() {
         return Some(format!("the game is already over: {}, {}", finish.ending, finish.outcome));
     }
-    let Answer::Unknown { limit, ruled_out } = answer else { return None };
+    let Unfinished { limit, ruled_out } = solution.unfinished?;
     let bound = match limit {
         Limit::Nodes if problem.stipulation.moves.is_none() => {
             format!("the bound on time was reached; give {}, or raise {}", option("moves"), option("max_nodes"))
+        }
+        Limit::Nodes if solution.answer != Answer::Unknown => {
+            format!("the search does not fit the bound on time; raise {}", option("max_nodes"))
         }
         Limit::Nodes => format!("the bound on time was reached; raise {}", option("max_nodes")),
         Limit::Memory => format!("the bound on memory was reached; raise {}", option("max_memory")),
         Limit::Depth => "the play is longer than the solver can follow".into(),
     };
-    let known = format!("there is no {} in {}, and then ", problem.stipulation.aim, count(ruled_out.into(), "move"));
-    Some(if ruled_out == 0 { bound } else { known + &bound })
+    let aim = problem.stipulation.aim;
+    Some(match solution.answer {
+        Answer::Win(moves) if solution.may_be_shorter() => {
+            format!("other keys, and a {aim} in {}, are not ruled out: {bound}", range(ruled_out + 1, moves - 1))
+        }
+        Answer::Win(_) => format!("other keys are not ruled out: {bound}"),
+        _ if ruled_out == 0 => bound,
+        _ => format!("there is no {aim} in {}, and then {bound}", count(ruled_out.into(), "move")),
+    })
+}
+
+/// "6", or "4 to 6".
+fn range(least: u32, most: u32) -> String {
+    if least == most { least.to_string() } else { format!("{least} to {most}") }
 }

@@ -37,8 +37,14 @@ pub(super) fn finding(problem: &Problem, solution: &Solution) -> String {
     let aim = asked.aim;
     let keys = || list(solution.keys.iter().flat_map(|&key| san(&board, &[key])), "and");
     let is_one = solution.keys.len() == 1;
-    match (reason(problem, solution.answer), solution.answer) {
-        (Some(reason), Answer::Unknown { .. }) => format!("Unknown: {reason}"),
+    match (reason(problem, solution), solution.answer) {
+        (Some(reason), Answer::Unknown) => format!("Unknown: {reason}"),
+        (Some(reason), Answer::Win(moves)) if solution.unfinished.is_some() => {
+            let key = san(&board, &solution.line).into_iter().next().unwrap_or_default();
+            let at_most = if solution.may_be_shorter() { "at most " } else { "" };
+            let others = if is_one { String::new() } else { format!(" (the keys so far are {})", keys()) };
+            format!("{key} {aim}s in {at_most}{moves}{others}, but {reason}")
+        }
         (Some(reason), _) => format!("Nothing to solve: {reason}"),
         (_, Answer::Win(moves)) if is_one => format!("{} {aim}s in {moves}", keys()),
         (_, Answer::Win(moves)) => match asked.moves.filter(|&most| most > moves) {
@@ -47,23 +53,23 @@ pub(super) fn finding(problem: &Problem, solution: &Solution) -> String {
         },
         (_, Answer::Loss(moves)) => format!("{us} loses: {} {aim}s in {moves}", side(&board, !board.turn())),
         (_, Answer::Draw) => format!("A draw: neither side can force a {aim}"),
-        (_, Answer::None | Answer::Unknown { .. }) => format!("{us} cannot force it"),
+        (_, Answer::None | Answer::Unknown) => format!("{us} cannot force it"),
     }
 }
 
 /// Best play for both sides, and how it ends.
 pub(super) fn main_line(board: &Board<'_>, solution: &Solution) -> Option<String> {
     let line = &solution.line;
-    (!line.is_empty()).then(|| format!("{} {}", numbered(board, line).join(" "), ending(board, line)))
+    (!line.is_empty()).then(|| numbered(board, line).join(" ") + &ending(board, line))
 }
 
-/// "(1-0 bare-king)".
+/// " (1-0 bare-king)", if the line ends the game.
 fn ending(board: &Board<'_>, line: &[Move]) -> String {
     let mut board = board.clone();
     for &mv in line {
         board.play(mv);
     }
-    board.finish().map_or_else(String::new, |finish| format!("({} {})", finish.outcome, finish.ending))
+    board.finish().map_or_else(String::new, |finish| format!(" ({} {})", finish.outcome, finish.ending))
 }
 
 /// The replies to the key other than the line's own. Those that meet the same answer share a row.
