@@ -108,6 +108,15 @@ const STARTS: &[&str] = &[
     "{\"white\":\"A\",\"movetext\":\"",
     "white,black,movetext\nA,B,",
     "FORMAT WXF\nSTART{",
+    "[DhtmlXQ][DhtmlXQ_movelist]",
+    "[초차림 \"마상마상\"]\n[한차림 \"마상마상\"]\n1. ",
+];
+
+/// A sound file in each format of xiangqi and janggi.
+const POINT_RECORDS: &[&[u8]] = &[
+    include_bytes!("../fixtures/xiangqi/plain.xqf"),
+    include_bytes!("../fixtures/xiangqi/scrambled.xqf"),
+    include_bytes!("../fixtures/xiangqi/study.ubb"),
 ];
 
 /// The formats that are read back, apart from PGN. Parquet is slow to set up, and so is picked less often.
@@ -173,6 +182,21 @@ proptest! {
             *at.get_mut(&mut exported) = byte;
         }
         prop_assert!(String::from_utf8(export(&exported, WHOLE, Format::Jsonl)).is_ok());
+    }
+
+    #[test]
+    fn a_damaged_game_of_xiangqi_or_janggi_costs_no_other(sound in prop::sample::select(POINT_RECORDS), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4), chunk_size in 1..3000usize) {
+        let mut damaged = sound.to_vec();
+        // The first bytes are what tells a game from the end of the one before it.
+        let body = &mut damaged[12..];
+        for (at, byte) in damage {
+            *at.get_mut(body) = byte;
+        }
+        let separator: &[u8] = if sound.starts_with(b"XQ") { b"" } else { b"\n" };
+        let input = [sound, &damaged, sound].join(separator);
+        prop_assert_eq!(text(export(&input, chunk_size, Format::Jsonl)), text(export(&input, WHOLE, Format::Jsonl)));
+        let (all, expected) = (contents(&input), contents(sound));
+        prop_assert!(!expected.is_empty() && all.starts_with(&expected) && all.ends_with(&expected));
     }
 
     #[test]

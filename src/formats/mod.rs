@@ -4,18 +4,22 @@ pub(crate) mod book;
 #[cfg(feature = "chessbase")]
 pub(crate) mod chessbase;
 pub(crate) mod csv;
+pub(crate) mod dhtmlxq;
 pub(crate) mod epd;
+pub(crate) mod gib;
 pub(crate) mod input;
 pub(crate) mod jobs;
 pub(crate) mod json;
 pub(crate) mod output;
 pub(crate) mod parquet;
 pub(crate) mod pgn;
+mod points;
 pub(crate) mod read;
 pub(crate) mod table;
 pub(crate) mod workbook;
 pub(crate) mod write;
 pub(crate) mod wxf;
+pub(crate) mod xqf;
 
 /// The newest version of the JSON record and the Parquet tables that this release reads, and the one that it writes.
 const RECORD_FORMAT: u32 = 1;

@@ -1,6 +1,7 @@
 //! Compression, folders, encodings, limits, and inputs and outputs that fail.
 
 mod formats;
+mod xqf;
 
 use std::io::{Cursor, Read, Write};
 

@@ -1,6 +1,6 @@
 //! Tells by its first bytes how a stream is stored, and unwraps it down to text.
 
-use std::{io, path::PathBuf, sync::Arc};
+use std::{io, io::Read, mem, path::PathBuf, sync::Arc};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 use encoding_rs_io::DecodeReaderBytesBuilder;
@@ -10,7 +10,7 @@ use super::compression::decoder;
 #[cfg(feature = "compression")]
 use super::decoders::decoder;
 use super::{
-    bytes::{Bytes, peek},
+    bytes::{Bytes, peek, read_ahead},
     compression::{Compression, Packing},
 };
 use crate::formats::jobs::Jobs;
@@ -124,6 +124,14 @@ impl<'a> Stream<'a> {
             text.path = None;
         }
         if is_binary(&text.head) { refuse("a binary file") } else { Ok(text) }
+    }
+
+    /// Copies so many of its first bytes into its head.
+    pub fn lengthen_head(&mut self, length: usize) {
+        let mut rest = mem::replace(&mut self.bytes, Box::new(io::empty()));
+        self.head.clear();
+        read_ahead(&mut rest, length, &mut self.head);
+        self.bytes = Box::new(io::Cursor::new(self.head.clone()).chain(rest));
     }
 
     /// The bytes as a file, to be read out of order. Those that are no file's are first spooled to disk.

@@ -22,7 +22,8 @@ pub(crate) trait TextFormat: Send + Sync + 'static {
     /// Takes the start of a record that is past the limit.
     fn load_too_long(&self, bytes: Vec<u8>, batch: &mut Batch) {
         let (head, rest) = bytes.split_at(split::clean_end(&bytes[..bytes.len().min(256)]));
-        batch.build(&Decoded::new(head)).refuse("the record is longer than 128 MiB, or never ends").finish();
+        let why = format!("the record is longer than {} MiB, or never ends", Self::LONGEST >> 20);
+        batch.build(&Decoded::new(head)).refuse(why).finish();
         batch.pass_over(rest, PassedOver::Refused);
     }
 
@@ -47,6 +48,18 @@ pub(crate) struct ChunkText {
     pub ends_file: bool,
     /// Whether the stream failed after it, so that its last record may only seem whole.
     pub breaks_off: bool,
+}
+
+/// Cuts a window before its last record, given where each starts.
+pub(crate) fn cut_at_last(starts: impl Iterator<Item = usize>) -> Cut {
+    starts.last().filter(|&start| start > 0).map_or(Cut::Later, Cut::At)
+}
+
+/// The parts of a chunk, given where each record starts. Any text before the first is a part too.
+pub(crate) fn split_at(bytes: &[u8], starts: impl Iterator<Item = usize>) -> impl Iterator<Item = &[u8]> {
+    let mut start = 0;
+    let parts = starts.chain([bytes.len()]).map(move |end| &bytes[mem::replace(&mut start, end)..end]);
+    parts.filter(|part| !part.is_empty())
 }
 
 /// The chunks of a text, each of `size` bytes unless a record needs more.

@@ -18,7 +18,8 @@ const BY_LINES: [(&[&str], &str); 5] = [
 ];
 
 /// Files with these extensions, if no reader knows their first bytes, and what to say of them.
-const BY_EXTENSIONS: [(&[&str], &str); 6] = [
+const BY_EXTENSIONS: [(&[&str], &str); 7] = [
+    (&["xqf"], "this is not an XQF file, or its first bytes are damaged"),
     (
         &["2cbh", "2cbg", "2cba", "2lid"],
         "this is a ChessBase database in the newer .2cbh format, which adli does not read; save it as .cbh or PGN",

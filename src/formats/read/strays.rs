@@ -6,7 +6,7 @@ use memchr::memmem;
 use super::foreign;
 use crate::{
     formats::{
-        csv, epd,
+        csv, dhtmlxq, epd,
         input::{Storage, binary_kind},
         wxf,
     },
@@ -72,6 +72,8 @@ fn records(text: &str) -> Option<(usize, &'static str)> {
             Some("EPD")
         } else if wxf::read::recognises(line.as_bytes()) {
             Some("WXF")
+        } else if !rest.starts_with(b"{") && dhtmlxq::read::recognises(line.as_bytes()) {
+            Some("DhtmlXQ")
         } else if !rest.starts_with(b"{") && is_table(line, rest, &mut header_searches) {
             Some("a table")
         } else {

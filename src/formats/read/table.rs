@@ -11,9 +11,9 @@ use super::{
 #[cfg(feature = "chessbase")]
 use crate::formats::chessbase;
 use crate::formats::{
-    book, csv, epd,
+    book, csv, dhtmlxq, epd, gib,
     input::{FilePriority, Storage, Stream, extensions},
-    json, parquet, pgn, workbook, wxf,
+    json, parquet, pgn, workbook, wxf, xqf,
 };
 
 /// A format in which games are read.
@@ -45,11 +45,14 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["pgn"], content: Text, rank: Games, recognises: pgn::read::recognises, open: pgn::read::open },
         InputFormat { names: &["json", "jsonl", "ndjson"], content: Text, rank: Exports, recognises: json::read::recognises, open: json::read::open },
         InputFormat { names: &["wxf"], content: Text, rank: Games, recognises: wxf::read::recognises, open: wxf::read::open },
+        InputFormat { names: &["gib"], content: Text, rank: Games, recognises: gib::read::recognises, open: gib::read::open },
         InputFormat { names: &["epd", "fen"], content: Text, rank: Exports, recognises: epd::read::recognises, open: epd::read::open },
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
+        InputFormat { names: &["dhtmlxq", "ubb"], content: Text, rank: Games, recognises: dhtmlxq::read::recognises, open: dhtmlxq::read::open },
         InputFormat { names: &["book"], content: Text, rank: Exports, recognises: book::read::recognises, open: book::read::open },
         InputFormat { names: &["parquet"], content: Binary, rank: Parts, recognises: parquet::read::recognises, open: parquet::read::open },
         InputFormat { names: &["xlsx", "xlsm", "xlsb", "xls", "ods"], content: Binary, rank: Exports, recognises: workbook::recognises, open: workbook::open },
+        InputFormat { names: &["xqf"], content: Binary, rank: Games, recognises: xqf::read::recognises, open: xqf::read::open },
         #[cfg(feature = "chessbase")]
         InputFormat { names: &["cbh"], content: Binary, rank: FilePriority::Database, recognises: chessbase::read::is_database, open: chessbase::read::open },
         #[cfg(feature = "chessbase")]
@@ -87,13 +90,20 @@ impl InputFormat {
         {
             return Err(invalid(refusal));
         }
-        let text = stream.into_text(encoding)?;
-        let head = text.head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&text.head);
+        let mut text = stream.into_text(encoding)?;
+        if chosen.is_none() && dhtmlxq::read::may_be_web_page(without_mark(&text.head)) {
+            text.lengthen_head(dhtmlxq::read::PAGE_HEAD);
+        }
+        let head = without_mark(&text.head);
         let by_columns = || if csv::read::is_table(head, &settings.columns) { InputFormat::named("csv") } else { None };
         let by_content = || formats_with(Content::Text).find(|format| (format.recognises)(head)).or_else(by_columns);
         let by_name = || InputFormat::named(extension.as_deref()?).filter(|format| format.content == Content::Text);
         Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
     }
+}
+
+fn without_mark(head: &[u8]) -> &[u8] {
+    head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head)
 }
 
 fn formats_with(content: Content) -> impl Iterator<Item = &'static InputFormat> {

@@ -41,13 +41,11 @@ struct Wxf;
 
 impl TextFormat for Wxf {
     fn cut(&self, window: &Window<'_>) -> Cut {
-        starts(window.bytes).last().filter(|&start| start > 0).map_or(Cut::Later, Cut::At)
+        chunker::cut_at_last(starts(window.bytes))
     }
 
     fn load(&self, ChunkText { bytes, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
-        let mut start = 0;
-        for end in starts(&bytes).chain([bytes.len()]) {
-            let whole = &bytes[std::mem::replace(&mut start, end)..end];
+        for whole in chunker::split_at(&bytes, starts(&bytes)) {
             let is_blank = |byte: &u8| byte.is_ascii_whitespace() || *byte == 0x1A;
             let text = whole.strip_suffix("\u{FEFF}".as_bytes()).unwrap_or(whole);
             let from = text.iter().position(|byte| !is_blank(byte)).unwrap_or(text.len());

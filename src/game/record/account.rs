@@ -10,6 +10,8 @@ use super::{Place, grammar};
 pub(crate) enum PassedOver {
     /// Spaces, line ends, and the marks that editors leave at the ends of files.
     Blank,
+    /// The same, and the bytes 0xFF that some programs write for the end of a file.
+    Padding,
     /// The format's own comment, or a record that it marks as no game.
     Comment,
     /// A heading, a table's header, or the brackets and fields around a list of records.
@@ -25,6 +27,7 @@ impl PassedOver {
     fn fits(self, bytes: &[u8]) -> bool {
         match self {
             PassedOver::Blank => is_blank(bytes),
+            PassedOver::Padding => trim_padding(bytes).is_empty(),
             PassedOver::Title => !holds_moves(bytes),
             PassedOver::Comment | PassedOver::Prose | PassedOver::Refused => true,
         }
@@ -36,6 +39,19 @@ fn is_blank(mut bytes: &[u8]) -> bool {
         bytes = rest;
     }
     bytes.is_empty()
+}
+
+/// The bytes without [`PassedOver::Padding`] at either end.
+pub(crate) fn trim_padding(mut bytes: &[u8]) -> &[u8] {
+    // Where the user names an encoding, 0xFF has become the replacement character.
+    const MARKS: [&[u8]; 5] = [b"\0", b"\x1A", b"\xFF", "\u{FEFF}".as_bytes(), "\u{FFFD}".as_bytes()];
+    loop {
+        bytes = bytes.trim_ascii();
+        match MARKS.into_iter().find_map(|mark| bytes.strip_prefix(mark).or_else(|| bytes.strip_suffix(mark))) {
+            Some(rest) => bytes = rest,
+            None => return bytes,
+        }
+    }
 }
 
 /// Whether a line, a cell or a string is the moves of a game.

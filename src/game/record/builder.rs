@@ -105,7 +105,6 @@ impl<'b> Builder<'b> {
     }
 
     /// Says that the moves are spelled by adli, whatever language the user's texts are in.
-    #[cfg(feature = "chessbase")]
     pub fn own_letters(&mut self) -> &mut Self {
         self.built.has_own_letters = true;
         self
@@ -221,6 +220,13 @@ impl<'b> Builder<'b> {
         self.last_move = Some(self.lexer.parts.tokens.len());
         let span = self.spell(TokenKind::Unreadable, [&word, "", ""], ' ');
         self.anchor(span, &word)
+    }
+
+    /// Notes what is wrong with the last move, where only its own format can tell.
+    pub fn fault(&mut self, code: Code, message: String) -> &mut Self {
+        let span = self.last_move.map_or_else(Span::default, |index| self.lexer.parts.tokens[index].span);
+        self.add_syntax_error(code, span, message);
+        self
     }
 
     pub fn nag(&mut self, nag: u8) -> &mut Self {
@@ -398,7 +404,8 @@ impl<'b> Builder<'b> {
         self.lexer.parts.syntax_errors.push(SyntaxError { code, span, message: message.into() });
     }
 
-    fn too_long(&mut self) -> &mut Self {
+    /// Makes the record one that is past the limit.
+    pub fn too_long(&mut self) -> &mut Self {
         self.refuse_as(Code::GameTooLong, "the game is longer than 16 MiB".into())
     }
 

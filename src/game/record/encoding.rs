@@ -13,9 +13,32 @@ pub(crate) struct Decoded<'a> {
     pub guess: Option<&'static Encoding>,
 }
 
+/// Where a format's files come from. It settles a guess that the bytes leave open.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Region {
+    WesternEurope,
+    China,
+    Korea,
+}
+
+impl Region {
+    /// The detector knows regions by their top-level domains.
+    fn domain(self) -> &'static [u8] {
+        match self {
+            Region::WesternEurope => b"de",
+            Region::China => b"cn",
+            Region::Korea => b"kr",
+        }
+    }
+}
+
 impl<'a> Decoded<'a> {
     pub fn new(raw: &'a [u8]) -> Decoded<'a> {
-        let (text, guess) = decode(raw);
+        Decoded::from_region(raw, Region::WesternEurope)
+    }
+
+    pub fn from_region(raw: &'a [u8], region: Region) -> Decoded<'a> {
+        let (text, guess) = decode_from(raw, region);
         Decoded { raw, text, guess }
     }
 
@@ -37,6 +60,10 @@ impl<'a> From<&'a str> for Decoded<'a> {
 
 /// The text, and the encoding that was guessed if it was not UTF-8.
 pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static Encoding>) {
+    decode_from(bytes, Region::WesternEurope)
+}
+
+fn decode_from(bytes: &[u8], region: Region) -> (Cow<'_, str>, Option<&'static Encoding>) {
     if let Ok(text) = str::from_utf8(bytes) {
         return (text.into(), None);
     }
@@ -44,9 +71,13 @@ pub(crate) fn decode(bytes: &[u8]) -> (Cow<'_, str>, Option<&'static Encoding>) 
     for line in lines(bytes).filter_map(Result::err) {
         detector.feed(line, false);
     }
-    // The hint settles a short text in favour of Western Europe.
-    let encoding = detector.guess(Some(b"de"), Utf8Detection::Deny);
-    (decode_as(bytes, encoding).into(), Some(encoding))
+    let encoding = detector.guess(Some(region.domain()), Utf8Detection::Deny);
+    let text = match region {
+        Region::WesternEurope => decode_as(bytes, encoding).into(),
+        // Many of these characters' two bytes are also UTF-8, so a short line would pass for that.
+        Region::China | Region::Korea => encoding.decode_without_bom_handling(bytes).0,
+    };
+    (text, Some(encoding))
 }
 
 fn decode_as(bytes: &[u8], encoding: &'static Encoding) -> String {

@@ -26,11 +26,11 @@ mod transcode;
 mod tree;
 mod view;
 
-pub(crate) use account::{PassedOver, Unread, holds_moves};
+pub(crate) use account::{PassedOver, Unread, holds_moves, trim_padding};
 pub(crate) use batch::{Batch, Item};
 pub(crate) use builder::Builder;
 pub(crate) use comment::fits_in_braces;
-pub(crate) use encoding::{Decoded, decode};
+pub(crate) use encoding::{Decoded, Region, decode};
 pub(crate) use lexer::{leading_tags, starts_json, starts_moves, starts_with_tag};
 pub(crate) use limits::{DEEPEST_VARIATION, GAME_BREAK, LONGEST_GAME, MOST_FAULTS, REPAIR_NOTE};
 pub(crate) use place::{Place, newline_of};

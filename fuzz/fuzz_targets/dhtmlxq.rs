@@ -1,0 +1,4 @@
+//! Blocks of DhtmlXQ.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| adli_fuzz::exercise_after(b"[DhtmlXQ]", bytes));

@@ -1,0 +1,34 @@
+//! Tags from the fields of a record.
+
+use crate::{
+    game::{date::Date, record::Builder},
+    rules::{board::Outcome, notation::result},
+};
+
+/// Adds a tag, unless its value is blank. A date is respelled where that is certain.
+pub(crate) fn add_tag(record: &mut Builder<'_>, name: &str, value: &str) {
+    let value = value.replace(char::is_control, " ");
+    let value = value.trim();
+    if value.is_empty() {
+        return;
+    }
+    if name == "Date"
+        && let Ok(date) = Date::parse(value)
+    {
+        record.tag(name, &date.to_string());
+    } else {
+        record.tag(name, value);
+    }
+}
+
+/// Adds the Result tag for what a record says, and gives the outcome. `read` is None for words that it does not
+/// know. They stay as they are, for the replay to report.
+pub(crate) fn add_result(
+    record: &mut Builder<'_>,
+    words: &str,
+    read: impl Fn(&str) -> Option<Option<Outcome>>,
+) -> Option<Outcome> {
+    let outcome = read(words).or_else(|| result::tag_value(words).map(|marker| marker.outcome));
+    add_tag(record, "Result", outcome.map_or(words, |outcome| Outcome::marker(outcome)));
+    outcome.flatten()
+}
