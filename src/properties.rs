@@ -117,6 +117,7 @@ const POINT_RECORDS: &[&[u8]] = &[
     include_bytes!("../fixtures/xiangqi/plain.xqf"),
     include_bytes!("../fixtures/xiangqi/scrambled.xqf"),
     include_bytes!("../fixtures/xiangqi/study.ubb"),
+    include_bytes!("../fixtures/janggi/club.gib"),
 ];
 
 /// The formats that are read back, apart from PGN. Parquet is slow to set up, and so is picked less often.

@@ -4,9 +4,10 @@ use std::{
     fs::File,
     io::{BufWriter, Write},
     path::Path,
+    sync::Arc,
 };
 
-use adli::Position;
+use adli::{Color, Position, Ruleset};
 use fastrand::Rng;
 
 use crate::measure::{Result, Runner};
@@ -80,6 +81,19 @@ impl Input {
     }
 }
 
+/// 200 random games of up to 120 plies as PGN, and how many plies they have.
+pub fn random_games(ruleset: Arc<Ruleset>) -> Result<(String, usize)> {
+    let mut random = Rng::with_seed(1);
+    let (mut text, mut plies) = (String::new(), 0);
+    for _ in 0..200 {
+        let (moves, end) = play(&Position::new(ruleset.clone()), 120, &mut random)?;
+        let result = end.outcome().map_or("*".into(), |outcome| outcome.to_string());
+        plies += moves.split_whitespace().filter(|word| !word.ends_with('.')).count();
+        text += &format!("[Variant \"{}\"]\n[Result \"{result}\"]\n\n{moves}{result}\n\n", ruleset.name());
+    }
+    Ok((text, plies))
+}
+
 fn word(random: &mut Rng, syllables: usize) -> String {
     let letters = [&b"bdfgklmnprstvz"[..], b"aeiou"].into_iter().cycle().take(2 * syllables);
     let word: String = letters.map(|choices| char::from(choices[random.usize(..choices.len())])).collect();
@@ -91,6 +105,9 @@ fn play(start: &Position, plies: usize, random: &mut Rng) -> Result<(String, Pos
     let (mut text, mut position) = (String::new(), start.clone());
     for _ in 0..plies {
         let Some(mv) = random.choice(position.legal_moves()) else { break };
+        if position.turn() == Color::White {
+            text += &format!("{}. ", position.move_number());
+        }
         text += &(position.san(mv)? + " ");
         position.play(mv)?;
     }

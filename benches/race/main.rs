@@ -9,10 +9,11 @@ use std::{
     process::Command,
 };
 
+use adli::Rulesets;
 use clap::{Parser, ValueEnum};
 
 use self::{
-    input::{ADLI, Input},
+    input::{ADLI, Input, random_games},
     measure::{Result, Runner, in_turns, output, report, report_times, works},
 };
 
@@ -33,10 +34,7 @@ struct Options {
     /// Which races to run
     #[arg(long, value_delimiter = ',', default_value = "check")]
     races: Vec<Race>,
-    /// A folder with a file of games for each ruleset, named after it
-    #[arg(long, default_value = "fixtures/games")]
-    rulesets: PathBuf,
-    /// An earlier build of adli, to join the races `check`, `tables` and `search`
+    /// An earlier build of adli, to join the races `check`, `tables`, `search` and `rulesets`
     #[arg(long)]
     released: Option<String>,
     /// A ChessBase database, to be converted
@@ -255,30 +253,29 @@ fn race_small(options: &Options, folder: &Path) -> Result<()> {
 }
 
 fn race_rulesets(options: &Options, peer: &str, folder: &Path) -> Result<()> {
-    let mut files = fs::read_dir(&options.rulesets)?.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "pgn"));
-    files.sort_by_key(|file| (!file.ends_with("chess.pgn"), file.clone()));
-    let (mut runners, mut plies) = (Vec::new(), Vec::new());
-    for file in files {
-        let valid = output(&[ADLI, "convert", "--where", "valid", &file.to_string_lossy()])?;
-        let input = Input::repeated(folder, &valid, options.size / 5)?;
-        let table = String::from_utf8(output(&[ADLI, "convert", "--to", "csv", "--columns", "plies", &input.path])?)?;
-        if runners.is_empty() {
-            runners.push(input.runner("chess, by pgn-reader + shakmaty", &[peer, "validate", "FILE"]));
-        }
-        runners.push(Runner {
-            name: file.file_stem().unwrap_or_default().to_string_lossy().into(),
-            ..input.adli("check -j 1")
-        });
-        plies.resize(runners.len(), table.lines().skip(1).map(str::parse::<f64>).sum::<std::result::Result<f64, _>>()?);
+    println!("\n| Ruleset | million plies a second | speed | against the earlier build |\n|---|--:|--:|--:|");
+    let rulesets = Rulesets::new();
+    let games_of = |ruleset| {
+        let (text, plies) = random_games(ruleset)?;
+        let input = Input::repeated(folder, text.as_bytes(), options.size / 10)?;
+        Result::Ok((plies as f64 * input.megabytes / text.len() as f64, input))
+    };
+    let (chess_plies, chess) = games_of(rulesets.get("chess")?)?;
+    let listed = String::from_utf8(output(&[ADLI, "rules", "list", "--format", "csv"])?)?;
+    for name in listed.lines().skip(1).filter_map(|line| line.split(',').next()) {
+        let ruleset = rulesets.get(name)?;
+        let (plies, input) = games_of(ruleset.clone())?;
+        let mut builds = options.builds(&input, "check -j 1");
+        // An earlier build may not know the ruleset.
+        builds.retain(|build| works(&Vec::from_iter(build.commands[0].iter().map(String::as_str))));
+        builds.insert(0, chess.runner("peer", &[peer, "validate", "FILE"]));
+        let costs = in_turns(&builds, options.rounds)?;
+        let [peer, earlier @ .., current] = &costs[..] else { return Err(format!("{} fails", ruleset.name()).into()) };
+        let rate = plies / current.cpu;
+        let change = earlier.first().map(|earlier| format!("{:.2}", earlier.cpu / current.cpu)).unwrap_or_default();
+        println!("| {} | {rate:.1} | {:.2} | {change} |", ruleset.name(), rate * peer.cpu / chess_plies);
+        fs::remove_file(input.path)?;
     }
-    println!("\n| Ruleset | million plies a second | speed |\n|---|--:|--:|");
-    let rates: Vec<_> =
-        in_turns(&runners, options.rounds)?.iter().zip(plies).map(|(cost, plies)| plies / cost.cpu / 1e6).collect();
-    runners
-        .iter()
-        .zip(&rates)
-        .for_each(|(runner, rate)| println!("| {} | {rate:.1} | {:.2} |", runner.name, rate / rates[0]));
     Ok(())
 }
 

@@ -2,7 +2,7 @@
 
 use std::vec;
 
-use adli::{Cursor, Ending, Exporter, Format, Outcome, OwnedGame};
+use adli::{Claim, Cursor, Ending, Exporter, Format, Outcome, OwnedGame};
 use pyo3::{
     prelude::*,
     sync::PyOnceLock,
@@ -119,6 +119,18 @@ impl Game {
     #[getter]
     fn ending(&self) -> Option<&'static str> {
         self.game.game().ending().map(Ending::as_str)
+    }
+
+    /// The grounds on which a result may be claimed in the last legal position, such as "repetition".
+    #[getter]
+    fn claims(&self) -> Vec<&'static str> {
+        self.game.game().claims().into_iter().map(Claim::as_str).collect()
+    }
+
+    /// The result that those claims would bring; or None.
+    #[getter]
+    fn claim_outcome(&self) -> Option<&'static str> {
+        self.game.game().claim_outcome().map(Outcome::as_str)
     }
 
     /// The last legal position of the main line.

@@ -77,9 +77,10 @@ impl Position {
         self.0.ruleset().symbols()
     }
 
-    /// The FEN letter on each square that has a piece, as in {"a1": "R", ...}.
-    fn pieces(&self) -> BTreeMap<String, char> {
-        self.0.pieces().map(|(square, piece)| (square.to_string(), piece.letter())).collect()
+    /// The FEN letter on each square that has a piece, as in {"a1": "R", ...}. A promoted form is as in "+R".
+    fn pieces(&self) -> BTreeMap<String, String> {
+        let symbol = |piece: adli::Piece| format!("{}{}", if piece.is_promoted() { "+" } else { "" }, piece.letter());
+        self.0.pieces().map(|(square, piece)| (square.to_string(), symbol(piece))).collect()
     }
 
     /// Every legal move in UCI, sorted.

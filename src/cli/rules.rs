@@ -1,5 +1,7 @@
 //! `adli rules`.
 
+use std::collections::BTreeMap;
+
 use clap::{Args, Subcommand};
 use serde_json::json;
 
@@ -17,11 +19,10 @@ use crate::{
         write::{Container, push_json},
     },
     render,
-    render::text::table,
     rules::{
         play::Board,
         ruleset,
-        ruleset::{Ruleset, diff},
+        ruleset::{Ruleset, Rulesets, diff},
     },
 };
 
@@ -37,7 +38,8 @@ Examples:
   adli rules show indian-9c
   adli rules show shatranj --format toml > house-rules.toml
   adli rules diff shatranj indian-9c
-  adli rules perft xiangqi --depth 3")]
+  adli rules perft xiangqi --depth 3
+  adli rules list --rules-path variants.ini")]
 pub(super) struct Rules {
     #[command(subcommand)]
     action: Action,
@@ -47,7 +49,7 @@ pub(super) struct Rules {
 
 #[derive(Subcommand)]
 enum Action {
-    /// List every ruleset that a Variant tag can name
+    /// List every ruleset that a Variant tag can name, by family
     #[command(after_help = "Examples:\n  adli rules list\n  adli rules list --rules-path my-rules/ --format json")]
     List {
         /// The form of the list
@@ -89,6 +91,9 @@ enum Action {
         /// The position to start from [default: the usual starting position]
         #[arg(long)]
         fen: Option<String>,
+        /// Give the count after each first move too
+        #[arg(long)]
+        divide: bool,
     },
     /// Print the JSON schema of ruleset files, for editors to check them by
     #[command(after_help = "Examples:\n  adli rules schema > ruleset.schema.json")]
@@ -99,27 +104,23 @@ impl Rules {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let mut rulesets = self.path.rulesets()?;
         let coloring = terminal.coloring_for(None);
+        let load = |rulesets: &mut Rulesets, name: &str| {
+            rulesets
+                .get_or_load(name)
+                .inspect(|ruleset| ruleset.warnings().iter().for_each(|doubt| terminal.warn(doubt)))
+        };
         match self.action {
             Action::List { format } => {
-                let titles = ["name", "board", "description", "aliases"];
-                let row = |ruleset: &Ruleset| {
-                    let spec = &ruleset.spec;
-                    let geometry = ruleset.geometry();
-                    [
-                        spec.name.clone(),
-                        format!("{}x{}", geometry.files, geometry.ranks),
-                        spec.description.clone(),
-                        spec.aliases.join(", "),
-                    ]
-                };
-                let rows: Vec<_> = rulesets.all().iter().map(|ruleset| row(ruleset)).collect();
-                match data(format, titles, &rows)? {
+                rulesets.refusals().iter().for_each(|refusal| terminal.warn(refusal));
+                let all = rulesets.all();
+                let rows: Vec<_> = all.iter().map(|ruleset| listed(ruleset)).collect();
+                match data(format, ["name", "board", "description", "aliases", "family"], &rows)? {
                     Some(data) => print(data),
-                    None => print(table(&titles[..3], rows.iter().map(|row| &row[..3]))),
+                    None => print(render::rules::families(&all, coloring)),
                 }
             }
             Action::Show { name, format } => {
-                let ruleset = rulesets.get_or_load(&name)?;
+                let ruleset = load(&mut rulesets, &name)?;
                 print(match format {
                     OutputFormat::Toml => ruleset.spec.to_toml(),
                     OutputFormat::Json => format!("{:#}\n", json!(ruleset.spec)),
@@ -128,8 +129,8 @@ impl Rules {
             }
             Action::Diff { one, other, format } => {
                 // Each is looked up alone, since a file may share the other's name.
-                let one = rulesets.clone().get_or_load(&one)?;
-                let other = rulesets.get_or_load(&other)?;
+                let one = load(&mut rulesets.clone(), &one)?;
+                let other = load(&mut rulesets, &other)?;
                 let row = |diff::Difference { topic, texts: [one, other] }| [topic, one, other];
                 let rows: Vec<_> = diff::differences(&one, &other).into_iter().map(row).collect();
                 match data(format, ["topic", "a", "b"], &rows)? {
@@ -137,17 +138,43 @@ impl Rules {
                     None => print(render::rules::diff(&one, &other, coloring)),
                 }
             }
-            Action::Perft { name, depth, fen } => {
-                let ruleset = rulesets.get_or_load(&name)?;
+            Action::Perft { name, depth, fen, divide } => {
+                let ruleset = load(&mut rulesets, &name)?;
                 let board = match fen {
                     Some(fen) => Board::from_fen(&ruleset, &fen).map_err(|why| format!("the FEN {why}"))?,
                     None => Board::start(&ruleset, 0),
                 };
-                print(format!("{}\n", board.perft(depth)))
+                print(if divide && depth > 0 { divided(&board, depth) } else { format!("{}\n", board.perft(depth)) })
             }
             Action::Schema => print(ruleset::SCHEMA),
         }
     }
+}
+
+/// A ruleset's row in the list for programs.
+fn listed(ruleset: &Ruleset) -> [String; 5] {
+    let spec = &ruleset.spec;
+    let board = format!("{}x{}", ruleset.files(), ruleset.ranks());
+    [
+        spec.name.clone(),
+        board,
+        spec.description.clone(),
+        spec.aliases.join(", "),
+        spec.family.clone().unwrap_or_default(),
+    ]
+}
+
+/// The count after each first move, as engines print it, and then the total.
+fn divided(board: &Board<'_>, depth: u32) -> String {
+    let spelling = board.own_spelling();
+    let count = |mv| {
+        let mut next = board.clone();
+        next.play(mv);
+        (String::from_iter(board.uci(mv, &spelling).chars()), next.perft(depth - 1))
+    };
+    let counts: BTreeMap<_, _> = board.legal_moves().into_iter().map(count).collect();
+    let lines: String = counts.iter().map(|(mv, count)| format!("{mv}: {count}\n")).collect();
+    format!("{lines}\n{}\n", counts.values().sum::<u64>())
 }
 
 /// Encodes rows as CSV or JSON. None if the format is text.

@@ -267,18 +267,19 @@ impl Checker<'_> {
         // Any of these would quietly be read as four to six letters.
         let is_name = ["king", "queen", "rook", "bishop", "knight", "pawn"]
             .contains(&letters.to_lowercase().trim_end_matches('s'));
-        if letters.is_empty() || is_name || !letters.bytes().all(|letter| letter.is_ascii_alphabetic()) {
-            return self
-                .error(node.text, "pieces go by their FEN letters, capitals for White, as in pieces(\"Rq\", \"d4\")");
+        match fen::pieces(&letters) {
+            Some(pieces) if !pieces.is_empty() && !is_name => Ok(Set::Pieces(pieces)),
+            _ => self
+                .error(node.text, "pieces go by their FEN letters, capitals for White, as in pieces(\"Rq\", \"d4\")"),
         }
-        Ok(Set::Pieces(letters))
     }
 
     fn material(&self, node: &Node<'_>) -> Checked<Test> {
-        match self.quoted(node)?.split_once('v').map(<[&str; 2]>::from) {
-            Some(sides) if sides.concat().bytes().all(|letter| letter.is_ascii_alphabetic()) => {
-                Ok(Test::Material(sides.map(str::to_ascii_uppercase)))
-            }
+        let sides = self.quoted(node)?.split_once('v');
+        match sides
+            .and_then(|(white, black)| Some([fen::pieces(&white.to_uppercase())?, fen::pieces(&black.to_lowercase())?]))
+        {
+            Some(sides) => Ok(Test::Material(sides.concat())),
             _ => self.error(node.text, "material is White's letters, `v`, and Black's, as in \"KRvKF\""),
         }
     }

@@ -1,8 +1,6 @@
 //! Compiles an expression for one ruleset: letters become kinds, and names of squares become bits.
 
-use std::{collections::HashMap, mem, ptr};
-
-use std::iter;
+use std::{collections::HashMap, iter, mem, ptr};
 
 use super::{
     Needs, PlyField, Value,
@@ -15,6 +13,7 @@ use crate::{
     rules::{
         board::{Color, MAX_SQUARES},
         engine::{Action, Piece},
+        notation::fen::FenPiece,
         play::Board,
         ruleset::Ruleset,
     },
@@ -198,9 +197,8 @@ impl Compiler<'_> {
     }
 
     /// The piece that a FEN letter means. None if the ruleset lacks it.
-    fn piece(&self, letter: u8) -> Option<Piece> {
-        let kind = self.ruleset.names.letters.kind(letter.to_ascii_uppercase()).some()?;
-        Some(Piece { color: self.color(Color::of_letter(letter)), kind })
+    fn piece(&self, symbol: FenPiece) -> Option<Piece> {
+        Some(Piece { color: self.color(Color::of_letter(symbol.letter)), kind: self.ruleset.kind_of(symbol)? })
     }
 
     fn every_piece(&self) -> impl Iterator<Item = Piece> {
@@ -213,8 +211,8 @@ impl Compiler<'_> {
             Set::Areas(areas) => Squares::Fixed(
                 areas.iter().fold(0, |squares, area| squares | area.on(self.ruleset.geometry(), self.viewer)),
             ),
-            Set::Pieces(letters) => {
-                match letters.bytes().filter_map(|letter| self.piece(letter)).collect::<Vec<_>>()[..] {
+            Set::Pieces(symbols) => {
+                match symbols.iter().filter_map(|&symbol| self.piece(symbol)).collect::<Vec<_>>()[..] {
                     [only] => Squares::Piece(only, u128::MAX),
                     ref pieces => {
                         Squares::Union(pieces.iter().map(|&piece| (true, Squares::Piece(piece, u128::MAX))).collect())
@@ -243,9 +241,8 @@ impl Compiler<'_> {
     }
 
     /// None if the ruleset lacks a letter.
-    fn material(&self, [white, black]: &[String; 2]) -> Option<Op> {
-        let letters = white.bytes().chain(black.bytes().map(|letter| letter.to_ascii_lowercase()));
-        let wanted = letters.map(|letter| self.piece(letter)).collect::<Option<Vec<_>>>()?;
+    fn material(&self, symbols: &[FenPiece]) -> Option<Op> {
+        let wanted = symbols.iter().map(|&symbol| self.piece(symbol)).collect::<Option<Vec<_>>>()?;
         let exactly = |squares, count: usize| size(squares, count as u32, count as u32);
         let on_side = |color| exactly(Squares::Side(color), wanted.iter().filter(|piece| piece.color == color).count());
         let of_kind =
@@ -260,7 +257,7 @@ impl Compiler<'_> {
         let ruleset = self.ruleset;
         let geometry = self.ruleset.geometry();
         let board = Board::from_fen(ruleset, fen).or_else(|_| Board::from_fen(ruleset, &format!("{fen} b"))).ok()?;
-        let seen = |squares| geometry.zone::<u128>(self.viewer, squares);
+        let seen = |squares| self.viewer.pick(squares, geometry.mirrored(squares));
         let others = Squares::Union(vec![(true, Squares::Fixed(!seen(board.occupied()))), (false, Squares::Empty)]);
         let placed =
             self.every_piece().map(|piece| (piece, seen(board.squares_of(piece)))).filter(|&(_, squares)| squares != 0);

@@ -3,7 +3,7 @@
 use super::{Field, PlyField, Value, area::Area, condition::Condition, syntax::Arithmetic};
 use crate::{
     game::{record::Record, replay::Game},
-    rules::{board::Color, engine::PawnFeature},
+    rules::{board::Color, engine::PawnFeature, notation::fen::FenPiece},
 };
 
 /// What is true or false.
@@ -25,8 +25,8 @@ pub(super) enum Test {
     Castle,
     EnPassant,
     Reaches(String),
-    /// White's letters and Black's.
-    Material([String; 2]),
+    /// Both sides' pieces.
+    Material(Vec<FenPiece>),
     Sequence(Vec<Test>),
     Later(Box<Test>),
     Lasts(u32, Box<Test>),
@@ -49,7 +49,7 @@ pub(super) enum Term {
 pub(super) enum Set {
     Areas(Vec<Area>),
     /// By their letters in FEN.
-    Pieces(String),
+    Pieces(Vec<FenPiece>),
     Side(Color),
     Empty,
     From,

@@ -77,6 +77,7 @@ fields! {
     RatingBand "rating_band": Integer,
     Speed "speed": Text,
     Claims "claims": Text,
+    ClaimOutcome "claim_outcome": Text,
     Warnings "warnings": Integer,
     Side "side": Text,
     Opponent "opponent": Text,
@@ -213,6 +214,7 @@ impl Field {
                 let claims: Vec<_> = game.claims().iter().map(|claim| claim.as_str()).collect();
                 if claims.is_empty() { Value::Null } else { claims.join(" ").into() }
             }
+            Field::ClaimOutcome => game.claim_outcome().map(Outcome::as_str).into(),
             Field::Warnings => {
                 (game.diagnostics().iter().filter(|diagnostic| !diagnostic.is_error()).count() as i64).into()
             }

@@ -33,6 +33,7 @@ impl Footprint {
             } else {
                 own[mv.promotion.some().unwrap_or(mv.kind).slot()] |= u128::of(mv.to);
             }
+            own[mv.gated.slot()] |= u128::of(mv.gate);
             mover = !mover;
         }
         Footprint(squares)

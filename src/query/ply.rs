@@ -120,7 +120,7 @@ impl<'p> Ply<'p> {
     #[inline(always)]
     pub fn changes_material(&self) -> bool {
         self.played.is_some_and(|Played { mv, captured, .. }| {
-            captured != Kind::NONE || mv.promotion != Kind::NONE || mv.action == Action::Drop
+            captured != Kind::NONE || mv.promotion != Kind::NONE || mv.gated != Kind::NONE || mv.action == Action::Drop
         })
     }
 

@@ -14,8 +14,9 @@ use crate::{
     Position, Reader, Ruleset, Rulesets,
     game::replay::Game,
     rules::{
-        board::{Color, Geometry, MovePattern, Passage, Square},
-        engine::{Action, Ending, PawnFeature, Piece},
+        board::{Color, Geometry, MovePattern, Passage, Square, Zone},
+        engine::{Action, Ending, Facing, PawnFeature, Piece, Stride},
+        notation::fen::FenPiece,
         play::Board,
     },
 };
@@ -76,9 +77,8 @@ impl<'m> Moment<'m> {
         self.piece_on(self.ply().board(), at)
     }
 
-    fn lettered(self, letter: u8) -> Option<Piece> {
-        let kind = self.ruleset().names.letters.kind(letter.to_ascii_uppercase()).some()?;
-        Some(Piece { color: self.color(Color::of_letter(letter)), kind })
+    fn lettered(self, symbol: FenPiece) -> Option<Piece> {
+        Some(Piece { color: self.color(Color::of_letter(symbol.letter)), kind: self.ruleset().kind_of(symbol)? })
     }
 
     /// Where the piece on a square could capture, were the square `gone` empty.
@@ -86,20 +86,26 @@ impl<'m> Moment<'m> {
         let Some(Piece { color, kind }) = self.piece(from) else { return Squares::new() };
         let laws = self.ruleset().laws().piece(kind);
         let mut attacked = Squares::new();
-        let is_in = |zone, at| self.geometry().zone::<u128>(color, zone) & self.bit(at) != 0;
+        let is_in = |zone: Zone, at| zone.of::<u128>(color) & self.bit(at) != 0;
         let is_full = |at| Some(at) != gone && self.piece(at).is_some();
-        for (pattern, _) in laws.patterns.iter().filter(|&&(pattern, zone)| pattern.serves(true) && is_in(zone, from)) {
+        let is_spared =
+            |at| laws.spares_own_kind && is_full(at) && self.piece(at).is_some_and(|piece| piece.kind == kind);
+        for &Stride { pattern, to: ends, .. } in
+            laws.strides.iter().filter(|stride| stride.pattern.serves(true) && is_in(stride.from, from))
+        {
             let MovePattern { files, ranks, range, passage, .. } = pattern.seen_by(color);
             let line = (1..=range.min(16) as i8).map(|steps| (from.0 + steps * files, from.1 + steps * ranks));
             let line: Vec<_> = line.take_while(|&at| self.bit(at) != 0).collect();
-            for (index, &to) in line.iter().enumerate().filter(|&(_, &to)| is_in(laws.confined_to, to)) {
+            for (index, &to) in
+                line.iter().enumerate().filter(|&(_, &to)| is_in(laws.confined_to & ends, to) && !is_spared(to))
+            {
                 let hurdles = line[..index].iter().filter(|&&at| is_full(at)).count();
                 attacked.extend(Some(to).filter(|_| match passage {
                     Passage::Open => hurdles == 0,
                     Passage::Lame => {
                         !MovePattern::crossings(files, ranks).any(|by| is_full((from.0 + by.0, from.1 + by.1)))
                     }
-                    Passage::Screened => hurdles == 1,
+                    Passage::Screened => hurdles == 1 && !line[..index].iter().any(|&at| is_spared(at)),
                     Passage::Hop => hurdles == 1 && is_full(line[index - 1]),
                 }));
             }
@@ -118,7 +124,7 @@ impl<'m> Moment<'m> {
         let Some(own) = king(color) else { return false };
         let faces = |from: At, gone| {
             let mut between = (from.1.min(own.1) + 1..from.1.max(own.1)).map(|rank| (own.0, rank));
-            !laws.facing_kings
+            laws.facing == Facing::Forbidden
                 && from.0 == own.0
                 && Some(from) == king(!color)
                 && between.all(|at| Some(at) == gone || self.piece(at).is_none())
@@ -155,7 +161,7 @@ impl<'m> Moment<'m> {
                 })
             }),
             Set::Pieces(letters) => self.those(|at| {
-                self.piece(at).is_some() && letters.bytes().any(|letter| self.lettered(letter) == self.piece(at))
+                self.piece(at).is_some() && letters.iter().any(|&letter| self.lettered(letter) == self.piece(at))
             }),
             Set::Side(color) => self.those(|at| self.piece(at).is_some_and(|piece| piece.color == self.color(*color))),
             Set::Empty => self.those(|at| self.piece(at).is_none()),
@@ -235,9 +241,8 @@ impl<'m> Moment<'m> {
                 self.those(|at| seen(at) != self.piece(at)).is_empty()
                     && self.ply().board().turn() == self.color(wanted.turn())
             }
-            Test::Material([white, black]) => {
-                let mut wanted: Vec<_> =
-                    (white.clone() + &black.to_lowercase()).bytes().map(|letter| self.lettered(letter)).collect();
+            Test::Material(symbols) => {
+                let mut wanted: Vec<_> = symbols.iter().map(|&symbol| self.lettered(symbol)).collect();
                 let pieces = self.those(|at| self.piece(at).is_some()).into_iter().map(|at| self.piece(at));
                 let mut take =
                     |piece| wanted.iter().position(|&other| other == piece).map(|index| wanted.swap_remove(index));

@@ -52,8 +52,8 @@ impl CaptionedDiagram {
             None => String::new(),
         };
         let diagram = Diagram { marked, ..board.diagram(spelling) };
-        let mover = diagram.style.side(board.turn());
-        CaptionedDiagram { diagram, caption: vec![format!("{moment}{mover} to move{state} ({rules})"), board.fen()] }
+        let heading = format!("{moment}{} to move{state} ({rules})", diagram.side(board.turn()));
+        CaptionedDiagram { diagram, caption: vec![heading, board.fen()] }
     }
 }
 

@@ -13,6 +13,8 @@ use crate::{
 
 /// The room for rulesets' names above a summary. Past it, columns are numbered.
 const TITLES_WIDTH: usize = 88;
+/// More columns than this would not fit with their results in full.
+const MOST_WIDE_COLUMNS: usize = 10;
 
 /// Rulesets that agree share a row.
 pub(crate) fn text(heading: &str, comparison: &Comparison, coloring: Coloring) -> String {
@@ -80,10 +82,16 @@ pub(crate) fn summary(rulesets: &[String], rows: &[ResultCount<'_>]) -> String {
     let legend =
         if is_crowded { table(&[], numbers.iter().zip(&names).map(<[_; 2]>::from)) + "\n" } else { String::new() };
     let titles: Vec<_> = ResultCount::columns(if is_crowded { &numbers } else { &names }).collect();
-    let cells = |(at, row): (usize, &ResultCount<'_>)| {
-        columns.iter().map(move |column| column[at].to_owned()).chain([thousands(row.games)])
+    let is_terse = names.len() > MOST_WIDE_COLUMNS;
+    let cell = |result: &str| match result {
+        "1/2-1/2" if is_terse => "1/2".to_owned(),
+        "illegal" if is_terse => "x".to_owned(),
+        _ => result.to_owned(),
     };
-    legend + &table(&titles, rows.iter().enumerate().map(cells))
+    let cells = |(at, row): (usize, &ResultCount<'_>)| {
+        columns.iter().map(move |column| cell(column[at])).chain([thousands(row.games)])
+    };
+    legend + &table(&titles, rows.iter().enumerate().map(cells)) + if is_terse { "\nx: illegal\n" } else { "" }
 }
 
 /// Each distinct item of a comparison's verdicts, with the names of the rulesets whose item it is.

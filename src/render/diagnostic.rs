@@ -34,7 +34,7 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
     let rules = game.ruleset().map_or_else(String::new, |ruleset| format!(", under {}", excerpt(ruleset.name())));
     let mut about = safe(&(self::title(game) + &rules)).into_owned();
     if let Some(diagram) = &diagnostic.diagram {
-        about += &format!("; {} to move\n{}", diagram.turn, board::text(diagram, coloring).trim_end());
+        about += &format!("; {} to move\n{}", diagram.side(diagram.turn), board::text(diagram, coloring).trim_end());
     }
     group = group.element(Level::NOTE.message(about));
     for help in diagnostic.help.iter().flat_map(|help| help.lines()) {

@@ -67,7 +67,7 @@ pub(crate) fn card(ply: &Ply<'_>, is_variation: bool) -> Card {
     let diagram = diagram(ply);
     let turn = ply.board().turn();
     let [players, event] = occasion(ply);
-    let side = diagram.style.side(turn);
+    let side = diagram.side(turn);
     let moment = moment(ply) + if is_variation { " (variation)" } else { "" };
     let task = match ply.board().finish() {
         Some(finish) => format!("Game over: {}, {}", finish.ending, finish.outcome),

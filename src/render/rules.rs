@@ -1,5 +1,9 @@
 //! Rulesets for people: one in full, or two side by side.
 
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
 use super::{
     board,
     text::{BOLD, Coloring, indented, safe, table},
@@ -15,6 +19,19 @@ use crate::{
     },
     words::list,
 };
+
+/// Every ruleset, under the heading of its family.
+pub(crate) fn families(rulesets: &[Arc<Ruleset>], coloring: Coloring) -> String {
+    let mut families = IndexMap::<_, Vec<_>>::new();
+    for ruleset in rulesets {
+        let board = format!("{}x{}", ruleset.files(), ruleset.ranks());
+        let family = ruleset.spec.family.as_deref().unwrap_or("Others");
+        families.entry(family).or_default().push([ruleset.spec.name.clone(), board, ruleset.spec.description.clone()]);
+    }
+    let text: String =
+        families.iter().map(|(family, rows)| titled(&safe(family), &table(&[], rows), coloring)).collect();
+    text.trim_start().into()
+}
 
 pub(crate) fn show(ruleset: &Ruleset, coloring: Coloring) -> String {
     let spec = &ruleset.spec;
@@ -64,7 +81,8 @@ fn label(ruleset: &Ruleset, row: &DescribedRule) -> String {
     let Topic::Piece(kind) = row.topic else { return row.topic.name(ruleset).into() };
     let mut letters: Vec<_> =
         ruleset.names.alphabets.iter().map(|alphabet| char::from(alphabet.letter(kind)).to_string()).collect();
-    let own = letters[0].clone();
+    let own = ruleset.spec.pieces[kind.ordinal()].letter.clone();
+    letters.dedup();
     letters.retain(|letter| *letter != own);
     format!("{} ({})", row.topic.name(ruleset), [own].into_iter().chain(letters).collect::<Vec<_>>().join(", "))
 }

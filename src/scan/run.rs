@@ -212,6 +212,9 @@ impl Scan {
 
     /// Tells the observer what is known only once all games have been read.
     fn conclude(&self, counters: &Counters) {
+        for doubt in self.known_rulesets().warnings() {
+            self.warn(doubt);
+        }
         let filter = self.selection.filter.as_ref();
         if let Some(filter) = filter {
             for unused in filter.warnings_after_scan(self.known_rulesets()) {

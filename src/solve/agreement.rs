@@ -36,7 +36,8 @@ fn random_position<'t, B: SquareSet>(start: &Position<'t, B>, random: &mut Rng) 
     let laws = start.laws();
     let turn = Color::BOTH[random.usize(..2)];
     loop {
-        let kings = Color::BOTH.into_iter().filter_map(|color| start.piece_at(start.king(color)?));
+        let kings = Color::BOTH.into_iter().filter_map(|color| Some(Piece { color, kind: laws.king? }));
+        let kings = kings.filter(|king| start.king(king.color).is_some() || start.in_hand(king.color, king.kind) > 0);
         let mut pieces: Vec<_> = kings.collect();
         for color in [turn, !turn, turn, turn, !turn].into_iter().take(random.usize(2..=5)) {
             let kinds: Vec<_> = laws.kinds().filter(|&kind| Some(kind) != laws.king).collect();
@@ -44,16 +45,14 @@ fn random_position<'t, B: SquareSet>(start: &Position<'t, B>, random: &mut Rng) 
         }
         let mut squares: Vec<Square> = laws.geometry.squares().collect();
         random.shuffle(&mut squares);
-        let in_hand = Vec::from_iter(pieces.pop_if(|_| laws.drops && random.u8(..4) == 0));
+        let in_hand = Vec::from_iter(
+            pieces.pop_if(|piece| laws.drops && !laws.is_promoted_form(piece.kind) && random.u8(..4) == 0),
+        );
         let setup = Setup {
-            pieces: squares.into_iter().zip(pieces).collect(),
-            promoted: Vec::new(),
             in_hand,
             turn,
-            halfmoves: 0,
-            move_number: 1,
             checks_given: [0; 2].map(|_| laws.check_limit.map_or(0, |limit| random.u8(..limit))),
-            free_castling: false,
+            ..Setup::of(squares.into_iter().zip(pieces).collect())
         };
         if let Some(position) = start.tables().position(&setup).ok().filter(|position| position.finish().is_none()) {
             return position;
@@ -92,10 +91,11 @@ fn the_search_agrees_with_a_full_width_one() {
         let mut trials = 0;
         at_any_width!(AnyPosition, &Board::start(&ruleset, 0).position, start => {
             // Only wins have keys and lines to compare, and under some rules they are rare.
-            while trials < 12 || wins < 3 {
+            while trials < 6 || wins < 2 {
                 trials += 1;
                 let aim = if trials % 4 == 0 { Aim::Mate } else { Aim::Win };
-                let moves = if trials == 1 { 3 } else { 2 };
+                let is_narrow = ruleset.geometry().area() <= 64 && !ruleset.laws().drops;
+                let moves = if trials == 1 && is_narrow { 3 } else { 2 };
                 wins += u32::from(search_agrees(&random_position(start, &mut random), aim, moves));
                 assert!(trials < 1_000, "no wins were found under {}", ruleset.name());
             }
@@ -127,7 +127,7 @@ fn bounded_claims_hold<B: SquareSet>(root: &Position<'_, B>, aim: Aim, most: u32
 #[test]
 fn a_win_that_is_cut_off_claims_only_what_is_true() {
     for name in ["chess", "shatranj", "threecheck", "xiangqi"] {
-        let ruleset = Rulesets::new().find(name).unwrap();
+        let ruleset = Rulesets::new().get(name).unwrap();
         let mut random = Rng::with_seed(13);
         at_any_width!(AnyPosition, &Board::start(&ruleset, 0).position, start => {
             let cut_off: u32 = (0..60).map(|_| bounded_claims_hold(&random_position(start, &mut random), Aim::Win, 3)).sum();

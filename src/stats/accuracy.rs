@@ -184,7 +184,8 @@ fn phases<'g>(game: &'g Game<'_>) -> impl Iterator<Item = usize> + 'g {
     let pieces = |board: &Board<'_>| -> u32 {
         let laws = board.ruleset().laws();
         let kinds = laws.kinds().filter(|&kind| Some(kind) != laws.king && Some(kind) != laws.pawn);
-        kinds.flat_map(|kind| Color::BOTH.map(|color| board.count(Piece { color, kind }))).sum()
+        let in_play = |piece| board.count(piece) + u32::from(board.in_hand(piece));
+        kinds.flat_map(|kind| Color::BOTH.map(|color| in_play(Piece { color, kind }))).sum()
     };
     game.cursor().into_iter().flat_map(move |mut cursor| {
         let full = pieces(&Board::start(cursor.board().ruleset(), 0));
@@ -200,7 +201,7 @@ fn phases<'g>(game: &'g Game<'_>) -> impl Iterator<Item = usize> + 'g {
                 OPENING
             };
             // Pieces in hand are still in play.
-            let takes_from_play = board.captured(mv).is_some() && !board.ruleset().laws().drops;
+            let takes_from_play = board.captured(mv).is_some() && !board.ruleset().laws().captures_to_hand;
             cursor.step();
             if takes_from_play {
                 left = left.min(pieces(cursor.board()));

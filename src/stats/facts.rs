@@ -86,7 +86,7 @@ pub(super) enum GameEnd {
     /// An invalid game's last legal position is not its end.
     Invalid,
     Board(Ending),
-    /// A declared draw, in a position where one could be claimed.
+    /// A declared result, in a position where it could be claimed.
     Claim(Claim),
     /// What the Termination tag says, in lower case.
     Tag(String),
@@ -101,9 +101,10 @@ impl GameEnd {
         if let Some(ending) = game.ending() {
             return GameEnd::Board(ending);
         }
-        // Finding a repetition takes a second replay, which only draws need.
-        if game.result() == Some(Outcome::Draw)
-            && let Some(&claim) = game.claims().first()
+        // Finding a repetition takes a second replay, which under most rules only draws need.
+        if let Some(result) = game.result()
+            && (result == Outcome::Draw || game.ruleset().is_some_and(|ruleset| ruleset.laws().claims_can_win()))
+            && let Some(claim) = game.judged_claims().behind(result)
         {
             return GameEnd::Claim(claim);
         }

@@ -71,7 +71,7 @@ impl Pieces {
             }
         }
         while let Some(mv) = cursor.peek() {
-            if mv.action == Action::Null {
+            if mv.is_pass() {
                 cursor.step();
                 continue;
             }
@@ -88,6 +88,9 @@ impl Pieces {
             mover.squares[usize::from(geometry.rank(square))][usize::from(geometry.file(square))] += 1;
             if let Some(kind) = taken {
                 pieces.at_index(rows[kind.ordinal()]).captured += 1;
+            }
+            if let Some(kind) = mv.gated.some() {
+                pieces.at_index(rows[kind.ordinal()]).drops += 1;
             }
             if let Some(kind) = mv.promotion.some() {
                 pieces.at_index(rows[kind.ordinal()]).promoted_to += 1;

@@ -41,7 +41,7 @@ pub(super) fn numbered(plies: usize, san: &str, leads: bool) -> String {
 /// None if the rules are not at hand, as when a game's own tags defined them.
 pub(super) fn picture(key: &str, title: &str, results: Score, rulesets: &Rulesets) -> Option<Picture> {
     let (ruleset, epd) = parts(key);
-    let ruleset = rulesets.find(ruleset)?;
+    let ruleset = rulesets.find(ruleset)?.ok()?;
     let board = Board::from_fen(&ruleset, epd).ok()?;
     let score = results.share().map_or_else(String::new, |share| format!(", score {}", Cell::Share(share)));
     let caption = count(results.games(), "game") + &score;

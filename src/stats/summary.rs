@@ -187,7 +187,7 @@ impl Summary {
         report.figure("distinct_players", "", self.players.iter().len() as u64);
         report.section("results", title("Results"), Section::Counts { counts, whole: games });
         report.section("endings", "Ended on the board", self.endings.section(usize::MAX, valid));
-        report.section("claims", "Drawn with a claim", self.claims.section(usize::MAX, valid));
+        report.section("claims", "Ended with a claim", self.claims.section(usize::MAX, valid));
         report.section("terminations", "Ended otherwise, by the tag", self.terminations.section(short, valid));
         report.section("lengths", "Length in plies", self.lengths.section());
         report.section("years", title("Years"), self.years.section());

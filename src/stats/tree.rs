@@ -252,7 +252,8 @@ impl Tree {
 /// The ruleset's name, and the position too unless it is the usual starting position.
 fn start_title(start: &str, view: &View<'_>) -> String {
     let (name, epd) = parts(start);
-    let is_usual = view.rulesets.find(name).is_some_and(|ruleset| key(&Board::start(&ruleset, 0)) == start);
+    let is_usual =
+        view.rulesets.find(name).and_then(Result::ok).is_some_and(|ruleset| key(&Board::start(&ruleset, 0)) == start);
     if is_usual { name.into() } else { format!("{name} {epd}") }
 }
 

@@ -20,4 +20,5 @@ mod solve;
 mod stats;
 mod stored;
 mod support;
+mod variants;
 mod viewer;

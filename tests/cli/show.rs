@@ -75,10 +75,11 @@ fn the_pictures_in_the_docs_are_current() {
 
 #[test]
 fn no_built_in_piece_is_a_lettered_disc() {
-    for line in adli(&["rules", "list"]).ok().lines().skip(1) {
-        let name = line.split(' ').next().unwrap();
+    for ruleset in adli(&["rules", "list", "--format", "jsonl"]).objects() {
+        let name = ruleset["name"].as_str().unwrap();
         let picture = adli(&["show", "--rules", name, "--moves", "", "--format", "svg"]).ok();
-        let is_lettered = |piece: &&str| piece.contains("<title>") && piece.contains("<text") && piece.is_ascii();
+        let is_lettered =
+            |piece: &&str| piece.contains("<title>") && piece.contains(r#"<text x="50""#) && piece.is_ascii();
         assert_eq!(picture.lines().find(is_lettered), None, "{name}");
     }
 }

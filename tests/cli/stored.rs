@@ -48,9 +48,15 @@ fn suggested_aliases_apply() {
 
 #[test]
 fn rulesets_with_the_later_keys_play_and_look_the_same() {
-    for name in ["xiangqi", "makruk", "wildcastle"] {
+    // The first two files have no keys for judging a history, which the built-in rulesets of their names have.
+    let judging = ["claims", "repetition", "chasing", "move limit", "points", "counting"];
+    for name in ["xiangqi", "makruk", "wildcastle", "shogi", "janggi", "shouse", "sittuyin", "cambodian"] {
         let file = &format!("fixtures/stored/ruleset-1-{name}.toml");
-        assert_eq!(adli(&["rules", "diff", name, file, "--format", "jsonl"]).ok(), "", "{name}");
+        let mut differences = adli(&["rules", "diff", name, file, "--format", "jsonl"]).objects();
+        differences.retain(|row| {
+            !(matches!(name, "xiangqi" | "makruk") && judging.iter().any(|topic| row["topic"] == *topic))
+        });
+        assert!(differences.is_empty(), "{name}: {differences:?}");
         let picture = |rules| adli(&["show", "--moves", "", "--format", "svg", "--rules", rules]).ok();
         assert_eq!(picture(file.as_str()), picture(name), "{name}");
     }

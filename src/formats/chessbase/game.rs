@@ -124,7 +124,7 @@ impl<'d> Decoder<'d> {
         let damaged = "its starting position is damaged";
         let (setup, bytes) = record[4..].split_at_checked(length).ok_or(damaged)?;
         if is_chess960 && self.chess960.is_none() {
-            self.chess960 = Rulesets::new().find(CHESS960);
+            self.chess960 = Rulesets::new().get(CHESS960).ok();
         }
         let ruleset = self.chess960.as_deref().filter(|_| is_chess960).unwrap_or(&self.chess);
         let mut granted = 0;

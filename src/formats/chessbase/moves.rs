@@ -244,12 +244,11 @@ impl<'p> MoveDecoder<'p> {
     fn step(&self, from: Square, to: Square, letter: Option<u8>) -> Result<Move, MoveError> {
         let position = &self.position;
         let kind = self.position.kind_at(from).some().ok_or(MoveError::Unplayable)?;
-        let promotion = match position.promotions(kind, to) {
-            [] => Kind::NONE,
-            _ => self.ruleset.names.letters.kind(letter.ok_or(MoveError::Unplayable)?),
-        };
-        let mv = position.candidates(kind, to, u64::of(from)).next().map(|mv| Move { promotion, ..mv });
-        mv.filter(|&mv| position.is_legal(mv)).ok_or(MoveError::Unplayable)
+        let mut mv = position.candidates(kind, to, u64::of(from)).next().ok_or(MoveError::Unplayable)?;
+        if !position.promotions(mv).is_empty() {
+            mv.promotion = self.ruleset.names.letters.kind(letter.ok_or(MoveError::Unplayable)?);
+        }
+        position.is_legal(mv).then_some(mv).ok_or(MoveError::Unplayable)
     }
 
     fn castle(&self, wing: Wing) -> Result<Move, MoveError> {

@@ -67,7 +67,7 @@ impl PieceLists {
     pub fn follow(&mut self, position: &Position<'_, u64>, mv: Move) {
         let us = position.turn();
         match mv.action {
-            Action::Null => {}
+            Action::Null | Action::Pass => {}
             Action::Castle => {
                 let (king, rook) = position.castled_squares(mv);
                 self.replace(us, mv.kind, mv.from, king);
@@ -77,7 +77,7 @@ impl PieceLists {
                 self.replace(!us, mv.kind, Square(mv.from.0 / 8 * 8 + mv.to.0 % 8), NONE);
                 self.replace(us, mv.kind, mv.from, mv.to);
             }
-            Action::Step | Action::Drop => {
+            Action::Step | Action::Drop | Action::Promote => {
                 if let Some(taken) = position.piece_at(mv.to) {
                     self.take(position, taken, mv.to);
                 }

@@ -14,7 +14,7 @@ use nom::{
 
 use crate::{
     formats::{
-        input::Stream,
+        input::{Stream, binary_kind},
         read::{
             chunker::{self, ChunkText, TextFormat, Window},
             raw_chunk::{RawChunks, ReaderSettings},
@@ -63,6 +63,12 @@ impl TextFormat for Epd {
             let written = Decoded::new(written);
             match content(&written.text) {
                 "" => batch.pass_over(written.raw, PassedOver::Comment),
+                _ if let Some(kind) = binary_kind(written.raw) => {
+                    batch
+                        .build(&written)
+                        .refuse(format!("what starts here is {kind}; save it as a file of its own"))
+                        .finish();
+                }
                 text => build(text, &mut batch.build(&written)).finish(),
             }
             batch.pass_over(end, PassedOver::Blank);

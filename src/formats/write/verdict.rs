@@ -25,6 +25,7 @@ pub(crate) struct Verdict<'a> {
     outcome: Option<&'static str>,
     ending: Option<&'static str>,
     claims: Vec<&'static str>,
+    claim_outcome: Option<&'static str>,
     final_fen: Option<String>,
     diagnostics: Vec<Fault<'a>>,
     #[serde(skip)]
@@ -56,6 +57,7 @@ impl<'a> Verdict<'a> {
             help: diagnostic.help.as_deref(),
         };
         let place = game.record.place();
+        let claims = game.judged_claims();
         Verdict {
             file: game.file(),
             game: game.number(),
@@ -67,7 +69,8 @@ impl<'a> Verdict<'a> {
             result: Outcome::marker(game.result()),
             outcome: game.outcome().map(Outcome::as_str),
             ending: game.ending().map(|ending| ending.as_str()),
-            claims: game.claims().into_iter().map(Claim::as_str).collect(),
+            claims: claims.iter().map(Claim::as_str).collect(),
+            claim_outcome: claims.outcome().map(Outcome::as_str),
             final_fen: game.final_fen(),
             diagnostics: game.diagnostics().iter().filter(|diagnostic| listed(diagnostic.code)).map(fault).collect(),
             error: game.first_error().map(|error| error.code),
@@ -97,6 +100,7 @@ impl Row for Verdict<'_> {
             ("final_fen", |row| row.final_fen.as_deref().into()),
             ("error", |row| row.error.map(Code::as_str).into()),
             ("diagnostics", |row| row.diagnostics_json().into()),
+            ("claim_outcome", |row| row.claim_outcome.into()),
         ]
     }
 }

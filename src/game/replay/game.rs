@@ -10,7 +10,7 @@ use crate::{
     },
     rules::{
         board::{Color, Outcome},
-        engine::{Claim, Ending, EndingRule, Finish, Move, Stalemate},
+        engine::{Claim, Claims, Ending, EndingRule, Finish, Kinds, Move, Stalemate},
         notation::san::San,
         play::{
             Board, Spelling,
@@ -125,15 +125,25 @@ impl<'a> Game<'a> {
         self.finish.map(|finish| finish.ending)
     }
 
-    /// The draws that may be claimed in the last legal position.
+    /// The grounds on which a result may be claimed in the last legal position.
     pub fn claims(&self) -> Vec<Claim> {
+        self.judged_claims().iter().collect()
+    }
+
+    /// The result that those [`claims`](Self::claims) would bring: in chess a draw, but in xiangqi a loss for the side
+    /// that checks without end. None if there are none.
+    pub fn claim_outcome(&self) -> Option<Outcome> {
+        self.judged_claims().outcome()
+    }
+
+    pub(crate) fn judged_claims(&self) -> Claims {
         if self.finish.is_none()
             && let Some(end) = &self.end
             && let Some(start) = self.start()
         {
             end.claims(&start, self.main_line())
         } else {
-            Vec::new()
+            Claims::default()
         }
     }
 
@@ -212,8 +222,10 @@ impl<'a> Game<'a> {
                 .ending_order
                 .iter()
                 .all(|&rule| laws.has(rule) == matches!(rule, EndingRule::Checkmate | EndingRule::Stalemate));
+            // A promotion that leaves no choice need not be written.
+            let may_be_unsaid = |kind| laws.choices(kind).len() == 1 || laws.piece(kind).promotion_limit.is_some();
             (marks_only_mate && laws.stalemate == Stalemate::Draw)
-                && (laws.promotion.len() != 1 && !laws.drops)
+                && (!laws.kinds().any(may_be_unsaid) && !laws.drops && ruleset.names.promoted_forms == Kinds::NONE)
                 && (ruleset.names.alphabets.len() == 1 && !notation.pawn_letter && !notation.relative)
         };
         let respelled = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::TooManyFaults];

@@ -42,9 +42,15 @@ impl Reading {
     /// What each letter of the moves means.
     #[inline]
     pub(super) fn letters(self, ruleset: &Ruleset) -> Cow<'_, Letters> {
-        match (self.language, &ruleset.laws().promotion[..]) {
+        let laws = ruleset.laws();
+        match (self.language, laws.pawn) {
             (Some(language), _) => Cow::Owned(ruleset.names.letters_in(language)),
-            (None, &[promoted]) if self.promoted_as_pawn => Cow::Owned(ruleset.names.letters.with_promoted(promoted)),
+            (None, Some(pawn))
+                if self.promoted_as_pawn
+                    && let &[promoted] = laws.choices(pawn) =>
+            {
+                Cow::Owned(ruleset.names.letters.with_promoted(promoted))
+            }
             (None, _) => Cow::Borrowed(&ruleset.names.letters),
         }
     }
@@ -79,7 +85,8 @@ impl Reading {
         may_shuffle: bool,
     ) -> Vec<Reading> {
         let starts = if record.known(Known::Fen).is_some() { 1 } else { ruleset.start_count() };
-        let first_ranks: &[u8] = if ruleset.spec.notation.ranks_from_zero { &[1, 0] } else { &[1] };
+        let first_ranks: &[u8] =
+            if ruleset.spec.notation.ranks_from_zero && !record.has_own_letters() { &[1, 0] } else { &[1] };
         let castlings: &[bool] = if may_shuffle { &[false, true] } else { &[false] };
         let mut candidates = vec![self.language];
         if matches!(letters, InputLetters::Guessed) {

@@ -41,7 +41,14 @@ pub(crate) struct Replayer {
 struct Choice {
     declaration: Option<Declaration<'static>>,
     ruleset: Result<Arc<Ruleset>, NoRulesetError>,
+    kin: Kin,
+}
+
+/// The rulesets that a game may go over to for its castling. Each is found when a game first needs it.
+#[derive(Default)]
+struct Kin {
     shuffled: OnceCell<Option<Arc<Ruleset>>>,
+    lookalike: OnceCell<Option<Arc<Ruleset>>>,
 }
 
 /// What a replay writes.
@@ -67,8 +74,8 @@ struct Candidate<'a> {
     resolver: &'a RulesetResolver,
     letters: InputLetters,
     ruleset: &'a Arc<Ruleset>,
-    /// Where to keep the ruleset that shuffled games go over to. None if the rules were imposed.
-    shuffled: Option<&'a OnceCell<Option<Arc<Ruleset>>>>,
+    /// None if the rules were imposed.
+    kin: Option<&'a Kin>,
 }
 
 impl Replayer {
@@ -89,12 +96,9 @@ impl Replayer {
         let letters = resolver.letters.unless(has_own_letters);
         let choice = Choice::recall(&mut self.choices, resolver, &record);
         let candidate = match &choice.ruleset {
-            Ok(ruleset) => Ok(Candidate {
-                resolver,
-                letters,
-                ruleset,
-                shuffled: resolver.rules.is_none().then_some(&choice.shuffled),
-            }),
+            Ok(ruleset) => {
+                Ok(Candidate { resolver, letters, ruleset, kin: resolver.rules.is_none().then_some(&choice.kin) })
+            }
             Err(refusal) => Err(refusal),
         };
         self.buffers.verdict(record, candidate, detail)
@@ -103,11 +107,7 @@ impl Replayer {
     /// Judges a game under rules of the caller's choosing.
     pub fn replay_under<'a>(&'a mut self, record: Record<'a>, ruleset: &'a Arc<Ruleset>, detail: Detail) -> Game<'a> {
         let letters = self.resolver.letters.unless(record.has_own_letters());
-        self.buffers.verdict(
-            record,
-            Ok(Candidate { resolver: &self.resolver, letters, ruleset, shuffled: None }),
-            detail,
-        )
+        self.buffers.verdict(record, Ok(Candidate { resolver: &self.resolver, letters, ruleset, kin: None }), detail)
     }
 }
 
@@ -128,7 +128,7 @@ impl Choice {
         choices.push_mut(Choice {
             ruleset: resolver.choose(declaration.as_ref()),
             declaration: declaration.map(Declaration::into_owned),
-            shuffled: OnceCell::new(),
+            kin: Kin::default(),
         })
     }
 }
@@ -155,7 +155,9 @@ impl ReplayBuffers {
             Ok(candidate) if is_readable => {
                 let mut under = (candidate.ruleset, Reading::usual(candidate.letters, candidate.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
-                if !progress.complete || (progress.lost_castling && names_rook_files(&record)) {
+                if !progress.complete
+                    || (progress.lost_castling && (names_rook_files(&record) || under.0.spec.lookalike.is_some()))
+                {
                     progress = self.try_other_readings(&record, candidate, &mut under, progress, &mut end);
                 }
                 played = Some(under);
@@ -298,15 +300,9 @@ impl ReplayBuffers {
         end: &mut Option<Board<'r>>,
     ) -> ReplayProgress {
         let mut progress = usual;
-        if let Some(reading) = candidate.better_reading(record, usual) {
+        if let Some((other, reading)) = candidate.other_way(record, usual) {
             let (ruleset, usual_reading) = *under;
-            let shuffled = match candidate.shuffled {
-                Some(shuffled) if reading.free_castling => {
-                    shuffled.get_or_init(|| candidate.resolver.rulesets.find(ruleset.spec.shuffled.as_ref()?)).as_ref()
-                }
-                _ => None,
-            };
-            *under = (shuffled.unwrap_or(ruleset), reading);
+            *under = (other.unwrap_or(ruleset), reading);
             progress = self.attempt(record, under.0, reading, end);
             let first_fault = record
                 .main_line()
@@ -314,8 +310,8 @@ impl ReplayBuffers {
                 .nth(usual.plies as usize)
                 .map_or_else(Span::default, |(index, _)| record.tokens[index].span);
             self.report.add_with(Code::GuessedReading, first_fault, Some(usual.plies + 1), |diagnostic| {
-                let how = match shuffled {
-                    Some(shuffled) => format!("as {}", shuffled.name()),
+                let how = match other {
+                    Some(other) => format!("as {}", other.name()),
                     None => reading.describe(ruleset, usual_reading),
                 };
                 let fault = if usual.complete { "the castling rights fail" } else { "this move fails" };
@@ -337,7 +333,8 @@ impl ReplayBuffers {
             return;
         }
         // A move or two fit some ruleset by chance.
-        let telling = if fault.code == Code::MoveAfterEnd { plies + 1 } else { (plies + 2).min(6) };
+        let is_over = fault.code == Code::MoveAfterEnd;
+        let telling = if is_over { plies + 1 } else { (plies + 2).min(6) };
         if record.main_line().moves().count() < telling as usize {
             return;
         }
@@ -350,9 +347,17 @@ impl ReplayBuffers {
             .collect();
         others.cold_sort_by_key(|other| other.spec.pieces.keys().ne(failed.spec.pieces.keys()));
         let fitting = others.into_iter().filter(|&ruleset| {
-            let other = Candidate { ruleset, shuffled: None, ..*candidate };
+            let other = Candidate { ruleset, kin: None, ..*candidate };
             let game = buffers.verdict(*record, Ok(other), Detail::Codes);
-            game.is_whole && game.plies >= telling && game.reading.language.is_none() && !game.has(Code::WrongResult)
+            // So does any last move, where the pieces move otherwise.
+            let moves_alike =
+                |name| ruleset.spec.pieces.get(name).is_some_and(|own| own.moves == failed.spec.pieces[name].moves);
+            let is_chance = !is_over && game.plies <= plies + 1 && !failed.spec.pieces.keys().all(moves_alike);
+            game.is_whole
+                && !is_chance
+                && game.plies >= telling
+                && game.reading.language.is_none()
+                && !game.has(Code::WrongResult)
         });
         let names = list(fitting.take(MOST).map(|ruleset| ruleset.name()), "or");
         if !names.is_empty() {
@@ -372,11 +377,35 @@ fn names_rook_files(record: &Record<'_>) -> bool {
     fen_of(record).is_some_and(|(fen, _)| fen.split_whitespace().nth(2).is_some_and(|rights| rights.contains(is_file)))
 }
 
-impl Candidate<'_> {
+impl<'r> Candidate<'r> {
+    /// A better reading than the usual one, and the other ruleset that it needs, if any.
+    fn other_way(&self, record: &Record<'_>, usual: ReplayProgress) -> Option<(Option<&'r Arc<Ruleset>>, Reading)> {
+        let spec = &self.ruleset.spec;
+        let find = |name: &Option<String>| self.resolver.rulesets.find(name.as_ref()?)?.ok();
+        let has_files = names_rook_files(record);
+        if usual.lost_castling
+            && !has_files
+            && let Some(lookalike) =
+                self.kin.and_then(|kin| kin.lookalike.get_or_init(|| find(&spec.lookalike)).as_ref())
+        {
+            let reading = Reading::usual(self.letters, self.resolver.notation);
+            let progress = ReplayBuffers::new().attempt(record, lookalike, reading, &mut None);
+            if progress.complete && !progress.lost_castling {
+                return Some((Some(lookalike), reading));
+            }
+        }
+        if usual.complete && !has_files {
+            return None;
+        }
+        let reading = self.better_reading(record, usual)?;
+        let kin = self.kin.filter(|_| reading.free_castling);
+        Some((kin.and_then(|kin| kin.shuffled.get_or_init(|| find(&spec.shuffled)).as_ref()), reading))
+    }
+
     /// The first other reading under which the main line replays, or else one that gets clearly further.
     fn better_reading(&self, record: &Record<'_>, usual: ReplayProgress) -> Option<Reading> {
         // Imposed rules are not stretched where another ruleset exists for the purpose.
-        let may_shuffle = usual.lost_castling && (self.shuffled.is_some() || self.ruleset.spec.shuffled.is_none());
+        let may_shuffle = usual.lost_castling && (self.kin.is_some() || self.ruleset.spec.shuffled.is_none());
         let letters = self.letters;
         let mut buffers = ReplayBuffers::new();
         let mut best = None;

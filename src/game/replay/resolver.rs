@@ -15,7 +15,7 @@ use crate::{
     rules::{
         notation::{language::Language, san::San},
         ruleset::{
-            Ruleset, Rulesets, headers,
+            RulesError, Ruleset, Rulesets, headers,
             headers::{HeaderTag, Headers},
         },
     },
@@ -85,6 +85,12 @@ pub(super) struct NoRulesetError {
 }
 
 impl NoRulesetError {
+    /// `tag` is the one that names the ruleset.
+    fn of(error: &RulesError, tag: Option<Known>) -> NoRulesetError {
+        let code = if matches!(error, RulesError::Unknown { .. }) { Code::UnknownVariant } else { Code::BadRules };
+        NoRulesetError { code, tag, message: error.to_string() }
+    }
+
     pub fn span(&self, record: &Record<'_>) -> Span {
         self.tag.and_then(|tag| record.known(tag)).map_or_else(Span::default, |tag| tag.value)
     }
@@ -193,7 +199,7 @@ impl RulesetResolver {
         // A flag may have overridden the tags when the export was made.
         match &declaration.stored {
             Some(stored) if !declared.as_ref().is_ok_and(|ruleset| ruleset.answers_to(stored)) => {
-                self.named(stored, None)
+                self.rulesets.get(stored).map_err(|error| NoRulesetError::of(&error, None))
             }
             _ => declared,
         }
@@ -242,24 +248,21 @@ impl RulesetResolver {
         if variant.is_empty() {
             // Xiangqi files name their game in a Game tag, which other files use for other things.
             let hinted = if game.is_empty() { None } else { self.rulesets.find(game) };
-            return Ok(hinted.unwrap_or_else(|| self.fallback()));
+            return hinted
+                .unwrap_or_else(|| Ok(self.fallback()))
+                .map_err(|error| NoRulesetError::of(&error, Some(Known::Game)));
         }
-        self.named(variant, Some(Known::Variant)).or_else(|error| match self.rulesets.find_from_fen(variant) {
-            Some(ruleset) if has_fen => Ok(ruleset),
-            Some(_) => {
-                let message = format!("`{variant}` starts from a position of its own, and no FEN tag gives it");
-                Err(NoRulesetError { message, ..error })
+        let found = match self.rulesets.get(variant) {
+            Err(RulesError::Unknown { .. }) if let Some(found) = self.rulesets.find_from_fen(variant) => {
+                if !has_fen {
+                    let message = format!("`{variant}` starts from a position of its own, and no FEN tag gives it");
+                    return Err(NoRulesetError { code: Code::UnknownVariant, tag: Some(Known::Variant), message });
+                }
+                found
             }
-            None => Err(error),
-        })
-    }
-
-    fn named(&self, name: &str, tag: Option<Known>) -> Result<Arc<Ruleset>, NoRulesetError> {
-        self.rulesets.get(name).map_err(|error| NoRulesetError {
-            code: Code::UnknownVariant,
-            tag,
-            message: error.to_string(),
-        })
+            found => found,
+        };
+        found.map_err(|error| NoRulesetError::of(&error, Some(Known::Variant)))
     }
 
     /// Compiles the rules that tags define, or takes them from the cache.

@@ -8,7 +8,7 @@ use crate::{
     },
     rules::{
         board::{Color, Outcome},
-        engine::{Ending, Finish},
+        engine::{Ending, Finish, Kinds, NoMen, Stalemate, Tiebreak},
         notation::result,
         play::Board,
         ruleset::Ruleset,
@@ -89,34 +89,46 @@ pub(super) fn hold_to_board(
 
 /// How a game ended, where `turn` was to move: "White gave stalemate, which loses in indian-9c".
 pub(super) fn describe(ruleset: &Ruleset, Finish { ending, outcome }: Finish, turn: Color) -> String {
-    let mover = !turn;
+    let laws = ruleset.laws();
     let rules = ruleset.name();
+    let mover = ruleset.names.side(!turn);
+    let is_for_kings = laws.goal.is_some_and(|goal| laws.king.map(Kinds::of) == Some(goal.pieces));
+    let tie = match ending {
+        Ending::Stalemate if laws.stalemate == Stalemate::Draw || outcome == Outcome::Draw => {
+            Some(format!("{mover} gave stalemate"))
+        }
+        Ending::Bikjang => Some(format!("{mover} passed while the kings faced each other")),
+        Ending::BothPassed => Some("both sides passed".into()),
+        _ => None,
+    };
     let Some(winner) = outcome.winner() else {
-        let event = match ending {
-            Ending::Stalemate => format!("{mover} gave stalemate"),
+        let event = tie.unwrap_or_else(|| match ending {
             Ending::CounterBare => "both kings are bare".into(),
-            Ending::GoalReached => "both kings reached the goal".into(),
+            Ending::GoalReached => format!("both {} reached the goal", if is_for_kings { "kings" } else { "sides" }),
             _ => format!("{ending} befell both sides at once"),
-        };
+        });
         return format!("{event}, which draws in {rules}");
     };
-    let loser = !winner;
+    let [winner, loser] = [winner, !winner].map(|color| ruleset.names.side(color));
+    if let Some(event) = tie {
+        let how = if laws.tiebreak == Tiebreak::Points { "on points" } else { "a tie" };
+        return format!("{event}, and {winner} wins {how} in {rules}");
+    }
     match ending {
         Ending::Checkmate => format!("{winner} gave checkmate"),
-        Ending::Stalemate => {
-            format!("{mover} gave stalemate, which {} in {rules}", if winner == mover { "wins" } else { "loses" })
-        }
         Ending::BareKing | Ending::CounterBare => format!("{winner} bared {loser}'s king, which wins in {rules}"),
         Ending::KingCaptured => format!("{winner} took {loser}'s king"),
         Ending::KingExploded => format!("{winner} blew up {loser}'s king"),
-        Ending::GoalReached => format!("{winner}'s king reached the goal, which wins in {rules}"),
-        Ending::CheckCount => format!(
-            "{winner} gave check {} times, which wins in {rules}",
-            ruleset.laws().check_limit.unwrap_or_default()
-        ),
-        Ending::NoMen if ruleset.laws().no_men == crate::rules::engine::NoMen::Wins => {
-            format!("{winner} has no pieces left, which wins in {rules}")
-        }
+        Ending::GoalReached if is_for_kings => format!("{winner}'s king reached the goal, which wins in {rules}"),
+        Ending::GoalReached => format!("{winner} reached the goal, which wins in {rules}"),
+        Ending::CheckCount => match laws.check_limit.unwrap_or_default() {
+            1 => format!("{winner} gave check, which wins in {rules}"),
+            limit => format!("{winner} gave check {limit} times, which wins in {rules}"),
+        },
+        Ending::NoMen if laws.no_men == NoMen::Wins => format!("{winner} has no pieces left, which wins in {rules}"),
         Ending::NoMen => format!("{loser} has no pieces left"),
+        Ending::Stalemate | Ending::Bikjang | Ending::BothPassed => {
+            format!("{mover} gave stalemate, which {} in {rules}", if winner == mover { "wins" } else { "loses" })
+        }
     }
 }

@@ -17,8 +17,8 @@ pub(super) fn names(entry: &Entry) -> impl Iterator<Item = String> {
     entry.name.clone().into_iter().chain(entry.id.as_deref().map(|id| excerpt(id).into_owned()))
 }
 
-fn side(board: &Board<'_>, color: Color) -> &'static str {
-    board.diagram(&board.own_spelling()).style.side(color)
+fn side<'r>(board: &Board<'r>, color: Color) -> &'r str {
+    board.ruleset().names.side(color)
 }
 
 /// "White to mate in 6".

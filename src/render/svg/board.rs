@@ -49,10 +49,10 @@ impl<'a> BoardArea<'a> {
             Surface::Plain => (PLAIN, self.grid() + &self.stream()),
             Surface::Points => (PLAIN, self.points()),
         };
-        let palaces = self.palaces();
+        let diagonals = self.palaces() + &self.long_diagonals();
         let coordinates = self.coordinates();
         format!(
-            r#"<path d="{edge}" fill="{ground}"/>{pattern}{palaces}<path d="{edge}" fill="none" stroke="{FRAME}"/>
+            r#"<path d="{edge}" fill="{ground}"/>{pattern}{diagonals}<path d="{edge}" fill="none" stroke="{FRAME}"/>
 {coordinates}
 "#
         )
@@ -110,6 +110,12 @@ impl<'a> BoardArea<'a> {
             format!("M{x1} {y1}L{x2} {y2}M{x1} {y2}L{x2} {y1}")
         };
         lines(&Color::BOTH.map(diagonals).concat())
+    }
+
+    fn long_diagonals(&self) -> String {
+        let BoardArea { top, right, bottom, .. } = *self;
+        let cross = || lines(&format!("M{MARGIN} {top}L{right} {bottom}M{MARGIN} {bottom}L{right} {top}"));
+        self.diagram.style.diagonals.then(cross).unwrap_or_default()
     }
 
     fn coordinates(&self) -> String {

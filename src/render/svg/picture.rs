@@ -25,12 +25,12 @@ pub(crate) fn seen_by(viewer: Color, diagram: &Diagram, caption: &[String]) -> S
     let width = board.right + MARGIN;
     let foot = board.bottom + MARGIN + pocket_height(diagram, viewer);
     let height = foot + if caption.is_empty() { 0 } else { LINE * caption.len() as u32 + LINE / 2 };
-    let to_move = format!("{} to move", diagram.style.side(diagram.turn));
+    let to_move = format!("{} to move", diagram.side(diagram.turn));
     let mut body = board.draw() + &turn(&board, &to_move);
     body.extend(diagram.marked.iter().map(|&square| placed(board.corner(square), &mark(diagram.style.board))));
     for (square, figure) in diagram.geometry.squares().zip(&diagram.cells) {
         if let Some(figure) = figure {
-            body += &placed(board.corner(square), &pieces::piece(figure, diagram.style));
+            body += &placed(board.corner(square), &pieces::piece(figure, diagram, viewer));
         }
     }
     body.extend(Color::BOTH.map(|color| pocket(&board, color)));
@@ -91,7 +91,7 @@ fn pocket(board: &BoardArea<'_>, color: Color) -> String {
     let top = if color == board.viewer { board.bottom + MARGIN - 8 } else { MARGIN - 12 };
     let mut svg = String::new();
     for (slot, (figure, count)) in (0..).zip(diagram.pockets.iter().filter(|(piece, _)| piece.color == color)) {
-        let mut drawing = pieces::piece(figure, diagram.style);
+        let mut drawing = pieces::piece(figure, diagram, board.viewer);
         if *count > 1 {
             drawing += &format!(
                 r#"<circle cx="82" cy="76" r="17" fill="{MARK}"/><g font-size="24" font-weight="bold" fill="{PAPER}">{}</g>"#,

@@ -38,6 +38,7 @@ pub(super) fn drawing(shape: Shape) -> Drawing {
         Shape::Cannon => CANNON,
         Shape::Archbishop => return Drawing::Two { back: BISHOP, front: KNIGHT },
         Shape::Chancellor => return Drawing::Two { back: ROOK, front: KNIGHT },
+        Shape::Amazon => return Drawing::Two { back: QUEEN, front: KNIGHT },
         Shape::Disc => return Drawing::None,
     })
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::{
     render::svg,
     rules::{
-        board::{Color, Diagram, Figure},
+        board::{Color, Diagram, Figure, Tile},
         play::{Board, Spelling, diagram::figures},
     },
 };
@@ -29,11 +29,13 @@ pub(super) struct Drawings {
     margin: u32,
     /// From each side.
     boards: [String; 2],
-    sides: [&'static str; 2],
+    sides: [String; 2],
     paints: [&'static str; 2],
     mark: String,
-    /// By their letters in FEN.
-    pieces: BTreeMap<char, String>,
+    /// By their symbols in FEN, as White sees them.
+    pieces: BTreeMap<String, String>,
+    /// Whether the pieces turn with the board.
+    point: bool,
 }
 
 impl Artwork {
@@ -49,17 +51,18 @@ impl Artwork {
 
     pub fn draw(&self) -> Drawings {
         let Diagram { geometry, style, .. } = self.board;
-        let piece = |figure: &Figure| (figure.color.case(figure.letter), svg::piece(figure, style));
+        let piece = |figure: &Figure| (figure.symbol(), svg::piece(figure, &self.board, Color::White));
         Drawings {
             files: geometry.files,
             ranks: geometry.ranks,
             square: svg::SQUARE,
             margin: svg::MARGIN,
             boards: Color::BOTH.map(|viewer| svg::empty_board(viewer, &self.board)),
-            sides: Color::BOTH.map(|color| style.side(color)),
+            sides: self.board.sides.clone(),
             paints: Color::BOTH.map(|color| svg::paint(color, style)),
             mark: svg::mark(style.board),
             pieces: self.figures.iter().map(piece).collect(),
+            point: style.tiles == Some(Tile::Wedge),
         }
     }
 }

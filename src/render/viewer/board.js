@@ -12,8 +12,8 @@ function kitOf(game) {
 function readFen(fen, kit) {
   const [, placement, pockets, turn] = fen.match(/^([^[ ]*)(?:\[(.*?)\])? (\w)/);
   const pieces = placement.split("/").reverse().flatMap((row, rank) => {
-    const cells = row.replace(/[^A-Za-z\d]/g, "").replace(/\d+/g, (empty) => ".".repeat(empty));
-    return [...cells].map((letter, file) => [letter, rank * kit.files + file]).filter(([letter]) => letter !== ".");
+    const cells = row.replace(/\d+/g, (empty) => ".".repeat(empty)).match(/\+?[A-Za-z.]/g);
+    return cells.map((letter, file) => [letter, rank * kit.files + file]).filter(([letter]) => letter !== ".");
   });
   return { pieces, pockets, mover: turn === "w" ? 0 : 1 };
 }
@@ -27,13 +27,18 @@ function arrow(color, [x1, y1], [x2, y2]) {
   return `<g class="arrow" opacity=".75" transform="translate(${x1} ${y1}) rotate(${angle})">${shape}</g>`;
 }
 
+/** A piece as `viewer` sees it. */
+function drawn(kit, letter, viewer) {
+  return kit.point && viewer ? `<g transform="rotate(180 50 50)">${kit.pieces[letter]}</g>` : kit.pieces[letter];
+}
+
 /** A side's pieces in hand, each with its count. */
-function pocket(kit, pockets, side) {
+function pocket(kit, pockets, side, viewer) {
   const held = [...pockets].filter((letter) => (letter < "a" ? 0 : 1) === side);
   return element("div", "pocket", ...[...new Set(held)].map((letter) => {
     const count = held.filter((other) => other === letter).length;
     const slot = element("span", "", count > 1 && `×${count}`);
-    slot.insertAdjacentHTML("afterbegin", `<svg viewBox="0 0 100 100" stroke-width="3" text-anchor="middle">${kit.pieces[letter]}</svg>`);
+    slot.insertAdjacentHTML("afterbegin", `<svg viewBox="0 0 100 100" stroke-width="3" text-anchor="middle">${drawn(kit, letter, viewer)}</svg>`);
     return slot;
   }));
 }
@@ -53,7 +58,7 @@ function diagram(game, ply, viewer, slides) {
   const piece = ([letter, index]) => {
     const [x, y] = slides && index === to ? corner(from).map((edge, axis) => edge - corner(to)[axis]) : [];
     const slide = x === undefined ? "" : ` style="--from:${x}px ${y}px"`;
-    return placed(index, `<g class="piece" data-square="${index}" data-letter="${letter}"${slide}>${kit.pieces[letter]}</g>`);
+    return placed(index, `<g class="piece" data-square="${index}" data-letter="${letter}"${slide}>${drawn(kit, letter, viewer)}</g>`);
   };
   const dot = [margin * 1.5 + square * files, margin + square * (mover === viewer ? ranks - 0.5 : 0.5)];
 
@@ -62,15 +67,15 @@ function diagram(game, ply, viewer, slides) {
   const svg = figure.firstElementChild;
   svg.setAttribute("aria-label", `${kit.sides[mover]} to move: ${ply.fen}`);
   svg.insertAdjacentHTML("beforeend", [
-    `<circle cx="${dot[0]}" cy="${dot[1]}" r="12" fill="${kit.paints[mover]}" stroke="${kit.paints[1]}"/>`,
+    `<circle cx="${dot[0]}" cy="${dot[1]}" r="12" fill="${kit.paints[mover]}" stroke="#38322d"/>`,
     ...ply.squares.map((index) => placed(index, kit.mark)),
     // The piece that moved is drawn last, so that it passes over the others.
     ...pieces.sort((one, other) => (one[1] === to) - (other[1] === to)).map(piece),
     ...(ply.arrows ?? []).map(([color, tail, head]) => arrow(ARROW_COLORS[color], centre(tail), centre(head))),
   ].join(""));
   if (pockets !== undefined) {
-    figure.prepend(pocket(kit, pockets, 1 - viewer));
-    figure.append(pocket(kit, pockets, viewer));
+    figure.prepend(pocket(kit, pockets, 1 - viewer, viewer));
+    figure.append(pocket(kit, pockets, viewer, viewer));
   }
   figure.style.setProperty("--ratio", svg.viewBox.baseVal.width / svg.viewBox.baseVal.height);
   return figure;

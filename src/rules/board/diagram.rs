@@ -9,6 +9,8 @@ use super::{Color, Geometry, Square};
 pub(crate) struct Diagram {
     pub geometry: Geometry,
     pub style: DiagramStyle,
+    /// What White and Black are called.
+    pub sides: [String; 2],
     /// Two opposite corners of White's palace, if one is to be drawn.
     pub palace: Option<[Square; 2]>,
     /// The number that the record gives White's first rank.
@@ -26,12 +28,13 @@ pub(crate) struct Diagram {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Figure {
     pub color: Color,
-    /// In upper case.
+    /// In upper case. That of a promoted form is the letter of the piece that it was.
     pub letter: u8,
+    pub is_promoted_form: bool,
     /// As the ruleset names it.
     pub name: String,
     pub shape: Shape,
-    /// What its disc bears in place of the letter.
+    /// What its disc or tile bears in place of the letter.
     pub character: Option<char>,
 }
 
@@ -45,8 +48,24 @@ pub(crate) struct DiagramStyle {
     pub river: bool,
     /// Whether diagonals cross the squares to which each king is confined.
     pub palaces: bool,
+    /// Whether the two long diagonals cross the board.
+    pub diagonals: bool,
     /// Whether every piece is a disc, red for White and black for Black.
     pub discs: bool,
+    /// The tile that every piece is, in place of a figure or a disc.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tiles: Option<Tile>,
+}
+
+/// A flat piece that bears a character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Tile {
+    /// Of one colour for both sides, and pointing at the enemy.
+    Wedge,
+    /// Inscribed in green for White and in red for Black.
+    Octagon,
 }
 
 /// What the pieces stand on.
@@ -79,6 +98,7 @@ pub(crate) enum Shape {
     Elephant,
     Archbishop,
     Chancellor,
+    Amazon,
     Sage,
     Jester,
     Khon,
@@ -88,6 +108,10 @@ pub(crate) enum Shape {
 }
 
 impl Diagram {
+    pub fn side(&self, color: Color) -> &str {
+        &self.sides[color.index()]
+    }
+
     pub fn is_dark(&self, square: Square) -> bool {
         let steps = self.geometry.file(square) + self.geometry.rank(square);
         self.style.board == Surface::Chequered && steps.is_multiple_of(2)
@@ -99,17 +123,17 @@ impl Diagram {
     }
 }
 
-impl DiagramStyle {
-    /// What a side is called beside its pieces.
-    pub fn side(self, color: Color) -> &'static str {
-        color.pick(if self.discs { "Red" } else { "White" }, "Black")
+impl Figure {
+    /// As in FEN: `n`, or `+P`.
+    pub fn symbol(&self) -> String {
+        format!("{}{}", if self.is_promoted_form { "+" } else { "" }, self.color.case(self.letter))
     }
 }
 
 impl Shape {
     /// The shape of a piece whose ruleset gives it only a name.
     pub fn for_name(name: &str) -> Shape {
-        const NAMES: [(Shape, &[&str]); 16] = [
+        const NAMES: [(Shape, &[&str]); 17] = [
             (Shape::King, &["king"]),
             (Shape::Queen, &["queen"]),
             (Shape::Rook, &["rook", "chariot", "rukh"]),
@@ -121,6 +145,7 @@ impl Shape {
             (Shape::Elephant, &["elephant", "alfil", "fil"]),
             (Shape::Archbishop, &["archbishop", "cardinal"]),
             (Shape::Chancellor, &["chancellor", "marshal"]),
+            (Shape::Amazon, &["amazon"]),
             (Shape::Sage, &["sage", "man"]),
             (Shape::Jester, &["jester", "wazir"]),
             (Shape::Khon, &["khon"]),

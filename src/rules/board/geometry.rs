@@ -64,10 +64,15 @@ impl Geometry {
         color.pick(square, Square((self.ranks - 1 - self.rank(square)) * self.files + self.file(square)))
     }
 
-    /// The squares that are to `color` what `zone` is to White.
-    pub fn zone<B: SquareSet>(self, color: Color, zone: u128) -> B {
-        let row = |rank: u8| zone >> (color.pick(rank, self.ranks - 1 - rank) * self.files) & ((1 << self.files) - 1);
-        B::of_bits((0..self.ranks).fold(0, |bits, rank| bits | row(rank) << (rank * self.files)))
+    /// The squares that are to Black what these are to White.
+    pub fn mirrored(self, squares: u128) -> u128 {
+        let row = |rank: u8| squares >> ((self.ranks - 1 - rank) * self.files) & ((1 << self.files) - 1);
+        (0..self.ranks).fold(0, |image, rank| image | row(rank) << (rank * self.files))
+    }
+
+    /// Whether a square has the colour of a1.
+    pub fn is_dark(self, square: Square) -> bool {
+        (self.file(square) + self.rank(square)).is_multiple_of(2)
     }
 
     /// The squares that pass a test.

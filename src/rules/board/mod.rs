@@ -7,12 +7,14 @@ mod outcome;
 mod pattern;
 mod set;
 mod square;
+mod zone;
 
 pub use color::Color;
 pub(crate) use color::Wing;
-pub(crate) use diagram::{Diagram, DiagramStyle, Figure, Shape, Surface};
+pub(crate) use diagram::{Diagram, DiagramStyle, Figure, Shape, Surface, Tile};
 pub(crate) use geometry::{ANY_LINE, Geometry, MAX_SIDE, MAX_SQUARES};
 pub use outcome::Outcome;
 pub(crate) use pattern::{MovePattern, Passage, Purpose};
 pub(crate) use set::SquareSet;
 pub(crate) use square::Square;
+pub(crate) use zone::Zone;

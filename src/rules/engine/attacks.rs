@@ -1,8 +1,8 @@
 //! Which pieces reach a square. Every question is asked backwards, from the target.
 
 use super::{
-    Kind, Position,
-    movement::{Aim, Mixed, Movement},
+    Kind, Kinds, Position,
+    movement::{Aim, Mixed, Movement, Walk},
     tables::GROUP,
 };
 use crate::rules::board::{Color, MovePattern, Passage, Square, SquareSet};
@@ -42,30 +42,35 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
-    /// [`Self::arrives`], for a piece whose patterns are stopped in different ways.
+    /// [`Self::arrives`], for a piece whose patterns are stopped in different ways. The kinds of the pieces in the way
+    /// are those on the board, so for a piece that spares its own kind `occupied` may only lack some.
     #[inline]
     fn arrives_mixed(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         let hurdles = self.crossed(from, to) & occupied;
+        let spared = self.state.by_kind[mixed.spares.slot()];
+        if aim == Aim::CAPTURE && spared.has(to) {
+            return false;
+        }
         let origins = mixed.leaps.get(aim, to)
             | mixed.slides.get(aim, to).when(hurdles.none())
-            | mixed.hops.get(aim, to).when(hurdles.any() & !hurdles.several());
+            | mixed.hops.get(aim, to).when((hurdles & !spared).any() & !hurdles.several());
         origins.has(from) || (!mixed.walks.is_empty() && self.any_walk(mixed, from, to, aim, occupied))
     }
 
     /// Whether any of the patterns that must be walked square by square leads from `from` to `to`.
     #[inline(never)]
     fn any_walk(&self, mixed: &Mixed<B>, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
-        let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
-        let distance = (file.wrapping_sub(from_file).cast_signed(), rank.wrapping_sub(from_rank).cast_signed());
-        let serves = |pattern: MovePattern, origins: B| pattern.serves(aim != Aim::MOVE) && origins.has(from);
-        mixed
-            .walks
-            .iter()
-            .any(|&(pattern, origins)| serves(pattern, origins) && self.walks(pattern, from, to, distance, occupied))
+        let spared = self.state.by_kind[mixed.spares.slot()];
+        let serves =
+            |walk: &&Walk<B>| walk.pattern.serves(aim != Aim::MOVE) && walk.origins.has(from) && walk.targets.has(to);
+        mixed.walks.iter().filter(serves).any(|walk| self.walks(walk.pattern, from, to, occupied, spared))
     }
 
-    /// Whether a pattern leads from `from` to `to`, which lies `files` and `ranks` away.
-    fn walks(&self, pattern: MovePattern, from: Square, to: Square, (files, ranks): (i8, i8), occupied: B) -> bool {
+    /// Whether a pattern leads from `from` to `to`. It hops over none of the `spared`.
+    fn walks(&self, pattern: MovePattern, from: Square, to: Square, occupied: B, spared: B) -> bool {
+        let [(from_file, from_rank), (file, rank)] = [from, to].map(|square| self.tables.coordinates(square));
+        let files = file.wrapping_sub(from_file).cast_signed();
+        let ranks = rank.wrapping_sub(from_rank).cast_signed();
         if (files.signum(), ranks.signum()) != (pattern.files.signum(), pattern.ranks.signum()) {
             return false;
         }
@@ -78,12 +83,13 @@ impl<B: SquareSet> Position<'_, B> {
         }
         let stride = (i16::from(to.0) - i16::from(from.0)) / i16::from(steps);
         let landing = |step: i8| Square((i16::from(from.0) + stride * i16::from(step)) as u8);
-        let hurdles = (1..steps).filter(|&step| occupied.has(landing(step))).count();
+        let hurdles = (1..steps).fold(B::EMPTY, |set, step| set | B::of(landing(step))) & occupied;
+        let screen = hurdles.only().filter(|&screen| !spared.has(screen));
         match pattern.passage {
-            Passage::Open => hurdles == 0,
+            Passage::Open => hurdles.none(),
             Passage::Lame => (self.crossed(from, to) & occupied).none(),
-            Passage::Screened => hurdles == 1,
-            Passage::Hop => hurdles == 1 && occupied.has(landing(steps - 1)),
+            Passage::Screened => screen.is_some(),
+            Passage::Hop => screen == Some(landing(steps - 1)),
         }
     }
 
@@ -96,6 +102,17 @@ impl<B: SquareSet> Position<'_, B> {
     /// The squares that the mover's piece on `from` would reach on an otherwise empty board.
     pub fn range_of(&self, from: Square, capture: bool) -> B {
         self.tables.piece(self.turn(), self.kind_at(from)).targets.get(Aim::of(capture), from)
+    }
+
+    /// The one of several kinds that has a piece in range of a square. [`Kind::NONE`] if none has, or more do.
+    #[inline]
+    pub fn kind_in_range(&self, kinds: Kinds, target: B, capture: bool) -> Kind {
+        let us = self.turn();
+        let in_range =
+            |kind| self.tables.piece(us, kind).origins.get(Aim::of(capture), target.lowest()) & self.pieces(us, kind);
+        let pieces = kinds.iter().fold(B::EMPTY, |pieces, kind| pieces | in_range(kind));
+        let kind = self.kind_at(pieces.lowest());
+        if pieces.any() && (pieces & !self.pieces(us, kind)).none() { kind } else { Kind::NONE }
     }
 
     /// False only if the mover surely has no capture.

@@ -17,26 +17,30 @@ pub(crate) enum CastlingError {
 }
 
 impl<B: SquareSet> Position<'_, B> {
+    /// The squares from which a side's pieces, if they are of the kinds for it, may still castle.
+    fn castling_home(&self, color: Color) -> B {
+        let squares = self.tables.castling_squares | B::ALL.when(self.state.free_castling);
+        self.state.unmoved & self.tables.home[color.index()] & squares
+    }
+
     /// The pieces with whom a king may still castle.
     pub fn castling_partners(&self, color: Color) -> B {
         let Some(castling) = self.laws().castling else { return B::EMPTY };
-        let home = self.state.unmoved & self.tables.first_rank(color);
+        let home = self.castling_home(color);
         (self.pieces(color, castling.partner) & home).when((self.pieces(color, castling.king) & home).any())
     }
 
-    /// Of the kinds that castle: the pieces that have not moved, and all the partners. A move that changes neither set
-    /// leaves a FEN's castling field as it is.
+    /// The pieces that have not moved, and all the partners. A step that changes neither set leaves a FEN's castling
+    /// field as it is.
     #[inline(always)]
     pub fn castling_pieces(&self) -> [B; 2] {
-        let Some(castling) = self.laws().castling else { return [B::EMPTY; 2] };
-        let kings = self.state.by_kind[castling.king.slot()];
-        let partners = self.state.by_kind[castling.partner.slot()];
-        [self.state.unmoved & (kings | partners), partners]
+        let partners = self.laws().castling.map_or(B::EMPTY, |castling| self.state.by_kind[castling.partner.slot()]);
+        [self.state.unmoved, partners]
     }
 
-    /// The king, royal or not, that could castle: the one on its first rank, or of several the one that has not moved.
+    /// The king, royal or not, that could castle: the one on its home rank, or of several the one that has not moved.
     pub fn castling_king(&self, color: Color) -> Option<Square> {
-        let kings = self.pieces(color, self.laws().castling?.king) & self.tables.first_rank(color);
+        let kings = self.pieces(color, self.laws().castling?.king) & self.tables.home[color.index()];
         kings.only().or((kings & self.state.unmoved).only())
     }
 
@@ -54,7 +58,7 @@ impl<B: SquareSet> Position<'_, B> {
     pub fn castle(&self, wing: Wing) -> Result<Move, CastlingError> {
         let castling = self.laws().castling.ok_or(CastlingError::NoSuchRule)?;
         let us = self.turn();
-        let home = self.state.unmoved & self.tables.first_rank(us);
+        let home = self.castling_home(us);
         let king = (self.pieces(us, castling.king) & home).only().ok_or(CastlingError::NoRight)?;
         let partners = (self.pieces(us, castling.partner) & home).squares();
         let mut moves = partners.map(|partner| Move::new(Action::Castle, castling.king, king, partner));
@@ -87,9 +91,9 @@ impl<B: SquareSet> Position<'_, B> {
         if mv.to > mv.from { (right, Square(right.0 - 1)) } else { (left, Square(left.0 + 1)) }
     }
 
-    /// The pieces on a king's first rank who could be its partners on a wing, as FEN names those, the outermost first.
+    /// The pieces on a king's home rank who could be its partners on a wing, as FEN names those, the outermost first.
     pub fn would_be_partners(&self, color: Color, wing: Wing) -> Vec<Square> {
-        let home = self.tables.first_rank(color);
+        let home = self.tables.home[color.index()];
         let (Some(castling), Some(king)) = (self.laws().castling, self.castling_king(color)) else {
             return Vec::new();
         };
@@ -114,8 +118,35 @@ impl<B: SquareSet> Position<'_, B> {
             .castling_partners(color)
             .squares()
             .any(|other| other != partner && Wing::of(king, other) == Wing::of(king, partner));
-        let granted = (self.state.free_castling || is_as_at_start) && !wing_taken;
+        let granted =
+            (self.state.free_castling || is_as_at_start || self.is_dropped_pair(king, partner)) && !wing_taken;
         self.state.unmoved |= pair.when(granted);
         granted
+    }
+
+    /// Whether a king and a partner stand where dropping them gives the right to castle.
+    fn is_dropped_pair(&self, king: Square, partner: Square) -> bool {
+        let laws = self.laws();
+        let file = |square| laws.geometry.file(square);
+        laws.castling.is_some_and(|castling| castling.dropped_king == Some(file(king)))
+            && [0, laws.geometry.files - 1].contains(&file(partner))
+    }
+
+    /// Gives the rights that the mover has gained by dropping a king or a partner on a square.
+    pub(super) fn grant_dropped_castling(&mut self, dropped: Square) {
+        let us = self.turn();
+        let Some((castling, king)) = self.laws().castling.zip(self.castling_king(us)) else { return };
+        for partner in (self.pieces(us, castling.partner) & self.tables.home[us.index()]).squares() {
+            let is_granted = (dropped == king || dropped == partner) && self.is_dropped_pair(king, partner);
+            self.state.unmoved |= (B::of(king) | B::of(partner)).when(is_granted);
+        }
+    }
+
+    /// Whether a side has a king and a partner that have not moved, but that stand where the laws let none castle.
+    pub fn has_misplaced_castlers(&self, color: Color) -> bool {
+        let unmoved = |kind| self.pieces(color, kind) & self.state.unmoved & self.tables.home[color.index()];
+        self.laws().castling.is_some_and(|castling| {
+            unmoved(castling.king).any() && unmoved(castling.partner) != self.castling_partners(color)
+        })
     }
 }

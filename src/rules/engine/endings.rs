@@ -1,8 +1,8 @@
-//! How games end, and which draws may be claimed.
+//! How games end on the board.
 
-use std::{cell::LazyCell, fmt};
+use std::{cell::LazyCell, cmp::Ordering, fmt};
 
-use super::{Baring, ClaimRule, EndingRule, Move, NoMen, Position, Stalemate};
+use super::{Baring, EndingRule, Move, NoMen, Position, Stalemate, Tiebreak};
 use crate::rules::board::{Color, Outcome, SquareSet};
 
 /// Why a game is over on the board.
@@ -27,16 +27,20 @@ pub enum Ending {
     KingCaptured,
     /// A king was caught in an explosion.
     KingExploded,
-    /// A king has reached the goal.
+    /// A king, or whichever piece the rules name, has reached the goal.
     GoalReached,
     /// A side has given its last check.
     CheckCount,
     /// A side has no pieces left.
     NoMen,
+    /// The kings faced each other, and the side to move passed.
+    Bikjang,
+    /// Each side has passed, one after the other.
+    BothPassed,
 }
 
 impl Ending {
-    pub(crate) const ALL: [Ending; 9] = [
+    pub(crate) const ALL: [Ending; 11] = [
         Ending::Checkmate,
         Ending::Stalemate,
         Ending::BareKing,
@@ -46,6 +50,8 @@ impl Ending {
         Ending::GoalReached,
         Ending::CheckCount,
         Ending::NoMen,
+        Ending::Bikjang,
+        Ending::BothPassed,
     ];
 
     /// The name that reports give it, such as `bare-king`.
@@ -60,50 +66,13 @@ impl Ending {
             Ending::GoalReached => "goal-reached",
             Ending::CheckCount => "check-count",
             Ending::NoMen => "no-men",
+            Ending::Bikjang => "bikjang",
+            Ending::BothPassed => "both-passed",
         }
     }
 }
 
 impl fmt::Display for Ending {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.as_str())
-    }
-}
-
-/// A ground on which a draw may be claimed. Games may go on past it.
-///
-/// ```
-/// let mut reader = adli::Reader::new("1. Nf3 Nf6 2. Ng1 Ng8 3. Nf3 Nf6 4. Ng1 Ng8 *".as_bytes());
-/// let game = reader.next_game()?.unwrap();
-/// assert_eq!(game.claims(), [adli::Claim::Repetition]);
-/// # Ok::<(), std::io::Error>(())
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Claim {
-    /// The position has come about for the third time.
-    Repetition,
-    /// It has, and one side gave check with every move meanwhile.
-    PerpetualCheck,
-    /// Each side has made fifty moves without a capture or a pawn's move.
-    FiftyMoves,
-    /// Neither side has the pieces to win.
-    InsufficientMaterial,
-}
-
-impl Claim {
-    /// The name that reports give it, such as `fifty-moves`.
-    pub fn as_str(self) -> &'static str {
-        match self {
-            Claim::Repetition => "repetition",
-            Claim::PerpetualCheck => "perpetual-check",
-            Claim::FiftyMoves => "fifty-moves",
-            Claim::InsufficientMaterial => "insufficient-material",
-        }
-    }
-}
-
-impl fmt::Display for Claim {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.as_str())
     }
@@ -136,10 +105,12 @@ impl<B: SquareSet> Position<'_, B> {
         let laws = self.laws();
         let kings = self.state.by_kind[self.tables.king.slot()];
         let one_side_lacks = |pieces: B| self.state.by_color.iter().any(|&side| (side & pieces).none());
+        let at_goal = (self.side(Color::White) & tables.goal[0]) | (self.side(Color::Black) & tables.goal[1]);
         (laws.baring != Baring::None && one_side_lacks(!kings))
             || (laws.no_men != NoMen::None && one_side_lacks(B::ALL))
             || (tables.can_lose_king && one_side_lacks(kings))
-            || (kings & tables.goal).any()
+            || (at_goal & (kings | tables.goal_for_others)).any()
+            || self.state.passes > 0
             || self.check_limit().is_some()
     }
 
@@ -152,6 +123,8 @@ impl<B: SquareSet> Position<'_, B> {
             || self.no_men().is_some()
             || self.goal().is_some()
             || self.check_limit().is_some()
+            || self.bikjang().is_some()
+            || self.both_passed().is_some()
             || (!may_reply && self.baring().is_some())
     }
 
@@ -164,19 +137,49 @@ impl<B: SquareSet> Position<'_, B> {
             EndingRule::NoMen => self.no_men(),
             EndingRule::Goal => self.goal(),
             EndingRule::CheckLimit => self.check_limit(),
+            EndingRule::Bikjang => self.bikjang(),
+            EndingRule::BothPassed => self.both_passed(),
             EndingRule::Baring => self.baring(),
             // Once the bared king has replied, the barer has won, whatever that reply did.
             EndingRule::Checkmate | EndingRule::Stalemate if self.is_bare(!us) => None,
             EndingRule::Checkmate => (self.in_check() && *stuck).then(|| won(Ending::Checkmate, !us)),
             EndingRule::Stalemate => (!self.in_check() && *stuck).then(|| match self.laws().stalemate {
-                Stalemate::Draw => drawn(Ending::Stalemate),
+                Stalemate::Draw => self.tied(Ending::Stalemate),
                 Stalemate::StalematedLoses => won(Ending::Stalemate, !us),
                 Stalemate::StalematedWins => won(Ending::Stalemate, us),
                 Stalemate::FewerPiecesWin => self
                     .race(Ending::Stalemate, |color| self.side(color).count() < self.side(!color).count())
-                    .unwrap_or(drawn(Ending::Stalemate)),
+                    .unwrap_or_else(|| self.tied(Ending::Stalemate)),
             }),
         })
+    }
+
+    /// A draw, unless the laws break ties.
+    pub(super) fn tie(&self) -> Outcome {
+        let laws = self.laws();
+        let halves = |color| 2 * self.points(self.side(color));
+        match laws.tiebreak {
+            Tiebreak::None => Outcome::Draw,
+            Tiebreak::WhiteWins => Outcome::WhiteWins,
+            Tiebreak::BlackWins => Outcome::BlackWins,
+            Tiebreak::Points => match halves(Color::White).cmp(&(halves(Color::Black) + laws.bonus_halves)) {
+                Ordering::Greater => Outcome::WhiteWins,
+                Ordering::Less => Outcome::BlackWins,
+                Ordering::Equal => Outcome::Draw,
+            },
+        }
+    }
+
+    fn tied(&self, ending: Ending) -> Finish {
+        Finish { ending, outcome: self.tie() }
+    }
+
+    fn bikjang(&self) -> Option<Finish> {
+        (self.state.passes > 0 && self.is_bikjang()).then(|| self.tied(Ending::Bikjang))
+    }
+
+    fn both_passed(&self) -> Option<Finish> {
+        (self.state.passes > 1).then(|| self.tied(Ending::BothPassed))
     }
 
     /// The finish in which each side that meets a test wins; both at once draw.
@@ -193,7 +196,11 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline]
     fn king_lost(&self) -> Option<Finish> {
         let ending = if self.laws().explosions { Ending::KingExploded } else { Ending::KingCaptured };
-        self.race(ending, |color| self.state.crowned[(!color).index()] && self.pieces(!color, self.tables.king).none())
+        let king = self.tables.king;
+        let has_lost = |color: Color| {
+            self.state.crowned[color.index()] && self.pieces(color, king).none() && self.in_hand(color, king) == 0
+        };
+        self.race(ending, |color| has_lost(!color))
     }
 
     /// The finish in which a side has no pieces left.
@@ -207,16 +214,25 @@ impl<B: SquareSet> Position<'_, B> {
         }
     }
 
-    /// The finish in which a king has reached the goal, unless Black may still answer.
+    /// The finish in which a side has reached its goal, unless Black may still answer.
     #[inline]
     fn goal(&self) -> Option<Finish> {
         let goal = self.laws().goal?;
-        let arrived = |color| (self.pieces(color, self.tables.king) & self.tables.goal).any();
-        let finish = self.race(Ending::GoalReached, arrived)?;
+        let has_arrived = |color: Color| {
+            let pieces = goal.pieces.iter().fold(B::EMPTY, |pieces, kind| pieces | self.pieces(color, kind));
+            let there = pieces & self.tables.goal[color.index()];
+            match there.count().cmp(&goal.count.into()) {
+                Ordering::Less => false,
+                Ordering::Equal => !goal.safe || self.attackers(there, self.side(!color)).none(),
+                // One capture would still leave enough.
+                Ordering::Greater => true,
+            }
+        };
+        let finish = self.race(Ending::GoalReached, has_arrived)?;
         let pending = goal.answerable
             && finish.outcome == Outcome::WhiteWins
             && self.turn() == Color::Black
-            && self.king_can_reach(self.tables.goal);
+            && self.king_can_reach_goal();
         (!pending).then_some(finish)
     }
 
@@ -244,45 +260,6 @@ impl<B: SquareSet> Position<'_, B> {
 
     pub(super) fn has_only_king(&self, color: Color) -> bool {
         self.side(color) == self.pieces(color, self.tables.king) && self.hand_is_empty(color)
-    }
-
-    pub(super) fn hand_is_empty(&self, color: Color) -> bool {
-        self.state.pockets[color.index()].iter().all(|&held| held == 0)
-    }
-
-    /// The draws that may be claimed here, after `moves` from `start`.
-    pub fn claims(&self, start: &Self, moves: impl Iterator<Item = Move>) -> Vec<Claim> {
-        let laws = self.laws();
-        let repeated = LazyCell::new(|| self.third_time(start, moves));
-        let claim = |rule: &ClaimRule| match rule {
-            ClaimRule::Repetition => repeated.is_some().then_some(Claim::Repetition),
-            ClaimRule::PerpetualCheck => (*repeated == Some(true)).then_some(Claim::PerpetualCheck),
-            ClaimRule::FiftyMoves => (self.halfmoves() >= 100).then_some(Claim::FiftyMoves),
-            ClaimRule::InsufficientMaterial => self.lacks_material().then_some(Claim::InsufficientMaterial),
-        };
-        laws.claims.iter().filter_map(claim).collect()
-    }
-
-    /// If this position has come about three times: whether one side checked throughout.
-    fn third_time(&self, start: &Self, moves: impl Iterator<Item = Move>) -> Option<bool> {
-        const SHORTEST: u32 = 8;
-        if self.halfmoves() < SHORTEST && !self.laws().drops {
-            return None;
-        }
-        let mut position = start.clone();
-        // The plies of the last three occurrences, and of each side's last move without check.
-        let mut seen = [None, None, position.repeats(self).then_some(0)];
-        let mut last_quiet = [0; 2];
-        for (ply, mv) in (1u32..).zip(moves) {
-            position.play(mv);
-            if !position.in_check() {
-                last_quiet[(!position.turn()).index()] = ply;
-            }
-            if position.repeats(self) {
-                seen = [seen[1], seen[2], Some(ply)];
-            }
-        }
-        seen[0].map(|first| last_quiet.iter().any(|&quiet| quiet <= first))
     }
 }
 

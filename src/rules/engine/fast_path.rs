@@ -129,14 +129,14 @@ impl<B: SquareSet> Position<'_, B> {
         true
     }
 
-    /// Plays any legal step that is just as it is described, under any laws, unless it may promote or take in passing.
+    /// Plays any legal step that is just as it is described, under any laws, unless it must promote or may take in passing.
     #[inline(always)]
     pub fn play_searched(&mut self, step: FastStep<B>, played: &mut Option<Move>) -> bool {
         let FastStep { kind, target, among, captures, has_rival } = step;
         let us = self.turn();
         let aim = Aim::of(captures);
         let piece = self.tables.piece(us, kind);
-        let special = piece.promotes_on | self.state.passed.when(kind == self.tables.pawn);
+        let special = piece.barred_on | self.state.passed.when(kind == self.tables.pawn);
         if (target & self.open_to(us, captures) & !special).none() {
             return false;
         }
@@ -146,6 +146,7 @@ impl<B: SquareSet> Position<'_, B> {
         if origin.several() || has_rival {
             origin = self.one_of_several(step, in_range);
         }
+        origin &= !piece.barred_from;
         let from = origin.lowest();
         if origin.none() || !self.arrives(piece, from, to, aim, self.occupied()) || !self.is_legal_step(kind, from, to)
         {

@@ -50,20 +50,24 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Those of `among` that hold a piece whose removal would let a further enemy piece attack its king.
     pub fn pinned(&self, among: B) -> B {
+        let pinned = |color| self.shields(color, self.side(color) & among, Aim::CHECK);
+        pinned(Color::White) | pinned(Color::Black)
+    }
+
+    /// The same for one king, and for pieces of either side. Facing kings count only with [`Aim::CHECK`].
+    pub(super) fn shields(&self, color: Color, among: B, aim: Aim) -> B {
+        let Some(king) = self.king(color) else { return B::EMPTY };
         let occupied = self.occupied();
-        let mut pinned = B::EMPTY;
-        for color in Color::BOTH {
-            let Some(king) = self.king(color) else { continue };
-            let shields = self.side(color) & among & !B::of(king);
-            for from in self.aiming_at(!color, king).when(shields.any()).squares() {
-                let attacks = |occupied| self.reaches(!color, from, king, Aim::CHECK, occupied);
-                let in_the_way = shields & (self.crossed(from, king) | self.tables.always_suspect);
-                if in_the_way.any() && !attacks(occupied) {
-                    pinned |= in_the_way.those(|shield| attacks(occupied ^ B::of(shield)));
-                }
+        let among = among & occupied & !B::of(king);
+        let mut shields = B::EMPTY;
+        for from in self.aiming_at(!color, king).when(among.any()).squares() {
+            let attacks = |occupied| self.reaches(!color, from, king, aim, occupied);
+            let in_the_way = among & !B::of(from) & (self.crossed(from, king) | self.tables.always_suspect);
+            if in_the_way.any() && !attacks(occupied) {
+                shields |= in_the_way.those(|shield| attacks(occupied ^ B::of(shield)));
             }
         }
-        pinned
+        shields
     }
 
     /// The squares a king's step from one of `squares`.
@@ -100,7 +104,7 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// Whether the piece of `color` on `from` reaches `to` when the pieces in the way are `occupied`.
     #[inline]
-    fn reaches(&self, color: Color, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
+    pub(super) fn reaches(&self, color: Color, from: Square, to: Square, aim: Aim, occupied: B) -> bool {
         self.arriving(self.tables.piece(color, self.kind_at(from)), B::of(from), to, aim, occupied).any()
     }
 }

@@ -21,7 +21,7 @@ impl<B: SquareSet> Position<'_, B> {
             both_have(bound) && self.cannot_capture(pieces, bound)
         } else if laws.explosions {
             // With nothing to blow up beside a lone king it takes a mate, which two leapers cannot give.
-            let leaps = |square| of(square).patterns.iter().all(|(pattern, _)| pattern.range == 1);
+            let leaps = |square| of(square).patterns().all(|pattern| pattern.range == 1);
             let are_few = !pieces.several() || (pieces.count() == 2 && pieces.squares().all(leaps));
             (are_minor && are_few && !both_have(pieces))
                 || ((pieces.count() == 2 || !both_have(bound)) && self.cannot_capture(pieces, bound))
@@ -51,12 +51,11 @@ impl<B: SquareSet> Position<'_, B> {
     /// Whether the piece on a square is a minor one that never leaves that square's colour.
     fn is_colour_bound(&self, square: Square) -> bool {
         let piece = self.laws().piece(self.kind_at(square));
-        piece.minor && piece.patterns.iter().all(|(pattern, _)| (pattern.files + pattern.ranks) % 2 == 0)
+        piece.minor && piece.patterns().all(|pattern| (pattern.files + pattern.ranks) % 2 == 0)
     }
 
     fn share_colour(&self, squares: B) -> bool {
         let geometry = self.laws().geometry;
-        let shade = |square| (geometry.file(square) + geometry.rank(square)) % 2;
-        squares.squares().all(|square| shade(square) == shade(squares.lowest()))
+        squares.squares().all(|square| geometry.is_dark(square) == geometry.is_dark(squares.lowest()))
     }
 }

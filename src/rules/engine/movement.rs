@@ -1,6 +1,6 @@
 //! Where one kind of piece of one side can go, worked out once.
 
-use super::{Laws, Piece};
+use super::{Facing, Kind, Laws, Piece};
 use crate::rules::board::{Geometry, MovePattern, Passage, Square, SquareSet};
 
 /// What a piece may do to the square that it reaches. It is a number so that choosing needs no branch.
@@ -10,7 +10,7 @@ pub(super) struct Aim(u8);
 impl Aim {
     pub const MOVE: Aim = Aim(0);
     pub const CAPTURE: Aim = Aim(1);
-    /// A capture of the king, which the other king may threaten along an open file.
+    /// A capture of the king, which the other king may threaten by facing it.
     pub const CHECK: Aim = Aim(2);
 
     #[inline(always)]
@@ -50,11 +50,16 @@ pub(super) struct Movement<B: SquareSet> {
     pub stopped_by: B,
     /// The squares on which its move is plain: the piece shifts, and only a line that it opens can forbid that.
     pub plain_on: B,
+    /// It may be promoted by a step to one of these squares, or from one of the next.
     pub promotes_on: B,
+    pub promotes_from: B,
+    /// It may not step unpromoted to one of these squares, or from one of the next.
+    pub barred_on: B,
+    pub barred_from: B,
     /// The squares on which it can be taken in passing.
     pub passes: B,
     pub drops_on: B,
-    /// Zero if its moves cannot be undone, and so restart the halfmove clock. Otherwise all ones.
+    /// Zero if all its moves restart the halfmove clock. Otherwise all ones.
     pub clock_mask: u32,
     /// For a piece of whom `stopped_by` does not tell all.
     pub mixed: Option<Box<Mixed<B>>>,
@@ -67,8 +72,18 @@ pub(super) struct Mixed<B: SquareSet> {
     pub slides: Reach<B>,
     /// Along a line, over exactly one piece.
     pub hops: Reach<B>,
-    /// Other hops, leaping rides and first moves, each with the squares from which it may be taken.
-    pub walks: Vec<(MovePattern, B)>,
+    /// Other hops, leaping rides and first moves.
+    pub walks: Vec<Walk<B>>,
+    /// The kind that it neither takes nor hops over, or [`Kind::NONE`].
+    pub spares: Kind,
+}
+
+/// A pattern that must be followed square by square, with the squares on which it may start and end.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Walk<B> {
+    pub pattern: MovePattern,
+    pub origins: B,
+    pub targets: B,
 }
 
 impl<B: SquareSet> Movement<B> {
@@ -80,6 +95,9 @@ impl<B: SquareSet> Movement<B> {
             stopped_by: B::EMPTY,
             plain_on: B::EMPTY,
             promotes_on: B::EMPTY,
+            promotes_from: B::EMPTY,
+            barred_on: B::EMPTY,
+            barred_from: B::EMPTY,
             passes: B::EMPTY,
             drops_on: B::EMPTY,
             clock_mask: !0,
@@ -87,50 +105,80 @@ impl<B: SquareSet> Movement<B> {
         }
     }
 
-    pub fn new(laws: &Laws, Piece { color, kind }: Piece) -> Movement<B> {
-        let mut movement = Movement::none();
-        let geometry = laws.geometry;
+    pub fn new(laws: &Laws, piece: Piece) -> Movement<B> {
+        let Piece { color, kind } = piece;
+        let own = laws.piece(kind);
         let is_pawn = laws.pawn == Some(kind);
-        let mut mixed =
-            Box::new(Mixed { leaps: Reach::none(), slides: Reach::none(), hops: Reach::none(), walks: Vec::new() });
-        movement.drops_on = geometry.zone(color, laws.piece(kind).confined_to);
-        for &(pattern, zone) in &laws.piece(kind).patterns {
-            // A pawn cannot come home again, so its zone alone tells whether it has moved.
-            let pattern = MovePattern { first_move: pattern.first_move && !is_pawn, ..pattern.seen_by(color) };
-            movement.add(&mut mixed, geometry, pattern, geometry.zone(color, zone));
+        let mut movement = Movement::none();
+        movement.add_strides(laws, piece);
+
+        let dead = laws.geometry.select::<B>(|square| movement.is_stuck_on(square)).when(!laws.dead_pieces);
+        movement.barred_on = dead;
+        movement.drops_on = (own.drop_zone & own.confined_to).of::<B>(color) & !dead;
+        if let Some(promotion) = &own.promotion
+            && !(is_pawn && laws.promotion_as_move)
+        {
+            movement.promotes_on = promotion.zone.of(color);
+            movement.promotes_from = movement.promotes_on.when(promotion.on_leaving);
+            movement.barred_on |= movement.promotes_on.when(promotion.is_forced);
+            movement.barred_from = movement.promotes_from.when(promotion.is_forced);
         }
-        if laws.king == Some(kind) && !laws.facing_kings {
+        if is_pawn && let Some(en_passant) = laws.en_passant {
+            movement.passes = en_passant.zone.of(color);
+        }
+        if own.resets_clock && !own.can_return() {
+            movement.clock_mask = 0;
+        }
+
+        // A pawn's plain move that names no file keeps to one, and takes nothing in passing.
+        let is_odd = |pattern: MovePattern| {
+            if pattern.files == 0 { pattern.serves(true) && laws.en_passant.is_some() } else { pattern.serves(false) }
+        };
+        let strays = is_pawn && own.has_pattern(is_odd);
+        let is_plain = laws.are_plain() && movement.mixed.is_none() && movement.barred_from.none() && !strays;
+        movement.plain_on = (!movement.barred_on).when(is_plain);
+        movement
+    }
+
+    /// Fills in where the piece goes, and what stops it.
+    fn add_strides(&mut self, laws: &Laws, Piece { color, kind }: Piece) {
+        let geometry = laws.geometry;
+        let own = laws.piece(kind);
+        let mut mixed = Box::new(Mixed {
+            leaps: Reach::none(),
+            slides: Reach::none(),
+            hops: Reach::none(),
+            walks: Vec::new(),
+            spares: if own.spares_own_kind { kind } else { Kind::NONE },
+        });
+        for stride in &own.strides {
+            // A pawn's zone alone tells whether it has moved.
+            let first_move = stride.pattern.first_move && laws.pawn != Some(kind);
+            let pattern = MovePattern { first_move, ..stride.pattern.seen_by(color) };
+            let walk =
+                Walk { pattern, origins: stride.from.of(color), targets: (stride.to & own.confined_to).of(color) };
+            self.add(&mut mixed, geometry, walk);
+        }
+        if laws.king == Some(kind) && laws.facing == Facing::Forbidden {
             for to in geometry.squares() {
-                let file = geometry.select(|from| from != to && geometry.file(from) == geometry.file(to));
-                movement.origins.add(Aim::CHECK, to, file);
-                mixed.slides.add(Aim::CHECK, to, file);
+                let in_line = |from| {
+                    let (files, ranks) = geometry.distance(from, to);
+                    from != to && (files == 0 || (ranks == 0 && laws.facing_on_ranks))
+                };
+                let lines = geometry.select(in_line);
+                self.origins.add(Aim::CHECK, to, lines);
+                mixed.slides.add(Aim::CHECK, to, lines);
             }
         }
         let [leaps, slides, hops] =
             [&mixed.leaps, &mixed.slides, &mixed.hops].map(|reach| reach.0 != Reach::<B>::none().0);
-        movement.stopped_by = B::ALL.when(slides);
-        movement.mixed = ((leaps && slides) || hops || !mixed.walks.is_empty()).then_some(mixed);
-        if is_pawn {
-            let rank = |rank| geometry.zone::<B>(color, geometry.on_rank(rank));
-            let promotes = !laws.promotion.is_empty();
-            movement.clock_mask = if promotes { 0 } else { !0 };
-            movement.promotes_on = geometry.zone::<B>(color, laws.promotion_zone).when(promotes);
-            // A pawn that starts behind the pawns' rank is not taken in passing it.
-            movement.passes = (!rank(1)).when(laws.en_passant);
-            movement.drops_on &= !(movement.promotes_on | rank(0));
-        }
-        // A pawn's plain move that names no file keeps to one, and takes nothing in passing.
-        let is_odd = |pattern: &MovePattern| {
-            if pattern.files == 0 { pattern.serves(true) && laws.en_passant } else { pattern.serves(false) }
-        };
-        let strays = is_pawn && laws.piece(kind).patterns.iter().any(|(pattern, _)| is_odd(pattern));
-        movement.plain_on = (!movement.promotes_on).when(laws.are_plain() && movement.mixed.is_none() && !strays);
-        movement
+        self.stopped_by = B::ALL.when(slides);
+        self.mixed = ((leaps && slides) || hops || !mixed.walks.is_empty() || own.spares_own_kind).then_some(mixed);
     }
 
-    /// Adds the moves of one pattern from each of `origins`. `drops_on` must already hold the squares that the piece is
-    /// confined to.
-    fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, pattern: MovePattern, origins: B) {
+    /// Adds the moves of one pattern.
+    fn add(&mut self, mixed: &mut Mixed<B>, geometry: Geometry, walk: Walk<B>) {
+        let Walk { pattern, origins, targets } = walk;
         let mut class = match pattern.passage {
             _ if pattern.first_move || pattern.is_leaping_ride() => None,
             Passage::Screened if pattern.is_unit() => Some(&mut mixed.hops),
@@ -140,14 +188,14 @@ impl<B: SquareSet> Movement<B> {
             Passage::Open | Passage::Lame => Some(&mut mixed.slides),
         };
         if class.is_none() {
-            mixed.walks.push((pattern, origins));
+            mixed.walks.push(walk);
         }
         let has_room: B = geometry.with_room_for(pattern.files, pattern.ranks);
         let step = |&at: &Square| has_room.has(at).then(|| geometry.shifted(at, pattern.files, pattern.ranks));
         for aim in [false, true].into_iter().filter(|&capture| pattern.serves(capture)).map(Aim::of) {
             for from in origins.squares() {
                 let landings = std::iter::successors(step(&from), step).take(pattern.range.into());
-                for to in landings.filter(|&to| self.drops_on.has(to)) {
+                for to in landings.filter(|&to| targets.has(to)) {
                     self.targets.add(aim, from, B::of(to));
                     self.origins.add(aim, to, B::of(from));
                     if let Some(class) = &mut class {
@@ -158,8 +206,13 @@ impl<B: SquareSet> Movement<B> {
         }
     }
 
+    /// Whether it could neither move nor capture from a square, on any board.
+    pub fn is_stuck_on(&self, square: Square) -> bool {
+        (self.targets.get(Aim::MOVE, square) | self.targets.get(Aim::CAPTURE, square)).none()
+    }
+
     /// Its patterns that must be walked square by square.
-    pub fn walks(&self) -> &[(MovePattern, B)] {
+    pub fn walks(&self) -> &[Walk<B>] {
         self.mixed.as_ref().map_or(&[], |mixed| &mixed.walks)
     }
 }

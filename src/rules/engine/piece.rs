@@ -1,9 +1,11 @@
 //! Pieces and their kinds.
 
+use std::{iter, ops::BitOr};
+
 use crate::rules::board::Color;
 
-/// One for each letter.
-pub(crate) const MAX_KINDS: usize = 26;
+/// The most kinds in one ruleset, promoted forms among them.
+pub(crate) const MAX_KINDS: usize = KIND_SLOTS - 1;
 /// The length of a table that [`Kind::slot`] indexes.
 pub(crate) const KIND_SLOTS: usize = 32;
 
@@ -32,6 +34,53 @@ impl Kind {
     #[inline(always)]
     pub fn some(self) -> Option<Kind> {
         (self != Kind::NONE).then_some(self)
+    }
+}
+
+/// A set of kinds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Kinds(u32);
+
+impl Kinds {
+    pub const NONE: Kinds = Kinds(0);
+
+    /// The set of one kind, which is empty for [`Kind::NONE`].
+    #[inline]
+    pub fn of(kind: Kind) -> Kinds {
+        Kinds(1 << kind.slot() & !1)
+    }
+
+    #[inline]
+    pub fn has(self, kind: Kind) -> bool {
+        self.0 >> kind.slot() & 1 == 1
+    }
+
+    #[inline]
+    pub fn several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
+    #[inline]
+    pub fn iter(mut self) -> impl Iterator<Item = Kind> {
+        iter::from_fn(move || {
+            let kind = (self != Kinds::NONE).then(|| Kind(self.0.trailing_zeros() as u8));
+            self.0 &= self.0.wrapping_sub(1);
+            kind
+        })
+    }
+}
+
+impl BitOr for Kinds {
+    type Output = Kinds;
+
+    fn bitor(self, other: Kinds) -> Kinds {
+        Kinds(self.0 | other.0)
+    }
+}
+
+impl FromIterator<Kind> for Kinds {
+    fn from_iter<I: IntoIterator<Item = Kind>>(kinds: I) -> Kinds {
+        kinds.into_iter().fold(Kinds::NONE, |set, kind| set | Kinds::of(kind))
     }
 }
 

@@ -12,8 +12,8 @@ impl<B: SquareSet> Position<'_, B> {
     #[inline]
     pub fn play(&mut self, mv: Move) {
         match mv.action {
-            Action::Step if mv.promotion == Kind::NONE => self.step(mv.kind, mv.from, mv.to),
-            Action::Drop if mv.kind != self.tables.king => self.place(mv.kind, mv.to),
+            _ if mv.is_simple_step() => self.step(mv.kind, mv.from, mv.to),
+            Action::Drop if mv.kind != self.tables.king && self.tables.has_simple_drops => self.place(mv.kind, mv.to),
             _ => self.play_in_full(mv),
         }
     }
@@ -21,7 +21,7 @@ impl<B: SquareSet> Position<'_, B> {
     /// The same for a loop over a game's moves, into which it is inlined. Gives the kind that is taken, if any.
     #[inline(always)]
     pub fn play_and_take(&mut self, mv: Move) -> Kind {
-        if mv.action == Action::Step && mv.promotion == Kind::NONE {
+        if mv.is_simple_step() {
             let captured = self.kind_at(mv.to);
             self.step(mv.kind, mv.from, mv.to);
             captured
@@ -50,7 +50,8 @@ impl<B: SquareSet> Position<'_, B> {
             if laws.explosions && self.occupied().has(to) {
                 return self.play_in_full(Move::new(Action::Step, kind, from, to));
             }
-            if laws.drops {
+            self.state.passes = 0;
+            if laws.captures_to_hand {
                 self.pocket(to);
                 let promoted = &mut self.state.promoted;
                 *promoted = (*promoted & !(B::of(from) | B::of(to))) | B::of(to).when(promoted.has(from));
@@ -76,6 +77,9 @@ impl<B: SquareSet> Position<'_, B> {
                 self.refresh_check();
             }
             self.count_check();
+            if tables.has_rare_effects {
+                self.play_rare_effects(Move::new(Action::Step, kind, from, to));
+            }
         }
     }
 
@@ -85,6 +89,7 @@ impl<B: SquareSet> Position<'_, B> {
         let piece = self.tables.piece(us, kind);
         let doubtful = self.doubtful(kind, to, to);
         self.state.pockets[us.index()][kind.slot()] -= 1;
+        self.state.passes = 0;
         self.shift(Piece { color: us, kind }, piece, (to, B::EMPTY), (to, B::of(to)), B::EMPTY, doubtful);
         self.count_check();
     }
@@ -98,10 +103,11 @@ impl<B: SquareSet> Position<'_, B> {
         tables.disturbed(from, to, self.state.kings[(!us).index()]) | B::of(to).when(is_mixed)
     }
 
-    /// Puts any piece on `victim` in the mover's hand, as a pawn if it was one once.
+    /// Puts any piece on `victim` in the mover's hand, as it was before any promotion.
     #[inline(always)]
     fn pocket(&mut self, victim: Square) {
-        let kind = if self.is_promoted(victim) { self.tables.pawn } else { self.kind_at(victim) };
+        let tables = self.tables;
+        let kind = if self.is_promoted(victim) { tables.pawn } else { tables.in_hand_as[self.kind_at(victim).slot()] };
         let held = &mut self.state.pockets[self.state.turn.index()][kind.slot()];
         *held = held.saturating_add((kind != Kind::NONE).into());
     }
@@ -159,24 +165,14 @@ impl<B: SquareSet> Position<'_, B> {
     pub(super) fn play_in_full(&mut self, mv: Move) {
         let color = self.turn();
         let laws = self.laws();
-        let captured = self.captured(mv);
         let piece = self.tables.piece(color, mv.kind);
+        let is_for_good = self.captured(mv).is_some()
+            || mv.promotion != Kind::NONE
+            || (mv.action == Action::Drop && !laws.captures_to_hand);
         let mut passed = B::EMPTY;
         match mv.action {
-            Action::Step | Action::EnPassant => {
-                let victim = self.victim(mv);
-                if laws.drops {
-                    self.pocket(victim);
-                }
-                let blast = self.blast(mv);
-                let promoted = laws.drops && (mv.promotion != Kind::NONE || self.is_promoted(mv.from));
-                self.state.clear(mv.from);
-                self.state.clear(victim);
-                self.state.put(mv.to, Piece { color, kind: mv.promotion.some().unwrap_or(mv.kind) });
-                self.state.promoted |= B::of(mv.to).when(promoted);
-                for square in blast.squares() {
-                    self.state.clear(square);
-                }
+            Action::Step | Action::EnPassant | Action::Promote => {
+                self.carry(mv);
                 passed = (self.crossed(mv.from, mv.to) & piece.passes).when(self.kind_at(mv.to) == mv.kind);
             }
             Action::Castle => {
@@ -188,19 +184,71 @@ impl<B: SquareSet> Position<'_, B> {
                 self.state.put(partner_to, Piece { color, kind: partner });
             }
             Action::Drop => {
-                self.state.pockets[color.index()][mv.kind.slot()] -= 1;
-                self.state.put(mv.to, Piece { color, kind: mv.kind });
+                self.enter(mv.kind, mv.to);
+                self.grant_dropped_castling(mv.to);
             }
-            Action::Null => {}
+            Action::Pass | Action::Null => {}
+        }
+        if mv.gated != Kind::NONE {
+            self.enter(mv.gated, mv.gate);
         }
         let state = &mut self.state;
+        let clock_mask = if mv.is_pass() { !0 } else { piece.clock_mask };
         state.passed = passed;
         state.passer = mv.to;
-        state.halfmoves = if captured.is_some() { 0 } else { state.halfmoves.wrapping_add(1) & piece.clock_mask };
+        state.passes = if mv.action == Action::Pass { state.passes + 1 } else { 0 };
+        state.halfmoves = if is_for_good { 0 } else { state.halfmoves.wrapping_add(1) & clock_mask };
         state.ply = state.ply.wrapping_add(1);
         state.turn = !color;
         self.refresh();
         self.count_check();
+        if self.tables.has_rare_effects && matches!(mv.action, Action::Step | Action::EnPassant | Action::Drop) {
+            self.play_rare_effects(mv);
+        }
+    }
+
+    /// Takes the mover's piece from one square to another, with what it captures and what it becomes.
+    fn carry(&mut self, mv: Move) {
+        let color = self.turn();
+        let laws = self.laws();
+        let victim = self.victim(mv);
+        let blast = self.blast(mv);
+        let returns_as_pawn = match mv.promotion.some() {
+            Some(chosen) => self.tables.marks_promoted && !laws.is_promoted_form(chosen),
+            None => self.is_promoted(mv.from),
+        };
+        self.state.clear(mv.from);
+        if laws.captures_to_hand {
+            self.pocket(victim);
+        }
+        self.state.clear(victim);
+        self.state.put(mv.to, Piece { color, kind: mv.promotion.some().unwrap_or(mv.kind) });
+        self.state.promoted |= B::of(mv.to).when(returns_as_pawn);
+        for square in blast.squares() {
+            self.state.clear(square);
+        }
+    }
+
+    /// Puts a piece from the mover's hand on an empty square.
+    fn enter(&mut self, kind: Kind, square: Square) {
+        let color = self.turn();
+        self.state.pockets[color.index()][kind.slot()] -= 1;
+        self.state.put(square, Piece { color, kind });
+    }
+
+    /// After a step or a drop: restarts the clock if it cannot be taken back, and ends the first moves that it
+    /// lines up with.
+    #[inline(never)]
+    fn play_rare_effects(&mut self, mv: Move) {
+        let laws = self.laws();
+        let them = self.turn();
+        let piece = self.tables.piece(!them, mv.kind);
+        if laws.piece(mv.kind).resets_clock && !piece.targets.get(Aim::MOVE, mv.to).has(mv.from) {
+            self.state.halfmoves = 0;
+        }
+        let in_line = piece.targets.get(Aim::CAPTURE, mv.to) & self.side(them) & self.state.unmoved;
+        let loses = |square| laws.piece(self.kind_at(square)).first_moves_lost_to == Some(mv.kind);
+        self.state.unmoved ^= in_line.those(loses);
     }
 
     /// Counts a check that the last move gave, under laws that limit checks.

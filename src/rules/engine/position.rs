@@ -106,10 +106,6 @@ impl<'t, B: SquareSet> Position<'t, B> {
         self.state.promoted.has(square)
     }
 
-    pub fn in_hand(&self, color: Color, kind: Kind) -> u8 {
-        self.state.pockets[color.index()][kind.slot()]
-    }
-
     pub fn checks_given(&self, color: Color) -> u8 {
         self.state.checks_given[color.index()]
     }
@@ -120,8 +116,14 @@ impl<'t, B: SquareSet> Position<'t, B> {
         match mv.action {
             Action::Step => self.kind_at(mv.to).some(),
             Action::EnPassant => Some(self.tables.pawn),
-            Action::Castle | Action::Drop | Action::Null => None,
+            Action::Castle | Action::Drop | Action::Promote | Action::Pass | Action::Null => None,
         }
+    }
+
+    /// Whether the last move passed a square in such a way that it might be taken there.
+    #[inline]
+    pub fn is_passed(&self, square: Square) -> bool {
+        self.state.passed.has(square)
     }
 
     /// The square on which a legal move takes in passing.
@@ -132,7 +134,8 @@ impl<'t, B: SquareSet> Position<'t, B> {
 
     fn find_en_passant(&self) -> Option<Square> {
         let legal = |&to: &Square| {
-            self.candidates(self.tables.pawn, to, B::ALL).any(|mv| mv.action == Action::EnPassant && self.is_legal(mv))
+            let captures = self.candidates(self.tables.pawn, to, B::ALL).filter(|mv| mv.action == Action::EnPassant);
+            captures.flat_map(|mv| self.legal_forms(mv)).next().is_some()
         };
         self.state.passed.squares().find(legal)
     }
@@ -141,15 +144,26 @@ impl<'t, B: SquareSet> Position<'t, B> {
     fn identity(&self) -> impl Hash + Eq {
         let state = &self.state;
         let castlers = self.laws().castling.map_or(B::EMPTY, |castling| state.by_kind[castling.partner.slot()]);
-        let first_movers = self.laws().kinds().filter(|&kind| self.has_first_move(kind));
-        let first_movers = first_movers.fold(B::EMPTY, |set, kind| set | state.by_kind[kind.slot()]);
         let rights = self.castling_partners(Color::White) | self.castling_partners(Color::Black);
-        let unmoved = rights | (state.unmoved & first_movers & !castlers);
+        let gates = self.gates(Color::White) | self.gates(Color::Black);
+        let unmoved = rights | gates | (state.unmoved & self.first_movers() & !castlers);
         (state.by_color, state.turn, &state.kinds, unmoved, self.en_passant(), &state.pockets, state.checks_given)
     }
 
-    pub(super) fn has_first_move(&self, kind: Kind) -> bool {
-        self.tables.piece(Color::White, kind).walks().iter().any(|(pattern, _)| pattern.first_move)
+    /// The pieces of the kinds that have moves which they have only at first.
+    pub(super) fn first_movers(&self) -> B {
+        self.tables.first_movers.iter().fold(B::EMPTY, |set, kind| set | self.state.by_kind[kind.slot()])
+    }
+
+    /// The pieces of a side that a FEN names for not having moved, castling aside.
+    pub fn listed_unmoved(&self, color: Color) -> B {
+        let first_movers = self.first_movers().when(self.laws().lists_unmoved());
+        self.gates(color) | (self.state.unmoved & self.side(color) & first_movers)
+    }
+
+    /// The value of some pieces on the board.
+    pub(super) fn points(&self, pieces: B) -> u32 {
+        pieces.squares().map(|square| u32::from(self.laws().piece(self.kind_at(square)).value)).sum()
     }
 
     pub fn repeats(&self, other: &Self) -> bool {

@@ -1,6 +1,6 @@
 //! From pieces put anywhere to a position that can arise.
 
-use super::{Kind, Piece, Position, Tables, movement::Aim, state::State};
+use super::{Piece, Position, Tables, movement::Aim, state::State};
 use crate::rules::board::{Color, Square, SquareSet};
 
 /// A position as someone describes it, not yet checked.
@@ -13,8 +13,27 @@ pub(crate) struct Setup {
     pub halfmoves: u32,
     pub move_number: u32,
     pub checks_given: [u8; 2],
+    /// The plies to which the game is being counted, or 0. `halfmoves` is then the count so far.
+    pub count_limit: u16,
     /// Lets castling start from any file even where the laws fix it.
     pub free_castling: bool,
+}
+
+impl Setup {
+    /// Pieces on the board, with White to make the first move.
+    pub fn of(pieces: Vec<(Square, Piece)>) -> Setup {
+        Setup {
+            pieces,
+            promoted: Vec::new(),
+            in_hand: Vec::new(),
+            turn: Color::White,
+            halfmoves: 0,
+            move_number: 1,
+            checks_given: [0; 2],
+            count_limit: 0,
+            free_castling: false,
+        }
+    }
 }
 
 /// Why a setup cannot arise.
@@ -24,7 +43,7 @@ pub(crate) enum Impossible {
         color: Color,
         found: u32,
     },
-    /// A king or pawn stands where none can.
+    /// A piece stands where none of its kind can.
     Misplaced(Square, Piece),
     /// The side that has just moved is in check from this square.
     Check(Square),
@@ -47,11 +66,15 @@ impl<B: SquareSet> Tables<B> {
         build: impl for<'t> FnOnce(&'t Self) -> Result<Position<'t, B>, E>,
     ) -> Result<(), E> {
         let mut position = build(self)?;
-        let first_movers = self.laws.kinds().filter(|&kind| position.has_first_move(kind));
-        position.state.unmoved |= first_movers.fold(B::EMPTY, |set, kind| set | position.state.by_kind[kind.slot()]);
+        position.state.unmoved |= position.first_movers().when(!self.laws.lists_unmoved());
+        let castlers = Color::BOTH.map(|color| {
+            let partners = position.castling_partners(color);
+            partners | position.castling_king(color).map_or(B::EMPTY, B::of).when(partners.any())
+        });
         position.state.free_castling = self.laws.castling.is_some_and(|castling| castling.free);
         position.refresh();
         let state = position.state;
+        self.castling_squares |= castlers[0] | castlers[1];
         self.starts.push(state);
         Ok(())
     }
@@ -62,6 +85,7 @@ impl<B: SquareSet> Tables<B> {
         for &(square, piece) in &setup.pieces {
             position.state.put(square, piece);
         }
+        let first_movers = position.first_movers().when(!self.laws.lists_unmoved());
         for &(square, piece) in &setup.pieces {
             let at_home = self
                 .starts
@@ -70,27 +94,33 @@ impl<B: SquareSet> Tables<B> {
             if !at_home && !self.can_stand(square, piece) {
                 return Err(Impossible::Misplaced(square, piece));
             }
-            position.state.unmoved |= B::of(square).when(at_home && position.has_first_move(piece.kind));
+            position.state.unmoved |= (B::of(square) & first_movers).when(at_home);
         }
-        for color in Color::BOTH {
-            let found = position.pieces(color, self.king).count();
-            let expected = self.starts.first().map_or(found.min(1), |start| start.crowned[color.index()].into());
-            if found != expected {
-                return Err(Impossible::Kings { color, found });
-            }
-            position.state.crowned[color.index()] = found == 1;
-        }
-        let state = &mut position.state;
         for piece in &setup.in_hand {
-            let held = &mut state.pockets[piece.color.index()][piece.kind.slot()];
+            let held = &mut position.state.pockets[piece.color.index()][piece.kind.slot()];
             *held = held.saturating_add(1);
         }
-        let promotes = self.laws.drops && self.pawn != Kind::NONE;
-        state.promoted = setup.promoted.iter().fold(B::EMPTY, |set, &square| set | B::of(square)).when(promotes);
+        for color in Color::BOTH {
+            let has_taken_king = position.pieces(color, self.king).any() && position.pieces(!color, self.king).none();
+            let in_hand =
+                position.in_hand(color, self.king).saturating_sub((has_taken_king && !self.laws.king_safety).into());
+            let found = position.pieces(color, self.king).count() + u32::from(in_hand);
+            let expected = self.starts.first().map_or(found.min(1), |start| start.crowned[color.index()].into());
+            let is_taken = found == 0 && color == setup.turn && (self.laws.explosions || !self.laws.king_safety);
+            let is_spared = found == 0 && self.laws.optional_kings;
+            if found != expected && !is_taken && !is_spared {
+                return Err(Impossible::Kings { color, found });
+            }
+            position.state.crowned[color.index()] = expected == 1 && !is_spared;
+        }
+        let state = &mut position.state;
+        state.promoted =
+            setup.promoted.iter().fold(B::EMPTY, |set, &square| set | B::of(square)).when(self.marks_promoted);
         state.turn = setup.turn;
         state.halfmoves = setup.halfmoves;
         state.ply = setup.move_number.saturating_sub(1).saturating_mul(2) + setup.turn.pick(0, 1);
         state.checks_given = setup.checks_given;
+        state.count_limit = setup.count_limit;
         state.free_castling = setup.free_castling || self.laws.castling.is_some_and(|castling| castling.free);
         position.refresh();
         match position.checkers(!setup.turn).squares().next() {
@@ -101,23 +131,39 @@ impl<B: SquareSet> Tables<B> {
 
     /// Whether a piece could have come to a square on which it does not start.
     fn can_stand(&self, square: Square, piece: Piece) -> bool {
-        let table = self.piece(piece.color, piece.kind);
-        if piece.kind == self.pawn {
-            // A starting position may put pawns on the first rank.
-            let there = |start: &State<B>| {
-                start.by_kind[self.pawn.slot()] & start.by_color[piece.color.index()] & self.first_rank(piece.color)
-            };
-            let behind = self.first_rank(piece.color).has(square)
-                && self.starts.first().is_some_and(|start| there(start).none());
-            let reachable = (table.origins.get(Aim::MOVE, square) | table.origins.get(Aim::CAPTURE, square)).any();
-            !table.promotes_on.has(square) && (!behind || reachable)
-        } else {
-            piece.kind != self.king || table.drops_on.has(square)
+        let Piece { color, kind } = piece;
+        let laws = &self.laws;
+        let table = self.piece(color, kind);
+        if kind == self.king {
+            return laws.piece(kind).confined_to.has(color, square);
         }
+        let is_promotion = || laws.kinds().any(|other| laws.choices(other).contains(&kind));
+        if !laws.dead_pieces && table.is_stuck_on(square) && !is_promotion() {
+            return false;
+        }
+        if kind != self.pawn || (laws.has_hands() && table.drops_on.has(square)) {
+            return true;
+        }
+        // A starting position may put pawns on the first rank.
+        let first_rank = self.ranks[usize::from(color.pick(0, laws.geometry.ranks - 1))];
+        let there = |start: &State<B>| start.by_kind[kind.slot()] & start.by_color[color.index()] & first_rank;
+        let behind = first_rank.has(square) && self.starts.first().is_some_and(|start| there(start).none());
+        let reachable = (table.origins.get(Aim::MOVE, square) | table.origins.get(Aim::CAPTURE, square)).any();
+        let took_in_passing = laws.en_passant.is_some_and(|rule| !rule.promotes && rule.zone.has(!color, square));
+        (!table.barred_on.has(square) || took_in_passing) && (!behind || reachable)
     }
 }
 
 impl<B: SquareSet> Position<'_, B> {
+    /// Notes that a side's piece on a file of its home rank has not moved, if that can matter to it.
+    pub fn grant_first_move(&mut self, color: Color, file: u8) -> bool {
+        let laws = self.laws();
+        let able = B::ALL.when(laws.gating) | self.first_movers().when(laws.first_move_rights);
+        let piece = self.side(color) & self.tables.home[color.index()] & self.tables.files[usize::from(file)] & able;
+        self.state.unmoved |= piece;
+        piece.any()
+    }
+
     /// Notes that the last move passed `square`, if a pawn can just have done so.
     pub fn grant_en_passant(&mut self, square: Square) -> bool {
         let them = !self.turn();

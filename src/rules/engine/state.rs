@@ -9,7 +9,7 @@ pub(crate) struct State<B: SquareSet> {
     pub(super) by_kind: [B; KIND_SLOTS],
     pub(super) kinds: B::BySquare<Kind>,
     pub(super) turn: Color,
-    /// Kings and partners who may still castle, and pieces that still have their first move.
+    /// Kings and partners who may still castle, and pieces that still have their first move or may gate.
     pub(super) unmoved: B,
     pub(super) free_castling: bool,
     /// The squares that the last move passed, if it may be taken in passing.
@@ -21,7 +21,11 @@ pub(crate) struct State<B: SquareSet> {
     pub(super) promoted: B,
     pub(super) pockets: [[u8; KIND_SLOTS]; 2],
     pub(super) checks_given: [u8; 2],
-    /// Whether each side started with a king.
+    /// How many of the last moves were passes.
+    pub(super) passes: u8,
+    /// The plies to which the game's FEN said that it was being counted, or 0. No move changes it.
+    pub(super) count_limit: u16,
+    /// Whether each side started with a king, on the board or in hand.
     pub(super) crowned: [bool; 2],
 
     // The rest follows from the above, and is kept up move by move.
@@ -49,6 +53,8 @@ impl<B: SquareSet> State<B> {
             promoted: B::EMPTY,
             pockets: [[0; KIND_SLOTS]; 2],
             checks_given: [0; 2],
+            passes: 0,
+            count_limit: 0,
             crowned: [false; 2],
             kings: [Square(0); 2],
             guarded: [B::EMPTY; 2],

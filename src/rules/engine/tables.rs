@@ -3,14 +3,14 @@
 use std::{array::from_fn, iter, sync::Arc};
 
 use super::{
-    EndingRule, Kind, Laws, Piece,
+    EndingRule, Kind, Kinds, Laws, Piece, PieceLaws,
     movement::{Aim, Movement},
     paths::Paths,
     piece::KIND_SLOTS,
     state::State,
 };
 use crate::{
-    rules::board::{ANY_LINE, Color, Geometry, MovePattern, Square, SquareSet},
+    rules::board::{ANY_LINE, Color, Geometry, MovePattern, Square, SquareSet, Zone},
     short::Short,
 };
 
@@ -37,7 +37,16 @@ pub(crate) struct Tables<B: SquareSet> {
     pub(super) starts: Vec<State<B>>,
     pub(super) king: Kind,
     pub(super) pawn: Kind,
-    pub(super) goal: B,
+    /// By side.
+    pub(super) goal: [B; 2],
+    /// All squares if pieces other than the king can win at the goal. Otherwise none.
+    pub(super) goal_for_others: B,
+    /// By side: the rank on which it castles and gates.
+    pub(super) home: [B; 2],
+    /// The squares from which a king and its partners can castle, where that is not free.
+    pub(super) castling_squares: B,
+    /// By kind: what it is in its captor's hand.
+    pub(super) in_hand_as: [Kind; KIND_SLOTS],
     /// The squares from which a king castles as in a mirror.
     pub(super) mirrored: B,
     /// By the king's square: where it lands with a partner on its right, and on its left.
@@ -46,10 +55,21 @@ pub(crate) struct Tables<B: SquareSet> {
     pub(super) screened: B,
     /// All squares if a piece repeats a leap, since [`Paths`] does not know where it lands. Otherwise none.
     pub(super) always_suspect: B,
+    /// The kinds that drops must share out between the colours.
+    pub(super) both_colours: Kinds,
+    /// The kinds that have a move which must be their first.
+    pub(super) first_movers: Kinds,
     // What the laws say of themselves, kept for the hot path.
     pub(super) is_plain: bool,
     pub(super) has_constraints: bool,
+    pub(super) has_rare_constraints: bool,
+    pub(super) has_choosy_hoppers: bool,
+    pub(super) has_drop_limits: bool,
+    /// Whether a drop does nothing that a step would not.
+    pub(super) has_simple_drops: bool,
     pub(super) has_effects: bool,
+    pub(super) has_rare_effects: bool,
+    pub(super) marks_promoted: bool,
     pub(super) can_lose_king: bool,
     /// Whether a game can be over while moves remain.
     pub(super) can_close: bool,
@@ -68,8 +88,18 @@ impl<B: SquareSet> Tables<B> {
             lines[usize::from(ANY_LINE)] = B::ALL;
             lines
         };
-        let closing =
-            [EndingRule::KingLost, EndingRule::NoMen, EndingRule::Goal, EndingRule::CheckLimit, EndingRule::Baring];
+        let is_closing = |rule: &EndingRule| !matches!(rule, EndingRule::Checkmate | EndingRule::Stalemate);
+        let mut in_hand_as = [Kind::NONE; KIND_SLOTS];
+        for kind in laws.kinds() {
+            in_hand_as[kind.slot()] = laws.piece(kind).unpromoted.unwrap_or(kind);
+        }
+        let limits_drops = |piece: &PieceLaws| piece.drops_per_file.is_some() || !piece.drop_mate || piece.both_colours;
+        let dropped_king = laws.castling.and_then(|castling| castling.dropped_king);
+        let castles_dropped =
+            |square| dropped_king.is_some_and(|king| [0, king, geometry.files - 1].contains(&geometry.file(square)));
+        let king = laws.king.unwrap_or(Kind::NONE);
+        let has_first_move = |kind: &Kind| pieces[0][kind.ordinal()].walks().iter().any(|walk| walk.pattern.first_move);
+        let first_movers = laws.kinds().filter(has_first_move).collect();
         let none = Arc::new(Movement::none());
         let pieces: [[_; KIND_SLOTS]; 2] = pieces.map(|pieces| {
             let mut slots = iter::once(none.clone()).chain(pieces.into_iter().map(Arc::new));
@@ -99,16 +129,28 @@ impl<B: SquareSet> Tables<B> {
             coordinates: B::by_square(|square| (geometry.file(square), geometry.rank(square))),
             square_names: geometry.squares().filter_map(|square| Short::new(&geometry.name(square))).collect(),
             starts: Vec::new(),
-            king: laws.king.unwrap_or(Kind::NONE),
+            king,
             pawn: laws.pawn.unwrap_or(Kind::NONE),
-            goal: laws.goal.map_or(B::EMPTY, |goal| geometry.zone(Color::White, goal.squares)),
+            goal: Color::BOTH.map(|color| laws.goal.map_or(B::EMPTY, |goal| goal.zone.of(color))),
+            goal_for_others: B::ALL.when(laws.goal.is_some_and(|goal| goal.pieces != Kinds::of(king))),
+            home: Color::BOTH.map(|color| Zone::rank(geometry, laws.home_rank).of(color)),
+            castling_squares: geometry.select(castles_dropped),
+            in_hand_as,
             screened: B::ALL.when(laws.has_pattern(|pattern| pattern.passage.is_hop())),
             always_suspect: B::ALL.when(laws.has_pattern(MovePattern::is_leaping_ride)),
+            first_movers,
+            both_colours: laws.kinds().filter(|&kind| laws.piece(kind).both_colours).collect(),
             is_plain: laws.are_plain(),
             has_constraints: laws.has_constraints(),
+            has_rare_constraints: laws.has_rare_constraints(),
+            has_choosy_hoppers: laws.has_choosy_hoppers(),
+            has_drop_limits: !laws.drop_check || laws.pieces.iter().any(limits_drops),
+            has_simple_drops: laws.captures_to_hand && !laws.castles_dropped() && !laws.has_rare_effects(),
             has_effects: laws.has_effects(),
+            has_rare_effects: laws.has_rare_effects(),
+            marks_promoted: laws.marks_promoted(),
             can_lose_king: laws.has(EndingRule::KingLost),
-            can_close: closing.into_iter().any(|rule| laws.has(rule)),
+            can_close: EndingRule::USUAL_ORDER.into_iter().filter(is_closing).any(|rule| laws.has(rule)),
             pieces,
             laws,
         }
@@ -142,7 +184,9 @@ impl<B: SquareSet> Tables<B> {
         from == to || Color::BOTH.into_iter().any(|color| self.piece(color, kind).targets.get(Aim::MOVE, from).has(to))
     }
 
-    pub(super) fn first_rank(&self, color: Color) -> B {
-        self.ranks[usize::from(color.pick(0, self.laws.geometry.ranks - 1))]
+    /// The squares on the file of one.
+    #[inline]
+    pub fn file_of(&self, square: Square) -> B {
+        self.files[usize::from(self.coordinates(square).0)]
     }
 }

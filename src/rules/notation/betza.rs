@@ -34,20 +34,18 @@ pub(crate) enum BetzaError {
 type Leap = (i8, i8);
 
 /// Modifiers, an atom and a range.
-struct BetzaTerm<'a> {
-    modifiers: &'a [u8],
-    atom: char,
-    range: Option<u8>,
+pub(crate) struct BetzaTerm<'a> {
+    spelling: &'a [u8],
+    pub modifiers: &'a [u8],
+    pub atom: char,
+    pub range: Option<u8>,
 }
 
 /// The patterns in which a piece moves.
 pub(crate) fn parse(text: &str) -> Result<Vec<MovePattern>, BetzaError> {
     let mut patterns = Vec::new();
-    let mut input = text.trim().as_bytes();
-    while !input.is_empty() {
-        let (rest, term) = term(input).map_err(|_| BetzaError::Syntax(String::from_utf8_lossy(input).into()))?;
-        let spelling = String::from_utf8_lossy(&input[..input.len() - rest.len()]);
-        for pattern in term.patterns(&spelling)? {
+    for term in terms(text)? {
+        for pattern in term.patterns()? {
             if !patterns.contains(&pattern) {
                 patterns.push(pattern);
             }
@@ -55,9 +53,23 @@ pub(crate) fn parse(text: &str) -> Result<Vec<MovePattern>, BetzaError> {
         if patterns.len() > MOST_PATTERNS {
             return Err(BetzaError::TooMany);
         }
-        input = rest;
     }
     Ok(patterns)
+}
+
+/// The terms of a text, whatever they mean.
+pub(crate) fn terms(text: &str) -> Result<Vec<BetzaTerm<'_>>, BetzaError> {
+    let mut terms = Vec::new();
+    let mut input = text.trim().as_bytes();
+    while !input.is_empty() {
+        let (rest, term) = term(input).map_err(|_| BetzaError::Syntax(String::from_utf8_lossy(input).into()))?;
+        if terms.len() == MOST_PATTERNS {
+            return Err(BetzaError::TooMany);
+        }
+        terms.push(term);
+        input = rest;
+    }
+    Ok(terms)
 }
 
 /// The text without XBoard's castling terms, such as `isO2`. A ruleset has castling as a rule.
@@ -66,7 +78,7 @@ pub(crate) fn without_castling(text: &str) -> String {
     let mut input = text.as_bytes();
     while let Ok((rest, term)) = term(input) {
         if term.atom != 'O' {
-            kept.extend_from_slice(&input[..input.len() - rest.len()]);
+            kept.extend_from_slice(term.spelling);
         }
         input = rest;
     }
@@ -75,6 +87,7 @@ pub(crate) fn without_castling(text: &str) -> String {
 }
 
 fn term(input: &[u8]) -> Parsed<'_, BetzaTerm<'_>> {
+    let start = input;
     let modifiers = take_while(|byte: u8| byte.is_ascii_lowercase());
     let (input, (modifiers, atom)) =
         (modifiers, satisfy(|atom| atom.is_ascii_uppercase() || atom == '@')).parse(input)?;
@@ -86,12 +99,12 @@ fn term(input: &[u8]) -> Parsed<'_, BetzaTerm<'_>> {
         None if doubled.is_some() => Some(MovePattern::UNLIMITED),
         range => range,
     };
-    Ok((input, BetzaTerm { modifiers, atom, range }))
+    Ok((input, BetzaTerm { spelling: &start[..start.len() - input.len()], modifiers, atom, range }))
 }
 
 impl BetzaTerm<'_> {
-    fn patterns(&self, spelling: &str) -> Result<Vec<MovePattern>, BetzaError> {
-        let senseless = |why| BetzaError::Senseless(spelling.into(), why);
+    fn patterns(&self) -> Result<Vec<MovePattern>, BetzaError> {
+        let senseless = |why| BetzaError::Senseless(String::from_utf8_lossy(self.spelling).into(), why);
         let (leaps, usual_range) = atom(self.atom)?;
         let range = self.range.unwrap_or(usual_range);
         if let Some(error) = self.modifiers.iter().find_map(|&modifier| refusal(char::from(modifier))) {

@@ -6,6 +6,7 @@ use nom::{
     bytes::complete::tag,
     character::complete::{satisfy, u8 as number},
     combinator::opt,
+    multi::many1,
     sequence::{preceded, separated_pair},
 };
 
@@ -36,7 +37,9 @@ pub(crate) struct Fen<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FenPiece {
     pub letter: u8,
-    /// Marked with `~`: it returns to a pocket as a pawn.
+    /// After a `+`: it is the promoted form of the piece that has the letter.
+    pub is_form: bool,
+    /// Before a `~`: it returns to a pocket as a pawn.
     pub promoted: bool,
 }
 
@@ -98,24 +101,68 @@ pub(crate) fn parse(text: &str) -> Result<Fen<'_>, String> {
     Ok(fen)
 }
 
+/// Pieces in a row, as in `Kq+P`. None for any other text.
+pub(crate) fn pieces(text: &str) -> Option<Vec<FenPiece>> {
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'+');
+    row(text).ok().filter(|_| is_plain)?.into_iter().collect()
+}
+
+/// The FEN that an SFEN stands for. There `b` is the side of the capitals, the pieces in hand follow it with their
+/// counts, and the last field counts plies. None for a text of any other shape.
+pub(crate) fn of_sfen(text: &str) -> Option<String> {
+    let fields = Vec::from_iter(text.strip_prefix("sfen ").unwrap_or(text).split_whitespace());
+    let (board, turn, hands, ply) = match fields[..] {
+        [board, turn, hands] => (board, turn, hands, 1),
+        [board, turn, hands, ply] => (board, turn, hands, ply.parse::<u32>().ok()?.max(1)),
+        _ => return None,
+    };
+    let pocket = if hands == "-" { String::new() } else { whole(held, hands)? };
+    let (turn, number) = match turn {
+        "b" => ('w', ply / 2 + 1),
+        "w" => ('b', ply.div_ceil(2)),
+        _ => return None,
+    };
+    (!board.contains('[')).then(|| format!("{board}[{pocket}] {turn} - - 0 {number}"))
+}
+
+/// Pieces with their counts, as in `2Pr`, spelled out.
+fn held(input: &[u8]) -> Parsed<'_, String> {
+    let run = (opt(number), satisfy(|letter| letter.is_ascii_alphabetic()))
+        .map(|(count, letter)| letter.to_string().repeat(count.unwrap_or(1).into()));
+    many1(run).map(|runs| runs.concat()).parse(input)
+}
+
 fn row(text: &str) -> Result<Vec<Option<FenPiece>>, String> {
-    let piece =
-        (satisfy(|letter| letter.is_ascii_alphabetic()), opt(tag("~"))).map(|(letter, mark): (char, Option<&[u8]>)| {
-            (Some(FenPiece { letter: letter as u8, promoted: mark.is_some() }), 1)
-        });
-    let mut run = alt((piece, number.map(|empty| (None, empty))));
     let mut cells = Vec::with_capacity(MAX_SIDE.into());
     let mut input = text.as_bytes();
     while !input.is_empty() {
-        let parsed: Parsed<'_, _> = run.parse(input);
-        let Ok((rest, (cell, length))) = parsed else {
+        if let Ok((rest, piece)) = piece(input) {
+            cells.push(Some(piece));
+            input = rest;
+        } else if let Parsed::Ok((rest, empty)) = number(input) {
+            cells.resize(cells.len() + usize::from(empty), None);
+            input = rest;
+        } else {
             let stray = String::from_utf8_lossy(input).chars().next().unwrap_or_default();
             return Err(format!("`{stray}` in `{}` is neither a piece nor a count of squares", excerpt(text)));
-        };
-        cells.extend(std::iter::repeat_n(cell, length.into()));
-        input = rest;
+        }
     }
     Ok(cells)
+}
+
+/// Matched as a slice, which takes half the time that combinators do.
+#[inline(always)]
+fn piece(input: &[u8]) -> Parsed<'_, FenPiece> {
+    let (is_form, input) = input.strip_prefix(b"+").map_or((false, input), |rest| (true, rest));
+    match *input {
+        [letter, b'~', ref rest @ ..] if letter.is_ascii_alphabetic() => {
+            Ok((rest, FenPiece { letter, is_form, promoted: true }))
+        }
+        [letter, ref rest @ ..] if letter.is_ascii_alphabetic() => {
+            Ok((rest, FenPiece { letter, is_form, promoted: false }))
+        }
+        _ => Err(nom::Err::Error(())),
+    }
 }
 
 fn checks(input: &[u8]) -> Parsed<'_, Checks> {

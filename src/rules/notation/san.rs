@@ -33,6 +33,7 @@ pub(crate) enum San {
     },
     Castle {
         wing: Wing,
+        gate: Gate,
         marks: Marks,
     },
     Relative(Relative),
@@ -49,8 +50,21 @@ pub(crate) struct Step {
     pub from_rank: u8,
     pub file: u8,
     pub rank: u8,
+    /// The letter after the target: the piece that it becomes, or one that enters behind it.
     pub promotion: u8,
     pub marks: Marks,
+}
+
+/// The piece that enters behind castling, and where, as in `O-O/Eh1`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Gate {
+    pub letter: u8,
+    pub file: u8,
+    pub rank: u8,
+}
+
+impl Gate {
+    pub const NONE: Gate = Gate { letter: NO_LETTER, file: UNSAID, rank: UNSAID };
 }
 
 /// What a move's text claims, and how well it is spelled. Bits keep [`San`] in one register.
@@ -68,6 +82,8 @@ impl Marks {
     pub const HINTED: Marks = Marks(16);
     /// Anything beyond `e4`, `exd5`, `Nf3` and `Nbxd2` with their check marks.
     pub const UNUSUAL: Marks = Marks(32);
+    /// A slash stands before the last letter, as it should only where that piece is gated.
+    pub const SLASH: Marks = Marks(64);
 
     #[inline(always)]
     pub fn has(self, any: Marks) -> bool {
@@ -121,7 +137,8 @@ impl San {
         let letters = match self {
             San::Step(step) => [step.letter, step.promotion],
             San::Drop { letter, .. } => [letter, NO_LETTER],
-            San::Castle { .. } | San::Relative(_) | San::Descriptive(_) | San::Null => [NO_LETTER; 2],
+            San::Castle { gate, .. } => [gate.letter, NO_LETTER],
+            San::Relative(_) | San::Descriptive(_) | San::Null => [NO_LETTER; 2],
         };
         letters.into_iter().filter(|&letter| letter != NO_LETTER)
     }
@@ -131,6 +148,12 @@ impl Step {
     /// Whether it gives two squares and no letter, as `g1f3` does.
     pub fn is_coordinates(self) -> bool {
         self.letter == NO_LETTER && self.from_file != UNSAID && self.from_rank != UNSAID
+    }
+
+    /// Whether it is two squares and a plus sign, with which engines promote a piece that has a promoted form.
+    pub fn is_coordinates_and_plus(self) -> bool {
+        let has_only_plus = self.marks.has(Marks::CHECK) && !self.marks.has(Marks::CAPTURE | Marks::LOOSE);
+        self.is_coordinates() && self.promotion == NO_LETTER && has_only_plus
     }
 }
 
@@ -239,12 +262,12 @@ fn promotion(input: &[u8], coordinates: bool) -> Parsed<'_, (u8, Marks)> {
     let bare = || letter.map(|(letter, _)| letter);
     let loose = alt((
         preceded(tag("="), small_letter),
-        preceded(tag("/"), bare()),
         delimited(tag("("), bare(), tag(")")),
         bare(),
         map_opt(preceded((not(en_passant), not(check_word)), small_letter), |letter| coordinates.then_some(letter)),
     ));
-    alt((preceded(tag("="), letter), loose.map(|letter| (letter, Marks::LOOSE)))).parse(input)
+    let slashed = preceded(tag("/"), letter).map(|(letter, marks)| (letter, marks | Marks::SLASH));
+    alt((preceded(tag("="), letter), slashed, loose.map(|letter| (letter, Marks::LOOSE)))).parse(input)
 }
 
 /// `e.p.`, whether or not a space parts it from its move.
@@ -295,9 +318,15 @@ fn castle(input: &[u8]) -> Parsed<'_, San> {
     let zeros = delimited(tag("00"), opt(tag("0")), not(one_of("0123456789.:")));
     let joined = alt((preceded(tag("OO"), opt(tag("O"))), zeros)).map(|third| (third.is_some(), true));
     let spaced = preceded(tag("O - O"), opt(tag(" - O"))).map(|third| (third.is_some(), true));
-    let (input, ((long, loose), marks)) = (alt((dashed, joined, spaced)), suffix).parse(input)?;
+    let (input, ((long, loose), gate, marks)) = (alt((dashed, joined, spaced)), opt(gate), suffix).parse(input)?;
     let wing = if long { Wing::Long } else { Wing::Short };
-    Ok((input, San::Castle { wing, marks: marks | Marks::LOOSE.when(loose) }))
+    Ok((input, San::Castle { wing, gate: gate.unwrap_or(Gate::NONE), marks: marks | Marks::LOOSE.when(loose) }))
+}
+
+fn gate(input: &[u8]) -> Parsed<'_, Gate> {
+    let (input, ((letter, _), square)) = preceded(tag("/"), (letter, opt((file, rank)))).parse(input)?;
+    let (file, rank) = square.unwrap_or((UNSAID, UNSAID));
+    Ok((input, Gate { letter, file, rank }))
 }
 
 fn drop(input: &[u8]) -> Parsed<'_, San> {

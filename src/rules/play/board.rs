@@ -5,7 +5,7 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use super::{Notation, Spelling, descriptive::Describer, diagram::diagram, spell};
 use crate::rules::{
     board::{Color, Diagram, Square, SquareSet},
-    engine::{Action, Claim, Finish, Kind, Move, Piece, Position},
+    engine::{Action, Claims, Finish, Kind, Move, Piece, Position},
     ruleset::{
         Engine, Ruleset, at_any_width, fen,
         fen::FenError,
@@ -135,6 +135,12 @@ impl<'r> Board<'r> {
         with!(&self.position, position => position.pieces(piece.color, piece.kind).count())
     }
 
+    /// How many it has in hand.
+    #[inline]
+    pub fn in_hand(&self, piece: Piece) -> u8 {
+        with!(&self.position, position => position.in_hand(piece.color, piece.kind))
+    }
+
     /// The kind of piece that a move takes.
     #[inline]
     pub fn captured(&self, mv: Move) -> Option<Kind> {
@@ -249,12 +255,12 @@ impl<'r> Board<'r> {
         hasher.finish()
     }
 
-    /// The draws that may be claimed here, after `moves` from `start`.
-    pub(crate) fn claims(&self, start: &Board<'r>, moves: impl Iterator<Item = Move>) -> Vec<Claim> {
+    /// What may be claimed here, after `moves` from `start`.
+    pub(crate) fn claims(&self, start: &Board<'r>, moves: impl Iterator<Item = Move>) -> Claims {
         match (&self.position, &start.position) {
             (AnyPosition::Narrow(end), AnyPosition::Narrow(start)) => end.claims(start, moves),
             (AnyPosition::Wide(end), AnyPosition::Wide(start)) => end.claims(start, moves),
-            _ => Vec::new(),
+            _ => Claims::default(),
         }
     }
 

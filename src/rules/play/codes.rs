@@ -6,11 +6,11 @@ use std::array;
 
 use super::{
     board::{AnyPosition, Board},
-    spell::uci_target,
+    spell::uci_squares,
 };
 use crate::rules::{
     board::{Color, MAX_SQUARES, Square, SquareSet, Wing},
-    engine::{Action, Kind, Move, Position},
+    engine::{Action, Kind, Move, Piece, Position},
     ruleset::{Ruleset, at_any_width},
 };
 
@@ -27,14 +27,20 @@ const SPREAD: [u64; 256] = {
 
 impl Ruleset {
     /// The FEN letter that each code in a [tensor](crate::Tensors) stands for. The first, for an empty square, is `.`.
+    /// A promoted form, which FEN writes as `+P`, is the letter in a circle: `Ⓟ`.
     ///
     /// ```
     /// assert_eq!(adli::Rulesets::new().get("chess")?.symbols(), ".KQRBNPkqrbnp");
     /// # Ok::<(), adli::RulesError>(())
     /// ```
     pub fn symbols(&self) -> String {
-        let of_side =
-            |color: Color| self.laws().kinds().map(move |kind| color.case(self.names.own_alphabet().letter(kind)));
+        let symbol = |piece: Piece| {
+            let letter = self.names.fen_letter(piece);
+            let mut circled = piece.color.pick('Ⓐ'..='Ⓩ', 'ⓐ'..='ⓩ');
+            let place = usize::from(letter.to_ascii_uppercase() as u8 - b'A');
+            circled.nth(place).filter(|_| self.laws().is_promoted_form(piece.kind)).unwrap_or(letter)
+        };
+        let of_side = |color: Color| self.laws().kinds().map(move |kind| symbol(Piece { color, kind }));
         std::iter::once('.').chain(Color::BOTH.into_iter().flat_map(of_side)).collect()
     }
 }
@@ -45,7 +51,7 @@ pub(crate) struct Codes {
     /// How many kinds of piece there are.
     pub kinds: u8,
     squares: usize,
-    has_drops: bool,
+    has_hands: bool,
 }
 
 #[inline(always)]
@@ -56,7 +62,7 @@ fn whites_code(kind: Kind) -> u8 {
 impl Codes {
     pub fn of(ruleset: &Ruleset) -> Codes {
         let laws = ruleset.laws();
-        Codes { kinds: laws.kinds().count() as u8, squares: laws.geometry.area(), has_drops: laws.drops }
+        Codes { kinds: laws.kinds().count() as u8, squares: laws.geometry.area(), has_hands: laws.has_hands() }
     }
 
     /// Appends a code for each square, along the ranks from a1.
@@ -81,7 +87,7 @@ impl Codes {
     /// Appends how many pieces are in hand, for each code from 1.
     #[inline]
     pub fn push_pockets(self, out: &mut Vec<u8>, board: &Board<'_>) {
-        if !self.has_drops {
+        if !self.has_hands {
             return out.resize(out.len() + 2 * usize::from(self.kinds), 0);
         }
         at_any_width!(AnyPosition, &board.position, position => for color in Color::BOTH {
@@ -89,13 +95,13 @@ impl Codes {
         });
     }
 
-    /// What UCI says of a move: two squares, and the code of the piece that a promotion or a drop makes.
+    /// What UCI says of a move: two squares, and the code of the piece that is promoted to, dropped or gated.
     #[inline]
     pub fn of_move(self, board: &Board<'_>, mv: Move) -> [i16; 3] {
-        let to = at_any_width!(AnyPosition, &board.position, position => uci_target(position, mv));
-        let made = if mv.action == Action::Drop { mv.kind } else { mv.promotion };
+        let [from, to] = at_any_width!(AnyPosition, &board.position, position => uci_squares(position, mv));
+        let made = if mv.action == Action::Drop { mv.kind } else { mv.promotion.some().unwrap_or(mv.gated) };
         let code = made.some().map_or(0, |kind| whites_code(kind) + board.turn().pick(0, self.kinds));
-        [mv.from.0, to.0, code].map(i16::from)
+        [from.0, to.0, code].map(i16::from)
     }
 }
 

@@ -115,15 +115,12 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             else {
                 continue;
             };
-            let choices = position.promotions(mv.kind, mv.to);
-            let names_promotion = written.promotion != NO_LETTER;
-            if choices.is_empty() && !names_promotion {
-                found.push(Meaning { mv: Move { promotion: Kind::NONE, ..mv }, penalty });
-            }
-            for &promotion in choices {
-                if !names_promotion || promotion == kind_of(written.promotion) {
-                    found.push(Meaning { mv: Move { promotion, ..mv }, penalty });
-                }
+            if written.promotion == NO_LETTER {
+                found.extend(position.with_promotion_unsaid(mv).map(|mv| Meaning { mv, penalty }));
+            } else if let promotion = kind_of(written.promotion)
+                && position.promotions(mv).contains(&promotion)
+            {
+                found.push(Meaning { mv: Move { promotion, ..mv }, penalty });
             }
         }
         found
@@ -171,16 +168,24 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             && (place.rank.is_none() || place.rank == self.sides.place(self.position, color, square).rank)
     }
 
-    /// The shortest text that means a step or a drop and no other move, even without its check mark.
+    /// The shortest text that means a step or a drop and no other move, even without its check mark. The notation
+    /// has none for gating, or for a promoted form that shares its letter.
     pub fn describe(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Option<Descriptive> {
-        let kind_of = |wanted| self.position.laws().kinds().find(|&kind| letter(kind) == wanted).unwrap_or(Kind::NONE);
+        let laws = self.position.laws();
+        let kind_of = |wanted| {
+            let lettered = laws.kinds().filter(|&kind| letter(kind) == wanted);
+            lettered.min_by_key(|&kind| laws.is_promoted_form(kind)).unwrap_or(Kind::NONE)
+        };
         let is_rival = |other: &Meaning| other.mv != mv && other.penalty == 0 && self.position.is_legal(other.mv);
-        self.spellings(mv, &letter).into_iter().find(|&written| !self.candidates(kind_of, written).iter().any(is_rival))
+        self.spellings(mv, &letter).into_iter().find(|&written| {
+            let meanings = self.candidates(kind_of, written);
+            meanings.iter().any(|meaning| meaning.mv == mv) && !meanings.iter().any(is_rival)
+        })
     }
 
     /// The ways to write a step or a drop that do not hang on where a piece came from, the shortest first.
     pub fn spellings(&self, mv: Move, letter: impl Fn(Kind) -> u8) -> Vec<Descriptive> {
-        if matches!(mv.action, Action::Castle | Action::Null) {
+        if !matches!(mv.action, Action::Step | Action::EnPassant | Action::Drop) {
             return Vec::new();
         }
         let position = self.position;

@@ -12,6 +12,7 @@ pub(crate) fn diagram<B: SquareSet>(position: &Position<'_, B>, ruleset: &Rulese
     Diagram {
         geometry: ruleset.geometry(),
         style: ruleset.spec.diagram,
+        sides: ruleset.names.sides.clone(),
         palace: palace(ruleset),
         first_rank: spelling.first_rank,
         cells: ruleset.geometry().squares().map(|square| position.piece_at(square).map(figure)).collect(),
@@ -37,9 +38,11 @@ fn pieces(ruleset: &Ruleset) -> impl Iterator<Item = Piece> {
 fn figure(Piece { color, kind }: Piece, ruleset: &Ruleset, spelling: &Spelling) -> Figure {
     let name = ruleset.names.piece(kind);
     let spec = &ruleset.spec.pieces[kind.ordinal()];
+    let unpromoted = ruleset.laws().piece(kind).unpromoted;
     Figure {
         color,
-        letter: spelling.letter(kind) as u8,
+        letter: spelling.letter(unpromoted.unwrap_or(kind)) as u8,
+        is_promoted_form: unpromoted.is_some(),
         name: name.into(),
         shape: spec.shape.unwrap_or_else(|| Shape::for_name(name)),
         character: spec.characters.map(|characters| characters[color.index()]),
@@ -53,8 +56,7 @@ fn palace(ruleset: &Ruleset) -> Option<[Square; 2]> {
     if !ruleset.spec.diagram.palaces {
         return None;
     }
-    let zone = laws.piece(laws.king?).confined_to;
-    let inside: Vec<_> = geometry.squares().filter(|&square| zone.has(square)).collect();
+    let inside: Vec<_> = laws.piece(laws.king?).confined_to.of::<u128>(Color::White).squares().collect();
     let (&first, &last) = inside.first().zip(inside.last())?;
     let (files, ranks) = geometry.distance(first, last);
     let area = (isize::from(files) + 1) * (isize::from(ranks) + 1);

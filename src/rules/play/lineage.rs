@@ -29,7 +29,7 @@ impl Lineage {
     pub fn play<B: SquareSet>(&mut self, position: &Position<'_, B>, mv: Move) {
         let mut lift = |square: Square| std::mem::replace(&mut self.origins[square.index()], square);
         match mv.action {
-            Action::Step | Action::EnPassant => {
+            Action::Step | Action::EnPassant | Action::Promote => {
                 self.origins[mv.to.index()] = lift(mv.from);
                 let is_promoted = self.promoted.has(mv.from) || mv.promotion != Kind::NONE;
                 self.promoted =
@@ -42,7 +42,7 @@ impl Lineage {
                 self.origins[partner_to.index()] = partner;
             }
             Action::Drop => self.origins[mv.to.index()] = mv.to,
-            Action::Null => {}
+            Action::Pass | Action::Null => {}
         }
     }
 }

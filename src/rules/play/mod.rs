@@ -8,6 +8,7 @@ pub(crate) mod diagram;
 pub(crate) mod lineage;
 mod moves;
 mod position;
+mod relative;
 pub(crate) mod resolve;
 mod sets;
 pub(crate) mod spell;

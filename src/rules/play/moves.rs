@@ -20,11 +20,16 @@ use crate::rules::{
 pub struct Piece {
     piece: engine::Piece,
     letter: char,
+    is_promoted: bool,
 }
 
 impl Piece {
     pub(super) fn of(ruleset: &Ruleset, piece: engine::Piece) -> Piece {
-        Piece { piece, letter: piece.color.case(ruleset.names.own_alphabet().letter(piece.kind)) }
+        Piece {
+            piece,
+            letter: ruleset.names.fen_letter(piece),
+            is_promoted: ruleset.laws().is_promoted_form(piece.kind),
+        }
     }
 
     /// Whose it is.
@@ -35,6 +40,11 @@ impl Piece {
     /// Its letter in FEN: a capital for White.
     pub fn letter(self) -> char {
         self.letter
+    }
+
+    /// Whether it is another piece's promoted form, as in shogi. A FEN then has a plus sign before its letter.
+    pub fn is_promoted(self) -> bool {
+        self.is_promoted
     }
 
     /// Its place among its ruleset's [`piece_names`](Ruleset::piece_names).
@@ -76,6 +86,7 @@ pub struct Move {
     piece: Option<Piece>,
     captured: Option<Piece>,
     promotion: Option<Piece>,
+    gated: Option<(Square, Piece)>,
 }
 
 impl Move {
@@ -91,6 +102,7 @@ impl Move {
             piece: piece(mover, mv.kind.some()),
             captured: piece(!mover, board.captured(mv)),
             promotion: piece(mover, mv.promotion.some()),
+            gated: piece(mover, mv.gated.some()).map(|piece| (square(mv.gate), piece)),
         }
     }
 
@@ -117,6 +129,16 @@ impl Move {
     /// What the piece becomes.
     pub fn promotion(self) -> Option<Piece> {
         self.promotion
+    }
+
+    /// The piece that enters behind it from the hand, as in Seirawan chess, and where.
+    pub fn gated(self) -> Option<(Square, Piece)> {
+        self.gated
+    }
+
+    /// Whether it is a pass that the rules allow, as in janggi. That goes from the king's square to the same.
+    pub fn is_pass(self) -> bool {
+        self.inner.action == Action::Pass
     }
 
     /// Whether it castles.

@@ -146,8 +146,7 @@ impl Position {
     pub fn pockets(&self) -> impl Iterator<Item = (Piece, u8)> {
         let board = self.board();
         self.kinds().filter_map(move |piece| {
-            let held =
-                at_any_width!(AnyPosition, &board.position, position => position.in_hand(piece.color, piece.kind));
+            let held = board.in_hand(piece);
             (held > 0).then(|| (Piece::of(&self.ruleset, piece), held))
         })
     }

@@ -2,14 +2,11 @@
 
 use std::hint;
 
-use super::{spell, spell::Disambiguation};
+use super::{relative::relative_moves, spell, spell::Disambiguation};
 use crate::rules::{
     board::{Square, SquareSet},
-    engine::{Action, FastStep, Kind, Move, Position, Tables},
-    notation::{
-        relative::{Heading, PlaceOnFile, Relative},
-        san::{Marks, NO_LETTER, San, Step, UNSAID},
-    },
+    engine::{Action, FastStep, Kind, Kinds, Move, Position, Tables},
+    notation::san::{Gate, Marks, NO_LETTER, San, Step, UNSAID},
     ruleset::{Letters, Ruleset},
 };
 
@@ -33,7 +30,8 @@ pub(crate) enum ResolveError {
 /// A step in the engine's terms.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Query<B> {
-    pub kind: Kind,
+    /// Several, where promoted forms share the letter.
+    pub kinds: Kinds,
     pub from: B,
     pub to: Square,
 }
@@ -80,13 +78,25 @@ impl MoveReader<'_> {
         played: &mut Option<Move>,
     ) -> bool {
         let mut fast = self.fast_step(position.tables(), step);
-        if self.ruleset.spec.notation.pawn_letter {
-            fast.kind = self.letters.kind(step.letter);
+        if fast.kind == Kind::NONE {
+            fast.kind = self.unplain_kind(position, step.letter, fast);
         }
         // A pawn's move that names no file keeps to one. `&` and the select spare a branch that could not be foreseen.
         let is_straight = (step.letter == NO_LETTER) & !fast.captures;
         fast.among &= position.tables().files[usize::from(hint::select_unpredictable(is_straight, step.file, UNSAID))];
         !step.marks.has(Marks::UNUSUAL) && position.play_searched(fast, played)
+    }
+
+    /// The piece that a shared letter or the pawn's means in a step, if that is clear and spelled right.
+    #[inline(always)]
+    fn unplain_kind<B: SquareSet>(&self, position: &Position<'_, B>, letter: u8, step: FastStep<B>) -> Kind {
+        let kinds = self.letters.kinds(letter);
+        let kind = if kinds.several() {
+            position.kind_in_range(kinds, step.target, step.captures)
+        } else {
+            self.letters.kind(letter)
+        };
+        if self.ruleset.spec.notation.pawn_letter || position.laws().pawn != Some(kind) { kind } else { Kind::NONE }
     }
 
     /// The hot path for the moves that are no steps.
@@ -99,7 +109,7 @@ impl MoveReader<'_> {
     ) -> bool {
         match san {
             _ if san.marks().has(Marks::LOOSE | Marks::CAPTURE) => false,
-            San::Castle { wing, .. } => position.play_castling(wing, played),
+            San::Castle { wing, gate: Gate::NONE, .. } => position.play_castling(wing, played),
             San::Drop { letter, file, rank, .. } => self
                 .square(position, file, rank)
                 .is_some_and(|to| position.play_drop(self.letters.kind(letter), to, played)),
@@ -136,36 +146,67 @@ impl MoveReader<'_> {
         san: San,
         mut offer: impl FnMut(Move),
     ) -> Result<(), ResolveError> {
-        let mut offer = |mv| {
+        self.each_candidate(position, san, |mv| {
             if position.is_legal(mv) {
                 offer(mv);
             }
-        };
+        })
+    }
+
+    /// Offers every move that the text could mean and that the pieces could make, legal or not.
+    pub fn each_candidate<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        san: San,
+        mut offer: impl FnMut(Move),
+    ) -> Result<(), ResolveError> {
         match san {
             San::Step(step) => self.steps(position, step, offer)?,
-            San::Castle { wing, .. } => {
+            San::Castle { wing, gate, .. } => {
                 if let Ok(mv) = position.castle(wing) {
-                    offer(mv);
+                    self.gated_castling(position, mv, gate, offer)?;
                 }
             }
             San::Drop { letter, file, rank, .. } => {
                 let to = self.square(position, file, rank).ok_or(ResolveError::Unreadable)?;
-                if let Some(mv) = position.drop(self.letters.kind(letter), to) {
-                    offer(mv);
-                }
+                position.drop(self.letters.kind(letter), to).into_iter().for_each(offer);
             }
-            San::Relative(relative) if self.ruleset.spec.notation.relative => self.relatives(position, relative, offer),
+            San::Relative(relative) if self.ruleset.spec.notation.relative => {
+                relative_moves(position, self.letters.kind(relative.letter), relative).for_each(offer);
+            }
             San::Relative(_) | San::Descriptive(_) => return Err(ResolveError::Unreadable),
-            San::Null => {
-                if !position.in_check() && position.finish().is_none() {
-                    offer(Move::NULL);
-                }
-            }
+            San::Null => match position.pass().filter(|&pass| position.is_legal(pass)) {
+                Some(pass) => offer(pass),
+                None if !position.in_check() && position.finish().is_none() => offer(Move::NULL),
+                None => {}
+            },
         }
         Ok(())
     }
 
-    /// Works out which kind of piece a step names, where it may stand, and where it goes.
+    /// Offers castling with the piece that its text gates, on either square unless it names one.
+    fn gated_castling<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        mv: Move,
+        gate: Gate,
+        mut offer: impl FnMut(Move),
+    ) -> Result<(), ResolveError> {
+        if gate == Gate::NONE {
+            offer(mv);
+            return Ok(());
+        }
+        let gates = match gate.file {
+            UNSAID => B::of(mv.from) | B::of(mv.to),
+            file => B::of(self.square(position, file, gate.rank).ok_or(ResolveError::Unreadable)?),
+        };
+        if let Some(gated) = self.letters.kind(gate.letter).some() {
+            gates.squares().for_each(|gate| offer(Move { gated, gate, ..mv }));
+        }
+        Ok(())
+    }
+
+    /// Works out which kinds of piece a step names, where it may stand, and where it goes.
     pub fn query<B: SquareSet>(&self, position: &Position<'_, B>, mut step: Step) -> Result<Query<B>, ResolveError> {
         let tables = position.tables();
         let geometry = position.laws().geometry;
@@ -184,27 +225,27 @@ impl MoveReader<'_> {
         } else {
             step.from_rank.checked_sub(self.first_rank).ok_or(ResolveError::Unreadable)?
         };
-        let straight = step.letter == NO_LETTER && step.from_file == UNSAID && !step.marks.has(Marks::CAPTURE);
+        // A promotion that is a move of its own may leave the file.
+        let may_swerve = step.promotion != NO_LETTER && position.laws().promotion_as_move;
+        let straight =
+            step.letter == NO_LETTER && step.from_file == UNSAID && !step.marks.has(Marks::CAPTURE) && !may_swerve;
         let from = tables.files[usize::from(if straight { step.file } else { step.from_file })]
             & tables.ranks[usize::from(rank)];
         if from.none() {
             return Err(ResolveError::Unreadable);
         }
-        let kind = if step.is_coordinates() { position.kind_at(from.lowest()) } else { self.letters.kind(step.letter) };
-        Ok(Query { kind, from, to })
+        let kinds = if step.is_coordinates() {
+            Kinds::of(position.kind_at(from.lowest()))
+        } else {
+            self.letters.kinds(step.letter)
+        };
+        Ok(Query { kinds, from, to })
     }
 
-    /// The piece that a step promotes to. Engines write English letters whatever the record's language.
-    pub fn promotion(&self, step: Step) -> Option<Kind> {
-        if step.promotion == NO_LETTER {
-            return None;
-        }
-        let kind = self.letters.kind(step.promotion);
-        Some(if kind == Kind::NONE && step.is_coordinates() {
-            self.ruleset.names.letters.kind(step.promotion)
-        } else {
-            kind
-        })
+    /// The letters in which a step's last letter is read. Engines write English ones whatever the record's language.
+    pub fn letters_of_suffix(&self, step: Step) -> &Letters {
+        let is_english = step.is_coordinates() && self.letters.kind(step.promotion) == Kind::NONE;
+        if is_english { &self.ruleset.names.letters } else { self.letters }
     }
 
     /// Offers each move, legal or not, that a step could mean.
@@ -214,74 +255,83 @@ impl MoveReader<'_> {
         step: Step,
         mut offer: impl FnMut(Move),
     ) -> Result<(), ResolveError> {
-        let Query { kind, from, to } = self.query(position, step)?;
-        let choices = position.promotions(kind, to);
-        let chosen = self.promotion(step);
-        let mut can_step = false;
-        for mv in position.candidates(kind, to, from) {
-            can_step = true;
-            if choices.is_empty() && chosen.is_none() {
-                offer(mv);
-            }
-            for &promotion in choices {
-                if chosen.is_none_or(|chosen| chosen == promotion) {
-                    offer(Move { promotion, ..mv });
-                }
+        let query = self.query(position, step)?;
+        let laws = position.laws();
+        if laws.promotion_as_move
+            && let Some(pawn) = laws.pawn.filter(|&pawn| query.kinds.has(pawn))
+        {
+            let form = laws.promoted_form(pawn).filter(|_| step.is_coordinates_and_plus());
+            let chosen = match step.promotion {
+                NO_LETTER => form.map_or(Kinds::NONE, Kinds::of),
+                letter => self.letters_of_suffix(step).kinds(letter),
+            };
+            let promotions =
+                position.promotion_moves(query.from).filter(|mv| mv.to == query.to && chosen.has(mv.promotion));
+            // In coordinates, a plus that can mean a promotion does.
+            if promotions.inspect(|&mv| offer(mv)).count() > 0 && form.is_some() {
+                return Ok(());
             }
         }
-        // Coordinates spell castling as the king's move, or as the king taking its partner.
-        if !can_step && step.from_rank != UNSAID && step.from_file != UNSAID && chosen.is_none() {
-            for mv in position.castles() {
-                if mv.kind == kind && from.has(mv.from) && (to == mv.to || to == position.castled_squares(mv).0) {
-                    offer(mv);
-                }
-            }
+        let mut can_step = false;
+        for mv in query.kinds.iter().flat_map(|kind| position.candidates(kind, query.to, query.from)) {
+            can_step = true;
+            self.with_suffix(position, step, mv, &mut offer);
+        }
+        if !can_step {
+            self.disguised_moves(position, step, query, offer);
         }
         Ok(())
     }
 
-    /// Offers each move, legal or not, that a move in WXF or Chinese notation could mean.
-    fn relatives<B: SquareSet>(&self, position: &Position<'_, B>, relative: Relative, mut offer: impl FnMut(Move)) {
-        let us = position.turn();
-        let geometry = position.laws().geometry;
-        let kind = self.letters.kind(relative.letter);
-        let pieces = position.pieces(us, kind);
-        let file_number = |square| us.pick(geometry.files - geometry.file(square), geometry.file(square) + 1);
-        let fellows = |square| pieces & position.tables().files[usize::from(geometry.file(square))];
-        let is_meant = |&from: &Square| {
-            let ahead = fellows(from).squares().filter(|&other| us.pick(other > from, other < from)).count();
-            let behind = fellows(from).count() as usize - 1 - ahead;
-            let is_counted_first = |&other: &Square| {
-                relative.file == 0 && file_number(other) < file_number(from) && fellows(other).several()
+    /// Offers a move with the promotion, or the gating, that the end of its text says.
+    fn with_suffix<B: SquareSet>(&self, position: &Position<'_, B>, step: Step, mv: Move, mut offer: impl FnMut(Move)) {
+        let laws = position.laws();
+        let choices = position.promotions(mv);
+        if step.promotion == NO_LETTER {
+            return match laws.promoted_form(mv.kind).filter(|_| step.is_coordinates_and_plus() && !choices.is_empty()) {
+                Some(promotion) => offer(Move { promotion, ..mv }),
+                None => position.with_promotion_unsaid(mv).for_each(offer),
             };
-            let is_in_place = match relative.place {
-                PlaceOnFile::Any => true,
-                _ if ahead + behind == 0 => false,
-                PlaceOnFile::Front => ahead == 0,
-                PlaceOnFile::Middle => ahead > 0 && behind > 0,
-                PlaceOnFile::Rear => behind == 0,
-                PlaceOnFile::Nth(place) => {
-                    pieces.squares().filter(is_counted_first).count() + ahead + 1 == usize::from(place)
-                }
-            };
-            is_in_place
-                && (relative.file == file_number(from) || (relative.file == 0 && relative.place != PlaceOnFile::Any))
-        };
-        for from in pieces.squares().filter(is_meant) {
-            for to in (position.range_of(from, false) | position.range_of(from, true)).squares() {
-                let (files, ranks) = geometry.distance(from, to);
-                let heading = match us.pick(ranks, -ranks) {
-                    0 => Heading::Sideways,
-                    1.. => Heading::Forward,
-                    ..0 => Heading::Backward,
-                };
-                let number = if files == 0 { ranks.unsigned_abs() } else { file_number(to) };
-                if (heading, number) == (relative.heading, relative.number) && position.promotions(kind, to).is_empty()
-                {
-                    for mv in position.candidates(kind, to, B::of(from)) {
-                        offer(mv);
-                    }
-                }
+        }
+        let letters = self.letters_of_suffix(step);
+        let Some(named) = letters.kind(step.promotion).some() else { return };
+        let chosen = choices.iter().find(|&&choice| letters.kinds(step.promotion).has(choice));
+        let is_slashed = step.marks.has(Marks::SLASH);
+        let gates = if laws.gating { is_slashed || chosen.is_none() } else { is_slashed && choices.is_empty() };
+        if gates {
+            return offer(Move { gated: named, gate: mv.from, ..mv });
+        }
+        offer(Move { promotion: *chosen.unwrap_or(&named), ..mv });
+    }
+
+    /// Offers the moves that are written as a step which no piece can make: a pass, and castling in coordinates.
+    fn disguised_moves<B: SquareSet>(
+        &self,
+        position: &Position<'_, B>,
+        step: Step,
+        Query { kinds, from, to }: Query<B>,
+        mut offer: impl FnMut(Move),
+    ) {
+        let is_meant = |pass: &Move| kinds.has(pass.kind) && pass.to == to && from.has(to);
+        if let Some(pass) = position.pass().filter(is_meant)
+            && step.promotion == NO_LETTER
+            && !step.marks.has(Marks::CAPTURE)
+        {
+            return offer(pass);
+        }
+        if step.from_rank == UNSAID || step.from_file == UNSAID {
+            return;
+        }
+        for mv in position.castles() {
+            // The king makes its own move, or takes its partner. To gate on the partner's square, that takes the king.
+            if kinds.has(mv.kind) && from.has(mv.from) && (to == mv.to || to == position.castled_squares(mv).0) {
+                self.with_suffix(position, step, mv, &mut offer);
+            } else if step.is_coordinates()
+                && (from.has(mv.to) && to == mv.from)
+                && let Some(gated) =
+                    self.letters_of_suffix(step).kind(step.promotion).some().filter(|_| step.promotion != NO_LETTER)
+            {
+                offer(Move { gated, gate: mv.to, ..mv });
             }
         }
     }
@@ -289,7 +339,11 @@ impl MoveReader<'_> {
     /// Whether a legal move's text, its marks aside, strays from the game's own notations.
     pub fn is_sloppy<B: SquareSet>(&self, position: &Position<'_, B>, san: San, mv: Move) -> bool {
         let notation = &self.ruleset.spec.notation;
-        let San::Step(step) = san else { return san.marks().has(Marks::LOOSE) || matches!(san, San::Descriptive(_)) };
+        let step = match san {
+            San::Step(step) => step,
+            San::Castle { gate, .. } if gate != Gate::NONE && gate.file == UNSAID => return true,
+            _ => return san.marks().has(Marks::LOOSE) || matches!(san, San::Descriptive(_)),
+        };
         if step.is_coordinates() && notation.relative {
             return false;
         }
@@ -298,8 +352,9 @@ impl MoveReader<'_> {
         let written = Disambiguation { file: step.from_file != UNSAID, rank: step.from_rank != UNSAID };
         let has_wrong_letter = if lettered { is_pawn && !notation.pawn_letter } else { !is_pawn };
         step.marks.has(Marks::LOOSE)
+            || step.marks.has(Marks::SLASH) != (mv.gated != Kind::NONE)
             || mv.action == Action::Castle
             || has_wrong_letter
-            || written != spell::origin(position, mv, lettered)
+            || written != spell::origin(position, mv, lettered.then(|| self.ruleset.names.namesakes[mv.kind.slot()]))
     }
 }

@@ -3,7 +3,7 @@
 use super::descriptive::{Describer, FILES, KingSides};
 use crate::rules::{
     board::{Square, SquareSet, Wing},
-    engine::{Action, Ending, Kind, MAX_KINDS, Move, NoMen, Position},
+    engine::{Action, Ending, KIND_SLOTS, Kind, Kinds, MAX_KINDS, Move, NoMen, Position},
     notation::{language, language::Language},
     ruleset::{Alphabet, Ruleset},
 };
@@ -34,6 +34,8 @@ pub(crate) struct Spelling {
     letters: [u8; MAX_KINDS],
     /// What engines call each piece.
     engine_letters: [u8; MAX_KINDS],
+    /// By [`Kind::slot`]: the kinds that share its letter.
+    namesakes: [Kinds; KIND_SLOTS],
     pub first_rank: u8,
     /// Only descriptive notation needs them.
     pub king_sides: KingSides,
@@ -47,6 +49,10 @@ pub(crate) struct Disambiguation {
     pub rank: bool,
 }
 
+impl Disambiguation {
+    const WHOLE: Disambiguation = Disambiguation { file: true, rank: true };
+}
+
 impl Spelling {
     pub fn new(ruleset: &Ruleset, alphabet: &Alphabet, first_rank: u8) -> Spelling {
         let mut letters = [0; MAX_KINDS];
@@ -55,10 +61,16 @@ impl Spelling {
         }
         // The programs that count ranks from 0 give pawns no letter.
         let pawn_letter = ruleset.spec.notation.pawn_letter && first_rank == 1;
+        // A dropped piece goes by its letter in FEN.
+        let mut engine_letters = letters;
+        for kind in ruleset.laws().kinds().filter(|_| ruleset.laws().drops) {
+            engine_letters[kind.ordinal()] = ruleset.names.own_alphabet().letter(kind);
+        }
         Spelling {
             notation: Notation::San,
             letters,
-            engine_letters: letters,
+            engine_letters,
+            namesakes: ruleset.names.namesakes,
             first_rank,
             king_sides: KingSides::default(),
             pawn_letter,
@@ -72,7 +84,8 @@ impl Spelling {
             letters[ruleset.names.letters.kind(english).some()?.ordinal()] = foreign;
         }
         let read = ruleset.names.letters_in(language);
-        let reads_back = |kind: Kind| Some(kind) == ruleset.laws().pawn || read.kind(letters[kind.ordinal()]) == kind;
+        let reads_back =
+            |kind: Kind| Some(kind) == ruleset.laws().pawn || read.kinds(letters[kind.ordinal()]).has(kind);
         ruleset.laws().kinds().all(reads_back).then_some(Spelling { letters, ..self })
     }
 
@@ -92,38 +105,53 @@ impl Spelling {
     /// Appends a move, without its check mark.
     #[inline]
     pub(crate) fn push_move<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
-        let whole = Disambiguation { file: true, rank: true };
         match mv.action {
             _ if self.notation == Notation::Uci => out.extend(self.uci(position, mv).chars()),
             _ if self.notation == Notation::Descriptive && self.push_descriptive(out, position, mv) => {}
             Action::Null => out.push_str("--"),
-            Action::Castle => out.push_str(if position.wing_of(mv) == Wing::Short { "O-O" } else { "O-O-O" }),
+            Action::Castle => {
+                out.push_str(if position.wing_of(mv) == Wing::Short { "O-O" } else { "O-O-O" });
+                if mv.gated != Kind::NONE {
+                    out.extend(['/', self.letter(mv.gated)]);
+                    push_square(out, position, mv.gate, Disambiguation::WHOLE, self.first_rank);
+                }
+            }
             Action::Drop => {
                 out.push(self.letter(mv.kind));
                 out.push('@');
-                push_square(out, position, mv.to, whole, self.first_rank);
+                push_square(out, position, mv.to, Disambiguation::WHOLE, self.first_rank);
             }
-            Action::Step | Action::EnPassant => {
-                let lettered = self.pawn_letter || position.laws().pawn != Some(mv.kind);
-                let long = self.notation == Notation::Long;
-                if lettered {
-                    self.push_piece(out, mv.kind);
-                }
-                let origin = if long { whole } else { origin(position, mv, lettered) };
-                if origin != Disambiguation::default() {
-                    push_square(out, position, mv.from, origin, self.first_rank);
-                }
-                match position.captured(mv) {
-                    Some(_) => out.push('x'),
-                    None if long => out.push('-'),
-                    None => {}
-                }
-                push_square(out, position, mv.to, whole, self.first_rank);
-                if mv.promotion != Kind::NONE {
-                    out.push('=');
-                    self.push_piece(out, mv.promotion);
-                }
-            }
+            Action::Step | Action::EnPassant | Action::Promote | Action::Pass => self.push_step(out, position, mv),
+        }
+    }
+
+    #[inline(always)]
+    fn push_step<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
+        let lettered = self.pawn_letter || position.laws().pawn != Some(mv.kind);
+        let long = self.notation == Notation::Long;
+        if lettered {
+            self.push_piece(out, mv.kind);
+        }
+        let origin = if long {
+            Disambiguation::WHOLE
+        } else {
+            origin(position, mv, lettered.then(|| self.namesakes[mv.kind.slot()]))
+        };
+        if origin != Disambiguation::default() {
+            push_square(out, position, mv.from, origin, self.first_rank);
+        }
+        match position.captured(mv) {
+            Some(_) => out.push('x'),
+            None if long => out.push('-'),
+            None => {}
+        }
+        push_square(out, position, mv.to, Disambiguation::WHOLE, self.first_rank);
+        if mv.promotion != Kind::NONE {
+            out.push('=');
+            self.push_piece(out, mv.promotion);
+        } else if mv.gated != Kind::NONE {
+            out.push('/');
+            self.push_piece(out, mv.gated);
         }
     }
 
@@ -131,7 +159,8 @@ impl Spelling {
     #[cold]
     fn push_descriptive<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) -> bool {
         let describer = Describer { position, sides: self.king_sides, lineage: None };
-        if position.laws().geometry.files != FILES {
+        let laws = position.laws();
+        if laws.geometry.files != FILES || laws.kinds().any(|kind| laws.is_promoted_form(kind)) {
             return false;
         }
         let Some(written) = describer.describe(mv, |kind| self.letter(kind) as u8) else { return false };
@@ -144,27 +173,39 @@ impl Spelling {
     pub(crate) fn uci<B: SquareSet>(&self, position: &Position<'_, B>, mv: Move) -> Short {
         let name = |square| position.tables().square_name(square);
         let letter = |kind: Kind| self.engine_letters[kind.ordinal()];
+        let [from, to] = uci_squares(position, mv);
         let origin = match mv.action {
             Action::Null => return const { Short::literal("0000") },
             Action::Drop => Short::of_byte(letter(mv.kind)).then(Short::of_byte(b'@')),
-            Action::Step | Action::EnPassant | Action::Castle => name(mv.from),
+            _ => name(from),
         };
-        let squares = origin.then(name(uci_target(position, mv)));
-        match mv.promotion.some() {
+        let squares = origin.then(name(to));
+        match mv.promotion.some().or(mv.gated.some()) {
+            Some(kind) if position.laws().is_promoted_form(kind) => squares.then(Short::of_byte(b'+')),
             Some(kind) => squares.then(Short::of_byte(letter(kind).to_ascii_lowercase())),
             None => squares,
         }
     }
 }
 
-/// The second square of a move in UCI. Where a castling king's own move would say too little, it takes its partner.
+/// The squares of a move in UCI. Where a castling king's own move would say too little, it takes its partner; and a
+/// partner on whose square a piece is gated takes the king.
 #[inline(always)]
-pub(super) fn uci_target<B: SquareSet>(position: &Position<'_, B>, mv: Move) -> Square {
-    if mv.action != Action::Castle || position.has_free_castling() {
-        return mv.to;
+pub(super) fn uci_squares<B: SquareSet>(position: &Position<'_, B>, mv: Move) -> [Square; 2] {
+    if mv.action != Action::Castle {
+        return [mv.from, mv.to];
     }
     let (king_to, _) = position.castled_squares(mv);
-    if position.tables().could_step(mv.kind, mv.from, king_to) { mv.to } else { king_to }
+    if mv.gated != Kind::NONE && mv.gate == mv.to {
+        [mv.to, mv.from]
+    } else if position.has_free_castling()
+        || king_to == mv.from
+        || position.tables().could_step(mv.kind, mv.from, king_to)
+    {
+        [mv.from, mv.to]
+    } else {
+        [mv.from, king_to]
+    }
 }
 
 #[inline(always)]
@@ -188,23 +229,21 @@ fn push_square<B: SquareSet>(
     }
 }
 
-/// The least that a step must say of its origin.
+/// The least that a step must say of its origin. `namesakes` are the kinds that its letter means, if it has one.
 #[inline]
-pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettered: bool) -> Disambiguation {
+pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, namesakes: Option<Kinds>) -> Disambiguation {
+    if matches!(mv.action, Action::Promote | Action::Pass) {
+        return if mv.from == mv.to { Disambiguation::default() } else { Disambiguation::WHOLE };
+    }
     let tables = position.tables();
     let (file, rank) = tables.coordinates(mv.from);
     let on_file = tables.files[usize::from(file)];
     let on_rank = tables.ranks[usize::from(rank)];
-    let mut rivals = B::EMPTY;
-    if position.origins(mv.kind, mv.to).several() || position.is_special(mv.kind, mv.to) {
-        for other in position.candidates(mv.kind, mv.to, !B::of(mv.from)) {
-            if position.is_legal(Move { promotion: mv.promotion, ..other }) {
-                rivals |= B::of(other.from);
-            }
-        }
-    }
+    let kinds = namesakes.unwrap_or(Kinds::of(mv.kind));
+    let may_have_rivals = kinds.several() || position.origins(mv.kind, mv.to).several() || position.is_passed(mv.to);
+    let rivals = if may_have_rivals { rivals(position, mv, kinds) } else { B::EMPTY };
     let shares_file = (rivals & on_file).any();
-    if lettered {
+    if namesakes.is_some() {
         Disambiguation { file: rivals.any() && (!shares_file || (rivals & on_rank).any()), rank: shares_file }
     } else {
         Disambiguation {
@@ -212,6 +251,16 @@ pub(crate) fn origin<B: SquareSet>(position: &Position<'_, B>, mv: Move, lettere
             rank: shares_file,
         }
     }
+}
+
+/// The other pieces of some kinds that could go where a step does, and promote or gate alike.
+fn rivals<B: SquareSet>(position: &Position<'_, B>, mv: Move, kinds: Kinds) -> B {
+    let alike = |other: Move| {
+        let gate = if mv.gated == Kind::NONE { mv.gate } else { other.from };
+        Move { promotion: mv.promotion, gated: mv.gated, gate, ..other }
+    };
+    let others = kinds.iter().flat_map(|kind| position.candidates(kind, mv.to, !B::of(mv.from)));
+    others.filter(|&other| position.is_legal(alike(other))).fold(B::EMPTY, |rivals, other| rivals | B::of(other.from))
 }
 
 /// The check mark that the move which led here has earned.

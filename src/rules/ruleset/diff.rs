@@ -1,15 +1,15 @@
-//! Where two rulesets differ. Their compiled laws decide that, and their descriptions only tell it.
+//! Where two rulesets differ. Their compiled laws decide that, and not how their files are written.
 
 use std::collections::HashMap;
 
 use super::{
     Engine, Ruleset, at_any_width, describe,
-    describe::{DescribedRule, Topic},
+    describe::{DescribedRule, Topic, Words},
 };
 use crate::{
     rules::{
-        board::{Color, MovePattern, Passage, Purpose, SquareSet},
-        engine::{EndingRule, Kind, Laws, Position},
+        board::{Color, MovePattern, Passage, Purpose, SquareSet, Zone},
+        engine::{Kind, Laws, Position, Stride},
     },
     sort::ColdSort,
 };
@@ -52,14 +52,17 @@ struct ComparedRuleset<'r> {
     ruleset: &'r Ruleset,
     /// By [`Kind::ordinal`]: a kind that is the same for the same piece in both.
     shared: Vec<Kind>,
+    /// Its rows, with each piece named by that kind.
+    rows: Vec<DescribedRule>,
 }
 
 /// What a piece can do, however its moves are written.
 #[derive(PartialEq)]
 struct Powers {
-    /// Each single move, with the zone from which it may be made.
-    moves: HashMap<MovePattern, u128>,
-    confined_to: u128,
+    /// Each single move and the zone in which it may end, with the zone from which it may be made.
+    moves: HashMap<(MovePattern, Zone), Zone>,
+    confined_to: Zone,
+    spares_own_kind: bool,
     /// Whether it is minor, royal, and the pawn.
     standing: [bool; 3],
 }
@@ -70,7 +73,7 @@ struct StartPosition {
     pieces: Vec<Option<(Color, Kind, bool)>>,
     in_hand: Vec<(Kind, [u8; 2])>,
     turn: Color,
-    /// The squares of the partners in castling, and the one passed.
+    /// The squares of the pieces that FEN lists for not having moved, and the one passed.
     rights: Vec<usize>,
     checks_given: [u8; 2],
     halfmoves: u32,
@@ -91,10 +94,17 @@ impl<'r> ComparedRuleset<'r> {
             let alike = || take(&|ours| powers(one.laws(), ours) == powers(other.laws(), theirs));
             named.or_else(alike).unwrap_or(Kind::nth(one.laws().pieces.len() + theirs.ordinal()))
         });
-        [
-            ComparedRuleset { ruleset: one, shared: one.laws().kinds().collect() },
-            ComparedRuleset { ruleset: other, shared: shared.collect() },
-        ]
+        let shared = shared.collect();
+        [ComparedRuleset::new(one, one.laws().kinds().collect()), ComparedRuleset::new(other, shared)]
+    }
+
+    fn new(ruleset: &'r Ruleset, shared: Vec<Kind>) -> ComparedRuleset<'r> {
+        let names = shared.iter().map(|kind| kind.ordinal().to_string()).collect();
+        ComparedRuleset { ruleset, shared, rows: describe::rows_in(ruleset, &Words::comparable(ruleset, names)) }
+    }
+
+    fn text(&self, topic: Topic) -> Option<&str> {
+        self.rows.iter().find(|row| row.topic == topic).map(|row| row.text.as_str())
     }
 
     fn kind(&self, kind: Kind) -> Kind {
@@ -109,12 +119,6 @@ impl<'r> ComparedRuleset<'r> {
     fn agrees(&self, topic: Topic, other: &ComparedRuleset<'_>, their_topic: Topic) -> bool {
         let ours = self.ruleset.laws();
         let theirs = other.ruleset.laws();
-        macro_rules! same {
-            (|$side:pat_param, $laws:pat_param| $value:expr) => {{
-                let [ours, theirs] = [(self, ours), (other, theirs)].map(|($side, $laws)| $value);
-                ours == theirs
-            }};
-        }
         match topic {
             Topic::Board => ours.geometry == theirs.geometry,
             Topic::Start => self.starts().first() == other.starts().first(),
@@ -125,38 +129,7 @@ impl<'r> ComparedRuleset<'r> {
                 matches!(their_topic, Topic::Piece(twin)
                     if powers(ours, kind) == powers(theirs, twin) || (ours.geometry != theirs.geometry && resized(twin)))
             }
-            Topic::Promotion => same!(|side, laws| {
-                let mut choices: Vec<_> = laws.promotion.iter().map(|&kind| side.kind(kind)).collect();
-                choices.cold_sort();
-                let depth = laws.promotion_zone.count() / u32::from(laws.geometry.files);
-                (!choices.is_empty()).then_some((choices, depth))
-            }),
-            Topic::EnPassant => ours.en_passant == theirs.en_passant,
-            Topic::Castling => same!(|side, laws| laws.castling.map(|castling| {
-                (
-                    castling.free,
-                    castling.mirrored,
-                    castling.files,
-                    [castling.king, castling.partner].map(|kind| side.kind(kind)),
-                )
-            })),
-            Topic::Check => same!(|_, laws| (laws.king.is_some(), laws.king_safety, laws.giving_check)),
-            // These have a row only where they apply.
-            Topic::FacingKings | Topic::ForcedCapture | Topic::Drops | Topic::Explosions => true,
-            Topic::Ending(rule) if !ours.has(rule) || !theirs.has(rule) => ours.has(rule) == theirs.has(rule),
-            Topic::Ending(EndingRule::KingLost) => ours.explosions == theirs.explosions,
-            Topic::Ending(EndingRule::NoMen) => ours.no_men == theirs.no_men,
-            Topic::Ending(EndingRule::Goal) => same!(|_, laws| laws.goal.map(|goal| {
-                (goal.answerable, goal.squares.squares().map(|square| laws.geometry.name(square)).collect::<Vec<_>>())
-            })),
-            Topic::Ending(EndingRule::CheckLimit) => ours.check_limit == theirs.check_limit,
-            Topic::Ending(EndingRule::Checkmate) => true,
-            Topic::Ending(EndingRule::Baring) => ours.baring == theirs.baring,
-            Topic::Ending(EndingRule::Stalemate) => ours.stalemate == theirs.stalemate,
-            Topic::Order => {
-                same!(|_, laws| laws.ending_order.iter().filter(|&&rule| laws.has(rule)).collect::<Vec<_>>())
-            }
-            Topic::Claims => same_set(&ours.claims, &theirs.claims),
+            Topic::Rule(..) => self.text(topic) == other.text(topic),
         }
     }
 
@@ -173,12 +146,13 @@ impl<'r> ComparedRuleset<'r> {
         let held = |kind| (self.kind(kind), Color::BOTH.map(|color| position.in_hand(color, kind)));
         let mut in_hand: Vec<_> = laws.kinds().map(held).filter(|&(_, counts)| counts != [0; 2]).collect();
         in_hand.cold_sort();
-        let partners = position.castling_partners(Color::White) | position.castling_partners(Color::Black);
+        let [white, black] =
+            Color::BOTH.map(|color| position.castling_partners(color) | position.listed_unmoved(color));
         StartPosition {
             pieces: laws.geometry.squares().map(piece).collect(),
             in_hand,
             turn: position.turn(),
-            rights: partners.squares().chain(position.en_passant()).map(|square| square.index()).collect(),
+            rights: (white | black).squares().chain(position.en_passant()).map(|square| square.index()).collect(),
             checks_given: Color::BOTH.map(|color| position.checks_given(color)),
             halfmoves: position.halfmoves(),
             move_number: position.move_number(),
@@ -189,11 +163,11 @@ impl<'r> ComparedRuleset<'r> {
 fn powers(laws: &Laws, kind: Kind) -> Powers {
     let piece = laws.piece(kind);
     let geometry = laws.geometry;
-    let everywhere: u128 = geometry.select(|_| true);
+    let everywhere = Zone::everywhere(geometry);
     // So that a piece that is free to go anywhere is the same on any board.
-    let unbounded = |zone: u128| if zone == everywhere { u128::MAX } else { zone };
-    let mut moves = HashMap::new();
-    for &(pattern, zone) in &piece.patterns {
+    let unbounded = |zone| if zone == everywhere { Zone::new(u128::MAX, u128::MAX) } else { zone };
+    let mut moves: HashMap<_, Zone> = HashMap::new();
+    for &Stride { pattern, from, to } in &piece.strides {
         let passage =
             if pattern.passage == Passage::Lame && pattern.is_unit() { Passage::Open } else { pattern.passage };
         let longest =
@@ -203,12 +177,14 @@ fn powers(laws: &Laws, kind: Kind) -> Powers {
                 continue;
             }
             for range in 1..=pattern.range.min(longest) {
-                *moves.entry(MovePattern { range, purpose, passage, ..pattern }).or_default() |= unbounded(zone);
+                let origins =
+                    moves.entry((MovePattern { range, purpose, passage, ..pattern }, unbounded(to))).or_default();
+                *origins = *origins | unbounded(from);
             }
         }
     }
     let standing = [piece.minor, laws.king == Some(kind), laws.pawn == Some(kind)];
-    Powers { moves, confined_to: unbounded(piece.confined_to), standing }
+    Powers { moves, confined_to: unbounded(piece.confined_to), spares_own_kind: piece.spares_own_kind, standing }
 }
 
 fn same_set<T: PartialEq>(ours: &[T], theirs: &[T]) -> bool {

@@ -1,6 +1,7 @@
 //! One ruleset's pieces and moves joined to another's endings.
 
-use super::{Ruleset, Spec, compile::compile, spec::Rules};
+use super::{Ruleset, Spec, compile::compile, keys::Rules};
+use crate::rules::engine::Tiebreak;
 
 impl Ruleset {
     /// What reports call a ruleset that has borrowed this one's endings.
@@ -20,13 +21,21 @@ impl Ruleset {
             no_men: theirs.no_men,
             check_limit: theirs.check_limit,
             goal: theirs.goal,
+            goal_pieces: theirs.goal_pieces,
+            goal_count: theirs.goal_count,
+            goal_safe: theirs.goal_safe,
             goal_answerable: theirs.goal_answerable,
             ending_order: theirs.ending_order,
-            claims: theirs.claims,
+            // Points are those of the other's pieces, which these lack.
+            tiebreak: theirs
+                .tiebreak
+                .filter(|&tiebreak| tiebreak != Tiebreak::Points || own.tiebreak == theirs.tiebreak),
+            // A comparison shows no claims.
+            claims: Vec::new(),
             ..own
         };
         let spec = Spec { name: other.endings_name(), rules, assumed: Vec::new(), ..self.spec.clone() };
-        compile(spec, self.family.clone())
+        compile(spec, self.ancestor.clone())
             .map_err(|error| format!("{} cannot end as {} does: {}", self.name(), other.name(), error.message))
     }
 }

@@ -44,6 +44,23 @@ pub enum RulesError {
     },
 }
 
+impl RulesError {
+    /// The same error again. That of an unreadable file keeps only the kind and the words of its cause.
+    pub(super) fn duplicate(&self) -> RulesError {
+        match self {
+            RulesError::Unknown { name, nearest } => {
+                RulesError::Unknown { name: name.clone(), nearest: nearest.clone() }
+            }
+            RulesError::Unreadable { path, source } => {
+                RulesError::Unreadable { path: path.clone(), source: io::Error::new(source.kind(), source.to_string()) }
+            }
+            RulesError::Invalid { path, line, message } => {
+                RulesError::Invalid { path: path.clone(), line: *line, message: message.clone() }
+            }
+        }
+    }
+}
+
 /// A fault in a spec, located by its key.
 #[derive(Debug)]
 pub(super) struct Fault {

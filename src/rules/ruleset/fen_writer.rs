@@ -2,17 +2,17 @@
 
 use std::{hint::select_unpredictable, iter};
 
-use super::{PieceNames, fen_rank::Rank};
+use super::{Names, fen_rank::Rank, names::PLUS};
 use crate::{
     rules::{
         board::{Color, MAX_SIDE, MAX_SQUARES, Square, SquareSet, Wing},
-        engine::{Action, Move, Position},
+        engine::{Action, Kind, Kinds, Move, Position},
     },
     short::{Short, Window, append_decimal, append_prefix},
 };
 
 const SIDE: usize = MAX_SIDE as usize;
-/// Set in the letter of a promoted piece.
+/// Added to the letter of a piece that returns to a pocket as a pawn.
 const PROMOTED: u8 = 0x80;
 
 /// The board and the castling rights of one position, spelled. Every row of the moves table has a FEN, so the writer
@@ -23,6 +23,8 @@ pub(crate) struct FenWriter {
     ranks: [Rank; SIDE],
     castling: CastlingField,
     is_eight_by_eight: bool,
+    /// Whether a step or a drop changes only its two squares, and rights only by ending them.
+    follows_steps: bool,
     /// Whether the board is eight by eight, and a FEN under these laws has only the six usual fields.
     is_usual: bool,
 }
@@ -36,15 +38,17 @@ struct CastlingField {
 }
 
 impl FenWriter {
-    pub fn new<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> FenWriter {
+    pub fn new<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> FenWriter {
         let laws = position.laws();
         let is_eight_by_eight = (laws.geometry.files, laws.geometry.ranks) == (8, 8);
+        let has_usual_fields = !laws.has_hands() && laws.check_limit.is_none();
         let mut writer = FenWriter {
             letters: [0; _],
             ranks: [Rank::default(); _],
             castling: CastlingField::new(position),
             is_eight_by_eight,
-            is_usual: is_eight_by_eight && !laws.drops && laws.check_limit.is_none() && position.promoted().none(),
+            follows_steps: !(laws.explosions || laws.castles_dropped() || (laws.drops && laws.gating)),
+            is_usual: is_eight_by_eight && has_usual_fields && names.promoted_forms == Kinds::NONE,
         };
         for square in position.occupied().squares() {
             writer.take_letter(position, square, names);
@@ -57,9 +61,9 @@ impl FenWriter {
 
     /// Goes on to the position that a move has made of its own.
     #[inline(always)]
-    pub fn follow<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &PieceNames) {
+    pub fn follow<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &Names) {
         match mv.action {
-            Action::Step | Action::Drop if !position.laws().explosions => {
+            Action::Step | Action::Drop if self.follows_steps && mv.gated == Kind::NONE => {
                 self.set_letter(mv.from, 0);
                 self.take_letter(position, mv.to, names);
                 self.spell_rank(position, position.tables().coordinates(mv.from).1);
@@ -67,15 +71,14 @@ impl FenWriter {
             }
             _ => self.follow_rare(mv, position, names),
         }
-        // A right that is lost never comes back.
         if self.castling.length > 0 && !self.castling.is_of(position) {
             self.castling = CastlingField::new(position);
         }
     }
 
     #[inline(never)]
-    fn follow_rare<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &PieceNames) {
-        if mv.action != Action::Castle {
+    fn follow_rare<B: SquareSet>(&mut self, mv: Move, position: &Position<'_, B>, names: &Names) {
+        if mv.action != Action::Castle || mv.gated != Kind::NONE {
             *self = FenWriter::new(position, names);
             return;
         }
@@ -87,10 +90,10 @@ impl FenWriter {
     }
 
     #[inline(always)]
-    fn take_letter<B: SquareSet>(&mut self, position: &Position<'_, B>, square: Square, names: &PieceNames) {
+    fn take_letter<B: SquareSet>(&mut self, position: &Position<'_, B>, square: Square, names: &Names) {
         let color = select_unpredictable(position.side(Color::White).has(square), Color::White, Color::Black);
         let mark = PROMOTED * u8::from(position.is_promoted(square));
-        self.set_letter(square, names.fen_letter(color, position.kind_at(square)) | mark);
+        self.set_letter(square, names.fen_byte(color, position.kind_at(square)) | mark);
     }
 
     #[inline(always)]
@@ -119,7 +122,7 @@ impl FenWriter {
 
     /// Appends the FEN of the writer's position, which must be this one.
     #[inline(always)]
-    pub fn write<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
+    pub fn write<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
         if self.is_usual
             && let Some(halfmoves) = Short::decimal(position.halfmoves().into())
             && let Some(move_number) = Short::decimal(position.move_number().into())
@@ -155,7 +158,7 @@ impl FenWriter {
     }
 
     #[inline(never)]
-    fn write_any<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
+    fn write_any<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
         self.write_epd(out, position, names);
         for counter in [position.halfmoves(), position.move_number()] {
             out.push(b' ');
@@ -164,9 +167,10 @@ impl FenWriter {
     }
 
     /// Appends the FEN without its two counters, as EPD has it.
-    fn write_epd<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
+    fn write_epd<B: SquareSet>(&self, out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
         let laws = position.laws();
-        let has_wide_bytes = laws.geometry.files >= 10 || position.promoted().any();
+        let has_wide_bytes =
+            laws.geometry.files >= 10 || position.promoted().any() || names.promoted_forms != Kinds::NONE;
         for rank in self.ranks[..laws.geometry.ranks.into()].iter().rev() {
             if has_wide_bytes {
                 write_wide_bytes(out, &rank.text[..rank.length.into()]);
@@ -176,7 +180,7 @@ impl FenWriter {
             out.push(b'/');
         }
         out.pop();
-        if laws.drops {
+        if laws.has_hands() {
             write_pockets(out, position, names);
         }
         out.extend([b' ', turn_letter(position), b' ']);
@@ -191,27 +195,41 @@ impl FenWriter {
 }
 
 impl CastlingField {
-    /// As X-FEN has it: by file only where another partner stands further out.
+    /// As X-FEN has it: by file only where another partner stands further out. Any other piece that the laws list for
+    /// not having moved follows, by its file.
     #[inline(never)]
     fn new<B: SquareSet>(position: &Position<'_, B>) -> CastlingField {
         let mut field = CastlingField { pieces: position.castling_pieces().map(B::bits), text: [b'-'; _], length: 0 };
-        let tables = position.tables();
-        let below = |square: Square| B::of_bits((1 << square.0) - 1);
         for color in Color::BOTH {
-            let Some(king) = position.castling_king(color) else { continue };
-            let rank = tables.ranks[usize::from(tables.coordinates(king).1)];
-            for (wing, usual) in [(Wing::Short, b'K'), (Wing::Long, b'Q')] {
-                let beyond =
-                    |square| if wing == Wing::Short { !(below(square) | B::of(square)) } else { below(square) };
-                for partner in (position.castling_partners(color) & beyond(king)).squares() {
-                    let further = position.pieces(color, position.kind_at(partner)) & rank & beyond(partner);
-                    let letter = if further.none() { usual } else { b'a' + tables.coordinates(partner).0 };
-                    field.text[field.length] = color.case(letter) as u8;
-                    field.length += 1;
-                }
+            let implied = field.push_castling(position, color);
+            for square in (position.listed_unmoved(color) & !implied).squares() {
+                field.push(color, b'a' + position.tables().coordinates(square).0);
             }
         }
         field
+    }
+
+    /// Adds a side's rights to castle, and gives the pieces that their letters say have not moved.
+    fn push_castling<B: SquareSet>(&mut self, position: &Position<'_, B>, color: Color) -> B {
+        let Some(king) = position.castling_king(color) else { return B::EMPTY };
+        let tables = position.tables();
+        let below = |square: Square| B::of_bits((1 << square.0) - 1);
+        let rank = tables.ranks[usize::from(tables.coordinates(king).1)];
+        let mut implied = position.castling_partners(color);
+        for (wing, usual) in [(Wing::Short, b'K'), (Wing::Long, b'Q')] {
+            let beyond = |square| if wing == Wing::Short { !(below(square) | B::of(square)) } else { below(square) };
+            for partner in (position.castling_partners(color) & beyond(king)).squares() {
+                let further = position.pieces(color, position.kind_at(partner)) & rank & beyond(partner);
+                self.push(color, if further.none() { usual } else { b'a' + tables.coordinates(partner).0 });
+                implied |= B::of(king).when(further.none());
+            }
+        }
+        implied
+    }
+
+    fn push(&mut self, color: Color, letter: u8) {
+        self.text[self.length] = color.case(letter) as u8;
+        self.length += 1;
     }
 
     /// Whether it is still the field of a position one move later.
@@ -223,12 +241,12 @@ impl CastlingField {
 }
 
 /// One position's FEN.
-pub(crate) fn fen_of<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> String {
+pub(crate) fn fen_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
     ascii(|text| FenWriter::new(position, names).write_any(text, position, names))
 }
 
 /// The same without its two counters.
-pub(crate) fn epd_of<B: SquareSet>(position: &Position<'_, B>, names: &PieceNames) -> String {
+pub(crate) fn epd_of<B: SquareSet>(position: &Position<'_, B>, names: &Names) -> String {
     ascii(|text| FenWriter::new(position, names).write_epd(text, position, names))
 }
 
@@ -250,20 +268,23 @@ fn en_passant_field<B: SquareSet>(position: &Position<'_, B>) -> Short {
 
 /// Appends a rank in which a byte may stand for two: a promoted piece, or a gap of ten or more.
 fn write_wide_bytes(out: &mut Vec<u8>, rank: &[u8]) {
+    const FORM: u8 = b'A' + PLUS;
+    const RETURNING: u8 = b'A' + PROMOTED;
     for &byte in rank {
         match byte {
-            PROMOTED.. => out.extend([byte - PROMOTED, b'~']),
+            RETURNING.. => out.extend([byte - PROMOTED, b'~']),
+            FORM.. => out.extend([b'+', byte - PLUS]),
             b':'..b'A' => out.extend([b'1', byte - 10]),
             _ => out.push(byte),
         }
     }
 }
 
-fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &PieceNames) {
+fn write_pockets<B: SquareSet>(out: &mut Vec<u8>, position: &Position<'_, B>, names: &Names) {
     out.push(b'[');
     for color in Color::BOTH {
         for kind in position.laws().kinds() {
-            out.extend(iter::repeat_n(names.fen_letter(color, kind), position.in_hand(color, kind).into()));
+            out.extend(iter::repeat_n(names.fen_byte(color, kind), position.in_hand(color, kind).into()));
         }
     }
     out.push(b']');

@@ -5,10 +5,11 @@ use toml::{Table, Value};
 use super::{
     Ruleset, Rulesets,
     compile::compile,
-    spec::{Piece, Spec, overlay},
+    keys::Piece,
+    spec::{Spec, overlay},
 };
 use crate::{
-    rules::{notation, notation::betza},
+    rules::{board::Color, notation, notation::betza},
     words::excerpt,
 };
 
@@ -38,7 +39,8 @@ pub(crate) fn base(
     family: &str,
 ) -> Result<std::sync::Arc<Ruleset>, (HeaderTag, String)> {
     if family.is_empty() {
-        return Ok(rulesets.find(variant).or_else(|| rulesets.find_from_fen(variant)).unwrap_or_else(Rulesets::usual));
+        let known = rulesets.find(variant).or_else(|| rulesets.find_from_fen(variant));
+        return known.unwrap_or_else(|| Ok(Rulesets::usual())).map_err(|error| (HeaderTag::Family, error.to_string()));
     }
     // XBoard's `fairy` is chess with other pieces.
     rulesets.get(family).or_else(|error| {
@@ -51,7 +53,7 @@ pub(crate) fn resizes(base: &Ruleset, fen: &str) -> bool {
     let geometry = base.geometry();
     notation::fen::parse(fen).is_ok_and(|fen| {
         let (files, ranks) = fen.size();
-        let pocket_row = base.laws().drops && ranks == usize::from(geometry.ranks) + 1;
+        let pocket_row = base.laws().has_hands() && ranks == usize::from(geometry.ranks) + 1;
         files != usize::from(geometry.files) || (ranks != usize::from(geometry.ranks) && !pocket_row)
     })
 }
@@ -93,9 +95,9 @@ impl Headers {
                 Some(("notation", key)) => vec!["notation", key],
                 Some((piece, key)) => vec!["pieces", base.spec.piece(piece).unwrap_or(piece), key],
             };
-            set(&mut changes, &path, value(key, text));
+            set(&mut changes, &path, value(&path, text));
         }
-        let compiled = base.spec.extended(changes).and_then(|spec| compile(spec, base.family.clone()));
+        let compiled = base.spec.extended(changes).and_then(|spec| compile(spec, base.ancestor.clone()));
         compiled.map(|ruleset| Ruleset { from_headers: true, ..ruleset }).map_err(|fault| {
             let in_pieces = fault.key.first().is_some_and(|key| key == "pieces") && !self.pieces.is_empty();
             (if in_pieces || self.rules.is_empty() { HeaderTag::Pieces } else { HeaderTag::Rules }, fault.message)
@@ -120,7 +122,7 @@ impl Headers {
     /// Headers that define the same rules with no other file. None for a built-in, which needs none.
     pub fn of(ruleset: &Ruleset) -> Option<Headers> {
         let builtins = Rulesets::new();
-        let family = ruleset.family.as_ref().and_then(|family| builtins.find(family));
+        let family = ruleset.ancestor.as_ref().and_then(|ancestor| builtins.get(ancestor).ok());
         if family.as_ref().is_some_and(|family| family.spec == ruleset.spec) {
             return None;
         }
@@ -131,8 +133,11 @@ impl Headers {
             };
             !ruleset.spec.pieces.values().any(|piece| alias(&piece.letter))
         };
-        let family = family.filter(|family| spells_alike(family)).unwrap_or_else(Rulesets::usual);
         let own = lettered(&ruleset.spec);
+        let own_table = own.to_table();
+        let serves =
+            |family: &Ruleset| spells_alike(family) && !has_more_keys(&lettered(&family.spec).to_table(), &own_table);
+        let family = family.filter(|family| serves(family)).unwrap_or_else(Rulesets::usual);
         let base = lettered(&family.spec);
         let mut pieces = Vec::new();
         let mut rules = Vec::new();
@@ -141,7 +146,6 @@ impl Headers {
         if !gone.is_empty() {
             rules.push(format!("without={}", gone.join(",")));
         }
-        let own_table = own.to_table();
         let base_table = base.to_table();
         let section = |table: &Table, path: &[&str]| {
             path.iter().try_fold(table, |table, &key| table.get(key)?.as_table()).cloned().unwrap_or_default()
@@ -179,21 +183,32 @@ impl Headers {
     }
 }
 
+/// Whether a family gives a rule, or a piece of the heir's, a key that the heir lacks. Headers can unset only flags.
+fn has_more_keys(family: &Table, heir: &Table) -> bool {
+    let has_more = |family: &Value, heir: &Value| {
+        let mut keys = family.as_table().into_iter().flatten();
+        keys.any(|(key, value)| {
+            heir.get(key).is_none() && value.as_bool() != Some(true) && !matches!(key.as_str(), "shape" | "characters")
+        })
+    };
+    let mut pieces = heir["pieces"].as_table().into_iter().flatten();
+    has_more(&family["rules"], &heir["rules"])
+        || pieces.any(|(letter, own)| family["pieces"].get(letter).is_some_and(|inherited| has_more(inherited, own)))
+}
+
 /// The spec with each piece named by its letter, as headers name it, and every role spelled out.
 fn lettered(spec: &Spec) -> Spec {
-    let letter = |name: &String| spec.piece(name).map_or(name, |name| &spec.pieces[name].letter).clone();
+    let letter = |name: &str| spec.piece(name).map_or(name, |name| &spec.pieces[name].letter).to_owned();
     let mut lettered = spec.clone();
     lettered.pieces.clear();
     for (name, piece) in &spec.pieces {
         let spelled_out = Piece { role: Some(piece.role(name)), aliases: Vec::new(), ..piece.clone() };
         lettered.pieces.insert(piece.letter.clone(), spelled_out);
     }
-    lettered.rules.promotion = spec.rules.promotion.iter().map(letter).collect();
-    lettered.rules.castling_with = spec.rules.castling_with.as_ref().map(letter);
+    lettered.rename_mentions(letter);
     let own = |c: char| {
-        spec.piece(&c.to_ascii_uppercase().to_string()).map_or(c, |name| {
-            crate::rules::board::Color::of_letter(c as u8).case(spec.pieces[name].letter.as_bytes()[0])
-        })
+        let piece = spec.piece(&c.to_ascii_uppercase().to_string()).map(|name| spec.pieces[name].letter.as_bytes());
+        if let Some(&[letter]) = piece { Color::of_letter(c as u8).case(letter) } else { c }
     };
     for start in &mut lettered.start {
         let (board, rest) = start.split_at(start.find(' ').unwrap_or(start.len()));
@@ -215,17 +230,25 @@ fn set(table: &mut Table, path: &[&str], value: Value) {
     }
 }
 
-/// A header's text as the TOML value that its key takes. Lists are separated by commas.
-fn value(key: &str, text: &str) -> Value {
-    let bare = |text: &str| text.trim().trim_matches(['"', '\'']).to_owned();
-    if matches!(key, "start" | "without" | "promotion" | "castling-files" | "ending-order" | "claims") {
-        let items = text
-            .trim_start_matches('[')
-            .split(',')
-            .map(|item| bare(if key == "start" { item } else { item.trim_end_matches(']') }));
-        return items.filter(|item| !item.is_empty()).collect::<Vec<_>>().into();
+/// A header's text as the TOML value that the key at a path takes. Lists are separated by commas.
+fn value(path: &[&str], text: &str) -> Value {
+    let single = |text: &str| {
+        let number = || text.parse().map(Value::Integer).or_else(|_| text.parse().map(Value::Float));
+        let bare = || text.trim_matches(['"', '\'']).into();
+        text.parse().map(Value::Boolean).or_else(|_| number()).unwrap_or_else(|_| bare())
+    };
+    let mut trial = Table::new();
+    set(&mut trial, path, Value::Array(Vec::new()));
+    // A key that takes a list either takes the empty one, or complains of its length.
+    if trial.try_into::<Spec>().is_err_and(|error| !error.message().starts_with("invalid length")) {
+        return single(text);
     }
-    text.parse().map(Value::Boolean).or_else(|_| text.parse().map(Value::Integer)).unwrap_or_else(|_| bare(text).into())
+    // A FEN may end in the bracket of its pockets.
+    let items = text
+        .trim_start_matches('[')
+        .split(',')
+        .map(|item| if path == ["start"] { item } else { item.trim_end_matches(']') });
+    items.map(str::trim).filter(|item| !item.is_empty()).map(single).collect::<Vec<_>>().into()
 }
 
 /// A TOML value as a header writes it.

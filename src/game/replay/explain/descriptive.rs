@@ -45,7 +45,7 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
     fn descriptive_reason(&self, describer: &Describer<'_, '_, B>, written: Descriptive) -> String {
         let position = self.position;
         let letters = self.reader.letters;
-        let us = self.position.turn();
+        let [us, _] = self.sides();
         if let Some(strange) = written.pieces().find(|piece| letters.kind(piece.letter).some().is_none()) {
             return self.no_letter(strange.letter);
         }

@@ -10,7 +10,7 @@ use crate::{
     },
     rules::{
         board::SquareSet,
-        engine::{Ending, Finish, Move, Position},
+        engine::{Action, Ending, Finish, Kind, Move, Position},
         notation::san::{Marks, San},
         play::resolve::{MoveReader, ResolveError},
     },
@@ -120,11 +120,8 @@ impl LineReplay<'_> {
         let slots = &mut self.moves[start..start + tokens.len()];
         let mut done = 0;
         while let Some(token) = tokens.get(done) {
-            let is_due = |position: &Position<'_, B>| {
-                !token.branches && is_numbered_right(token, position) && !(can_close && position.is_closed())
-            };
             let marks = if let TokenKind::Move(San::Step(step)) = &token.kind {
-                let is_played = is_due(position)
+                let is_played = is_due(token, position, can_close)
                     && if PLAIN {
                         reader.play_fast(position, step, &mut slots[done])
                     } else {
@@ -138,7 +135,7 @@ impl LineReplay<'_> {
                 done += 1;
                 continue;
             } else if let TokenKind::Move(san) = token.kind
-                && is_due(position)
+                && is_due(token, position, can_close)
                 && reader.play_other(position, san, &mut slots[done])
             {
                 san.marks()
@@ -170,13 +167,15 @@ impl LineReplay<'_> {
         self.moves[index] = Some(mv);
         // Coordinates and relative moves carry no marks, so they lack none.
         let is_marked = match san {
+            San::Step(step) if step.is_coordinates_and_plus() && mv.promotion != Kind::NONE => false,
             San::Step(step) => !step.is_coordinates() || marks.has(Marks::CAPTURE | Marks::CHECK | Marks::MATE),
             San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => true,
             San::Relative(_) | San::Null => false,
         };
         let captures = position.captured(mv).is_some();
-        if san == San::Null && self.depth == 0 {
-            self.warn(Code::NullMove, position, token, mv, |_, _| format!("{} passes", position.turn()));
+        if mv == Move::NULL && self.depth == 0 {
+            let mover = self.reader.ruleset.names.side(position.turn());
+            self.warn(Code::NullMove, position, token, mv, |_, _| format!("{mover} passes"));
         } else if is_marked
             && captures != marks.has(Marks::CAPTURE)
             && !matches!(san, San::Step(step) if step.is_coordinates())
@@ -187,6 +186,7 @@ impl LineReplay<'_> {
             });
         } else if !self.report.has(Code::SloppyNotation)
             && !self.is_descriptive()
+            && !self.record.has_own_letters()
             && self.reader.is_sloppy(position, san, mv)
         {
             self.warn(Code::SloppyNotation, position, token, mv, |written, right| {
@@ -230,6 +230,14 @@ impl LineReplay<'_> {
         {
             return;
         }
+        let written = self.record.slice(token.span);
+        let ply = Some(position.ply() - self.first_ply);
+        if is_marked_check && !position.in_check() && self.has_declined_promotion(position, token) {
+            return self.report.add_with(Code::AmbiguousMove, token.span, ply, |diagnostic| {
+                diagnostic.message = format!("{written} gives no check, so its + may mean promotion");
+                diagnostic.help = Some("a promotion is written with = and the new piece's letter".into());
+            });
+        }
         let complaint = if is_mate {
             // Books call a mate a check, or leave it to the result.
             if self.is_descriptive() {
@@ -245,10 +253,18 @@ impl LineReplay<'_> {
         } else {
             "gives check, which is marked +"
         };
-        let written = self.record.slice(token.span);
-        self.report.add_with(Code::WrongCheckMark, token.span, Some(position.ply() - self.first_ply), |diagnostic| {
+        self.report.add_with(Code::WrongCheckMark, token.span, ply, |diagnostic| {
             diagnostic.message = format!("{written} {complaint}");
         });
+    }
+
+    /// Whether the move that led to `position` could have made a promoted form, which some notations mark with `+`.
+    fn has_declined_promotion<B: SquareSet>(&self, position: &Position<'_, B>, token: &Token) -> bool {
+        let laws = position.laws();
+        let mv = self.record.tokens.element_offset(token).and_then(|index| self.moves[index]);
+        mv.filter(|mv| mv.action == Action::Step && mv.promotion == Kind::NONE && laws.promoted_form(mv.kind).is_some())
+            .and_then(|mv| Some((mv, laws.piece(mv.kind).promotion.as_ref()?.zone)))
+            .is_some_and(|(mv, zone)| [mv.from, mv.to].into_iter().any(|square| zone.has(!position.turn(), square)))
     }
 
     #[cold]
@@ -279,6 +295,10 @@ impl LineReplay<'_> {
         };
         let record = self.record;
         let reader = self.reader;
+        // The record's own format has said what is wrong with the move.
+        if record.has_own_letters() && record.syntax_errors.iter().any(|error| error.span == token.span) {
+            return false;
+        }
         let language = self.reading.language;
         let described =
             if finish.is_none() && error != ResolveError::Unreadable { self.described(token) } else { None };
@@ -299,6 +319,12 @@ impl LineReplay<'_> {
         });
         false
     }
+}
+
+/// Whether the hot loop may play a token's move.
+#[inline(always)]
+fn is_due<B: SquareSet>(token: &Token, position: &Position<'_, B>, can_close: bool) -> bool {
+    !token.branches && is_numbered_right(token, position) && !(can_close && position.is_closed())
 }
 
 /// Whether a move has no number, or the right one. `|` spares the hot loop a branch.

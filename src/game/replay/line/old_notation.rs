@@ -13,7 +13,10 @@ use crate::{
     rules::{
         board::SquareSet,
         engine::{Move, Position},
-        notation::{descriptive::Descriptive, san::San},
+        notation::{
+            descriptive::Descriptive,
+            san::{Marks, San},
+        },
         play::{
             descriptive::{FILES, KingSides},
             resolve::ResolveError,
@@ -83,7 +86,8 @@ impl LineReplay<'_> {
         let old = self.old_notation.get_or_insert_with(|| {
             // One descriptive move among algebraic ones is a typo.
             let vote = |token: &Token| match token.kind {
-                TokenKind::Move(San::Step(_)) => -1,
+                // Gating has no descriptive spelling.
+                TokenKind::Move(San::Step(step)) => -isize::from(!step.marks.has(Marks::SLASH)),
                 _ => written(record, token).map_or(0, |written| isize::from(!written.is_also_algebraic())),
             };
             let is_guessed =

@@ -17,6 +17,7 @@ pub(crate) struct Material<B> {
     /// In order of role, so those with the most squares to visit come last.
     pub(super) slots: [Slot; MOST_PIECES],
     checks_given: [u8; 2],
+    passes: u8,
     pub(super) unmoved: B,
     /// Only if a legal move takes in passing.
     pub(super) passed: B,
@@ -68,7 +69,7 @@ impl<B: SquareSet> Position<'_, B> {
             };
             *free.next()? = (Slot { role, kind, is_black, is_promoted: self.is_promoted(square) }, square);
         }
-        if self.laws().drops {
+        if self.laws().has_hands() {
             for color in Color::BOTH {
                 for kind in self.laws().kinds() {
                     for _ in 0..self.in_hand(color, kind) {
@@ -79,17 +80,18 @@ impl<B: SquareSet> Position<'_, B> {
             }
         }
         pieces.sort_unstable();
-        let State { checks_given, unmoved, passed, passer, .. } = self.state;
+        let State { checks_given, passes, unmoved, passed, passer, .. } = self.state;
         let (passed, passer) = if self.en_passant().is_some() { (passed, passer) } else { (B::EMPTY, Square(0)) };
-        let material = Material { slots: pieces.map(|(slot, _)| slot), checks_given, unmoved, passed, passer };
+        let material = Material { slots: pieces.map(|(slot, _)| slot), checks_given, passes, unmoved, passed, passer };
         Some((material, pieces.map(|(_, square)| square)))
     }
 
     /// The position of this game that has these parts. They must have come from one that can arise.
     pub fn assembled(&self, material: &Material<B>, placement: Placement, turn: Color) -> Self {
-        let Material { slots, checks_given, unmoved, passed, passer } = *material;
+        let Material { slots, checks_given, passes, unmoved, passed, passer } = *material;
         let State { crowned, free_castling, .. } = self.state;
-        let state = State { turn, unmoved, free_castling, passed, passer, checks_given, crowned, ..State::empty() };
+        let state =
+            State { turn, unmoved, free_castling, passed, passer, checks_given, passes, crowned, ..State::empty() };
         let mut position = Position { tables: self.tables, state };
         for (slot, square) in slots.into_iter().zip(placement) {
             match slot.role {

@@ -2,8 +2,8 @@
 
 use super::Material;
 use crate::rules::{
-    board::{Color, Geometry, MovePattern, Square, SquareSet},
-    engine::{Kind, Laws, Position},
+    board::{Color, Geometry, MovePattern, Square, SquareSet, Zone},
+    engine::{Facing, Kind, Kinds, Laws, Position, Stride},
 };
 
 /// One of the eight symmetries of a square.
@@ -34,8 +34,12 @@ impl Symmetry {
         Square(rank * geometry.files + file)
     }
 
-    fn zone(self, geometry: Geometry, zone: u128) -> u128 {
-        zone.squares().fold(0, |image, square| image | u128::of(self.image(geometry, square)))
+    fn squares(self, geometry: Geometry, squares: u128) -> u128 {
+        squares.squares().fold(0, |image, square| image | u128::of(self.image(geometry, square)))
+    }
+
+    fn keeps_zone(self, geometry: Geometry, zone: Zone) -> bool {
+        Color::BOTH.into_iter().all(|color| self.squares(geometry, zone.of(color)) == zone.of(color))
     }
 
     fn pattern(self, pattern: MovePattern) -> MovePattern {
@@ -49,42 +53,51 @@ impl Symmetry {
     /// Whether the board and any goal look the same in the image.
     fn keeps_board(self, laws: &Laws) -> bool {
         let geometry = laws.geometry;
-        (!self.transposes || (geometry.files == geometry.ranks && laws.facing_kings))
-            && laws.goal.is_none_or(|goal| self.zone(geometry, goal.squares) == goal.squares)
+        let lines_are_alike = geometry.files == geometry.ranks && laws.facing == Facing::Allowed;
+        (!self.transposes || lines_are_alike) && laws.goal.is_none_or(|goal| self.keeps_zone(geometry, goal.zone))
     }
 
-    /// Whether a kind moves alike in the image, for either side, and so does all that it can become.
+    /// Whether a kind moves, is promoted and is dropped alike in the image, for either side.
     fn keeps_kind(self, laws: &Laws, kind: Kind) -> bool {
         let geometry = laws.geometry;
         let piece = laws.piece(kind);
         let keeps_moves = |color| {
-            let patterns =
-                piece.patterns.iter().map(|&(pattern, zone)| (pattern.seen_by(color), geometry.zone(color, zone)));
-            let patterns = Vec::from_iter(patterns);
-            let home = geometry.zone(color, piece.confined_to);
-            self.zone(geometry, home) == home
-                && patterns
-                    .iter()
-                    .all(|&(pattern, zone)| patterns.contains(&(self.pattern(pattern), self.zone(geometry, zone))))
+            let seen = |stride: &Stride| (stride.pattern.seen_by(color), stride.from.of(color), stride.to.of(color));
+            let strides = Vec::from_iter(piece.strides.iter().map(seen));
+            let image = |&(pattern, from, to)| {
+                (self.pattern(pattern), self.squares(geometry, from), self.squares(geometry, to))
+            };
+            strides.iter().all(|stride| strides.contains(&image(stride)))
         };
-        let keeps_promotion = || {
-            !self.mirrors_ranks && !self.transposes && laws.promotion.iter().all(|&kind| self.keeps_kind(laws, kind))
-        };
-        (laws.pawn != Some(kind) || keeps_promotion()) && Color::BOTH.into_iter().all(keeps_moves)
+        let passed = laws.en_passant.filter(|_| laws.pawn == Some(kind)).map(|en_passant| en_passant.zone);
+        let promoted = piece.promotion.as_ref().map(|promotion| promotion.zone);
+        let zones = [Some(piece.confined_to), laws.drops.then_some(piece.drop_zone), promoted, passed];
+        zones.into_iter().flatten().all(|zone| self.keeps_zone(geometry, zone))
+            && !(self.transposes && piece.drops_per_file.is_some())
+            && Color::BOTH.into_iter().all(keeps_moves)
     }
+}
+
+/// Some kinds, with all that they can become, on the board or in hand.
+fn with_other_forms(laws: &Laws, kinds: Kinds) -> Kinds {
+    let forms = |kind| laws.choices(kind).iter().copied().chain(laws.piece(kind).unpromoted);
+    let more = kinds | kinds.iter().flat_map(forms).collect();
+    if more == kinds { kinds } else { with_other_forms(laws, more) }
 }
 
 impl<B: SquareSet> Position<'_, B> {
     /// The symmetries that hold for a material of this game. They form a group.
     pub fn symmetries(&self, material: &Material<B>) -> Vec<Symmetry> {
         let laws = self.laws();
-        if (material.unmoved | material.passed).any() {
-            return Symmetry::all().take(1).collect();
-        }
         // A promoted piece that is taken comes back as a pawn.
         let kinds = material.slots.map(|slot| [slot.kind.some(), if slot.is_promoted { laws.pawn } else { None }]);
+        let kinds = with_other_forms(laws, kinds.into_iter().flatten().flatten().collect());
+        let drops_depend_on_squares = laws.castles_dropped() || kinds.iter().any(|kind| laws.piece(kind).both_colours);
+        if (material.unmoved | material.passed).any() || drops_depend_on_squares {
+            return Symmetry::all().take(1).collect();
+        }
         let holds = |symmetry: &Symmetry| {
-            symmetry.keeps_board(laws) && kinds.iter().flatten().flatten().all(|&kind| symmetry.keeps_kind(laws, kind))
+            symmetry.keeps_board(laws) && kinds.iter().all(|kind| symmetry.keeps_kind(laws, kind))
         };
         Symmetry::all().filter(holds).collect()
     }

@@ -2,9 +2,9 @@
 
 use crate::{
     rules::{
-        board::{Geometry, MovePattern, Passage, Purpose, SquareSet},
-        engine::Kind,
-        ruleset::Ruleset,
+        board::{Color, Geometry, MovePattern, Passage, Purpose, Zone},
+        engine::{Kind, Stride},
+        ruleset::{Ruleset, zones},
     },
     words::list,
 };
@@ -13,25 +13,31 @@ use crate::{
 pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
     let piece = ruleset.laws().piece(kind);
     let geometry = ruleset.geometry();
-    let everywhere: u128 = geometry.select(|_| true);
+    let everywhere = Zone::everywhere(geometry);
     // Patterns that differ only in direction make one phrase.
-    let mut groups: Vec<(MovePattern, u128, Vec<_>)> = Vec::new();
-    for &(pattern, from) in &piece.patterns {
+    let mut groups: Vec<(Stride, Vec<_>)> = Vec::new();
+    for &stride in &piece.strides {
+        let pattern = stride.pattern;
         let short = pattern.files.abs().min(pattern.ranks.abs());
         let long = pattern.files.abs().max(pattern.ranks.abs());
         let shape = MovePattern { files: if short == long { 0 } else { short }, ranks: long, ..pattern };
-        match groups.iter_mut().find(|(other, other_from, _)| (*other, *other_from) == (shape, from)) {
-            Some((.., steps)) => steps.push((pattern.files, pattern.ranks)),
-            None => groups.push((shape, from, vec![(pattern.files, pattern.ranks)])),
+        let shape = Stride { pattern: shape, ..stride };
+        match groups.iter_mut().find(|(other, _)| *other == shape) {
+            Some((_, steps)) => steps.push((pattern.files, pattern.ranks)),
+            None => groups.push((shape, vec![(pattern.files, pattern.ranks)])),
         }
     }
-    let phrases = groups.iter().map(|&(shape, from, ref steps)| {
+    let phrases = groups.iter().map(|&(Stride { pattern: shape, from, to }, ref steps)| {
         let place = match from {
-            _ if shape.first_move && (from == everywhere || from == geometry.on_rank(1)) => " on its first move".into(),
+            _ if shape.first_move && (from == everywhere || from == Zone::rank(geometry, 1)) => {
+                " on its first move".into()
+            }
             _ if from == everywhere => String::new(),
+            _ if from == to => format!(" within {}", zone(geometry, from)),
             _ => format!(" from {}", zone(geometry, from)),
         };
-        phrase(shape, steps) + &place
+        let end = if to == everywhere || to == from { String::new() } else { format!(" to {}", zone(geometry, to)) };
+        phrase(shape, steps) + &place + &end
     });
     let mut text = phrases.collect::<Vec<_>>().join(", or ");
     if text.is_empty() {
@@ -39,6 +45,9 @@ pub(crate) fn movement(ruleset: &Ruleset, kind: Kind) -> String {
     }
     if piece.confined_to != everywhere {
         text.push_str(&format!(", and stays within {}", zone(geometry, piece.confined_to)));
+    }
+    if piece.spares_own_kind {
+        text.push_str(", and neither takes nor hops over another of its kind");
     }
     text
 }
@@ -121,17 +130,13 @@ fn oblique_direction(steps: &[(i8, i8)]) -> String {
     format!(" (only {})", list(steps, "or"))
 }
 
-/// A rectangle by its corners; any other zone square by square.
-pub(super) fn zone(geometry: Geometry, squares: u128) -> String {
-    let (Some(first), Some(last)) = (squares.squares().next(), squares.squares().last()) else {
-        return "no square".into();
-    };
-    let files = geometry.file(first)..=geometry.file(last);
-    let rectangle: u128 =
-        geometry.select(|square| files.contains(&geometry.file(square)) && (first..=last).contains(&square));
-    if first != last && rectangle == squares {
-        format!("{}-{}", geometry.name(first), geometry.name(last))
-    } else {
-        list(squares.squares().map(|square| geometry.name(square)), "or")
-    }
+/// Some squares, with rectangles by their corners.
+pub(super) fn squares(geometry: Geometry, squares: u128) -> String {
+    if squares == 0 { "no square".into() } else { list(zones::parts(geometry, squares), "or") }
+}
+
+/// A zone as White sees it, with Black's squares too if they are not the mirror image.
+pub(super) fn zone(geometry: Geometry, zone: Zone) -> String {
+    let [white, black] = Color::BOTH.map(|color| squares(geometry, zone.of(color)));
+    if zone == Zone::mirrored(geometry, zone.of(Color::White)) { white } else { format!("{white} (Black: {black})") }
 }

@@ -1,41 +1,37 @@
-//! Holds the engine, the hot path and the writer to the reference generator, over seeded random games
-//! under every built-in ruleset and under seeded random ones.
-
-use std::sync::Arc;
+//! Plays a random game, and at each ply holds all that the engine says to the reference.
 
 use fastrand::Rng;
 
-use super::{
-    Board, Notation, Spelling,
-    descriptive::{Describer, FILES, KingSides},
-    resolve::{MoveReader, ResolveError},
-};
 use crate::rules::{
     board::{Color, Square, SquareSet, Wing},
-    engine::{Action, Ending, Kind, Move, Position, Setup, reference::Reference},
+    engine::{Action, Ending, Finish, Kind, Kinds, Move, Piece, Position, Setup, reference::Reference},
     notation::{
         descriptive::descriptive,
         san,
-        san::{Marks, San},
+        san::{Gate, Marks, San},
         whole,
     },
+    play::{
+        Board, Notation, Spelling,
+        descriptive::{Describer, FILES, KingSides},
+        resolve::{MoveReader, ResolveError},
+    },
     ruleset::{
-        Engine, Ruleset, Rulesets, at_any_width, fen,
+        Engine, Ruleset, at_any_width,
         fen_writer::{FenWriter, fen_of},
-        headers::Headers,
     },
 };
 
-struct Trial<'a> {
+pub(super) struct Trial<'a> {
     ruleset: &'a Ruleset,
     random: Rng,
     /// How many legal moves were written in SAN, and how many of those the hot path took.
-    written: usize,
-    taken: usize,
+    pub(super) written: usize,
+    pub(super) taken: usize,
 }
 
 impl Trial<'_> {
-    fn new(ruleset: &Ruleset, seed: u64) -> Trial<'_> {
+    pub(super) fn new(ruleset: &Ruleset, seed: u64) -> Trial<'_> {
         Trial { ruleset, random: Rng::with_seed(seed), written: 0, taken: 0 }
     }
 
@@ -46,10 +42,11 @@ impl Trial<'_> {
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
         let mut reference = Reference::new(&position);
         let mut fens = FenWriter::new(&position, &self.ruleset.names);
+        let rules = self.ruleset.spec.to_toml();
         for _ in 0..plies {
             let text = fen_of(&position, &self.ruleset.names);
             let mut updated = Vec::new();
-            let context = format!("{text} under\n{}", self.ruleset.spec.to_toml());
+            let context = format!("{text} under\n{rules}");
             fens.write(&mut updated, &position, &self.ruleset.names);
             assert!(updated == text.as_bytes(), "FEN after the last one: {context}");
             assert!(
@@ -60,6 +57,7 @@ impl Trial<'_> {
                     .all(|square| position.piece_at(square) == reference.piece_at(square)),
                 "pieces: {context}"
             );
+            self.judges_alike(&position, &reference, &context);
             if position.is_closed() {
                 return;
             }
@@ -71,7 +69,7 @@ impl Trial<'_> {
             assert_eq!(position.can_move(), !moves.is_empty(), "any move: {context}");
             assert!(!moves.is_empty() || position.finish().is_some(), "no move and no ending: {context}");
             if let Some(finish) = position.finish().filter(|finish| finish.ending == Ending::Stalemate) {
-                assert_eq!(finish.outcome.winner(), reference.stalemate_winner(), "stalemate: {context}");
+                assert_eq!(finish.outcome, reference.stalemate_outcome(), "stalemate: {context}");
             }
             assert_eq!(
                 Board::from_fen(self.ruleset, &text).map(|board| board.fen()).ok().as_ref(),
@@ -107,19 +105,29 @@ impl Trial<'_> {
         }
     }
 
+    fn judges_alike<B: SquareSet>(&self, position: &Position<'_, B>, reference: &Reference<'_>, context: &str) {
+        let laws = position.laws();
+        let mut pieces = Color::BOTH.into_iter().flat_map(|color| laws.kinds().map(move |kind| Piece { color, kind }));
+        assert!(
+            pieces.all(|piece| reference.in_hand(piece) == usize::from(position.in_hand(piece.color, piece.kind))),
+            "hands: {context}"
+        );
+        assert_eq!(position.halfmoves(), reference.halfmoves, "clock: {context}");
+        if !laws.goal.is_some_and(|goal| goal.answerable) {
+            let is_closing = |finish: &Finish| {
+                !matches!(finish.ending, Ending::Checkmate | Ending::Stalemate | Ending::BareKing | Ending::CounterBare)
+            };
+            assert_eq!(position.finish().filter(is_closing), reference.closing(), "ending: {context}");
+        }
+    }
+
     /// Random games seldom clear the way to castle. Here only the kings and corner pieces stay at home.
-    fn castle_among_few<B: SquareSet>(&mut self, start: &Position<'_, B>) {
+    pub(super) fn castle_among_few<B: SquareSet>(&mut self, start: &Position<'_, B>) {
         let geometry = start.laws().geometry;
         let random = &mut self.random;
         let mut setup = Setup {
-            pieces: geometry.squares().filter_map(|square| Some((square, start.piece_at(square)?))).collect(),
-            promoted: Vec::new(),
-            in_hand: Vec::new(),
             turn: Color::BOTH[random.usize(..2)],
-            halfmoves: 0,
-            move_number: 1,
-            checks_given: [0; 2],
-            free_castling: false,
+            ..Setup::of(geometry.squares().filter_map(|square| Some((square, start.piece_at(square)?))).collect())
         };
         let mut rights = Vec::new();
         setup.pieces.retain_mut(|(square, piece)| {
@@ -153,7 +161,7 @@ impl Trial<'_> {
 
     fn castling_agrees<B: SquareSet>(&self, position: &Position<'_, B>, context: &str) {
         for wing in [Wing::Short, Wing::Long] {
-            let san = San::Castle { wing, marks: Marks::NONE };
+            let san = San::Castle { wing, gate: Gate::NONE, marks: Marks::NONE };
             self.hot_path_agrees(position, san, self.reader().resolve(position, san), context);
         }
     }
@@ -163,6 +171,10 @@ impl Trial<'_> {
         let mut spelling = Spelling::new(self.ruleset, self.ruleset.names.own_alphabet(), 1);
         spelling.notation =
             [Notation::San, Notation::San, Notation::Long, Notation::Uci, Notation::Figurine][self.random.usize(..5)];
+        // Engines' notation cannot tell a gated piece from one that the move could have been promoted to.
+        if spelling.notation == Notation::Uci && mv.gated != Kind::NONE && position.promotions(mv).contains(&mv.gated) {
+            return;
+        }
         let mut text = String::new();
         spelling.push_move(&mut text, position, mv);
         let san = whole(san::san, &text).unwrap_or_else(|| panic!("{text} does not parse: {context}"));
@@ -191,7 +203,14 @@ impl Trial<'_> {
         let mut text = String::new();
         spelling.push_move(&mut text, position, mv);
         text.extend(position.after(mv).in_check().then_some('+'));
-        let written = whole(descriptive, &text).unwrap_or_else(|| panic!("{text} does not parse: {context}"));
+        let Some(written) = whole(descriptive, &text) else {
+            let laws = position.laws();
+            let has_no_words = mv.gated != Kind::NONE || matches!(mv.action, Action::Pass | Action::Promote);
+            return assert!(
+                has_no_words || laws.kinds().any(|kind| laws.is_promoted_form(kind)),
+                "{text} does not parse: {context}"
+            );
+        };
         let describer = Describer { position, sides: spelling.king_sides, lineage: None };
         let meanings = describer.meanings(&self.ruleset.names.letters, written);
         let plain: Vec<_> = meanings.iter().filter(|meaning| meaning.penalty == 0).map(|meaning| meaning.mv).collect();
@@ -218,10 +237,20 @@ impl Trial<'_> {
         let text = parts.into_iter().flatten().collect::<String>() + &geometry.name(to);
         let file =
             if names_file { Some(geometry.file(from)) } else { (!is_lettered && !captures).then(|| geometry.file(to)) };
-        let is_meant = |mv: &&Move| {
-            matches!(mv.action, Action::Step | Action::EnPassant)
-                && (mv.kind, mv.to) == (kind, to)
+        let laws = position.laws();
+        let kinds = if is_lettered { self.ruleset.names.letters.kinds(letter as u8) } else { Kinds::of(kind) };
+        // A pawn's promotion may go unsaid where it has no choice but to promote.
+        let may_be_unsaid = |mv: Move| {
+            let promotion = laws.piece(mv.kind).promotion.as_ref().filter(|promotion| !promotion.on_leaving);
+            let unpromoted = Move { promotion: Kind::NONE, ..mv };
+            promotion.is_some_and(|promotion| promotion.is_forced || position.is_dead_on(mv.kind, to))
+                && !legal.contains(&unpromoted)
+        };
+        let is_meant = |&&mv: &&Move| {
+            (matches!(mv.action, Action::Step | Action::EnPassant) || (mv.action == Action::Pass && !captures))
+                && (kinds.has(mv.kind) && mv.to == to)
                 && file.is_none_or(|file| geometry.file(mv.from) == file)
+                && (mv.gated == Kind::NONE && (mv.promotion == Kind::NONE || may_be_unsaid(mv)))
         };
         let expected = match legal.iter().filter(is_meant).collect::<Vec<_>>()[..] {
             [] => Err(ResolveError::Illegal),
@@ -238,6 +267,7 @@ impl Trial<'_> {
         let laws = position.laws();
         let random = &mut self.random;
         let kind = Kind::nth(random.usize(..laws.pieces.len()));
+        let kind = laws.piece(kind).unpromoted.unwrap_or(kind);
         let to = Square(random.u8(..laws.geometry.files * laws.geometry.ranks));
         let text = format!("{}@{}", char::from(self.ruleset.names.own_alphabet().letter(kind)), laws.geometry.name(to));
         let mv = Move::new(Action::Drop, kind, to, to);
@@ -280,171 +310,10 @@ impl Trial<'_> {
     }
 }
 
-fn try_out(ruleset: &Ruleset, seed: u64, games: usize, plies: usize) -> Trial<'_> {
+pub(super) fn try_out(ruleset: &Ruleset, seed: u64, games: usize, plies: usize) -> Trial<'_> {
     let mut trial = Trial::new(ruleset, seed);
     for game in 0..games {
         at_any_width!(Engine, &ruleset.engine, tables => trial.play_out(tables.start(game % tables.start_count()), plies));
     }
     trial
-}
-
-/// Random pieces on a random board, with random mechanisms. None if the combination is refused.
-fn random_ruleset(random: &mut Rng) -> Option<Arc<Ruleset>> {
-    const TERMS: &[&str] = &[
-        "W", "F", "N", "D", "A", "C", "Z", "R", "B", "Q", "R2", "B3", "NN", "DD", "nN", "nA", "nD", "nC", "pR", "cpB",
-        "mRcpR", "gQ", "gNN", "fN", "fsW", "bB", "vR", "mN", "cF", "iN", "imnD", "flF", "icR",
-    ];
-    let (files, ranks) =
-        *random.choice(&[(5, 5), (6, 6), (8, 8), (7, 9), (10, 8), (9, 10), (16, 8), (8, 16), (11, 11)])?;
-    let mut first: Vec<char> = (0..files).map(|_| ['A', 'C', 'E', 'R'][random.usize(..4)]).collect();
-    first[random.usize(1..files - 1)] = 'K';
-    first[0] = 'R';
-    first[files - 1] = 'R';
-    let first: String = first.into_iter().collect();
-    let empty = format!("{files}/").repeat(ranks - 4);
-    let start =
-        format!("{}/{}/{empty}{}/{first} w KQkq - 0 1", first.to_lowercase(), "p".repeat(files), "P".repeat(files));
-    let mut pick = |choices: &[&'static str]| choices[random.usize(..choices.len())];
-    let mut text = format!("name = 'random'\nstart = ['{start}']\n[pieces]\n");
-    let role = pick(&["king", "king", "king", "king", "ordinary"]);
-    let moves = pick(&["K", "K", "W", "N", "KimN", "R2F"]);
-    text += &format!("king = {{ letter = 'K', moves = '{moves}', role = '{role}' }}\n");
-    text += &format!(
-        "pawn = {{ letter = 'P', moves = '{}' }}\n",
-        pick(&["fmWfcF", "fmWfcFifmnD", "fmFfcWifmnA", "fsW", "fmWfcFifmW3"])
-    );
-    text += &format!("rook = {{ letter = 'R', moves = '{}' }}\n", pick(&["R", "R", "RN", "mRcpR", "WD"]));
-    for letter in ['A', 'C', 'E'] {
-        let zone = pick(&["", "", "", ", confined-to = 'a1-e4'", ", extra-moves = 'N', extra-moves-from = 'a3-e5'"]);
-        text += &format!("man-{letter} = {{ letter = '{letter}', moves = '{}{}'{zone} }}\n", pick(TERMS), pick(TERMS));
-    }
-    text += "[rules]\n";
-    let rules: [&[&str]; 12] = [
-        &["promotion = ['A']", "promotion = ['rook', 'C']", ""],
-        &["en-passant = true", ""],
-        &["castling = 'fixed'", "castling = 'free'", "castling = 'mirrored'", ""],
-        &["drops = true", "explosions = true", "", ""],
-        &["king-safety = false", "facing-kings = false", "giving-check = false", "check-limit = 4", "", "", ""],
-        &["forced-capture = true", "", "", ""],
-        &["stalemate = 'stalemated-wins'", "stalemate = 'fewer-pieces-win'", ""],
-        &["baring = 'wins'", "baring = 'wins-unless-answered'", ""],
-        &["no-men = 'loses'", ""],
-        &["goal = 'c3'", "", "", ""],
-        &["promotion-rank = 4", "", "", ""],
-        &["claims = ['repetition']", ""],
-    ];
-    for choices in rules {
-        text += &format!("{}\n", pick(choices));
-    }
-    Rulesets::new().load_text(&text).ok()
-}
-
-fn random_rulesets(seed: u64) -> impl Iterator<Item = Arc<Ruleset>> {
-    let mut random = Rng::with_seed(seed);
-    // Bounded, so that a fault which refuses them all fails the test and does not hang it.
-    (0..10_000).filter_map(move |_| random_ruleset(&mut random))
-}
-
-#[test]
-fn every_builtin_agrees_with_the_reference() {
-    for ruleset in Rulesets::new().all() {
-        let Trial { written, taken, .. } = try_out(&ruleset, 1, 3, 120);
-        assert!(5 * taken > 4 * written, "the hot path took {taken} of {written} moves in {}", ruleset.name());
-    }
-}
-
-#[test]
-fn mechanisms_agree_with_the_reference_in_pairs() {
-    const RULES: [&str; 7] = [
-        "drops = true",
-        "explosions = true",
-        "check-limit = 9",
-        "forced-capture = true",
-        "giving-check = false",
-        "facing-kings = false",
-        "king-safety = false",
-    ];
-    // The kings start close, so that they touch and face each other, among hoppers and lame leapers.
-    const CROWDED: &str = "start = ['r1n2b/p2kpp/6/6/PPK2P/B2N1R w - - 0 1']\nnotation.pawn-letter = true";
-    const HOPPERS: &str = "pieces.rook.moves = 'mRcpR'\npieces.knight.moves = 'nN'\npieces.bishop.moves = 'BN'";
-    let pairs = (0..RULES.len()).flat_map(|one| (0..one).map(move |other| [RULES[one], RULES[other]].join("\n")));
-    let heirs = pairs.chain(RULES.map(String::from)).flat_map(|rules| {
-        ["", HOPPERS].map(|pieces| format!("name = 'mine'\nextends = 'chess'\n{CROWDED}\n{pieces}\n[rules]\n{rules}"))
-    });
-    let rulesets = Vec::from_iter(heirs.filter_map(|text| Rulesets::new().load_text(&text).ok()));
-    assert_eq!(rulesets.len(), 44, "all but the contradictory pairs");
-    for (ruleset, seed) in rulesets.iter().zip(0..) {
-        try_out(ruleset, seed, 4, 40);
-    }
-}
-
-#[test]
-fn random_rulesets_agree_with_the_reference() {
-    assert_eq!(random_rulesets(2).zip(0..120).map(|(ruleset, seed)| _ = try_out(&ruleset, seed, 1, 50)).count(), 120);
-}
-
-#[test]
-fn a_start_is_what_its_fen_gives() {
-    for ruleset in Rulesets::new().all().into_iter().chain(random_rulesets(4).take(60)) {
-        assert_eq!(ruleset.start_fens.len(), ruleset.start_count());
-        for (start, text) in ruleset.start_fens.iter().enumerate() {
-            at_any_width!(Engine, &ruleset.engine, tables => {
-                let read = fen::read(tables, &ruleset.names, text, false).unwrap();
-                assert!(read.dropped.is_empty() && read.position.is_identical(&tables.start(start)), "{text}");
-            });
-        }
-    }
-}
-
-#[test]
-fn the_hot_path_castles_as_the_general_one_does() {
-    let starts = ["rkqbnnbr", "rnbqkbnr", "nbbqnrkr", "rbbqnkrn", "nrkrbbqn", "rnbkqbnr"];
-    let kings = ["K", "N", "R2F"];
-    let heirs = starts.into_iter().flat_map(|start| {
-        kings.map(|king| {
-            let start = format!("{start}/pppppppp/8/8/PPPPPPPP/{} w KQkq - 0 1", start.to_uppercase());
-            let pieces = format!("[pieces]\nking = {{ letter = 'K', moves = '{king}' }}");
-            Rulesets::new()
-                .load_text(&format!("name = 'mine'\nextends = 'chess960'\nstart = ['{start}']\n{pieces}"))
-                .unwrap()
-        })
-    });
-    let rulesets = Rulesets::new().all().into_iter().filter(|ruleset| ruleset.laws().castling.is_some());
-    for (ruleset, seed) in rulesets.chain(heirs).zip(0..) {
-        let mut trial = Trial::new(&ruleset, seed);
-        at_any_width!(Engine, &ruleset.engine, tables => for round in 0..3000 {
-            trial.castle_among_few(&tables.start(round % tables.start_count()));
-        });
-    }
-}
-
-#[test]
-fn a_ruleset_survives_as_a_file_and_as_headers() {
-    let builtins = Rulesets::new();
-    let heirs = builtins.all().into_iter().map(|parent| {
-        let text = format!("name = 'mine'\nextends = '{}'\n[rules]\ncheck-limit = 0", parent.name());
-        Rulesets::new().load_text(&text).unwrap()
-    });
-    for ruleset in builtins.all().into_iter().chain(heirs).chain(random_rulesets(3).take(40)) {
-        let reloaded = Rulesets::new().load_text(&ruleset.spec.to_toml()).unwrap();
-        assert_eq!((reloaded.laws(), &reloaded.names.alphabets), (ruleset.laws(), &ruleset.names.alphabets));
-        let Some(headers) = Headers::of(&ruleset) else { continue };
-        let embedded = headers
-            .compile(&builtins.get(&headers.family).unwrap())
-            .unwrap_or_else(|fault| panic!("{fault:?}: {headers:?}"));
-        let mut boards = [&*ruleset, &embedded].map(|ruleset| Board::start(ruleset, 0));
-        for ply in 0..40 {
-            let [ours, theirs] = boards.each_ref().map(|board| {
-                let mut moves: Vec<_> =
-                    board.legal_moves().into_iter().map(|mv| (board.spelled(mv, &board.own_spelling()), mv)).collect();
-                moves.sort_unstable();
-                moves
-            });
-            assert!(ours.iter().map(|(text, _)| text).eq(theirs.iter().map(|(text, _)| text)), "{headers:?}");
-            assert_eq!(boards[0].finish(), boards[1].finish(), "{headers:?}");
-            for (board, moves) in boards.iter_mut().zip([ours, theirs]).filter(|(_, moves)| !moves.is_empty()) {
-                board.play(moves[ply * 7 % moves.len()].1);
-            }
-        }
-    }
 }
