@@ -110,14 +110,22 @@ const STARTS: &[&str] = &[
     "FORMAT WXF\nSTART{",
     "[DhtmlXQ][DhtmlXQ_movelist]",
     "[초차림 \"마상마상\"]\n[한차림 \"마상마상\"]\n1. ",
+    "手合割：平手\n1 ",
+    "V2.2\nPI\n+\n",
+    "position startpos moves ",
 ];
 
-/// A sound file in each format of xiangqi and janggi.
-const POINT_RECORDS: &[&[u8]] = &[
+/// A sound file in each format of xiangqi, janggi and shogi.
+const NATIVE_RECORDS: &[&[u8]] = &[
     include_bytes!("../fixtures/xiangqi/plain.xqf"),
     include_bytes!("../fixtures/xiangqi/scrambled.xqf"),
     include_bytes!("../fixtures/xiangqi/study.ubb"),
     include_bytes!("../fixtures/janggi/club.gib"),
+    include_bytes!("../fixtures/shogi/club.kif"),
+    include_bytes!("../fixtures/shogi/handicap.ki2"),
+    include_bytes!("../fixtures/shogi/engines.csa"),
+    include_bytes!("../fixtures/shogi/lines.usi"),
+    include_bytes!("../fixtures/shogi/tsume.kif"),
 ];
 
 /// The formats that are read back, apart from PGN. Parquet is slow to set up, and so is picked less often.
@@ -186,7 +194,7 @@ proptest! {
     }
 
     #[test]
-    fn a_damaged_game_of_xiangqi_or_janggi_costs_no_other(sound in prop::sample::select(POINT_RECORDS), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4), chunk_size in 1..3000usize) {
+    fn a_damaged_game_of_xiangqi_janggi_or_shogi_costs_no_other(sound in prop::sample::select(NATIVE_RECORDS), damage in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4), chunk_size in 1..3000usize) {
         let mut damaged = sound.to_vec();
         // The first bytes are what tells a game from the end of the one before it.
         let body = &mut damaged[12..];

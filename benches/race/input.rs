@@ -14,6 +14,8 @@ use crate::measure::{Result, Runner};
 
 pub const ADLI: &str = env!("CARGO_BIN_EXE_adli");
 
+pub const RANDOM_GAMES: usize = 200;
+
 /// A file of games.
 pub struct Input {
     pub path: String,
@@ -81,11 +83,11 @@ impl Input {
     }
 }
 
-/// 200 random games of up to 120 plies as PGN, and how many plies they have.
+/// [`RANDOM_GAMES`] games of up to 120 plies as PGN, and how many plies they have.
 pub fn random_games(ruleset: Arc<Ruleset>) -> Result<(String, usize)> {
     let mut random = Rng::with_seed(1);
     let (mut text, mut plies) = (String::new(), 0);
-    for _ in 0..200 {
+    for _ in 0..RANDOM_GAMES {
         let (moves, end) = play(&Position::new(ruleset.clone()), 120, &mut random)?;
         let result = end.outcome().map_or("*".into(), |outcome| outcome.to_string());
         plies += moves.split_whitespace().filter(|word| !word.ends_with('.')).count();

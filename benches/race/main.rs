@@ -20,6 +20,14 @@ use self::{
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const PYTHON_CHESS: &str = "import sys, chess.pgn\nf = open(sys.argv[1], errors='replace')\nwhile g := chess.pgn.read_game(f):\n    if sys.argv[2:]: print(g, end='\\n\\n')";
 
+const CSHOGI: &str = "import os, sys, cshogi, cshogi.CSA, cshogi.KIF
+for entry in os.scandir(sys.argv[2]):
+    game = cshogi.CSA.Parser.parse_file(entry.path)[0] if sys.argv[1] == 'csa' else cshogi.KIF.Parser.parse_str(open(entry.path, encoding='utf-8').read())
+    board = cshogi.Board(game.sfen)
+    for move in game.moves:
+        if not board.is_legal(move): sys.exit(2)
+        board.push(move)";
+
 #[derive(Parser)]
 struct Options {
     /// Each input is PGN files separated by commas. They are joined, and repeated up to the size
@@ -65,6 +73,8 @@ enum Race {
     Scale,
     /// Each ruleset
     Rulesets,
+    /// `check` on folders of CSA and of KIF, against cshogi
+    Shogi,
     /// Dilaram's mate and al-Suli's diamond
     Problems,
     /// `names`, `--fuzzy` and ratings, on millions of generated games
@@ -173,7 +183,7 @@ fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: 
                     report("CPU time", &[input.adli(&job), tenfold], options.rounds, |cost| cost.cpu)?;
                 }
             }
-            Race::Rulesets | Race::Small | Race::Problems | Race::Archive => {}
+            Race::Rulesets | Race::Shogi | Race::Small | Race::Problems | Race::Archive => {}
         }
     }
     Ok(())
@@ -279,6 +289,24 @@ fn race_rulesets(options: &Options, peer: &str, folder: &Path) -> Result<()> {
     Ok(())
 }
 
+fn race_shogi(options: &Options, folder: &Path) -> Result<()> {
+    const FILES: usize = 10_000;
+    let (games, _) = random_games(Rulesets::new().get("shogi")?)?;
+    // Real records give every move its time.
+    let timed = games.replace(". ", ".").replace(' ', " {[%emt 0:00:07]} ").replace(" {[%emt 0:00:07]} \"", " \"");
+    let pgn = folder.join("games.pgn");
+    fs::write(&pgn, timed.repeat(FILES / input::RANDOM_GAMES))?;
+    for format in ["csa", "kif"] {
+        let parts = format!("{}/{format}/", folder.display());
+        output(&[ADLI, "convert", &pgn.to_string_lossy(), "--to", format, "--split-size", "1", "-o", &parts])?;
+        let bytes = fs::read_dir(&parts)?.map(|entry| Ok(entry?.metadata()?.len())).sum::<Result<u64>>()?;
+        let input = Input { path: parts, megabytes: bytes as f64 / 1e6 };
+        let runners = [input.runner("cshogi", &["python3", "-c", CSHOGI, format, "FILE"]), input.adli("check -j 1")];
+        report(&format!("{FILES} files of {format}, CPU time"), &runners, options.rounds, |cost| cost.cpu)?;
+    }
+    Ok(())
+}
+
 /// Each job takes many seconds, so each gets one turn.
 fn race_archive(folder: &Path) -> Result<()> {
     let mut runners = Vec::new();
@@ -312,8 +340,10 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let peer = build_peer(options.races.contains(&Race::Tables))?;
-    let needs_inputs =
-        options.races.iter().any(|race| !matches!(race, Race::Rulesets | Race::Small | Race::Problems | Race::Archive));
+    let needs_inputs = options
+        .races
+        .iter()
+        .any(|race| !matches!(race, Race::Rulesets | Race::Shogi | Race::Small | Race::Problems | Race::Archive));
     for names in options.inputs.iter().filter(|_| needs_inputs) {
         let files = names.split(',').map(|name| fs::read(name).map_err(|error| format!("{name}: {error}")));
         let text = files.map(|file| Ok([file?, b"\n\n".into()].concat())).collect::<Result<Vec<_>>>()?.concat();
@@ -324,6 +354,12 @@ fn main() -> Result<()> {
     }
     if options.races.contains(&Race::Rulesets) {
         race_rulesets(&options, &peer, tempfile::tempdir()?.path())?;
+    }
+    if options.races.contains(&Race::Shogi) {
+        if !works(&["python3", "-c", "import cshogi"]) {
+            return Err("this race needs `pip install cshogi`".into());
+        }
+        race_shogi(&options, tempfile::tempdir()?.path())?;
     }
     if options.races.contains(&Race::Problems) {
         let solve = |name| {

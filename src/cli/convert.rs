@@ -18,6 +18,7 @@ use crate::{
     formats::{
         Format,
         pgn::{Rejects, RejectsWriter},
+        shogi,
         table::{Columns, TableKind},
         write::{OutputLetters, Plan, Style},
     },
@@ -45,10 +46,12 @@ const FORMATS: &[OutputFormat] = &[
     OutputFormat::Csv,
     OutputFormat::Parquet,
     OutputFormat::Epd,
+    OutputFormat::Kif,
+    OutputFormat::Csa,
     OutputFormat::Html,
 ];
 
-/// Write games as PGN, JSON, JSONL, CSV, Parquet or EPD, or as a page to play them through
+/// Write games as PGN, JSON, JSONL, CSV, Parquet, EPD, KIF or CSA, or as a page to play them through
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
@@ -119,6 +122,8 @@ struct Converted {
     games: EncodedGames,
     rejects: Rejects,
     invalid: u64,
+    /// How many had notes that the format cannot hold.
+    abridged: u64,
     unapplied: Unapplied,
 }
 
@@ -144,21 +149,23 @@ impl Convert {
             let mut encoder = encoder();
             let detail = plan.detail();
             let this = &self;
-            let style = &plan.style;
+            let plan = &*plan;
             move |mut games: Games<'_>| {
                 let mut converted = Converted::default();
-                games.each(detail, |game| this.convert(game, style, &mut encoder, &mut converted));
+                games.each(detail, |game| this.convert(game, plan, &mut encoder, &mut converted));
                 converted
             }
         };
         let mut written = 0;
         let mut invalid = 0;
+        let mut abridged = 0;
         let mut dropped = 0;
         let mut unapplied = Unapplied::default();
         let scanned = scan.run(worker, |converted| -> Result<(), Failure> {
             unapplied.merge(&converted.unapplied);
             written += converted.games.count;
             invalid += converted.invalid;
+            abridged += converted.abridged;
             // The page would refuse them too, but only after they were all read and sorted.
             if plan.presentation.is_some() && !operations.splits() {
                 Viewer::admit(written)?;
@@ -199,6 +206,9 @@ impl Convert {
             terminal.tell(&notice);
             status = status.max(Status::Faults);
         }
+        if abridged > 0 {
+            terminal.warn(shogi::warning_of_losses(abridged, plan.format));
+        }
         if invalid > 0 {
             terminal.warn(self.warning_of_invalid(invalid, &plan));
         }
@@ -209,6 +219,7 @@ impl Convert {
     fn warning_of_invalid(&self, invalid: u64, plan: &Plan) -> String {
         let fate = match &self.rejects {
             Some(path) => format!("set aside in {}", path.display()),
+            None if plan.format.is_for_shogi() => "written as far as the format can spell the moves".into(),
             None if plan.stops_at_faults() => "written only as far as the moves could be played".into(),
             None if !plan.style.strip.is_empty() => "kept as written, but for what --strip takes out".into(),
             None => "kept as written".into(),
@@ -218,15 +229,16 @@ impl Convert {
     }
 
     /// Encodes one game, or sets it aside among the rejects.
-    fn convert(&self, game: &Game<'_>, style: &Style, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
+    fn convert(&self, game: &Game<'_>, plan: &Plan, encoder: &mut CollectionEncoder<'_>, converted: &mut Converted) {
         if converted.rejects.push_if_unreadable(&game.record) {
             return;
         }
         converted.invalid += u64::from(!game.is_valid());
         if game.is_valid() || self.rejects.is_none() {
-            if let Some((option, why)) = style.unapplied(game) {
+            if let Some((option, why)) = plan.style.unapplied(game) {
                 converted.unapplied.add(game, &option, &why);
             }
+            converted.abridged += u64::from(shogi::loses_notes(game, plan.format, &plan.style.strip));
             encoder.push(game, &mut converted.games);
         } else {
             converted.rejects.push(game);

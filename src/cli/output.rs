@@ -32,6 +32,9 @@ pub(super) enum OutputFormat {
     Csv,
     Parquet,
     Epd,
+    #[value(alias = "kifu")]
+    Kif,
+    Csa,
     #[value(alias = "htm")]
     Html,
     Svg,

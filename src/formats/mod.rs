@@ -1,5 +1,6 @@
 //! Bytes in and out: a folder for each format, and what they share.
 
+mod assembly;
 pub(crate) mod book;
 #[cfg(feature = "chessbase")]
 pub(crate) mod chessbase;
@@ -15,6 +16,7 @@ pub(crate) mod parquet;
 pub(crate) mod pgn;
 mod points;
 pub(crate) mod read;
+pub(crate) mod shogi;
 pub(crate) mod table;
 pub(crate) mod workbook;
 pub(crate) mod write;
@@ -58,11 +60,15 @@ pub enum Format {
     Parquet,
     /// Each position of the main line, on a line of its own.
     Epd,
+    /// One game of shogi, with its variations.
+    Kif,
+    /// The main lines of games of shogi.
+    Csa,
 }
 
 impl Format {
-    pub(crate) const ALL: [Format; 6] =
-        [Format::Pgn, Format::Json, Format::Jsonl, Format::Csv, Format::Parquet, Format::Epd];
+    pub(crate) const ALL: [Format; 8] =
+        [Format::Pgn, Format::Json, Format::Jsonl, Format::Csv, Format::Parquet, Format::Epd, Format::Kif, Format::Csa];
 
     /// Its name, which is also its files' extension.
     pub(crate) fn name(self) -> &'static str {
@@ -73,6 +79,8 @@ impl Format {
             Format::Csv => "csv",
             Format::Parquet => "parquet",
             Format::Epd => "epd",
+            Format::Kif => "kif",
+            Format::Csa => "csa",
         }
     }
 
@@ -81,6 +89,10 @@ impl Format {
             return Some(Format::Jsonl);
         }
         Format::ALL.into_iter().find(|format| format.name() == name)
+    }
+
+    pub(crate) fn is_for_shogi(self) -> bool {
+        matches!(self, Format::Kif | Format::Csa)
     }
 
     /// Whether it can hold the games table and the moves table.

@@ -7,6 +7,7 @@ use super::{
     text::{Coloring, safe, safe_lines},
 };
 use crate::{
+    formats::shogi,
     game::{
         diagnostic::{Diagnostic, Severity, Span},
         replay::Game,
@@ -34,7 +35,9 @@ pub(crate) fn text(diagnostic: &Diagnostic, severity: Severity, game: &Game<'_>,
     let rules = game.ruleset().map_or_else(String::new, |ruleset| format!(", under {}", excerpt(ruleset.name())));
     let mut about = safe(&(self::title(game) + &rules)).into_owned();
     if let Some(diagram) = &diagnostic.diagram {
-        about += &format!("; {} to move\n{}", diagram.side(diagram.turn), board::text(diagram, coloring).trim_end());
+        let printed = game.record.script().and_then(|script| shogi::printed(diagram, script));
+        let board = printed.unwrap_or_else(|| board::text(diagram, coloring));
+        about += &format!("; {} to move\n{}", diagram.side(diagram.turn), board.trim_end());
     }
     group = group.element(Level::NOTE.message(about));
     for help in diagnostic.help.iter().flat_map(|help| help.lines()) {

@@ -63,7 +63,7 @@ impl Speller<'_, '_> {
             let mut right = String::new();
             cursor.write_step(&mut right, &self.spelling);
             let is_native = match san {
-                San::Relative(_) | San::Null => true,
+                San::Relative(_) | San::Usi(_) | San::Null => true,
                 San::Step(step) => step.is_coordinates() && cursor.board().ruleset().spec.notation.relative,
                 San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => false,
             };

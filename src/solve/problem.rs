@@ -1,12 +1,14 @@
 //! A record as a problem, with nothing borrowed, so that any thread can solve it.
 
-use super::Stipulation;
+use super::{Aim, Stipulation};
 use crate::{
     game::replay::Game,
     rules::{
-        engine::Move,
+        board::SquareSet,
+        engine::{self, Ending, Move},
         notation::{san::san, whole},
-        play::{Board, Position},
+        play::{Board, Position, board::AnyPosition},
+        ruleset::at_any_width,
     },
 };
 
@@ -36,16 +38,35 @@ impl Problem {
             let written: Vec<_> = text.split([' ', ',', '!']).filter_map(|word| whole(san, word)).collect();
             (!written.is_empty()).then(|| written.into_iter().filter_map(|san| game.resolve(board, san)).collect())
         };
-        Ok(Problem {
+        let mut problem = Problem {
             start: cursor.position(),
             stipulation: asked.of(game, board.turn())?,
             claimed: cursor.next_index().map(|_| cursor.peek().into_iter().collect()).or_else(best_moves),
-        })
+        };
+        // A tsume problem's length is that of its solution.
+        let length = game.plies() - cursor.ply();
+        if problem.stipulation.moves.is_none()
+            && problem.is_tsume()
+            && game.ending() == Some(Ending::Checkmate)
+            && length > 0
+        {
+            problem.stipulation = Stipulation { aim: Aim::Mate, moves: Some(length.div_ceil(2)) };
+        }
+        Ok(problem)
+    }
+
+    pub fn is_tsume(&self) -> bool {
+        at_any_width!(AnyPosition, &self.board().position, position => is_tsume(position))
     }
 
     pub fn board(&self) -> Board<'_> {
         self.start.board()
     }
+}
+
+/// Whether the attacker's king has been left out, which asks for a check on every move.
+pub(super) fn is_tsume<B: SquareSet>(position: &engine::Position<'_, B>) -> bool {
+    position.laws().optional_kings && position.king(position.turn()).is_none()
 }
 
 /// A record under one ruleset, whether or not it makes a problem.

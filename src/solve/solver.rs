@@ -3,6 +3,7 @@
 use super::{
     Answer, Limit, Limits, Problem, Progress, Solution, Stipulation, Unfinished,
     budget::Budget,
+    problem::is_tsume,
     prover::Prover,
     retrograde::Retrograde,
     search::{Attack, Search},
@@ -49,6 +50,13 @@ impl Solver {
                 Some(winner) if winner == root.turn() => Answer::Win(0),
                 Some(_) => Answer::Loss(0),
                 None => Answer::Draw,
+            });
+        }
+        if is_tsume(root) {
+            let mut search = Search::new(root.laws(), asked.aim, Attack::Checks, budget);
+            return search.solve(root, asked.moves, self.finds_defences).unwrap_or_else(|cut| {
+                let unfinished = Some(Unfinished { limit: cut.limit, ruled_out: search.ruled_out });
+                Solution { unfinished, ..cut.win.unwrap_or(Answer::Unknown.into()) }
             });
         }
         let mut attempts = Attempts { root, asked, finds_defences: self.finds_defences, win: None, ruled_out: 0 };

@@ -303,12 +303,7 @@ fn a_folder_gives_each_file_once_and_opens_no_pipe() {
 #[test]
 fn text_without_a_game_is_named_and_replaces_no_output() {
     let cases = [
-        (
-            encoding_rs::SHIFT_JIS.encode("手合割：平手\n先手：山田\n後手：川田\n   1 ７六歩(77)\n").0.into_owned(),
-            "KIF",
-        ),
-        (b"V2.2\nN+Ash\nN-Birch\nPI\n+\n+7776FU\nT3\n".into(), "CSA"),
-        (b"[Event \"?\"]\n[WhiteA \"a\"]\n[WhiteB \"b\"]\n\n1A. e4 1B. d4 *".into(), "bughouse"),
+        (b"[Event \"?\"]\n[WhiteA \"a\"]\n[WhiteB \"b\"]\n\n1A. e4 1B. d4 *".to_vec(), "bughouse"),
         (b"[Variant \"FFA\"]\n[Red \"a\"]\n[Yellow \"b\"]\n\n1. h2-h3 .. b7-c7".into(), "PGN4"),
         ("The club is closed.\n".repeat(30_000).into(), "--from book"),
     ];

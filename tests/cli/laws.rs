@@ -102,6 +102,21 @@ fn assert_no_crash(run: &Run, arguments: &[&str]) {
     assert!(run.code <= 1 && !run.stderr.contains("panicked"), "{arguments:?}: {}", run.stderr);
 }
 
+/// The options that keep to the games which a format can hold.
+fn fitting(format: &str) -> &'static [&'static str] {
+    if matches!(format, "kif" | "csa") { &["--where", "ruleset == 'shogi'"] } else { &[] }
+}
+
+#[test]
+fn random_games_of_shogi_survive_its_own_formats() {
+    let mut random = Rng::with_seed(SEED);
+    for game in (0..20).map(|_| random_game("shogi", &mut random)) {
+        assert_eq!(trees(piped(&["convert", "--to", "kif"], &game).ok()), trees(&game));
+        let main_line = piped(&["convert", "--strip", "variations"], &game).ok();
+        assert_eq!(trees(piped(&["convert", "--to", "csa"], &game).ok()), trees(main_line));
+    }
+}
+
 #[test]
 fn the_random_games_are_valid() {
     let records = records(&*GAMES);
@@ -114,7 +129,10 @@ fn every_verb_writes_every_format_and_report() {
     scratch.write("games.pgn", GAMES.clone() + INVALID);
     for verb in verbs() {
         for format in formats(&verb[0]) {
-            let arguments = with(&verb, &["games.pgn", "--to", &format, "-o", "out"]);
+            let arguments = with(&verb, &["games.pgn", "--to", &format, "-o", "out"])
+                .into_iter()
+                .chain(fitting(&format).iter().copied())
+                .collect::<Vec<_>>();
             assert_no_crash(&scratch.adli(&arguments), &arguments);
             assert!(!scratch.read("out").is_empty(), "{arguments:?}");
         }
@@ -142,7 +160,7 @@ fn every_format_reads_back_under_its_rules() {
     let ends = |records: Vec<Value>| -> BTreeSet<String> {
         records.iter().map(|record| format!("{} {}", record["ruleset"], record["final_fen"])).collect()
     };
-    for format in formats("convert").iter().filter(|format| *format != "html") {
+    for format in formats("convert").iter().filter(|format| *format != "html" && fitting(format).is_empty()) {
         scratch.adli(&["convert", "games.pgn", "--to", format, "-o", "out"]).ok();
         let back = records(scratch.read("out"));
         assert!(back.iter().all(|record| record["valid"] == true), "{format}");
@@ -205,7 +223,7 @@ fn joined_files_lose_no_game_in_silence() {
     let formats = formats("convert").into_iter().filter(|format| format != "html");
     let files = formats.chain(["pgn.gz".into(), "pgn.zst".into()]).map(|extension| {
         let name = format!("part.{extension}");
-        scratch.adli(&["convert", "games.pgn", "--limit", "2", "-o", &name]).ok();
+        scratch.adli(&[&["convert", "games.pgn", "--limit", "2", "-o", &name], fitting(&extension)].concat()).ok();
         let games = records(scratch.read(&name)).len();
         (extension, scratch.read(&name), games)
     });

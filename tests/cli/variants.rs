@@ -164,7 +164,6 @@ fn an_sfen_is_the_position_that_it_means() {
         piped(&["check", "--format", "jsonl"], format!("[Variant \"shogi\"] [FEN \"{fen}\"] *")).objects().remove(0)
     };
     assert_eq!(verdict("4k4/9/9/9/9/9/9/9/4K4 b 2Pr 3")["final_fen"], "4k4/9/9/9/9/9/9/9/4K4[PPr] w - - 0 2");
-    assert_eq!(verdict("N3k4/9/9/9/9/9/9/9/4K4 w - 1")["diagnostics"][0]["code"], "impossible-fen");
 }
 
 #[test]

@@ -80,7 +80,7 @@ pub(super) fn is_misscanned(word: &[u8]) -> bool {
 }
 
 pub(super) fn a_move(input: &[u8]) -> Parsed<'_, (BookNotation, Marks)> {
-    let algebraic = verify(san::san, |san| !matches!(san, San::Null | San::Relative(_)));
+    let algebraic = verify(san::san, |san| !matches!(san, San::Null | San::Relative(_) | San::Usi(_)));
     let said = opt(preceded(gap, san::check_word));
     alt((
         (algebraic, said).map(|(san, said)| (BookNotation::Algebraic, san.marks() | said.unwrap_or_default())),

@@ -5,7 +5,10 @@ use super::{
     lines,
 };
 use crate::{
-    formats::points::{Fault, add_result, add_tag, xiangqi::Start},
+    formats::{
+        assembly::{Fault, LineId, add_result, add_tag},
+        points::xiangqi::Start,
+    },
     game::record::Builder,
     rules::board::{Color, Outcome},
 };
@@ -49,14 +52,14 @@ pub(super) fn build(block: &str, record: &mut Builder<'_>) -> Result<(), Fault> 
     let moves = lines::tree(block, &fields)?;
     let start = match only(block, &fields, "binit")? {
         Some(digits) => start(digits).map_err(|why| Fault::within(block, digits, why))?,
-        None if moves.first_move().is_some() => Start::usual(),
+        None if moves.moves(LineId::MAIN).next().is_some() => Start::usual(),
         None => return Err(Fault::new(0, "it has neither moves nor a position")),
     };
     add_tags(&fields, record);
     let result = only(block, &fields, "result")?.unwrap_or_default();
     let outcome = add_result(record.at_slice(result), result, outcome);
     start.add_tags(&moves, Color::White, record.at(0));
-    moves.add_to(record);
+    moves.add_to((), record);
     record.result(outcome);
     Ok(())
 }

@@ -11,7 +11,10 @@ use nom::{
 };
 
 use crate::{
-    formats::points::{Fault, Point, xiangqi::PIECES},
+    formats::{
+        assembly::Fault,
+        points::{Point, xiangqi::PIECES},
+    },
     words::excerpt,
 };
 

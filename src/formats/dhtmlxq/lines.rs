@@ -6,18 +6,21 @@ use nom::Offset;
 
 use super::grammar::{self, Field, Key};
 use crate::{
-    formats::points::{Fault, LineId, MoveTree, Ply, PlyId},
+    formats::{
+        assembly::{Fault, LineId, MoveTree, PlyId},
+        points::Ply,
+    },
     sort::ColdSort,
 };
 
 struct Lines<'t> {
     block: &'t str,
-    tree: MoveTree,
+    tree: MoveTree<Ply>,
     /// By its number in the block, each line and the ply of its first move.
     numbered: BTreeMap<usize, (LineId, usize)>,
 }
 
-pub(super) fn tree(block: &str, fields: &[Field<'_>]) -> Result<MoveTree, Fault> {
+pub(super) fn tree(block: &str, fields: &[Field<'_>]) -> Result<MoveTree<Ply>, Fault> {
     let mut lines = Lines { block, tree: MoveTree::new(), numbered: BTreeMap::new() };
     // A line has a higher number than the one that it leaves, and a comment needs its line.
     let mut fields = fields.to_vec();
@@ -28,7 +31,7 @@ pub(super) fn tree(block: &str, fields: &[Field<'_>]) -> Result<MoveTree, Fault>
     });
     for Field { key, value } in fields {
         match key {
-            Key::MainLine => lines.add(0, MoveTree::MAIN_LINE, 1, value)?,
+            Key::MainLine => lines.add(0, LineId::MAIN, 1, value)?,
             Key::Variation { parent, ply, line } => {
                 let replaced = lines.find(parent, ply, "a variation", value)?;
                 let variation = lines.tree.branch(replaced);

@@ -4,7 +4,10 @@ use foldhash::HashSet;
 
 use super::grammar;
 use crate::{
-    formats::points::{Fault, Grid, add_result, add_tag},
+    formats::{
+        assembly::{Fault, add_result, add_tag},
+        points::Grid,
+    },
     game::record::Builder,
     rules::board::{Color, Outcome},
     words::excerpt,

@@ -2,7 +2,10 @@
 
 use super::grammar::{self, Step, Token, piece_name};
 use crate::{
-    formats::points::{Fault, Grid, Point},
+    formats::{
+        assembly::Fault,
+        points::{Grid, Point},
+    },
     game::{diagnostic::Code, record::Builder},
     rules::board::Color,
     words::excerpt,

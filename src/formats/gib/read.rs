@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     formats::{
+        assembly::Fault,
         input::Stream,
-        points::Fault,
         read::{
             chunker::{self, ChunkText, TextFormat, Window},
             raw_chunk::{RawChunks, ReaderSettings},

@@ -1,7 +1,11 @@
 //! A starting position of xiangqi, as XQF and DhtmlXQ give it: a point for each of the 32 pieces.
 
-use super::{Grid, MoveTree, Point};
-use crate::{game::record::Builder, rules::board::Color};
+use super::{Grid, Ply, Point};
+use crate::{
+    formats::assembly::{LineId, MoveTree},
+    game::record::Builder,
+    rules::board::Color,
+};
 
 pub(crate) const PIECES: usize = 32;
 
@@ -42,8 +46,8 @@ impl Start {
 
     /// Adds the tags for the rules and the position. The side to move is the one that makes the first move, since
     /// records do not reliably say; `turn` is for a position with no moves.
-    pub fn add_tags(&self, moves: &MoveTree, turn: Color, record: &mut Builder<'_>) {
-        let first_piece = moves.first_move().and_then(|ply| self.0[ply.from]);
+    pub fn add_tags(&self, moves: &MoveTree<Ply>, turn: Color, record: &mut Builder<'_>) {
+        let first_piece = moves.moves(LineId::MAIN).next().and_then(|ply| self.0[ply.from]);
         let turn = first_piece.map_or(turn, Color::of_letter);
         record.tag("Variant", "xiangqi");
         if turn == Color::Black || *self != Start::usual() {

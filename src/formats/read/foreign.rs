@@ -6,12 +6,8 @@ use crate::game::record::{Batch, Item, Record, decode, starts_with_tag};
 const BY_TAGS: [(&[&str], &str); 2] =
     [(&["WhiteA", "WhiteB"], "bughouse (BPGN)"), (&["StartFen4", "Yellow", "YellowElo"], "four-player chess (PGN4)")];
 
-const CSA: &str = "shogi in CSA";
-
 /// Files of these have a line that starts so.
-const BY_LINES: [(&[&str], &str); 5] = [
-    (&["#KIF", "手合割", "手数--", "先手：", "開始日時："], "shogi in KIF"),
-    (&["'CSA", "V2.1", "V2.2", "V3.0", "+7776FU", "+2726FU"], CSA),
+const BY_LINES: [(&[&str], &str); 3] = [
     (&["(;GM[", "(;FF[", "(;CA["], "SGF"),
     (&["001 "], "a FIDE tournament report (TRF)"),
     (&["<?xml", "<ChineseChessRecord"], "XML"),
@@ -48,8 +44,7 @@ const BY_EXTENSIONS: [(&[&str], &str); 7] = [
 ];
 
 /// Other files of games, and archives that may hold some.
-const OTHER_EXTENSIONS: [&str; 14] =
-    ["2cbh", "si3", "si4", "si5", "cbz", "cbf", "kif", "kifu", "ki2", "csa", "7z", "rar", "tar", "tgz"];
+const OTHER_EXTENSIONS: [&str; 10] = ["2cbh", "si3", "si4", "si5", "cbz", "cbf", "7z", "rar", "tar", "tgz"];
 
 /// Whether a file with this extension may hold games, though it is not read.
 pub(super) fn holds_games(extension: &str) -> bool {
@@ -82,11 +77,7 @@ pub(crate) fn of_head(head: &[u8]) -> Option<&'static str> {
         return None;
     }
     let (text, _) = decode(head.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(head));
-    let lines = || text.lines().take(20);
-    let has = |start: &str| lines().any(|line| line.starts_with(start));
-    // A title may start like one of the two players' lines, as in `N+P endings`.
-    let is_csa = (has("N+") && has("N-")) || has("P1-");
-    lines().find_map(of_line).or(is_csa.then_some(CSA))
+    text.lines().take(20).find_map(of_line)
 }
 
 /// The format of which a line is a sure sign.
@@ -94,7 +85,6 @@ pub(super) fn of_line(line: &str) -> Option<&'static str> {
     let is_sign = |start: &&str| match *start {
         // A player's line has fixed columns, with the points from the 81st.
         "001 " => line.starts_with(start) && line.len() > 84,
-        "V2.1" | "V2.2" | "V3.0" => line.trim_end() == *start,
         _ => line.starts_with(start),
     };
     BY_LINES.into_iter().find_map(|(starts, format)| starts.iter().any(is_sign).then_some(format))

@@ -8,7 +8,7 @@ use crate::{
     formats::{
         csv, dhtmlxq, epd,
         input::{Storage, binary_kind},
-        wxf,
+        shogi, wxf,
     },
     game::record::{holds_moves, starts_json},
 };
@@ -77,7 +77,7 @@ fn records(text: &str) -> Option<(usize, &'static str)> {
         } else if !rest.starts_with(b"{") && is_table(line, rest, &mut header_searches) {
             Some("a table")
         } else {
-            foreign::of_line(line)
+            shogi::format_of_line(line).or_else(|| foreign::of_line(line))
         };
         if let Some(kind) = kind {
             return Some((offset, kind));

@@ -13,7 +13,7 @@ use crate::formats::chessbase;
 use crate::formats::{
     book, csv, dhtmlxq, epd, gib,
     input::{FilePriority, Storage, Stream, extensions},
-    json, parquet, pgn, workbook, wxf, xqf,
+    json, parquet, pgn, shogi, workbook, wxf, xqf,
 };
 
 /// A format in which games are read.
@@ -46,6 +46,9 @@ pub(super) static FORMATS: &[InputFormat] = {
         InputFormat { names: &["json", "jsonl", "ndjson"], content: Text, rank: Exports, recognises: json::read::recognises, open: json::read::open },
         InputFormat { names: &["wxf"], content: Text, rank: Games, recognises: wxf::read::recognises, open: wxf::read::open },
         InputFormat { names: &["gib"], content: Text, rank: Games, recognises: gib::read::recognises, open: gib::read::open },
+        InputFormat { names: &["csa"], content: Text, rank: Games, recognises: shogi::csa::read::recognises, open: shogi::csa::read::open },
+        InputFormat { names: &["kif", "kifu", "ki2", "ki2u"], content: Text, rank: Games, recognises: shogi::kif::read::recognises, open: shogi::kif::read::open },
+        InputFormat { names: &["usi", "sfen"], content: Text, rank: Games, recognises: shogi::usi::recognises, open: shogi::usi::open },
         InputFormat { names: &["epd", "fen"], content: Text, rank: Exports, recognises: epd::read::recognises, open: epd::read::open },
         InputFormat { names: &["csv", "tsv"], content: Text, rank: Exports, recognises: csv::read::recognises, open: csv::read::open },
         InputFormat { names: &["dhtmlxq", "ubb"], content: Text, rank: Games, recognises: dhtmlxq::read::recognises, open: dhtmlxq::read::open },

@@ -1,17 +1,23 @@
 //! What surrounds the games in a file: a header, brackets, or Parquet's row groups.
 
-use std::{io, io::Write};
+use std::{io, io::Write, mem};
 
 use super::{Document, Encoded, Plan};
 #[cfg(feature = "parquet")]
 use crate::formats::parquet::write::ParquetFile;
-use crate::formats::{Format, csv::CsvRows, table::RowSink};
+use crate::formats::{Format, csv::CsvRows, shogi, table::RowSink};
 
 /// A file that encoded games are added to. It is whole only once it is finished.
 pub(crate) struct Container<W: Write + Send>(Framing<W>);
 
 enum Framing<W: Write + Send> {
     Plain(W),
+    /// KIF's one game, or CSA's with lines between them.
+    Shogi {
+        writer: W,
+        format: Format,
+        is_empty: bool,
+    },
     Array {
         writer: W,
         is_empty: bool,
@@ -48,10 +54,10 @@ impl<W: Write + Send> Container<W> {
             rows.to(&mut header).row(titles.map(|title| title.as_ref().to_owned().into()));
             writer.write_all(&header)?;
         }
-        Ok(Container(if format == Format::Json {
-            Framing::Array { writer, is_empty: true }
-        } else {
-            Framing::Plain(writer)
+        Ok(Container(match format {
+            Format::Json => Framing::Array { writer, is_empty: true },
+            Format::Kif | Format::Csa => Framing::Shogi { writer, format, is_empty: true },
+            _ => Framing::Plain(writer),
         }))
     }
 
@@ -76,7 +82,12 @@ impl<W: Write + Send> Container<W> {
                 *is_empty = false;
                 writer.write_all(b"[").and_then(|()| writer.write_all(&games[1..]))
             }
-            Framing::Plain(writer) | Framing::Array { writer, .. } => writer.write_all(games),
+            Framing::Shogi { writer, format, is_empty } if !games.is_empty() => {
+                writer.write_all(shogi::framed(games, *format, mem::replace(is_empty, false))?)
+            }
+            Framing::Plain(writer) | Framing::Array { writer, .. } | Framing::Shogi { writer, .. } => {
+                writer.write_all(games)
+            }
             #[cfg(feature = "parquet")]
             Framing::Parquet(file) => file.add_packed(games),
             Framing::Document(writer, document) => document.add(games, writer),
@@ -85,7 +96,7 @@ impl<W: Write + Send> Container<W> {
 
     pub fn finish(self) -> io::Result<W> {
         match self.0 {
-            Framing::Plain(writer) => Ok(writer),
+            Framing::Plain(writer) | Framing::Shogi { writer, .. } => Ok(writer),
             Framing::Array { mut writer, is_empty } => {
                 writer.write_all(if is_empty { b"[]\n" } else { b"\n]\n" }).map(|()| writer)
             }

@@ -13,7 +13,7 @@ use crate::{
         epd,
         json::{self, item, rows::JsonRows},
         parquet::part::GroupPart,
-        pgn,
+        pgn, shogi,
         table::packed::PackedRows,
     },
     game::replay::Game,
@@ -58,10 +58,13 @@ impl Encoder {
         Encoder::new(Arc::new(Plan::new(Format::Pgn)))
     }
 
-    /// Why a game is past a limit of the plan's table, if it is.
+    /// Why a game is past a limit of the plan's table, or has no place in its format.
     #[inline]
     pub fn refusal(&mut self, game: &Game<'_>) -> Option<String> {
         let Encoder { plan, embedded, .. } = self;
+        if plan.format.is_for_shogi() {
+            return shogi::refusal(game, plan.format);
+        }
         if !plan.is_table || !plan.columns.may_refuse(game) {
             return None;
         }
@@ -119,6 +122,8 @@ impl Encoder {
             }
             (Format::Pgn, None) => pgn::write::write_game(text, styled),
             (Format::Pgn, Some(finder)) => hits = pgn::marked::write_marked(text, styled, finder),
+            (Format::Kif, _) => shogi::kif::write::write_game(text, styled),
+            (Format::Csa, _) => shogi::csa::write::write_game(text, styled),
             (Format::Epd, None) => epd::write::write_game(text, styled),
             (Format::Epd, Some(finder)) => finder.hits(game, Needs::default(), |ply, _| {
                 epd::write::write_and_step(text, styled, &mut ply.cursor().clone(), ply.spelling());

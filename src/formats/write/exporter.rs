@@ -47,13 +47,17 @@ impl<W: Write + Send> Exporter<W> {
     ///
     /// # Errors
     /// If the writer fails. Also, as [`io::ErrorKind::InvalidInput`], for a [`BadRecord`](crate::Code::BadRecord)
-    /// or a [`GameTooLong`](crate::Code::GameTooLong), whose text was not kept; the export can then go on.
+    /// or a [`GameTooLong`](crate::Code::GameTooLong), whose text was not kept, and for a game that is not shogi in
+    /// KIF or CSA; the export can then go on. A second game in KIF is an error too.
     pub fn write(&mut self, game: &Game<'_>) -> io::Result<()> {
         if let Some(syntax_error) = game.record.fatal_error() {
             return Err(io::Error::new(
                 io::ErrorKind::InvalidInput,
                 format!("line {}: {}", game.line(), syntax_error.message),
             ));
+        }
+        if let Some(refusal) = self.encoder.refusal(game) {
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, refusal));
         }
         self.encoder.encode(game, &mut self.pending);
         if self.pending.columns.is_some() && self.pending.size() < COLUMN_BYTES {

@@ -53,6 +53,9 @@ impl Style {
             Some(ruleset) if game.is_valid() => ruleset,
             _ => return Some((option(respells), "the game is invalid, and is kept as written".into())),
         };
+        if self.notation == Notation::Usi && !ruleset.spec.notation.sfen {
+            return Some((option("notation"), format!("{} is not written in USI", ruleset.name())));
+        }
         let lacking = match &self.letters {
             OutputLetters::Alphabet(name) if ruleset.names.alphabet(name).is_none() => name,
             OutputLetters::Language(language) if !language.is_english() => {
@@ -126,7 +129,8 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             styled.respell(ruleset, alphabet, &style.letters);
         }
         if let Some(spelling) = &mut styled.spelling {
-            spelling.notation = style.notation;
+            let is_apt = style.notation != Notation::Usi || ruleset.spec.notation.sfen;
+            spelling.notation = if is_apt { style.notation } else { Notation::San };
             if style.notation == Notation::Descriptive {
                 spelling.king_sides = game.king_sides();
                 // The same text would replay from the usual position too, as the game's mirror image.

@@ -10,9 +10,12 @@ use nom::{
 
 use super::keys::{Keys, NEWEST, keys};
 use crate::{
-    formats::points::{
-        Fault, Point,
-        xiangqi::{PIECES, Start},
+    formats::{
+        assembly::Fault,
+        points::{
+            Point,
+            xiangqi::{PIECES, Start},
+        },
     },
     rules::{
         board::{Color, Outcome},

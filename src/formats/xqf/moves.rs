@@ -12,7 +12,10 @@ use nom::{
 
 use super::{header, keys::Keys, text::TextDecoder};
 use crate::{
-    formats::points::{Fault, MoveTree, Ply, Point},
+    formats::{
+        assembly::{Fault, LineId, MoveTree},
+        points::{Ply, Point},
+    },
     rules::notation::Parsed,
     words::count,
 };
@@ -30,14 +33,14 @@ struct Node<'b> {
 }
 
 /// Reads all that follows the header.
-pub(super) fn parse(stored: &[u8], keys: &Keys, text: &mut TextDecoder) -> Result<MoveTree, Fault> {
+pub(super) fn parse(stored: &[u8], keys: &Keys, text: &mut TextDecoder) -> Result<MoveTree<Ply>, Fault> {
     let bytes = &keys.unscramble_moves(stored)[..];
     let place = |rest: &[u8]| header::LENGTH + bytes.offset(rest);
     let next_node = |rest| node(rest, keys).map_err(|_| Fault::new(place(rest), "its moves are cut short or damaged"));
     let mut tree = MoveTree::new();
     let (mut rest, root) = next_node(bytes)?;
     tree.comment(None, &text.decode(root.comment));
-    let mut next_line = root.continues.then_some(MoveTree::MAIN_LINE);
+    let mut next_line = root.continues.then_some(LineId::MAIN);
     let mut awaiting_alternative = Vec::new();
     while let Some(line) = next_line {
         let at = place(rest);

@@ -13,8 +13,8 @@ use super::{
 };
 use crate::{
     formats::{
+        assembly::{Fault, add_tag},
         input::Stream,
-        points::{Fault, add_tag},
         read::{
             chunker::{self, ChunkText, TextFormat, Window},
             raw_chunk::{RawChunks, ReaderSettings},
@@ -84,7 +84,7 @@ fn build(bytes: &[u8], text: &mut TextDecoder, record: &mut Builder<'_>) -> Resu
     }
     record.at(0).tag("Result", Outcome::marker(header.outcome));
     header.start.add_tags(&moves, header.turn, record);
-    moves.add_to(record);
+    moves.add_to((), record);
     record.result(header.outcome);
     Ok(())
 }

@@ -11,6 +11,8 @@ pub(super) struct SourceAnchor {
     pub text: Span,
     /// A byte offset in the record as it was written; or in a binary format a column, from 0.
     pub from: u32,
+    /// How long it is there, if it is spelled otherwise. Else 0.
+    pub length: u32,
 }
 
 /// Anchors a text that lies at `start` in its record, and came from `from` in `written`. There it may have
@@ -28,7 +30,7 @@ pub(super) fn align(
     let written = written.as_bytes();
     let mut done = 0;
     if written.get(from..).is_none_or(|rest| rest.is_empty() || rest.starts_with(text)) {
-        anchors.push(SourceAnchor { text: Span::new(start, start + text.len()), from: from as u32 });
+        anchors.push(SourceAnchor { text: Span::new(start, start + text.len()), from: from as u32, length: 0 });
         return if written.is_empty() { from } else { from + text.len() };
     }
     while done < text.len() {
@@ -39,7 +41,7 @@ pub(super) fn align(
         let near = &written[from + same..written.len().min(from + same + GROWTH * (gap + 1) + word.len())];
         let found = memmem::find(near, word);
         let end = if found.is_some() { next } else { next + word.len() };
-        anchors.push(SourceAnchor { text: Span::new(start + done, start + end), from: from as u32 });
+        anchors.push(SourceAnchor { text: Span::new(start + done, start + end), from: from as u32, length: 0 });
         done = end;
         from += same + found.unwrap_or(0);
     }
@@ -83,7 +85,7 @@ pub(super) fn covering(anchors: &[SourceAnchor], offset: usize) -> Option<&Sourc
 
 /// Where an offset in a record's text lies in the record as it was written.
 pub(super) fn source_of(anchors: &[SourceAnchor], offset: usize) -> usize {
-    covering(anchors, offset).map_or(0, |SourceAnchor { text, from }| {
+    covering(anchors, offset).map_or(0, |SourceAnchor { text, from, .. }| {
         *from as usize + offset.saturating_sub(text.start as usize).min(text.range().len())
     })
 }

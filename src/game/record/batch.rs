@@ -121,7 +121,7 @@ impl Batch {
 
     /// Starts the record that the next bytes of a text file stand for.
     pub fn build<'b>(&'b mut self, written: &'b Decoded<'_>) -> Builder<'b> {
-        if let Some(encoding) = written.guess {
+        if let Some(encoding) = written.guess.filter(|_| !written.is_prescribed) {
             self.note_guess(encoding);
         }
         let decoded = written.guess.is_some().then(|| written.text.to_string());

@@ -18,7 +18,10 @@ use super::{
 };
 use crate::{
     game::diagnostic::{Code, Span},
-    rules::{board::Outcome, notation::result::Marker},
+    rules::{
+        board::Outcome,
+        notation::{result::Marker, script::Script},
+    },
     words::excerpt,
 };
 
@@ -107,6 +110,21 @@ impl<'b> Builder<'b> {
     /// Says that the moves are spelled by adli, whatever language the user's texts are in.
     pub fn own_letters(&mut self) -> &mut Self {
         self.built.has_own_letters = true;
+        self
+    }
+
+    /// Says in which notation of shogi the user wrote the moves, so that faults are told in it.
+    pub fn script(&mut self, script: Script) -> &mut Self {
+        self.built.script = Some(script);
+        self
+    }
+
+    /// Says that what was added last stands for this slice of the user's record.
+    pub fn written_as(&mut self, fragment: &str) -> &mut Self {
+        let from = self.move_to(fragment) as u32;
+        if let Some(anchor) = self.lexer.parts.anchors.last_mut() {
+            *anchor = SourceAnchor { from, length: fragment.len() as u32, ..*anchor };
+        }
         self
     }
 
@@ -394,7 +412,7 @@ impl<'b> Builder<'b> {
     /// Ties a span of the text to the place that its fragment came from.
     fn anchor(&mut self, text: Span, fragment: &str) -> &mut Self {
         let from = self.move_to(fragment) as u32;
-        self.lexer.parts.anchors.push(SourceAnchor { text, from });
+        self.lexer.parts.anchors.push(SourceAnchor { text, from, length: 0 });
         self
     }
 

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::{Known, Place, SyntaxError, Tag, Token, anchor::SourceAnchor};
-use crate::{game::diagnostic::Span, rules::notation::result::Marker};
+use crate::{
+    game::diagnostic::Span,
+    rules::notation::{result::Marker, script::Script},
+};
 
 /// A game, or a run of text that is none. Its spans count from the start of its text.
 #[derive(Clone, Debug)]
@@ -36,6 +39,7 @@ pub(super) struct Built {
     pub is_pgn: bool,
     /// Whether adli has spelled its moves, so that they are in no other language.
     pub has_own_letters: bool,
+    pub script: Option<Script>,
 }
 
 impl Entry {

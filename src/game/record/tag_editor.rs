@@ -175,7 +175,11 @@ impl Rewrite<'_> {
         if entry.built.is_none() {
             let cuts = self.replaced.iter().flat_map(|(old, _)| [old.start, old.end]);
             let cuts: Vec<_> = [0].into_iter().chain(cuts).chain([self.old.len()]).collect();
-            let anchor = |&[start, end]: &[usize; 2]| SourceAnchor { text: Span::new(start, end), from: start as u32 };
+            let anchor = |&[start, end]: &[usize; 2]| SourceAnchor {
+                text: Span::new(start, end),
+                from: start as u32,
+                length: 0,
+            };
             parts.anchors = cuts.array_windows().filter(|[start, end]| start < end).map(anchor).collect();
             let anchors = 0..parts.anchors.len();
             let decoded = Some(self.old.into());

@@ -15,6 +15,7 @@ use crate::{
     rules::{
         board::Outcome,
         notation::result::{self, Marker},
+        notation::script::Script,
     },
 };
 
@@ -209,6 +210,17 @@ impl<'b> Record<'b> {
         self.entry.built.as_ref().is_some_and(|built| built.has_own_letters)
     }
 
+    /// The notation of shogi in which the user wrote it, if any.
+    pub fn script(&self) -> Option<Script> {
+        self.entry.built.as_ref()?.script
+    }
+
+    /// A move as the user wrote it.
+    pub fn written_move(&self, span: Span) -> &'b str {
+        let (text, span) = if self.script().is_some() { self.quote(span) } else { (self.text, span) };
+        &text[span.range()]
+    }
+
     /// Whether a format other than PGN built it, so that its text is not what the user wrote.
     pub fn is_converted(&self) -> bool {
         self.entry.built.as_ref().is_some_and(|built| !built.is_pgn)
@@ -227,7 +239,10 @@ impl<'b> Record<'b> {
     /// Text that the user wrote, and the part of it that a span stands for. In a binary format, that is one cell.
     pub fn quote(&self, span: Span) -> (&'b str, Span) {
         let Some(anchors) = self.anchors() else { return (self.text, span) };
-        let (text, start) = match (self.written(), anchor::covering(anchors, span.start as usize)) {
+        let covering = anchor::covering(anchors, span.start as usize);
+        let respelled = covering.filter(|anchor| anchor.length > 0 && anchor.text == span);
+        let length = respelled.map_or(span.range().len(), |anchor| anchor.length as usize);
+        let (text, start) = match (self.written(), covering) {
             (Some(written), _) => (written, anchor::source_of(anchors, span.start as usize)),
             (None, Some(cell)) => (
                 self.text.get(cell.text.range()).unwrap_or_default(),
@@ -235,7 +250,7 @@ impl<'b> Record<'b> {
             ),
             (None, None) => ("", 0),
         };
-        (text, Span::new(text.floor_char_boundary(start), text.floor_char_boundary(start + span.range().len())))
+        (text, Span::new(text.floor_char_boundary(start), text.floor_char_boundary(start + length)))
     }
 
     /// The record as the user wrote it, unless its format is binary.

@@ -170,7 +170,7 @@ impl RulesetResolver {
         let geometry = failed.geometry();
         let is_known = |letter| failed.names.letters.kind(letter).some().is_some();
         let keeps_to_it = |token: &Token| match token.kind {
-            TokenKind::Move(San::Relative(_)) => false,
+            TokenKind::Move(San::Relative(_) | San::Usi(_)) => false,
             TokenKind::Move(San::Step(step)) if geometry.square(step.file, step.rank.wrapping_sub(1)).is_none() => {
                 false
             }

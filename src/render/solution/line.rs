@@ -32,10 +32,14 @@ pub(super) fn numbered(board: &Board<'_>, line: &[Move]) -> Vec<String> {
     words
 }
 
-/// Why there is no answer, or no whole one: the game is over already, or the solver reached a limit.
+/// Why there is no answer, or no whole one: the game is over already, or the solver reached a limit. Or why a
+/// tsume problem may only seem to have no solution.
 pub(super) fn reason(problem: &Problem, solution: &Solution) -> Option<String> {
     if let Some(finish) = problem.board().finish() {
         return Some(format!("the game is already over: {}, {}", finish.ending, finish.outcome));
+    }
+    if solution.answer == Answer::None && problem.is_tsume() {
+        return Some("every interposition was counted as a defence, though composers ignore a futile one".into());
     }
     let Unfinished { limit, ruled_out } = solution.unfinished?;
     let bound = match limit {

@@ -45,6 +45,9 @@ pub(super) fn finding(problem: &Problem, solution: &Solution) -> String {
             let others = if is_one { String::new() } else { format!(" (the keys so far are {})", keys()) };
             format!("{key} {aim}s in {at_most}{moves}{others}, but {reason}")
         }
+        (Some(reason), Answer::None) if board.finish().is_none() => {
+            format!("{us} cannot force it with checks; {reason}")
+        }
         (Some(reason), _) => format!("Nothing to solve: {reason}"),
         (_, Answer::Win(moves)) if is_one => format!("{} {aim}s in {moves}", keys()),
         (_, Answer::Win(moves)) => match asked.moves.filter(|&most| most > moves) {

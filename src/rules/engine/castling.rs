@@ -40,8 +40,11 @@ impl<B: SquareSet> Position<'_, B> {
 
     /// The king, royal or not, that could castle: the one on its home rank, or of several the one that has not moved.
     pub fn castling_king(&self, color: Color) -> Option<Square> {
-        let kings = self.pieces(color, self.laws().castling?.king) & self.tables.home[color.index()];
-        kings.only().or((kings & self.state.unmoved).only())
+        let kind = self.laws().castling?.king;
+        let kings = self.pieces(color, kind) & self.tables.home[color.index()];
+        // A FEN's rights are granted before any piece is known not to have moved.
+        let as_at_start = || (kings & self.tables.starts.first()?.by_kind[kind.slot()]).only();
+        kings.only().or((kings & self.state.unmoved).only()).or_else(as_at_start)
     }
 
     /// What the notation calls a castling move.

@@ -137,11 +137,8 @@ impl<B: SquareSet> Tables<B> {
         if kind == self.king {
             return laws.piece(kind).confined_to.has(color, square);
         }
-        let is_promotion = || laws.kinds().any(|other| laws.choices(other).contains(&kind));
-        if !laws.dead_pieces && table.is_stuck_on(square) && !is_promotion() {
-            return false;
-        }
-        if kind != self.pawn || (laws.has_hands() && table.drops_on.has(square)) {
+        // Where a position may lack a king it is a composition, in which a pawn may stand as a wall on the last rank.
+        if kind != self.pawn || laws.optional_kings || (laws.has_hands() && table.drops_on.has(square)) {
             return true;
         }
         // A starting position may put pawns on the first rank.

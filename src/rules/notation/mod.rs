@@ -11,6 +11,8 @@ pub(crate) mod language;
 pub(crate) mod relative;
 pub(crate) mod result;
 pub(crate) mod san;
+pub(crate) mod script;
+pub(crate) mod usi;
 
 use nom::{
     IResult, Parser,

@@ -13,7 +13,9 @@ use nom::{
     sequence::{delimited, preceded, terminated},
 };
 
-use super::{Parsed, dash, digit, gap, glyph, one_of_table, relative, relative::Relative, result, word_end};
+use super::{
+    Parsed, dash, digit, gap, glyph, one_of_table, relative, relative::Relative, result, usi, usi::Usi, word_end,
+};
 use crate::rules::board::{ANY_LINE, Wing};
 
 /// Stands for a letter that is not written.
@@ -37,6 +39,7 @@ pub(crate) enum San {
         marks: Marks,
     },
     Relative(Relative),
+    Usi(Usi),
     /// Only its marks, since the rest would not fit. Its text is read again when it is replayed.
     Descriptive(Marks),
     Null,
@@ -118,7 +121,7 @@ impl San {
             | San::Drop { marks, .. }
             | San::Castle { marks, .. }
             | San::Descriptive(marks) => marks,
-            San::Relative(_) | San::Null => Marks::NONE,
+            San::Relative(_) | San::Usi(_) | San::Null => Marks::NONE,
         }
     }
 
@@ -138,7 +141,7 @@ impl San {
             San::Step(step) => [step.letter, step.promotion],
             San::Drop { letter, .. } => [letter, NO_LETTER],
             San::Castle { gate, .. } => [gate.letter, NO_LETTER],
-            San::Relative(_) | San::Descriptive(_) | San::Null => [NO_LETTER; 2],
+            San::Relative(_) | San::Usi(_) | San::Descriptive(_) | San::Null => [NO_LETTER; 2],
         };
         letters.into_iter().filter(|&letter| letter != NO_LETTER)
     }
@@ -169,6 +172,7 @@ pub(crate) fn san(input: &[u8]) -> Parsed<'_, San> {
         terminated(null, word_end),
         terminated(relative::wxf.map(San::Relative), (word_end, not(tag(".")))),
         terminated(capital_coordinates.map(San::Step), word_end),
+        terminated(usi::usi.map(San::Usi), word_end),
         relative::chinese.map(San::Relative),
     ))
     .parse(input)

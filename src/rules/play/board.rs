@@ -125,6 +125,13 @@ impl<'r> Board<'r> {
         with!(&self.position, position => position.legal_moves())
     }
 
+    /// Where the pieces of a kind stand that could go to a square, legally or not.
+    pub fn origins(&self, kind: Kind, to: Square) -> Vec<Square> {
+        at_any_width!(AnyPosition, &self.position, position => {
+            position.candidates(kind, to, position.occupied()).map(|mv| mv.from).collect()
+        })
+    }
+
     pub fn perft(&self, depth: u32) -> u64 {
         with!(&self.position, position => position.perft(depth))
     }
@@ -192,7 +199,7 @@ impl<'r> Board<'r> {
     /// The check mark of the move that led here.
     #[inline]
     pub fn mark(&self, spelling: &Spelling) -> Option<char> {
-        if spelling.notation == Notation::Uci {
+        if matches!(spelling.notation, Notation::Uci | Notation::Usi) {
             return None;
         }
         with!(&self.position, position => spell::mark(position))

@@ -6,7 +6,10 @@ use super::{relative::relative_moves, spell, spell::Disambiguation};
 use crate::rules::{
     board::{Square, SquareSet},
     engine::{Action, FastStep, Kind, Kinds, Move, Position, Tables},
-    notation::san::{Gate, Marks, NO_LETTER, San, Step, UNSAID},
+    notation::{
+        san::{Gate, Marks, NO_LETTER, San, Step, UNSAID},
+        usi::{Address, Usi},
+    },
     ruleset::{Letters, Ruleset},
 };
 
@@ -174,7 +177,10 @@ impl MoveReader<'_> {
             San::Relative(relative) if self.ruleset.spec.notation.relative => {
                 relative_moves(position, self.letters.kind(relative.letter), relative).for_each(offer);
             }
-            San::Relative(_) | San::Descriptive(_) => return Err(ResolveError::Unreadable),
+            San::Usi(usi) if self.ruleset.spec.notation.sfen => {
+                self.usi_move(position, usi)?.into_iter().for_each(offer);
+            }
+            San::Relative(_) | San::Usi(_) | San::Descriptive(_) => return Err(ResolveError::Unreadable),
             San::Null => match position.pass().filter(|&pass| position.is_legal(pass)) {
                 Some(pass) => offer(pass),
                 None if !position.in_check() && position.finish().is_none() => offer(Move::NULL),
@@ -182,6 +188,23 @@ impl MoveReader<'_> {
             },
         }
         Ok(())
+    }
+
+    /// USI leaves nothing unsaid, not even a promotion that is forced.
+    fn usi_move<B: SquareSet>(&self, position: &Position<'_, B>, usi: Usi) -> Result<Option<Move>, ResolveError> {
+        let laws = position.laws();
+        let square = |address: Address| address.on(laws.geometry).ok_or(ResolveError::Unreadable);
+        Ok(match usi {
+            Usi::Drop { letter, to } => position.drop(self.letters.kind(letter), square(to)?),
+            Usi::Step { from, to, promotes } => {
+                let (from, to) = (square(from)?, square(to)?);
+                position.kind_at(from).some().and_then(|kind| {
+                    // A piece that has no promoted form is promoted to itself, which the laws then refuse.
+                    let promotion = if promotes { laws.promoted_form(kind).unwrap_or(kind) } else { Kind::NONE };
+                    Some(Move { promotion, ..position.candidates(kind, to, B::of(from)).next()? })
+                })
+            }
+        })
     }
 
     /// Offers castling with the piece that its text gates, on either square unless it names one.

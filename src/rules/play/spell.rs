@@ -2,9 +2,13 @@
 
 use super::descriptive::{Describer, FILES, KingSides};
 use crate::rules::{
-    board::{Square, SquareSet, Wing},
+    board::{Geometry, Square, SquareSet, Wing},
     engine::{Action, Ending, KIND_SLOTS, Kind, Kinds, MAX_KINDS, Move, NoMen, Position},
-    notation::{language, language::Language},
+    notation::{
+        language,
+        language::Language,
+        usi::{Address, Usi},
+    },
     ruleset::{Alphabet, Ruleset},
 };
 use crate::short::Short;
@@ -20,6 +24,8 @@ pub(crate) enum Notation {
     Long,
     /// g1f3
     Uci,
+    /// 7g7f, for shogi and its kin
+    Usi,
     /// ♘f3
     Figurine,
     /// N-KB3, on a board of eight files
@@ -107,6 +113,11 @@ impl Spelling {
     pub(crate) fn push_move<B: SquareSet>(&self, out: &mut String, position: &Position<'_, B>, mv: Move) {
         match mv.action {
             _ if self.notation == Notation::Uci => out.extend(self.uci(position, mv).chars()),
+            _ if self.notation == Notation::Usi
+                && let Some(usi) = self.usi(position.laws().geometry, mv) =>
+            {
+                usi.push_to(out);
+            }
             _ if self.notation == Notation::Descriptive && self.push_descriptive(out, position, mv) => {}
             Action::Null => out.push_str("--"),
             Action::Castle => {
@@ -166,6 +177,16 @@ impl Spelling {
         let Some(written) = describer.describe(mv, |kind| self.letter(kind) as u8) else { return false };
         out.push_str(&written.to_string());
         true
+    }
+
+    /// None for a move that is neither a step nor a drop.
+    pub(crate) fn usi(&self, geometry: Geometry, mv: Move) -> Option<Usi> {
+        let [from, to] = [mv.from, mv.to].map(|square| Address::of(square, geometry));
+        match mv.action {
+            Action::Step => Some(Usi::Step { from, to, promotes: mv.promotion != Kind::NONE }),
+            Action::Drop => Some(Usi::Drop { letter: self.engine_letters[mv.kind.ordinal()], to }),
+            _ => None,
+        }
     }
 
     /// A move as engines write it, with ranks from 1. Any position of its game will do.

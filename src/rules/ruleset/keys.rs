@@ -289,7 +289,7 @@ pub(crate) struct Notation {
     /// Whether a FEN may have the limit of a counting rule in place of its en passant square.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub counting_field: bool,
-    /// Whether a position may be given as SFEN, in which `b` is White and the pieces in hand follow.
+    /// Whether a position may be given as SFEN, in which `b` is White and the pieces in hand follow, and a move as USI.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub sfen: bool,
     /// Whether some records give a promoted pawn the pawn's letter.

@@ -145,7 +145,7 @@ pub(super) fn is_movetext(mut text: &[u8]) -> bool {
         }
         let (length, word) = word(text);
         match word {
-            Word::Token(TokenKind::Move(San::Null | San::Relative(_))) if moves == 0 => return false,
+            Word::Token(TokenKind::Move(San::Null | San::Relative(_) | San::Usi(_))) if moves == 0 => return false,
             Word::Token(TokenKind::Move(_)) => moves += 1,
             Word::Number(_) => {
                 numbers += 1;

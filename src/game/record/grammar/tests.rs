@@ -10,8 +10,20 @@ use crate::{
 const TEXT: &str = include_str!("../../../../grammar/pgn.ebnf");
 
 /// The rules that make one tag, token or result.
-const PARTS: &[&str] =
-    &["tag", "comment", "variation", "glyph", "result", "step", "castling", "drop", "null", "relative", "descriptive"];
+const PARTS: &[&str] = &[
+    "usi",
+    "tag",
+    "comment",
+    "variation",
+    "glyph",
+    "result",
+    "step",
+    "castling",
+    "drop",
+    "null",
+    "relative",
+    "descriptive",
+];
 
 fn grammar() -> Grammar<'static> {
     let characters = ["a", "b", "c", "e", "Z", "1", "0", " ", "é", "%", ";", "(", ")", "[", "]", "{", "}", "\"", "\\"];
@@ -46,6 +58,7 @@ fn lexed(text: &str) -> Vec<&'static str> {
             TokenKind::Move(San::Drop { .. }) => "drop",
             TokenKind::Move(San::Null) => "null",
             TokenKind::Move(San::Relative(_)) => "relative",
+            TokenKind::Move(San::Usi(_)) => "usi",
             TokenKind::Move(San::Descriptive(_)) => "descriptive",
             TokenKind::Unreadable => "unreadable",
         }));
@@ -67,8 +80,12 @@ fn every_sentence_is_lexed_as_it_was_made() {
         let made = Vec::from_iter(rules.filter(|rule| *rule == "game" || PARTS.contains(rule)));
         let found = lexed(&sentence.text);
         let same = made.iter().zip(&found).take_while(|(made, found)| made == found).count();
+        // In `QxQ N`, the N may as well be the piece's own side as the sign of a novelty.
+        let is_ambiguous = made[..made.len().min(same + 1)].ends_with(&["descriptive", "glyph"]);
         let [made, found] = [&made, &found].map(|parts| &parts[same.saturating_sub(2)..parts.len().min(same + 3)]);
-        misread.extend((found != made).then(|| format!("made {made:?}, read {found:?}, in {:?}", sentence.text)));
+        misread.extend(
+            (found != made && !is_ambiguous).then(|| format!("made {made:?}, read {found:?}, in {:?}", sentence.text)),
+        );
         used.extend(sentence.rules);
     }
     misread.sort_by_key(String::len);

@@ -9,10 +9,13 @@ use crate::{
     game::{diagnostic::Diagnostic, record::Record},
     rules::{
         board::{Square, SquareSet},
-        engine::{Finish, Kind, Move, Position},
+        engine::{Finish, Kind, Move, Piece, Position},
         notation::{
+            fen::FenPiece,
             language::Language,
-            san::{NO_LETTER, San, Step},
+            san::{Marks, NO_LETTER, San, Step},
+            script::Script,
+            usi::{Address, Usi},
         },
         play::{
             Spelling,
@@ -30,12 +33,14 @@ pub(super) struct Explainer<'a, 't, B: SquareSet> {
     position: &'a Position<'t, B>,
     reader: MoveReader<'a>,
     spelling: Spelling,
+    /// The notation of the user's file, where that names squares and moves in its own way.
+    script: Option<Script>,
 }
 
 impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
     pub fn new(position: &'a Position<'t, B>, reader: MoveReader<'a>, record: &Record<'_>) -> Self {
         let spelling = Spelling::new(reader.ruleset, own_alphabet(reader.ruleset, record), reader.first_rank);
-        Explainer { position, reader, spelling }
+        Explainer { position, reader, spelling, script: record.script().filter(|_| reader.ruleset.spec.notation.sfen) }
     }
 
     /// Spells moves with the letters of the language that the record is read in.
@@ -61,12 +66,28 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         !self.position.in_check() && self.reader.resolve(&self.position.after(Move::NULL), san).is_ok()
     }
 
-    /// A legal move as SAN.
+    /// A legal move as SAN, or in the script of the user's file.
     pub fn spelled(&self, mv: Move) -> String {
-        let mut text = String::new();
-        self.spelling.push_move(&mut text, self.position, mv);
-        text.extend(spell::mark(&self.position.after(mv)));
+        let mut text = self.unmarked(mv);
+        text.extend(spell::mark(&self.position.after(mv)).filter(|_| self.script.is_none()));
         text
+    }
+
+    fn unmarked(&self, mv: Move) -> String {
+        let ruleset = self.reader.ruleset;
+        let in_script = self.script.zip(self.spelling.usi(ruleset.geometry(), mv)).and_then(|(script, usi)| {
+            let letter = ruleset.names.fen_letter(Piece { color: self.position.turn(), kind: mv.kind }) as u8;
+            script.spell(
+                usi,
+                FenPiece { letter, is_form: ruleset.laws().is_promoted_form(mv.kind), promoted: false },
+                None,
+            )
+        });
+        in_script.unwrap_or_else(|| {
+            let mut text = String::new();
+            self.spelling.push_move(&mut text, self.position, mv);
+            text
+        })
     }
 
     /// Fills in the message, the help and the diagram for a move that cannot be played.
@@ -85,13 +106,19 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
             Some(San::Step(Step { file, rank, .. }) | San::Drop { file, rank, .. }) => {
                 self.reader.square(position, file, rank)
             }
+            Some(San::Usi(usi)) => usi.to().on(ruleset.geometry()),
             _ => None,
         };
         diagnostic.message = match (san, error, finish) {
             (_, _, Some(finish)) => {
                 format!("{written} comes after the end: {}", results::describe(ruleset, finish, position.turn()))
             }
-            (Some(San::Step(_) | San::Drop { .. }), ResolveError::Unreadable, _) if target.is_none() => {
+            (Some(San::Usi(_)), ResolveError::Unreadable, _) if !ruleset.spec.notation.sfen => {
+                format!("{written} is USI, in which {} is not written", ruleset.name())
+            }
+            (Some(san @ (San::Step(_) | San::Drop { .. } | San::Usi(_))), ResolveError::Unreadable, _)
+                if target.is_none() || matches!(san, San::Usi(_)) =>
+            {
                 format!("{written} names a square that the board lacks")
             }
             (Some(San::Descriptive(_)), ResolveError::Unreadable, _) if ruleset.geometry().files != FILES => {
@@ -126,11 +153,10 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         let letter = |text: &str| text.chars().next().filter(char::is_ascii_uppercase);
         let mut near = Vec::new();
         for mv in self.position.legal_moves() {
-            let mut text = String::new();
-            self.spelling.push_move(&mut text, self.position, mv);
+            let text = self.unmarked(mv);
             let edits = strsim::osa_distance(written, &text);
             let is_other_piece = letter(&text) != letter(written);
-            let most_edits = if is_other_piece { 1 } else { 2 };
+            let most_edits = if is_other_piece || self.script.is_some() { 1 } else { 2 };
             if edits <= most_edits && edits < text.len() {
                 near.push(((is_other_piece, edits), text, mv));
             }
@@ -152,7 +178,20 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
     }
 
     fn square(&self, square: Square) -> String {
-        self.reader.ruleset.square_name(square, self.reader.first_rank)
+        let ruleset = self.reader.ruleset;
+        match self.script {
+            Some(script) => script.square(Address::of(square, ruleset.geometry())),
+            None => ruleset.square_name(square, self.reader.first_rank),
+        }
+    }
+
+    /// "the e-file", or "file 5".
+    fn file(&self, square: Square) -> String {
+        let geometry = self.reader.ruleset.geometry();
+        match self.script {
+            Some(_) => format!("file {}", Address::of(square, geometry).file),
+            None => format!("the {}-file", geometry.file_letter(square)),
+        }
     }
 
     fn kind(&self, kind: Kind) -> &str {
@@ -197,8 +236,24 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
                 Some(kind) => format!("no {} of {us}'s can move so", self.kind(kind)),
                 None => self.no_letter(relative.letter),
             },
+            San::Usi(usi) => self.reason(self.algebraic(usi)),
             San::Descriptive(_) => "it names no legal move".into(),
             San::Null => format!("{us} cannot pass while in check"),
+        }
+    }
+
+    /// A move that lies on the board, without its promotion.
+    fn algebraic(&self, usi: Usi) -> San {
+        let geometry = self.reader.ruleset.geometry();
+        let named = |Address { file, rank }| (geometry.files - file, geometry.ranks - rank + self.reader.first_rank);
+        let (file, rank) = named(usi.to());
+        let marks = Marks::NONE;
+        match usi {
+            Usi::Drop { letter, .. } => San::Drop { letter, file, rank, marks },
+            Usi::Step { from, .. } => {
+                let (from_file, from_rank) = named(from);
+                San::Step(Step { letter: NO_LETTER, from_file, from_rank, file, rank, promotion: NO_LETTER, marks })
+            }
         }
     }
 

@@ -31,7 +31,7 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
             let place = match (step.from_file, step.from_rank) {
                 _ if step.is_coordinates() => return format!("{us} has no piece on {}", self.square(from.lowest())),
                 _ if from == B::ALL => String::new(),
-                (_, UNSAID) => format!(" on the {}-file", position.laws().geometry.file_letter(from.lowest())),
+                (_, UNSAID) => format!(" on {}", self.file(from.lowest())),
                 (UNSAID, rank) => format!(" on rank {rank}"),
                 _ => format!(" on {}", self.square(from.lowest())),
             };

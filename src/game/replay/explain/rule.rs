@@ -85,12 +85,11 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
 
     fn why_file_is_full(&self, mv: Move) -> String {
         let position = self.position;
-        let laws = position.laws();
         let kind = self.kind(mv.kind);
-        let file = laws.geometry.file_letter(mv.to);
+        let file = self.file(mv.to);
         match (position.pieces(position.turn(), mv.kind) & position.tables().file_of(mv.to)).count() {
-            1 => format!("it would be a second {kind} on the {file}-file"),
-            there => format!("{} already has {there} {kind}s on the {file}-file", self.sides()[0]),
+            1 => format!("it would be a second {kind} on {file}"),
+            there => format!("{} already has {there} {kind}s on {file}", self.sides()[0]),
         }
     }
 

@@ -170,7 +170,7 @@ impl LineReplay<'_> {
             San::Step(step) if step.is_coordinates_and_plus() && mv.promotion != Kind::NONE => false,
             San::Step(step) => !step.is_coordinates() || marks.has(Marks::CAPTURE | Marks::CHECK | Marks::MATE),
             San::Castle { .. } | San::Drop { .. } | San::Descriptive(_) => true,
-            San::Relative(_) | San::Null => false,
+            San::Relative(_) | San::Usi(_) | San::Null => false,
         };
         let captures = position.captured(mv).is_some();
         if mv == Move::NULL && self.depth == 0 {
@@ -308,7 +308,7 @@ impl LineReplay<'_> {
             if let Some((written, sides)) = described {
                 return explainer.explain_descriptive(diagnostic, record.slice(token.span), (written, sides), error);
             }
-            explainer.explain(diagnostic, record.slice(token.span), san, error, finish);
+            explainer.explain(diagnostic, record.written_move(token.span), san, error, finish);
             let cause = match san {
                 _ if code != Code::IllegalMove => None,
                 Some(san) if ply == 1 && record.known(Known::Fen).is_some() => explainer.wrong_turn(san),

@@ -17,6 +17,9 @@ pub(in crate::rules::ruleset) fn compile(spec: Spec, ancestor: Option<String>) -
     let laws = compiler.laws()?;
     refuse_contradictions(&spec, &laws)?;
     refuse_odd_sides(&spec)?;
+    if spec.notation.sfen && laws.geometry.files.max(laws.geometry.ranks) > 9 {
+        return Err(Fault::new(&["notation", "sfen"], "USI names at most nine files and ranks; set `sfen = false`"));
+    }
     let names = Names::new(&spec, alphabets, &laws);
     refuse_like_promotions(&laws, &names)?;
     let engine = if laws.geometry.area() <= 64 {

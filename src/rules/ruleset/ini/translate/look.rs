@@ -28,6 +28,7 @@ impl Draft<'_, '_> {
             let (name, piece) = dressed_piece(piece, moves_as, model, &self.spec.pieces);
             self.spec.pieces.insert(name, piece);
         }
+        let geometry = self.geometry;
         let mut spec = self.spec;
         spec.rules.optional_kings = model.rules.optional_kings;
         let names = spec.clone();
@@ -51,7 +52,7 @@ impl Draft<'_, '_> {
             notation: Notation {
                 pawn_letter: self.pawn.is_some_and(|pawn| pawn != Type::PAWN),
                 relative: model.notation.relative,
-                sfen: model.notation.sfen,
+                sfen: model.notation.sfen && geometry.files.max(geometry.ranks) <= 9,
                 ..spec.notation
             },
             ..spec

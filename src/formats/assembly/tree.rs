@@ -1,6 +1,6 @@
 //! Moves with variations and comments, gathered in any order and then put in PGN's.
 
-use super::{Fault, Point};
+use super::Fault;
 use crate::{
     game::record::{Builder, DEEPEST_VARIATION},
     words::thousands,
@@ -18,39 +18,43 @@ pub(crate) struct PlyId {
     index: usize,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Ply {
-    pub from: Point,
-    pub to: Point,
+/// A move as its format gives it.
+pub(crate) trait WrittenMove {
+    /// What must be known of the moves before it.
+    type State: Clone;
+
     /// Its byte offset in the record.
-    pub at: usize,
+    fn at(&self) -> usize;
+
+    fn add_to(&self, state: &mut Self::State, record: &mut Builder<'_>);
 }
 
-pub(crate) struct MoveTree {
+pub(crate) struct MoveTree<M> {
     /// The comments before the first move.
     introduction: Vec<String>,
-    lines: Vec<Line>,
+    lines: Vec<Line<M>>,
     moves: usize,
 }
 
-#[derive(Default)]
-struct Line {
-    nodes: Vec<Node>,
+struct Line<M> {
+    nodes: Vec<Node<M>>,
     /// None for the main line.
     replaces: Option<PlyId>,
 }
 
-struct Node {
-    ply: Ply,
+struct Node<M> {
+    ply: M,
     comments: Vec<String>,
     variations: Vec<LineId>,
 }
 
-impl MoveTree {
-    pub const MAIN_LINE: LineId = LineId(0);
+impl LineId {
+    pub const MAIN: LineId = LineId(0);
+}
 
-    pub fn new() -> MoveTree {
-        MoveTree { introduction: Vec::new(), lines: vec![Line::default()], moves: 0 }
+impl<M: WrittenMove> MoveTree<M> {
+    pub fn new() -> MoveTree<M> {
+        MoveTree { introduction: Vec::new(), lines: vec![Line { nodes: Vec::new(), replaces: None }], moves: 0 }
     }
 
     /// The move of a line that has so many before it.
@@ -58,14 +62,22 @@ impl MoveTree {
         (index < self.lines[line.0].nodes.len()).then_some(PlyId { line, index })
     }
 
-    pub fn first_move(&self) -> Option<Ply> {
-        self.lines[Self::MAIN_LINE.0].nodes.first().map(|node| node.ply)
+    pub fn last(&self, line: LineId) -> Option<PlyId> {
+        self.get(line, self.moves(line).len().checked_sub(1)?)
+    }
+
+    pub fn moves(&self, line: LineId) -> impl ExactSizeIterator<Item = &M> + DoubleEndedIterator {
+        self.lines[line.0].nodes.iter().map(|node| &node.ply)
+    }
+
+    pub fn ply_mut(&mut self, ply: PlyId) -> &mut M {
+        &mut self.node(ply).ply
     }
 
     /// Adds a move at the end of a line.
-    pub fn push(&mut self, line: LineId, ply: Ply) -> Result<PlyId, Fault> {
+    pub fn push(&mut self, line: LineId, ply: M) -> Result<PlyId, Fault> {
         if self.moves == MOST_MOVES {
-            return Err(Fault::new(ply.at, format!("it has more than {} moves", thousands(MOST_MOVES as u64))));
+            return Err(Fault::new(ply.at(), format!("it has more than {} moves", thousands(MOST_MOVES as u64))));
         }
         self.moves += 1;
         let nodes = &mut self.lines[line.0].nodes;
@@ -96,31 +108,33 @@ impl MoveTree {
         }
     }
 
-    pub fn add_to(&self, record: &mut Builder<'_>) {
+    pub fn add_to(&self, start: M::State, record: &mut Builder<'_>) {
         for comment in &self.introduction {
             record.comment(comment);
         }
-        self.add_line(Self::MAIN_LINE, 0, record);
+        self.add_line(LineId::MAIN, 0, start, record);
     }
 
-    fn add_line(&self, line: LineId, depth: usize, record: &mut Builder<'_>) {
+    fn add_line(&self, line: LineId, depth: usize, mut state: M::State, record: &mut Builder<'_>) {
         for Node { ply, comments, variations } in &self.lines[line.0].nodes {
-            record.at(ply.at).mv(&format!("{}{}", ply.from, ply.to));
+            let before = (!variations.is_empty()).then(|| state.clone());
+            ply.add_to(&mut state, record);
             for comment in comments {
                 record.comment(comment);
             }
-            for &variation in variations {
+            let Some(before) = before else { continue };
+            for &variation in variations.iter().filter(|variation| !self.lines[variation.0].nodes.is_empty()) {
                 // The builder reports a variation that is too deep.
                 record.open_variation();
                 if depth < DEEPEST_VARIATION {
-                    self.add_line(variation, depth + 1, record);
+                    self.add_line(variation, depth + 1, before.clone(), record);
                 }
                 record.close_variation();
             }
         }
     }
 
-    fn node(&mut self, ply: PlyId) -> &mut Node {
+    fn node(&mut self, ply: PlyId) -> &mut Node<M> {
         &mut self.lines[ply.line.0].nodes[ply.index]
     }
 }

@@ -1,0 +1,4 @@
+//! Lines of USI.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| adli_fuzz::exercise_after(b"position startpos\n", bytes));
