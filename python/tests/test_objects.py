@@ -56,6 +56,6 @@ def test_a_position_never_changes() -> None:
 
 def test_rules_come_from_files(tmp_path: Path) -> None:
     assert adli.Position(rules=FIXTURES / "rules" / "los-alamos.toml").tensors()["board"].shape == (1, 6, 6)
-    (path := tmp_path / "a.pgn").write_text('[Variant "los-alamos"]\n\n1. d3 *')
+    (path := tmp_path / "a.pgn").write_text('[Variant "grasshopper"]\n\n1. d4 *')
     assert [game.valid for game in adli.read(path)] == [False]
     assert [game.valid for game in adli.read(path, rules_path=FIXTURES / "rules")] == [True]
