@@ -28,8 +28,8 @@ pub(crate) fn families(rulesets: &[Arc<Ruleset>], coloring: Coloring) -> String 
         let family = ruleset.spec.family.as_deref().unwrap_or("Others");
         families.entry(family).or_default().push([ruleset.spec.name.clone(), board, ruleset.spec.description.clone()]);
     }
-    let text: String =
-        families.iter().map(|(family, rows)| titled(&safe(family), &table(&[], rows), coloring)).collect();
+    let listed = |rows| table(&["name", "board", "description"], rows);
+    let text: String = families.iter().map(|(family, rows)| titled(&safe(family), &listed(rows), coloring)).collect();
     text.trim_start().into()
 }
 
