@@ -91,11 +91,10 @@ fn the_search_agrees_with_a_full_width_one() {
         let mut trials = 0;
         at_any_width!(AnyPosition, &Board::start(&ruleset, 0).position, start => {
             // Only wins have keys and lines to compare, and under some rules they are rare.
-            while trials < 6 || wins < 2 {
+            while trials < 12 || wins < 3 {
                 trials += 1;
                 let aim = if trials % 4 == 0 { Aim::Mate } else { Aim::Win };
-                let is_narrow = ruleset.geometry().area() <= 64 && !ruleset.laws().drops;
-                let moves = if trials == 1 && is_narrow { 3 } else { 2 };
+                let moves = if trials == 1 { 3 } else { 2 };
                 wins += u32::from(search_agrees(&random_position(start, &mut random), aim, moves));
                 assert!(trials < 1_000, "no wins were found under {}", ruleset.name());
             }
