@@ -52,25 +52,23 @@ impl Solver {
                 None => Answer::Draw,
             });
         }
-        if is_tsume(root) {
-            let mut search = Search::new(root.laws(), asked.aim, Attack::Checks, budget);
-            return search.solve(root, asked.moves, self.finds_defences).unwrap_or_else(|cut| {
-                let unfinished = Some(Unfinished { limit: cut.limit, ruled_out: search.ruled_out });
-                Solution { unfinished, ..cut.win.unwrap_or(Answer::Unknown.into()) }
-            });
-        }
         let mut attempts = Attempts { root, asked, finds_defences: self.finds_defences, win: None, ruled_out: 0 };
+        if is_tsume(root) {
+            return attempts.search(Attack::Checks, budget).unwrap_or_else(|limit| attempts.give_up(limit));
+        }
         let has_few_pieces = root.material().is_some();
         let share = if asked.moves.is_some() { 1 } else { OPEN_SEARCH };
         let checks = if asked.moves.is_none() || has_few_pieces { GLANCE } else { CHECKS };
         budget.with_share(share * checks, |budget| attempts.try_checks(budget));
         let solution = if has_few_pieces {
-            budget.with_share(share * GLANCE, |budget| attempts.search(budget)).or_else(|_| {
+            budget.with_share(share * GLANCE, |budget| attempts.search(Attack::AnyMove, budget)).or_else(|_| {
                 let exact = attempts.work_back(budget);
-                exact.or_else(|limit| budget.with_share(share, |budget| attempts.search(budget)).map_err(|_| limit))
+                exact.or_else(|limit| {
+                    budget.with_share(share, |budget| attempts.search(Attack::AnyMove, budget)).map_err(|_| limit)
+                })
             })
         } else {
-            budget.with_share(share, |budget| attempts.search(budget))
+            budget.with_share(share, |budget| attempts.search(Attack::AnyMove, budget))
         };
         solution.unwrap_or_else(|limit| attempts.give_up(limit))
     }
@@ -95,8 +93,8 @@ impl<B: SquareSet> Attempts<'_, '_, B> {
         self.win = found.filter(|solution| !solution.keys.is_empty());
     }
 
-    fn search(&mut self, budget: &mut Budget<'_>) -> Result<Solution, Limit> {
-        let mut search = Search::new(self.root.laws(), self.asked.aim, Attack::AnyMove, budget);
+    fn search(&mut self, attack: Attack, budget: &mut Budget<'_>) -> Result<Solution, Limit> {
+        let mut search = Search::new(self.root.laws(), self.asked.aim, attack, budget);
         search.stops_if_hopeless = self.win.is_some();
         let solution = search.solve(self.root, self.asked.moves, self.finds_defences);
         self.ruled_out = self.ruled_out.max(search.ruled_out);

@@ -13,14 +13,14 @@ use super::{
 };
 use crate::{
     formats::{
-        assembly::Fault,
+        assembly::{Fault, add_padded},
         input::Stream,
         read::{
             chunker::{self, ChunkText, TextFormat, Window},
             raw_chunk::{RawChunks, ReaderSettings},
         },
     },
-    game::record::{Batch, Builder, Decoded, LONGEST_GAME, PassedOver, Region, split::Cut, trim_padding},
+    game::record::{Batch, Builder, Decoded, LONGEST_GAME, Region, split::Cut, trim_padding},
 };
 
 /// It starts with tags, and one of them is its own.
@@ -74,18 +74,7 @@ impl TextFormat for Gib {
 
     fn load(&self, ChunkText { bytes, .. }: ChunkText, batch: &mut Batch) -> io::Result<()> {
         for part in chunker::split_at(&bytes, starts(&bytes)) {
-            let game = trim_padding(part);
-            let (before, rest) = part.split_at(part.offset(game));
-            batch.pass_over(before, PassedOver::Padding);
-            if !game.is_empty() {
-                let written = Decoded::from_region(game, Region::Korea);
-                let mut record = batch.build(&written);
-                if let Err(fault) = build(&written.text, record.own_letters()) {
-                    fault.refuse("GIB", &mut record);
-                }
-                record.finish();
-            }
-            batch.pass_over(&rest[game.len()..], PassedOver::Padding);
+            add_padded(part, "GIB", Region::Korea, batch, build);
         }
         Ok(())
     }

@@ -64,6 +64,11 @@ pub(super) fn owned_by(color: Color, piece: FenPiece) -> FenPiece {
     FenPiece { letter: color.case(piece.letter.to_ascii_uppercase()) as u8, ..piece }
 }
 
+/// None for a king.
+fn slot_in_hand(letter: u8) -> Option<usize> {
+    PIECES[..HELD].iter().position(|name| name.piece.letter == letter.to_ascii_uppercase())
+}
+
 impl Grid {
     pub const EMPTY: Grid = Grid { rows: [[None; 9]; 9], hands: [[0; HELD]; 2], turn: Color::White, last: None };
 
@@ -81,7 +86,7 @@ impl Grid {
             grid[Address::of(square, geometry)] = figure.as_ref().map(symbol);
         }
         for (figure, count) in &diagram.pockets {
-            *grid.held(figure.color, figure.letter)? = *count;
+            grid.give(figure.color, symbol(figure), *count).ok()?;
         }
         Some(grid)
     }
@@ -101,10 +106,16 @@ impl Grid {
         HANDICAPS.iter().map(|&(name, _)| name).find(|name| Grid::of_handicap(name).as_ref() == Some(self))
     }
 
-    /// How many of a piece a side holds. None for a king.
-    pub fn held(&mut self, color: Color, letter: u8) -> Option<&mut u8> {
-        let index = PIECES[..HELD].iter().position(|name| name.piece.letter == letter.to_ascii_uppercase())?;
-        Some(&mut self.hands[color.index()][index])
+    /// Gives a side some of a piece to hold.
+    pub fn give(&mut self, color: Color, piece: FenPiece, amount: u8) -> Result<(), &'static str> {
+        let slot = slot_in_hand(piece.letter).filter(|_| !piece.is_form);
+        let held = &mut self.hands[color.index()][slot.ok_or("a king or a promoted piece cannot be in hand")?];
+        *held = held.saturating_add(amount);
+        Ok(())
+    }
+
+    pub fn mover_holds(&self, letter: u8) -> bool {
+        slot_in_hand(letter).is_some_and(|slot| self.hands[self.turn.index()][slot] > 0)
     }
 
     /// How many of each piece that can be held there are, on the board and in hand.
@@ -142,7 +153,8 @@ impl Grid {
     }
 
     fn change_hand(&mut self, letter: u8, change: i8) {
-        if let Some(held) = self.held(self.turn, letter) {
+        if let Some(slot) = slot_in_hand(letter) {
+            let held = &mut self.hands[self.turn.index()][slot];
             *held = held.saturating_add_signed(change);
         }
     }

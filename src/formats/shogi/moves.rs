@@ -216,7 +216,7 @@ impl Words {
             origins = fitting(&Vec::from_iter(able.iter().copied().filter(is_legal)));
         }
         let is_bare = flank.is_none() && heading.is_none() && !self.promotes && !self.piece.is_form;
-        let may_drop = is_bare && grid.clone().held(grid.turn, self.piece.letter).is_some_and(|held| *held > 0);
+        let may_drop = is_bare && grid.mover_holds(self.piece.letter);
         match origins[..] {
             [only] => Ok(Some(only)),
             [] if may_drop && (foul.is_none() || grid[to].is_none()) => Ok(None),

@@ -8,10 +8,10 @@ use nom::Offset;
 
 use crate::{
     formats::{
-        assembly::Fault,
+        assembly::{Fault, add_padded},
         read::chunker::{self, ChunkText, TextFormat, Window},
     },
-    game::record::{Batch, Builder, Decoded, LONGEST_GAME, PassedOver, Region, split::Cut, trim_padding},
+    game::record::{Batch, Builder, LONGEST_GAME, PassedOver, Region, split::Cut},
     rules::notation::script::Script,
 };
 
@@ -39,16 +39,9 @@ impl TextFormat for Records {
                 batch.pass_over(part, PassedOver::Comment);
                 continue;
             }
-            let game = trim_padding(part);
-            let (before, rest) = part.split_at(part.offset(game));
-            batch.pass_over(before, PassedOver::Padding);
-            let written = Decoded::from_region(game, Region::Japan);
-            let mut record = batch.build(&written);
-            if let Err(fault) = (self.build)(&written.text, record.own_letters().script(self.script)) {
-                fault.refuse(self.name, &mut record);
-            }
-            record.finish();
-            batch.pass_over(&rest[game.len()..], PassedOver::Padding);
+            add_padded(part, self.name, Region::Japan, batch, |text, record| {
+                (self.build)(text, record.script(self.script))
+            });
         }
         Ok(())
     }

@@ -1,7 +1,5 @@
 //! USI, in which shogi's engines write moves: `7g7f`, `8h2b+`, `P*5e`.
 
-use std::fmt;
-
 use nom::{
     Parser,
     branch::alt,
@@ -55,12 +53,6 @@ impl Usi {
         if let Usi::Step { promotes: true, .. } = self {
             out.push('+');
         }
-    }
-}
-
-impl fmt::Display for Address {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", self.file, char::from(b'a' + self.rank - 1))
     }
 }
 

@@ -227,11 +227,7 @@ fn place(grid: &mut Grid, color: Color, placement: Placement) -> Result<(), Stri
                 return Err(format!("it puts a second piece on {}", Script::Csa.square(square)));
             }
         }
-        Placement::Hand(piece) => {
-            let held = grid.held(color, piece.letter).filter(|_| !piece.is_form);
-            let held = held.ok_or("a king or a promoted piece cannot be in hand")?;
-            *held = held.saturating_add(1);
-        }
+        Placement::Hand(piece) => grid.give(color, piece, 1)?,
         Placement::Rest => {
             let left =
                 USUAL.material().into_iter().zip(grid.material()).map(|(all, placed)| all.saturating_sub(placed));

@@ -39,9 +39,7 @@ impl<'t> Start<'t> {
         };
         for (color, pieces, line) in &self.hands {
             for &(piece, amount) in pieces {
-                let held = grid.held(*color, piece.letter).filter(|_| !piece.is_form);
-                let held = held.ok_or((*line, "a king or a promoted piece cannot be in hand".into()))?;
-                *held = held.saturating_add(amount);
+                grid.give(*color, piece, amount).map_err(|why| (*line, why.into()))?;
             }
         }
         grid.turn = self.turn.map_or(grid.turn, |(turn, _)| turn);

@@ -18,10 +18,7 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
         let position = self.position;
         let [us, _] = self.sides();
         let pieces = |kind| position.pieces(position.turn(), kind) & from;
-        let gap = |square| {
-            let (files, ranks) = position.laws().geometry.distance(square, to);
-            files.abs() + ranks.abs()
-        };
+        let gap = |square| self.gap(square, to);
         let Some(kind) = kinds
             .iter()
             .flat_map(|kind| pieces(kind).squares())
@@ -44,6 +41,12 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
             return self.no_letter(step.promotion);
         }
         self.why_unreached(pieces(kind), kind, to)
+    }
+
+    /// The files and ranks between two squares, added up.
+    fn gap(&self, from: Square, to: Square) -> i8 {
+        let (files, ranks) = self.position.laws().geometry.distance(from, to);
+        files.abs() + ranks.abs()
     }
 
     /// Why none of some pieces of a kind can go to a square.
@@ -111,7 +114,6 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
     fn movement(&self, pieces: B, to: Square) -> String {
         const MOST_SQUARES: usize = 8;
         let position = self.position;
-        let geometry = self.position.laws().geometry;
         let moves = position.legal_moves();
         let targets = |from| {
             moves
@@ -119,10 +121,7 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
                 .filter(move |mv| mv.from == from && matches!(mv.action, Action::Step | Action::EnPassant))
                 .map(|mv| mv.to)
         };
-        let gap = |square| {
-            let (files, ranks) = geometry.distance(square, to);
-            files.abs() + ranks.abs()
-        };
+        let gap = |square| self.gap(square, to);
         let from = pieces
             .squares()
             .min_by_key(|&from| (targets(from).map(gap).min().unwrap_or(i8::MAX), gap(from)))
