@@ -7,10 +7,13 @@ use std::{
     sync::Arc,
 };
 
-use adli::{Color, Position, Ruleset};
+use adli::{Color, Position, Reader, Ruleset};
 use fastrand::Rng;
 
-use crate::measure::{Result, Runner};
+use crate::{
+    measure::{Result, Runner},
+    slips::{Slip, numbered},
+};
 
 pub const ADLI: &str = env!("CARGO_BIN_EXE_adli");
 
@@ -28,6 +31,43 @@ impl Input {
         let (mut file, path) = tempfile::Builder::new().suffix(".pgn").tempfile_in(folder)?.keep()?;
         (0..times).try_for_each(|_| file.write_all(text))?;
         Ok(Input { path: path.to_string_lossy().into(), megabytes: (times * text.len()) as f64 / 1e6 })
+    }
+
+    /// The games of a text, again and again up to the size. One in a hundred has a slip of its own, which breaks it.
+    pub fn with_slips(folder: &Path, text: &[u8], megabytes: u64) -> Result<Input> {
+        let mut reader = Reader::new(text);
+        let mut games = Vec::new();
+        while let Some(game) = reader.next_game()? {
+            if game.is_valid() && game.tag("FEN").is_none() {
+                let quoted = |value: &str| value.replace('\\', "\\\\").replace('"', "\\\"");
+                let tags: String =
+                    game.tags().map(|(name, value)| format!("[{name} \"{}\"]\n", quoted(&value))).collect();
+                games.push((tags, game.moves(), game.result().map_or("*".into(), |result| result.to_string())));
+            }
+        }
+        if games.iter().all(|(_, moves, _)| moves.len() < 20) {
+            return Err("this race needs games of twenty plies or more".into());
+        }
+        let mut random = Rng::with_seed(1);
+        let mut slips = Slip::ALL.into_iter().cycle().peekable();
+        let mut all = String::new();
+        let mut broken = 0;
+        for (number, (tags, moves, result)) in games.iter().cycle().enumerate() {
+            let record = |moves: &[String]| format!("{tags}\n{}{result}\n\n", numbered(moves));
+            let mut slipped = moves.clone();
+            let is_broken = broken <= number / 100
+                && slips.peek().and_then(|slip| slip.make(&mut slipped, &mut random)).is_some()
+                && Reader::new(record(&slipped).as_bytes()).next_game()?.is_some_and(|game| !game.is_valid());
+            if is_broken {
+                broken += 1;
+                slips.next();
+            }
+            all += &record(if is_broken { &slipped } else { moves });
+            if all.len() as u64 >= megabytes * 1_000_000 {
+                break;
+            }
+        }
+        Input::repeated(folder, all.as_bytes(), 0)
     }
 
     /// `FILE` among the words stands for the input.

@@ -2,6 +2,7 @@
 
 mod input;
 mod measure;
+mod slips;
 
 use std::{
     env, fs,
@@ -63,6 +64,8 @@ enum Race {
     Tables,
     /// Searches of each kind
     Search,
+    /// `fix --guess` against `fix`, where one game in a hundred has a slip
+    Guess,
     /// `check` on the same games in each format
     Formats,
     /// Two threads against two runs side by side, on one file, on many small ones and on compressed ones
@@ -146,6 +149,11 @@ fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: 
                 for search in SEARCHES {
                     runners.extend(options.builds(&input, &format!("find -j 1 --format csv '{search}")));
                 }
+                report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
+            }
+            Race::Guess => {
+                let slipped = Input::with_slips(folder, text, options.size)?;
+                let runners = ["fix -q -j 1", "fix -q -j 1 --guess"].map(|job| slipped.adli(job));
                 report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
             }
             Race::Formats => {

@@ -165,8 +165,9 @@ def read(paths: _Paths, **options: Unpack[Options]) -> Iterator[Game]:
 def fix(paths: _Paths, output: _Path | None = None, *, guess: bool = False, **options: Unpack[Options]) -> Fixed:
     """Repairs what can be repaired, and leaves all else byte for byte.
 
-    The games go to `output`, whole or not at all, or else to the result's `pgn`. `guess` also repairs a typo or a wrong
-    result, where the replay shows how. `help(adli.Options)` lists the options.
+    The games go to `output`, whole or not at all, or else to the result's `pgn`. `guess` also restores mistyped,
+    swapped and missing moves and a wrong result, where the replay shows how.
+    `help(adli.Options)` lists the options.
     """
     return _adli.fix(_adli.Scan(paths, **options), output, guess)
 

@@ -40,7 +40,7 @@ Examples:
 )]
 #[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Fix {
-    /// Also repair a typo, a wrong result or an electronic board's last king move, where the replay shows how
+    /// Also restore mistyped, swapped and missing moves and a wrong result, where the replay shows how
     #[arg(long, help_heading = "Repairs")]
     guess: bool,
     /// Make the certain repairs too when editing tags, which otherwise changes nothing else

@@ -19,6 +19,9 @@ pub(super) enum Repair {
     Number,
     Result,
     Typo,
+    Piece,
+    Swap,
+    Gap,
     KingMove,
 }
 
@@ -46,6 +49,9 @@ impl Repair {
             Repair::Number => "number",
             Repair::Result => "result",
             Repair::Typo => "typo",
+            Repair::Piece => "piece",
+            Repair::Swap => "swap",
+            Repair::Gap => "gap",
             Repair::KingMove => "king-move",
         }
     }
@@ -70,7 +76,11 @@ impl Edit {
     }
 
     pub fn companion(at: usize, text: impl Into<String>) -> Edit {
-        Edit { span: Span::new(at, at), text: text.into(), repair: None }
+        Edit::companion_for(Span::new(at, at), text)
+    }
+
+    pub fn companion_for(span: Span, text: impl Into<String>) -> Edit {
+        Edit { span, text: text.into(), repair: None }
     }
 
     /// What it does to `text`, for a report.

@@ -15,7 +15,6 @@ mod results;
 mod revision;
 mod tags;
 mod target;
-mod typo;
 
 pub(crate) use chunk::RepairedChunk;
 pub(crate) use options::{RepairLevel, RepairOptions};

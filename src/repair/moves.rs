@@ -14,7 +14,9 @@ use crate::{
 /// `is_touched` says that the game has been changed already.
 pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     // In an invalid game, a mark or a number that does not fit may be the one trace of the slip.
-    if !game.is_valid() {
+    // So it may where `--` was put for a move that could not be read.
+    let has_wrong_marks = game.has(Code::WrongCheckMark) || game.has(Code::WrongCaptureMark);
+    if !game.is_valid() || (has_wrong_marks && game.has(Code::NullMove)) {
         return Vec::new();
     }
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];

@@ -6,7 +6,7 @@ use super::{
     edit,
     edit::{Draft, Edit, Repair},
     guess,
-    guess::Guess,
+    guess::Keyboard,
     moves,
     options::{RepairLevel, RepairOptions},
     results, tags,
@@ -43,6 +43,12 @@ impl Pass {
 /// Repairs games. Each thread has its own.
 pub(crate) struct Repairer {
     options: RepairOptions,
+    pub(super) rereader: Rereader,
+    keyboard: Keyboard,
+}
+
+/// Judges the texts that edits make.
+pub(super) struct Rereader {
     scratch: Batch,
     replayer: Replayer,
     /// For moves that have been respelled, whatever language the input was said to be in.
@@ -76,12 +82,13 @@ struct Baseline {
 }
 
 /// Finds the next edits for one game.
-struct Planner {
+struct Planner<'k> {
     passes: &'static [Pass],
     level: RepairLevel,
     newline: &'static str,
     /// The repairs that were found but not made.
     doubt: Option<String>,
+    keyboard: &'k mut Keyboard,
 }
 
 impl Repairer {
@@ -93,12 +100,12 @@ impl Repairer {
             resolver.default_rules.clone(),
             letters,
         );
-        Repairer {
-            options,
+        let rereader = Rereader {
             scratch: Batch::default(),
             replayer: Replayer::new(resolver.clone()),
             english: Replayer::new(Arc::new(english)),
-        }
+        };
+        Repairer { options, rereader, keyboard: Keyboard::default() }
     }
 
     /// `original` is the record before the user's edits to its tags. `newline` is for a game that has no line ending of
@@ -145,6 +152,7 @@ impl Repairer {
             level,
             newline: newline_of(record.text.as_bytes()).unwrap_or(newline),
             doubt: None,
+            keyboard: &mut self.keyboard,
         };
         let mut proposal = planner.next(game, recoding.is_some());
         let mut repaired = Repaired { fault: fault(game, planner.doubt.as_deref()), ..Repaired::default() };
@@ -163,7 +171,7 @@ impl Repairer {
             let Some((pass, edits)) = proposal else { break };
             let text = edit::apply(&draft.text, &edits);
             let is_respelled = repaired.is_respelled || pass == Pass::Moves;
-            let revised = text.and_then(|text| Some((self.reread(record, &text, is_respelled)?, text)));
+            let revised = text.and_then(|text| Some((self.rereader.reread(record, &text, is_respelled)?, text)));
             let game = match revised.filter(|(game, _)| baseline.allows(game, pass)) {
                 Some((game, text)) => {
                     let earlier = draft.changes.len();
@@ -177,7 +185,7 @@ impl Repairer {
                 }
                 None => {
                     planner.skip();
-                    let Some(game) = self.reread(record, &draft.text, repaired.is_respelled) else { break };
+                    let Some(game) = self.rereader.reread(record, &draft.text, repaired.is_respelled) else { break };
                     game
                 }
             };
@@ -186,7 +194,9 @@ impl Repairer {
         }
         Repaired { text: (!draft.changes.is_empty()).then_some(draft.text), changes: draft.changes, ..repaired }
     }
+}
 
+impl Rereader {
     /// Judges a text that stands in for a record. None unless all of it is one game.
     pub(super) fn reread(&mut self, record: &Record<'_>, text: &str, is_respelled: bool) -> Option<Game<'_>> {
         self.scratch.recycle();
@@ -196,7 +206,7 @@ impl Repairer {
     }
 }
 
-impl Planner {
+impl Planner<'_> {
     /// The edits of the first pass that has any, in the order of the text.
     fn next(&mut self, game: &Game<'_>, is_touched: bool) -> Option<(Pass, Vec<Edit>)> {
         while let Some(&pass) = self.passes.first() {
@@ -226,9 +236,10 @@ impl Planner {
         if self.level != RepairLevel::Guessing {
             return Vec::new();
         }
-        let Some(Guess { edits, doubt }) = guess::guess(game) else { return Vec::new() };
-        self.doubt = Some(doubt);
-        edits
+        guess::guess(game, self.keyboard).unwrap_or_else(|doubt| {
+            self.doubt = Some(doubt);
+            Vec::new()
+        })
     }
 }
 

@@ -148,7 +148,7 @@ impl Revision {
     fn push(&mut self, record: &Record<'_>, repaired: &Repaired, repairer: &mut Repairer) {
         if record.is_converted() {
             let text = repaired.text.as_deref().unwrap_or(record.text);
-            match repairer.reread(record, text, repaired.is_respelled) {
+            match repairer.rereader.reread(record, text, repaired.is_respelled) {
                 Some(game) => self.encoder.get_or_insert_with(Encoder::pgn).encode_bytes(&game, &mut self.text),
                 None => self.text.extend([text, "\n\n"].concat().bytes()),
             }

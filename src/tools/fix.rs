@@ -23,7 +23,8 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct FixOptions {
-    /// Also repairs a typo, a wrong result or an electronic board's last king move, where the replay shows how.
+    /// Also restores mistyped, swapped and missing moves, a wrong result and an electronic board's last king move, where
+    /// the replay shows how.
     pub guess: bool,
 }
 

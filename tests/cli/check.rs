@@ -303,7 +303,7 @@ fn chinese_moves_show_their_encoding() {
 #[test]
 fn help_names_the_likely_cause() {
     for (moves, expected) in [
-        ("1. e4 e5 2. Nf3 3. Bb5", "White could play this, so Black's move 2 may be missing"),
+        ("1. e4 e5 2. Nf3 3. Bb5", "`adli fix --guess` looks for what fits"),
         ("1. e4 e5 thinks", "if this is a remark, put it in braces: {thinks}"),
         ("1. P-K5 P-K4", "the nearest legal moves are P-K3 and P-K4"),
         ("1. 5254 5755", "numeric notation is not read"),

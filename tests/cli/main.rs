@@ -16,6 +16,7 @@ mod output;
 mod parquet;
 mod rules;
 mod show;
+mod slips;
 mod solve;
 mod stats;
 mod stored;

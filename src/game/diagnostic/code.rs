@@ -204,6 +204,11 @@ codes! {
     ///
     /// A fault of a kind that is not yet listed is still reported.
     Warning TooManyFaults = "too-many-faults",
+    /// The move numbers show that a move is left out.
+    ///
+    /// A `?` in its place stands for a move that could not be read. Without one, a line that replays
+    /// all the same is only misnumbered. `adli fix --guess` looks for the move that fits.
+    Error MissingMove = "missing-move",
 }
 
 impl Code {

@@ -2,11 +2,7 @@
 
 use memchr::{memchr_iter, memrchr_iter, memrchr2};
 
-use super::{
-    grammar,
-    lexer::{Lexer, starts_bare_game},
-    space::starts_line,
-};
+use super::{grammar, lexer::Lexer, space::starts_line, starts::starts_bare_game};
 
 /// What to do with a window of text that starts between games, and that more text follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,8 +55,11 @@ fn bare_cut(window: &[u8]) -> Option<usize> {
     if memchr::memchr3(b'{', b'(', b'[', window).or_else(|| memchr::memchr2(b';', b'%', window)).is_some() {
         return None;
     }
-    let follows_result =
-        |&at: &usize| window[..at].trim_ascii_end().rsplit(|&byte| byte == b' ').next().is_some_and(is_result);
+    let follows_result = |&at: &usize| {
+        let before = window[..at].trim_ascii_end();
+        let line = memrchr2(b'\n', b'\r', before).map_or(before, |end| before[end..].trim_ascii_start());
+        line.rsplit(|&byte| byte == b' ').next().is_some_and(is_result) && grammar::player_line(line, 0).is_none()
+    };
     // The last is passed over, since the window may end within its first moves.
     let at = memchr::memmem::rfind_iter(window, b"\n1. ").map(|at| at + 1).filter(follows_result).nth(1)?;
     starts_bare_game(window, at).then_some(at)

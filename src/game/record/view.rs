@@ -122,9 +122,12 @@ impl<'b> Record<'b> {
         self.tags.iter().find(|tag| self.slice(tag.name).eq_ignore_ascii_case(name)).map(|tag| tag.value(self.text))
     }
 
-    /// A tag with its brackets.
+    /// A tag with its brackets, or the whole of a line such as `White: Ash`.
     pub fn tag_range(&self, tag: &Tag) -> Range<usize> {
-        let opening = self.text[..tag.name.start as usize].rfind('[').unwrap_or_default();
+        let before = &self.text[..tag.name.start as usize];
+        let Some(opening) = before.rfind('[').filter(|&bracket| before[bracket + 1..].trim().is_empty()) else {
+            return before.len()..tag.value.end as usize;
+        };
         opening..grammar::tag_end(self.text.as_bytes(), opening)
     }
 

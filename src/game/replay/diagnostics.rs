@@ -35,6 +35,12 @@ impl Diagnostics {
         self.seen = 0;
     }
 
+    /// Takes back all but the first faults.
+    pub fn truncate(&mut self, kept: usize) {
+        self.diagnostics.truncate(kept);
+        self.seen = self.diagnostics.iter().fold(0, |seen, diagnostic| seen | 1 << diagnostic.code.index());
+    }
+
     #[inline]
     pub fn has(&self, code: Code) -> bool {
         self.seen & 1 << code.index() != 0

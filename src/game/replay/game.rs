@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, sync::Arc};
 
-use super::{reading::Reading, resolver::fen_of, search};
+use super::{reading::Reading, resolver::fen_of};
 use crate::{
     game::{
         diagnostic::{Code, Diagnostic},
@@ -12,12 +12,7 @@ use crate::{
         board::{Color, Outcome},
         engine::{Claim, Claims, Ending, EndingRule, Finish, Kinds, Move, Stalemate},
         notation::san::San,
-        play::{
-            Board, Spelling,
-            board::AnyPosition,
-            descriptive::{Describer, FILES, KingSides},
-            resolve::MoveReader,
-        },
+        play::{Board, Spelling, board::AnyPosition, descriptive::KingSides},
         ruleset::{Alphabet, Ruleset, at_any_width},
     },
 };
@@ -181,25 +176,10 @@ impl<'a> Game<'a> {
     pub(crate) fn resolve(&self, board: &Board<'_>, san: San) -> Option<Move> {
         let ruleset = board.ruleset();
         let letters = &self.reading.letters(ruleset);
-        let reader = MoveReader { ruleset, letters, first_rank: self.reading.first_rank };
+        let reader = self.reading.reader(ruleset, letters);
         at_any_width!(AnyPosition, &board.position, position => {
             if position.is_closed() { None } else { reader.resolve(position, san).ok() }
         })
-    }
-
-    /// The legal moves that a token could name on a board, wherever its pieces came from.
-    pub(crate) fn meanings(&self, board: &Board<'_>, token: &Token, sides: KingSides) -> Vec<Move> {
-        match (search::written(&self.record, token), token.kind) {
-            (Some(written), _) if board.ruleset().geometry().files == FILES => {
-                let letters = self.reading.letters(board.ruleset());
-                let meanings = at_any_width!(AnyPosition, &board.position, position => {
-                    (!position.is_closed()).then(|| Describer { position, sides, lineage: None }.meanings(&letters, written))
-                });
-                meanings.into_iter().flatten().map(|meaning| meaning.mv).collect()
-            }
-            (_, TokenKind::Move(san)) => Vec::from_iter(self.resolve(board, san)),
-            _ => Vec::new(),
-        }
     }
 
     /// Whether any of its moves is in descriptive notation.

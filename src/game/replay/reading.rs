@@ -7,8 +7,12 @@ use crate::{
     game::record::{Known, Record, TokenKind},
     rules::{
         board::{Color, SquareSet},
-        notation::language::{LANGUAGES, Language},
-        play::{Board, board::AnyPosition, descriptive::KingSides},
+        notation::{
+            language::{LANGUAGES, Language},
+            san::{Marks, NO_LETTER, San, Step, UNSAID},
+            typing::Typing,
+        },
+        play::{Board, board::AnyPosition, descriptive::KingSides, resolve::MoveReader},
         ruleset::{Letters, Ruleset, at_any_width},
     },
 };
@@ -27,6 +31,7 @@ pub(crate) struct Reading {
     /// Whether the pawn's letter means a promoted pawn.
     pub promoted_as_pawn: bool,
     pub notation: InputNotation,
+    pub typing: Typing,
 }
 
 impl Reading {
@@ -36,12 +41,20 @@ impl Reading {
             InputLetters::Fixed(language) if !language.is_english() => Some(language),
             _ => None,
         };
-        Reading { start: 0, language, first_rank: 1, free_castling: false, promoted_as_pawn: false, notation }
+        Reading {
+            start: 0,
+            language,
+            first_rank: 1,
+            free_castling: false,
+            promoted_as_pawn: false,
+            notation,
+            typing: Typing::Usual,
+        }
     }
 
     /// What each letter of the moves means.
     #[inline]
-    pub(super) fn letters(self, ruleset: &Ruleset) -> Cow<'_, Letters> {
+    pub fn letters(self, ruleset: &Ruleset) -> Cow<'_, Letters> {
         let laws = ruleset.laws();
         match (self.language, laws.pawn) {
             (Some(language), _) => Cow::Owned(ruleset.names.letters_in(language)),
@@ -53,6 +66,42 @@ impl Reading {
             }
             (None, _) => Cow::Borrowed(&ruleset.names.letters),
         }
+    }
+
+    /// Reads moves in this way. `letters` are its [own](Self::letters).
+    #[inline]
+    pub fn reader<'r>(self, ruleset: &'r Ruleset, letters: &'r Letters) -> MoveReader<'r> {
+        MoveReader { ruleset, letters, first_rank: self.first_rank, typing: self.typing }
+    }
+
+    /// The same with the typing that a record's moves show, if that is not the usual one. `has_failed` lets weaker
+    /// signs count.
+    #[cold]
+    pub(super) fn as_typed(self, ruleset: &Ruleset, record: &Record<'_>, has_failed: bool) -> Option<Reading> {
+        let steps = || {
+            record.tokens.iter().filter_map(|token| match token.kind {
+                TokenKind::Move(San::Step(step)) if !step.is_coordinates() => Some((step, record.slice(token.span))),
+                _ => None,
+            })
+        };
+        let mut lettered = steps().filter(|(step, _)| step.letter != NO_LETTER);
+        let typing = if lettered.all(|(_, text)| text.starts_with(|first: char| first.is_ascii_lowercase())) {
+            let letters = self.letters(ruleset);
+            let names_piece =
+                |step: Step| step.from_file != UNSAID && letters.kind(b'A' + step.from_file).some().is_some();
+            let is_no_file = |step: Step| has_failed || step.from_file >= ruleset.geometry().files;
+            steps().any(|(step, _)| names_piece(step) && is_no_file(step)).then_some(Typing::SmallLetters)
+        } else {
+            let is_russian = |step: Step, text: &str| {
+                step.marks.has(Marks::OTHER_LETTER)
+                    && text.starts_with(['К', 'K', 'Ф', 'Л', 'С'])
+                    && !text.starts_with("Kt")
+            };
+            // Where the king has its two letters, a `K` alone is the knight.
+            let is_sign = |(step, text): (Step, &str)| is_russian(step, text) && (has_failed || step.letter == b'K');
+            steps().any(is_sign).then_some(Typing::LookAlikes)
+        };
+        Some(Reading { typing: typing?, ..self })
     }
 
     /// The half of the board in which each king starts: in the game's FEN, if that has all the pieces, or else in

@@ -17,7 +17,7 @@ use crate::{
     },
     rules::{
         engine::{Finish, Move},
-        play::{Board, board::AnyPosition, resolve::MoveReader},
+        play::{Board, board::AnyPosition},
         ruleset::{Ruleset, at_any_width, fen::FenError},
     },
     sort::ColdSort,
@@ -155,6 +155,9 @@ impl ReplayBuffers {
             Ok(candidate) if is_readable => {
                 let mut under = (candidate.ruleset, Reading::usual(candidate.letters, candidate.resolver.notation));
                 progress = self.attempt(&record, under.0, under.1, &mut end);
+                if !progress.complete || self.report.has(Code::SloppyNotation) {
+                    progress = self.try_typing(&record, &mut under, progress, &mut end);
+                }
                 if !progress.complete
                     || (progress.lost_castling && (names_rook_files(&record) || under.0.spec.lookalike.is_some()))
                 {
@@ -245,7 +248,7 @@ impl ReplayBuffers {
             }
         };
         let letters = reading.letters(ruleset);
-        let reader = MoveReader { ruleset, letters: &letters, first_rank: reading.first_rank };
+        let reader = reading.reader(ruleset, &letters);
         at_any_width!(AnyPosition, &mut board.position, position => {
             let first_ply = position.ply();
             let mut walker = LineReplay {
@@ -287,6 +290,25 @@ impl ReplayBuffers {
                 None
             }
         }
+    }
+
+    /// Reads a record again if it is typed in a way of its own, and keeps that reading unless it gets less far.
+    #[inline(never)]
+    fn try_typing<'r>(
+        &mut self,
+        record: &Record<'_>,
+        (ruleset, reading): &mut (&'r Arc<Ruleset>, Reading),
+        usual: ReplayProgress,
+        end: &mut Option<Board<'r>>,
+    ) -> ReplayProgress {
+        let Some(typed) = reading.as_typed(ruleset, record, !usual.complete) else { return usual };
+        let progress = self.attempt(record, ruleset, typed, end);
+        let is_ambiguous = self.report.has(Code::AmbiguousMove);
+        if progress.plies < usual.plies && !is_ambiguous {
+            return self.attempt(record, ruleset, *reading, end);
+        }
+        *reading = typed;
+        progress
     }
 
     /// After the usual reading has failed: settles on the best other, and suggests other rules.

@@ -122,7 +122,12 @@ impl DescriptiveSearch {
                     Describer { position, sides, lineage: Some(lineage) }.meanings(reader.letters, written)
                 }
                 (None, TokenKind::Move(san)) => {
-                    Vec::from_iter(reader.resolve(position, san).map(|mv| Meaning { mv, penalty: 0 }))
+                    let mut meanings = Vec::new();
+                    reader.each_match(position, san, |mv| meanings.push(Meaning { mv, penalty: 0 })).ok();
+                    if meanings.len() > 1 && !reader.leaves_open(position, san) {
+                        meanings.clear();
+                    }
+                    meanings
                 }
                 _ => Vec::new(),
             };

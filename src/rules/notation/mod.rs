@@ -12,6 +12,7 @@ pub(crate) mod relative;
 pub(crate) mod result;
 pub(crate) mod san;
 pub(crate) mod script;
+pub(crate) mod typing;
 pub(crate) mod usi;
 
 use nom::{

@@ -9,7 +9,7 @@ use nom::{
     branch::alt,
     bytes::complete::tag,
     character::complete::{one_of, satisfy},
-    combinator::{consumed, map_opt, not, opt, peek, success, value},
+    combinator::{consumed, map_opt, not, opt, peek, success, value, verify},
     sequence::{delimited, preceded, terminated},
 };
 
@@ -52,6 +52,7 @@ pub(crate) struct Step {
     pub from_file: u8,
     pub from_rank: u8,
     pub file: u8,
+    /// Unsaid in a pawn's capture such as `cd`.
     pub rank: u8,
     /// The letter after the target: the piece that it becomes, or one that enters behind it.
     pub promotion: u8,
@@ -87,6 +88,8 @@ impl Marks {
     pub const UNUSUAL: Marks = Marks(32);
     /// A slash stands before the last letter, as it should only where that piece is gated.
     pub const SLASH: Marks = Marks(64);
+    /// Its piece is not written as one Latin capital.
+    pub const OTHER_LETTER: Marks = Marks(128);
 
     #[inline(always)]
     pub fn has(self, any: Marks) -> bool {
@@ -135,6 +138,11 @@ impl San {
         is_unmarked.then_some(self)
     }
 
+    /// Whether it is a pawn's capture that names only two files, and so may as well be a word, as `de` is.
+    pub fn is_only_files(self) -> bool {
+        matches!(self, San::Step(step) if step.rank == UNSAID)
+    }
+
     /// The piece letters that the move uses.
     pub fn letters(self) -> impl Iterator<Item = u8> {
         let letters = match self {
@@ -151,6 +159,11 @@ impl Step {
     /// Whether it gives two squares and no letter, as `g1f3` does.
     pub fn is_coordinates(self) -> bool {
         self.letter == NO_LETTER && self.from_file != UNSAID && self.from_rank != UNSAID
+    }
+
+    /// Whether it names a piece and one half of its square, as `Nbd2` and `R1a3` do.
+    pub fn names_part_of_origin(self) -> bool {
+        self.letter != NO_LETTER && (self.from_file == UNSAID) != (self.from_rank == UNSAID)
     }
 
     /// Whether it is two squares and a plus sign, with which engines promote a piece that has a promoted form.
@@ -174,6 +187,7 @@ pub(crate) fn san(input: &[u8]) -> Parsed<'_, San> {
         terminated(capital_coordinates.map(San::Step), word_end),
         terminated(usi::usi.map(San::Usi), word_end),
         relative::chinese.map(San::Relative),
+        terminated(typed_step.map(San::Step), ends()),
     ))
     .parse(input)
 }
@@ -184,19 +198,84 @@ fn step(input: &[u8]) -> Parsed<'_, Step> {
     let with_origin = (opt(file), opt(rank), link, file, rank);
     let without = (file, rank).map(|(file, rank)| (None, None, Marks::NONE, file, rank));
     let (input, (from_file, from_rank, link, file, rank)) = alt((with_origin, without)).parse(input)?;
-    let spelling = spelling | Marks::LOOSE.when(!start[..start.offset(input)].is_ascii());
-    let coordinates = from_file.is_some() && from_rank.is_some();
-    let (input, promoted) = opt(|input| promotion(input, coordinates)).parse(input)?;
+    let marks = spelling | link | Marks::LOOSE.when(!start[..start.offset(input)].is_ascii());
+    let (from_file, from_rank) = (from_file.unwrap_or(UNSAID), from_rank.unwrap_or(UNSAID));
+    rest_of_step(input, Step { letter, from_file, from_rank, file, rank, promotion: NO_LETTER, marks })
+}
+
+/// Adds what follows a step's target.
+fn rest_of_step(input: &[u8], step: Step) -> Parsed<'_, Step> {
+    let (has_file, has_rank) = (step.from_file != UNSAID, step.from_rank != UNSAID);
+    let (input, promoted) = opt(|input| promotion(input, has_file && has_rank)).parse(input)?;
     let (promotion, promotion_spelling) = promoted.unwrap_or((NO_LETTER, Marks::NONE));
     let (input, suffix) = suffix(input)?;
 
-    let marks = spelling | link | promotion_spelling | suffix;
-    let odd_pawn = letter == NO_LETTER && from_file.is_some() != marks.has(Marks::CAPTURE);
-    let unusual = marks.has(Marks::LOOSE) || promoted.is_some() || from_rank.is_some() || odd_pawn;
-    let marks = marks | Marks::HINTED.when(letter != NO_LETTER && from_file.is_some()) | Marks::UNUSUAL.when(unusual);
-    let from_file = from_file.unwrap_or(UNSAID);
-    let from_rank = from_rank.unwrap_or(UNSAID);
-    Ok((input, Step { letter, from_file, from_rank, file, rank, promotion, marks }))
+    let marks = step.marks | promotion_spelling | suffix;
+    let odd_pawn = step.letter == NO_LETTER && has_file != marks.has(Marks::CAPTURE);
+    let unusual = marks.has(Marks::LOOSE) || promoted.is_some() || has_rank || odd_pawn;
+    let marks = marks | Marks::HINTED.when(step.letter != NO_LETTER && has_file) | Marks::UNUSUAL.when(unusual);
+    Ok((input, Step { promotion, marks, ..step }))
+}
+
+/// A step as only people type it.
+fn typed_step(input: &[u8]) -> Parsed<'_, Step> {
+    alt((spaced_step, small_step, capture_by_files)).parse(input)
+}
+
+/// A long move with spaces in it: `R h4 - h8`, and Game Courier's `p d7-d6`.
+pub(crate) fn spaced_step(input: &[u8]) -> Parsed<'_, Step> {
+    let piece = terminated(alt((letter, small_piece)), opt(tag(" ")));
+    let square = || (file, rank);
+    let link = delimited(opt(gap), verify(link, |&link| link != Marks::NONE), opt(gap));
+    let origin = alt(((piece, square()), (success((NO_LETTER, Marks::NONE)), square())));
+    let (rest, (((letter, spelling), (from_file, from_rank)), link, (file, rank))) =
+        (origin, link, square()).parse(input)?;
+    // `N` also marks the move before it as a novelty. No knight then makes this one.
+    let (across, along) = (from_file.abs_diff(file), from_rank.abs_diff(rank));
+    if input.starts_with(b"N ") && (across == 0 || along == 0 || across == along) {
+        return Err(nom::Err::Error(()));
+    }
+    let marks = spelling | link | Marks::LOOSE;
+    terminated(
+        |input| rest_of_step(input, Step { letter, from_file, from_rank, file, rank, promotion: NO_LETTER, marks }),
+        word_end,
+    )
+    .parse(rest)
+}
+
+/// Whether a text starts with a dash and a space.
+pub(crate) fn starts_with_lone_dash(input: &[u8]) -> bool {
+    (dash, gap).parse(input).is_ok()
+}
+
+/// A move in small letters that names both a piece and its file, as `nbd2` does, or that promotes, as `e8q` does.
+fn small_step(input: &[u8]) -> Parsed<'_, Step> {
+    let loose = Marks::LOOSE | Marks::UNUSUAL;
+    let lettered = map_opt((small_piece, step), |((letter, spelling), step)| {
+        let is_hinted = step.letter == NO_LETTER && step.from_file != UNSAID;
+        is_hinted.then_some(Step { letter, marks: step.marks | spelling | loose | Marks::HINTED, ..step })
+    });
+    let promoting = map_opt((step, one_of("qrbn"), suffix), |(step, piece, marks)| {
+        let may_promote = step.letter == NO_LETTER && step.promotion == NO_LETTER && matches!(step.rank, 1 | 8);
+        let promotion = piece.to_ascii_uppercase() as u8;
+        may_promote.then_some(Step { promotion, marks: step.marks | marks | loose, ..step })
+    });
+    alt((lettered, promoting)).parse(input)
+}
+
+/// A pawn's capture that names only its two files: `cd` or `cxd`. They are neighbours, as the letters of few words are.
+fn capture_by_files(input: &[u8]) -> Parsed<'_, Step> {
+    const LAST_FILE: u8 = b'j' - b'a';
+    let are_neighbours = |&(from, _, to): &(u8, Marks, u8)| from.abs_diff(to) == 1 && from.max(to) <= LAST_FILE;
+    let (input, (from_file, _, file)) = verify((file, link, file), are_neighbours).parse(input)?;
+    let marks = Marks::CAPTURE | Marks::LOOSE;
+    let step =
+        Step { letter: NO_LETTER, from_file, from_rank: UNSAID, file, rank: UNSAID, promotion: NO_LETTER, marks };
+    rest_of_step(input, step)
+}
+
+fn small_piece(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
+    small_letter.map(|letter| (letter, Marks::LOOSE | Marks::OTHER_LETTER)).parse(input)
 }
 
 fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
@@ -213,18 +292,24 @@ fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
         ("♝", b'B'),
         ("♞", b'N'),
         ("♟", b'P'),
+        // The Russian king, with either of its letters in Cyrillic or as the Latin one that looks the same.
         ("Кр", b'K'),
+        ("Кp", b'K'),
+        ("Kр", b'K'),
+        ("Kp", b'K'),
         ("Ф", b'Q'),
         ("Л", b'R'),
         ("С", b'B'),
         ("К", b'N'),
     ];
+    let other = Marks::LOOSE | Marks::OTHER_LETTER;
+    let mut foreign =
+        terminated(|input| one_of_table(FOREIGN, input), opt(tag("\u{FE0E}"))).map(|letter| (letter, other));
     match input {
-        [b'K', b't', rest @ ..] => Ok((rest, (b'N', Marks::LOOSE))),
+        [b'K', b't', rest @ ..] => Ok((rest, (b'N', other))),
+        [b'K', b'p', next, ..] if !next.is_ascii_digit() => foreign.parse(input),
+        [b'K', 0xD1, 0x80, ..] | [0x80..=0xFF, ..] => foreign.parse(input),
         [letter @ b'A'..=b'Z', rest @ ..] => Ok((rest, (*letter, Marks::NONE))),
-        [0x80..=0xFF, ..] => terminated(|input| one_of_table(FOREIGN, input), opt(tag("\u{FE0E}")))
-            .map(|letter| (letter, Marks::LOOSE))
-            .parse(input),
         _ => Err(nom::Err::Error(())),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 
-use super::{Notation, Spelling, descriptive::Describer, diagram::diagram, spell};
+use super::{Notation, Spelling, diagram::diagram, spell};
 use crate::rules::{
     board::{Color, Diagram, Square, SquareSet},
     engine::{Action, Claims, Finish, Kind, Move, Piece, Position},
@@ -101,6 +101,11 @@ impl<'r> Board<'r> {
     #[inline]
     pub fn move_number(&self) -> u32 {
         with!(&self.position, position => position.move_number())
+    }
+
+    /// Plies since White's first move.
+    pub fn ply(&self) -> u32 {
+        with!(&self.position, position => position.ply())
     }
 
     /// The number to write before the next move: `12.` or `12...`.
@@ -210,14 +215,6 @@ impl<'r> Board<'r> {
         let mut text = String::new();
         self.clone().write_and_play(&mut text, mv, spelling);
         text
-    }
-
-    /// The ways to write a move in descriptive notation, without its check mark.
-    pub fn descriptions(&self, mv: Move, spelling: &Spelling) -> Vec<String> {
-        let spellings = with!(&self.position, position => {
-            Describer { position, sides: spelling.king_sides, lineage: None }.spellings(mv, |kind| spelling.letter(kind) as u8)
-        });
-        spellings.iter().map(ToString::to_string).collect()
     }
 
     /// A move as engines write it.

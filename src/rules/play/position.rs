@@ -174,7 +174,7 @@ impl Position {
     pub fn parse_move(&self, text: &str) -> Result<Move, PositionError> {
         let board = self.board();
         let ruleset = &*self.ruleset;
-        let reader = MoveReader { ruleset, letters: &ruleset.names.letters, first_rank: 1 };
+        let reader = MoveReader::new(ruleset);
         let written = whole(san::san, text.trim().trim_end_matches(['!', '?'])).ok_or(ResolveError::Unreadable);
         let found = written.and_then(|san| at_any_width!(AnyPosition, &board.position, position => {
             reader.resolve(position, san).and_then(|mv| position.allows(mv).then_some(mv).ok_or(ResolveError::Illegal))

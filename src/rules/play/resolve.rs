@@ -8,6 +8,7 @@ use crate::rules::{
     engine::{Action, FastStep, Kind, Kinds, Move, Position, Tables},
     notation::{
         san::{Gate, Marks, NO_LETTER, San, Step, UNSAID},
+        typing::Typing,
         usi::{Address, Usi},
     },
     ruleset::{Letters, Ruleset},
@@ -19,6 +20,7 @@ pub(crate) struct MoveReader<'r> {
     pub ruleset: &'r Ruleset,
     pub letters: &'r Letters,
     pub first_rank: u8,
+    pub typing: Typing,
 }
 
 /// Why a written move names no one legal move.
@@ -39,7 +41,12 @@ pub(crate) struct Query<B> {
     pub to: Square,
 }
 
-impl MoveReader<'_> {
+impl<'r> MoveReader<'r> {
+    /// For moves as the ruleset itself writes them.
+    pub fn new(ruleset: &'r Ruleset) -> MoveReader<'r> {
+        MoveReader { ruleset, letters: &ruleset.names.letters, first_rank: 1, typing: Typing::Usual }
+    }
+
     #[inline(always)]
     pub fn square<B: SquareSet>(&self, position: &Position<'_, B>, file: u8, rank: u8) -> Option<Square> {
         position.laws().geometry.square(file, rank.wrapping_sub(self.first_rank))
@@ -164,7 +171,21 @@ impl MoveReader<'_> {
         mut offer: impl FnMut(Move),
     ) -> Result<(), ResolveError> {
         match san {
-            San::Step(step) => self.steps(position, step, offer)?,
+            San::Step(step) if san.is_only_files() => {
+                for rank in (self.first_rank..).take(position.laws().geometry.ranks.into()) {
+                    self.steps(position, Step { rank, ..step }, &mut offer)?;
+                }
+            }
+            San::Step(step) => {
+                let piece = self.with_small_letter(position, step);
+                if let Some(piece) = piece {
+                    self.steps(position, piece, &mut offer)?;
+                }
+                // No one writes `bb5` for a pawn.
+                if piece.is_none() || step.from_file != step.file {
+                    self.steps(position, step, &mut offer)?;
+                }
+            }
             San::Castle { wing, gate, .. } => {
                 if let Ok(mv) = position.castle(wing) {
                     self.gated_castling(position, mv, gate, offer)?;
@@ -188,6 +209,22 @@ impl MoveReader<'_> {
             },
         }
         Ok(())
+    }
+
+    /// Whether a move is typed in a way that may rightly mean several, so that the later moves must tell.
+    pub fn leaves_open<B: SquareSet>(&self, position: &Position<'_, B>, san: San) -> bool {
+        san.is_only_files() || matches!(san, San::Step(step) if self.with_small_letter(position, step).is_some())
+    }
+
+    /// The piece's move that a step may be in a game without capitals, where its first letter is also a file.
+    fn with_small_letter<B: SquareSet>(&self, position: &Position<'_, B>, step: Step) -> Option<Step> {
+        let may_be_piece = self.typing == Typing::SmallLetters
+            && step.letter == NO_LETTER
+            && step.from_file < position.laws().geometry.files
+            && step.from_rank == UNSAID;
+        let letter = may_be_piece.then(|| b'A' + step.from_file)?;
+        let kind = self.letters.kind(letter).some()?;
+        (position.laws().pawn != Some(kind)).then_some(Step { letter, from_file: UNSAID, ..step })
     }
 
     /// USI leaves nothing unsaid, not even a promotion that is forced.
@@ -234,6 +271,9 @@ impl MoveReader<'_> {
         let tables = position.tables();
         let geometry = position.laws().geometry;
         let to = self.square(position, step.file, step.rank).ok_or(ResolveError::Unreadable)?;
+        if !step.marks.has(Marks::OTHER_LETTER) {
+            step.letter = self.typing.letter(step.letter);
+        }
         // In `nf3` the first letter can be no file.
         if step.letter == NO_LETTER
             && step.from_file != UNSAID

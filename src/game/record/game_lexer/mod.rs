@@ -3,6 +3,7 @@
 mod fast_path;
 mod memos;
 mod old_words;
+mod spaced;
 mod tags;
 mod variations;
 
@@ -16,6 +17,7 @@ use super::{
     grammar,
     grammar::Word,
     space::{follows_blank_line, line_end, skip_space, starts_line},
+    starts::starts_with_players,
 };
 use crate::{
     game::diagnostic::{Code, Span},
@@ -42,6 +44,8 @@ pub(super) struct GameLexer<'a> {
     searched: usize,
     /// How many tokens to keep, once a limit has been passed.
     cut_off: Option<usize>,
+    /// Whether a dash with spaces round it stands within a move, once the game has shown that.
+    dash_joins: Option<bool>,
 }
 
 /// A variation that is still open.
@@ -71,6 +75,7 @@ impl<'a> GameLexer<'a> {
             last_move: None,
             searched: tokens,
             cut_off: None,
+            dash_joins: None,
         }
     }
 
@@ -138,6 +143,9 @@ impl<'a> GameLexer<'a> {
     }
 
     fn word(&mut self) -> GoesOn {
+        if self.joins_spaced_move() {
+            return true;
+        }
         let rest = &self.text[self.at..];
         let (length, word) = if self.takes_shortcuts() { self.memos.word(rest) } else { grammar::word(rest) };
         let start = self.at;
@@ -147,6 +155,7 @@ impl<'a> GameLexer<'a> {
             Word::Token(TokenKind::Move(San::Null)) if self.is_ruled_line(end) => {
                 self.stray(end, "this is neither a move nor a mark");
             }
+            Word::Token(TokenKind::Unreadable) if start > 0 && starts_with_players(self.text, start) => return false,
             Word::Token(kind) => self.push(kind, end),
             Word::Number(1) | Word::Bracketed(1) if self.open.is_empty() && self.starts_afresh(end) => {
                 return false;

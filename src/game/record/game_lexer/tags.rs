@@ -7,7 +7,7 @@ use crate::game::{
     diagnostic::{Code, Span},
     record::{
         Known, Tag, TokenKind, grammar,
-        space::{follows_blank_line, skip_space},
+        space::{follows_blank_line, skip_space, starts_line},
     },
 };
 
@@ -19,6 +19,9 @@ impl GameLexer<'_> {
                 self.fast_tags();
             }
             let at = skip_space(self.text, self.at);
+            if matches!(self.text.get(at), Some(b'W' | b'B' | b'w' | b'b')) && self.player_line(at) {
+                continue;
+            }
             if self.text.get(at) != Some(&b'[') || self.text[at..].starts_with(b"[%") || self.breaks_off(self.at, at) {
                 self.entry.movetext = self.at as u32;
                 return true;
@@ -56,6 +59,22 @@ impl GameLexer<'_> {
                 None => {}
             }
         }
+    }
+
+    /// Takes a line such as `White: Ash` as a tag, unless the game has that player already.
+    #[cold]
+    fn player_line(&mut self, at: usize) -> bool {
+        let Some((tag, end)) = grammar::player_line(self.text, at) else { return false };
+        if tag.known.is_some_and(|known| self.has_known(known))
+            || !starts_line(self.text, at)
+            || self.breaks_off(self.at, at)
+        {
+            return false;
+        }
+        self.syntax_error(Code::MalformedTag, Span::new(at, end), "this tag is not written as [Name \"value\"]");
+        self.push_tag(tag);
+        self.at = end;
+        true
     }
 
     /// Mail wraps long tags. After one that is left open at `end`, a line that closes it is no movetext.

@@ -146,6 +146,7 @@ pub(super) fn is_movetext(mut text: &[u8]) -> bool {
         let (length, word) = word(text);
         match word {
             Word::Token(TokenKind::Move(San::Null | San::Relative(_) | San::Usi(_))) if moves == 0 => return false,
+            Word::Token(TokenKind::Move(san)) if moves == 0 && san.is_only_files() => return false,
             Word::Token(TokenKind::Move(_)) => moves += 1,
             Word::Number(_) => {
                 numbers += 1;
@@ -238,6 +239,17 @@ pub(super) fn malformed_tag(text: &[u8], at: usize) -> (Option<Tag>, usize) {
         value = value.strip_suffix(b"\"").unwrap_or(value);
     }
     (name.map(|name| new_tag(text, name, value)), end)
+}
+
+/// A line such as `White: Ash`, as at the top of a scoresheet, and where its name ends.
+pub(super) fn player_line(text: &[u8], at: usize) -> Option<(Tag, usize)> {
+    let side = alt((tag_no_case("White"), tag_no_case("Black")));
+    let mut line = (terminated(side, (blanks, tag(":"), blanks)), is_not("\r\n"));
+    let (_, (side, name)) = line.parse(&text[at..]).ok()?;
+    let name = name.trim_ascii_end();
+    // It may hold both players, or a remark on the position.
+    let is_name = !name.is_empty() && !name.iter().any(|byte| b":[]{}".contains(byte));
+    is_name.then(|| (new_tag(text, side, name), text.offset(name) + name.len()))
 }
 
 /// Where the tag at `at` ends, well formed or not.

@@ -6,7 +6,10 @@ mod rule;
 
 use super::{game::own_alphabet, results};
 use crate::{
-    game::{diagnostic::Diagnostic, record::Record},
+    game::{
+        diagnostic::Diagnostic,
+        record::{Gap, Record},
+    },
     rules::{
         board::{Square, SquareSet},
         engine::{Finish, Kind, Move, Piece, Position},
@@ -52,18 +55,30 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
     /// What to say if a game's first move fails only because its FEN gives the move to the other side.
     pub fn wrong_turn(&self, san: San) -> Option<String> {
         let [us, them] = self.sides();
-        self.suits_other_side(san).then(|| format!("the FEN gives {us} the move, but it is {them} who could play this"))
+        let suits_them =
+            !self.position.in_check() && self.reader.resolve(&self.position.after(Move::NULL), san).is_ok();
+        suits_them.then(|| format!("the FEN gives {us} the move, but it is {them} who could play this"))
     }
 
-    /// What to say if a move that is numbered out of turn is one that the other side could play.
-    pub fn lost_move(&self, san: San) -> Option<String> {
+    /// Fills in the message, the help and the diagram for moves that are missing. `written` is the word at their place.
+    pub fn explain_gap(&self, diagnostic: &mut Diagnostic, gap: &Gap, written: &str) {
+        let position = self.position;
         let [us, them] = self.sides();
-        let number = self.position.move_number();
-        self.suits_other_side(san).then(|| format!("{them} could play this, so {us}'s move {number} may be missing"))
-    }
-
-    fn suits_other_side(&self, san: San) -> bool {
-        !self.position.in_check() && self.reader.resolve(&self.position.after(Move::NULL), san).is_ok()
+        let number = position.move_number();
+        let is_at_start = position.ply() == 0 && gap.places.len() == 1;
+        let last = (position.ply() + gap.plies as u32 - 1) / 2 + 1;
+        diagnostic.message = match gap.plies {
+            1 if gap.is_marked => format!("{us}'s move {number} is missing: {written} stands in its place"),
+            1 if is_at_start => {
+                format!("{us}'s move 1 is missing, or else {them} moves first and a FEN tag must say so")
+            }
+            1 if gap.places.len() == 1 => format!("{us}'s move {number} is missing"),
+            1 => format!("a move is missing before or after {written}, which has its number to itself"),
+            _ if last == number => format!("both halves of move {number} are missing"),
+            _ => format!("moves {number} to {last} are missing"),
+        };
+        diagnostic.help = Some("`adli fix --guess` looks for what fits".into());
+        diagnostic.diagram = Some(Box::new(diagram::diagram(position, self.reader.ruleset, &self.spelling)));
     }
 
     /// A legal move as SAN, or in the script of the user's file.
@@ -212,6 +227,9 @@ impl<'a, 't, B: SquareSet> Explainer<'a, 't, B> {
         self.reader.each_candidate(position, san, |mv| meant = meant.or(Some(mv))).ok();
         match san {
             _ if let Some(mv) = meant => self.why_illegal(mv),
+            San::Step(_) if san.is_only_files() => {
+                format!("no pawn of {us}'s can take from the one file on the other")
+            }
             San::Step(step) => {
                 self.reader.query(position, step).map_or_else(|_| String::new(), |query| self.why_no_step(step, query))
             }

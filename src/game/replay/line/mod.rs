@@ -1,7 +1,9 @@
 //! Walks a record's tree of moves under one reading.
 
+mod gaps;
 mod old_notation;
 
+use self::gaps::GapWatch;
 use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading, search::DescriptiveSearch};
 use crate::{
     game::{
@@ -11,7 +13,10 @@ use crate::{
     rules::{
         board::SquareSet,
         engine::{Action, Ending, Finish, Kind, Move, Position},
-        notation::san::{Marks, San},
+        notation::{
+            san::{Marks, San},
+            typing::Typing,
+        },
         play::resolve::{MoveReader, ResolveError},
     },
     words::excerpt,
@@ -48,8 +53,11 @@ impl LineReplay<'_> {
         let mut misnumbered = false;
         let mut rest = line;
         let mut last = None;
+        let mut gaps = GapWatch::new(line, position.ply());
         loop {
-            let passed = if position.has_plain_laws() {
+            let passed = if self.reading.typing != Typing::Usual {
+                &[]
+            } else if position.has_plain_laws() {
                 self.fast_moves::<B, true>(&mut rest, position)
             } else {
                 self.fast_moves::<B, false>(&mut rest, position)
@@ -58,7 +66,11 @@ impl LineReplay<'_> {
             let Some((index, token)) = rest.next_token() else { break };
             let san = match token.kind {
                 TokenKind::Move(san) => san,
+                TokenKind::Nag(_) if gaps.is_mark(self.record, index) => {
+                    return !self.blame_gap(&mut gaps, position, index);
+                }
                 TokenKind::Comment | TokenKind::Nag(_) => continue,
+                TokenKind::Unreadable if gaps.has_passed() => return !self.blame_gap(&mut gaps, position, index),
                 TokenKind::Unreadable => return self.fault(position, token, None, ResolveError::Unreadable),
                 TokenKind::Variation(length) => {
                     // The lexer has reported one with no move before it.
@@ -70,9 +82,11 @@ impl LineReplay<'_> {
                     continue;
                 }
             };
-            if !is_numbered_right(token, position) && !misnumbered {
-                misnumbered = true;
-                self.wrong_number(position, index);
+            if !is_numbered_right(token, position) {
+                self.pass_number(&mut gaps, position, index);
+                if !std::mem::replace(&mut misnumbered, true) {
+                    self.wrong_number(position, index);
+                }
             }
             if token.branches {
                 before = Some(position.clone());
@@ -83,7 +97,7 @@ impl LineReplay<'_> {
                 self.any_move(position, index, san, &rest)
             };
             if let Err(error) = played {
-                return self.fault(position, token, Some(san), error);
+                return !self.blame_gap(&mut gaps, position, index) && self.fault(position, token, Some(san), error);
             }
             last = Some(token);
         }
@@ -312,7 +326,6 @@ impl LineReplay<'_> {
             let cause = match san {
                 _ if code != Code::IllegalMove => None,
                 Some(san) if ply == 1 && record.known(Known::Fen).is_some() => explainer.wrong_turn(san),
-                Some(san) if !is_numbered_right(token, position) => explainer.lost_move(san),
                 _ => None,
             };
             diagnostic.help = cause.or(diagnostic.help.take());

@@ -1,4 +1,4 @@
-//! Moves that a position alone does not settle: descriptive ones, and those that name a promoted pawn.
+//! Moves that a position alone does not settle: descriptive ones, `cd` and its like, and those that name a promoted pawn.
 
 use super::{LineReplay, OldNotation};
 use crate::{
@@ -52,12 +52,14 @@ impl LineReplay<'_> {
             })?;
             return if let [only] = found[..] { Ok(only) } else { Err(error) };
         }
-        if position.laws().geometry.files != FILES {
+        let is_open = error == ResolveError::Ambiguous
+            && matches!(token.kind, TokenKind::Move(san) if reader.leaves_open(position, san));
+        let written = written(record, token).filter(|_| position.laws().geometry.files == FILES);
+        if !is_open && written.is_none() {
             return Err(error);
         }
-        let written = written(record, token).ok_or(error)?;
         let (old, moves) = self.old_notation(index);
-        if !old.is_descriptive && !written.is_also_algebraic() {
+        if !old.is_descriptive && written.is_some_and(|written| !written.is_also_algebraic()) {
             return Err(error);
         }
         if moves[index].is_none() {

@@ -36,7 +36,7 @@ impl Trial<'_> {
     }
 
     fn reader(&self) -> MoveReader<'_> {
-        MoveReader { ruleset: self.ruleset, letters: &self.ruleset.names.letters, first_rank: 1 }
+        MoveReader::new(self.ruleset)
     }
 
     fn play_out<B: SquareSet>(&mut self, mut position: Position<'_, B>, plies: usize) {
