@@ -3,19 +3,24 @@
 use std::{cmp::Reverse, ops::Range};
 
 use super::{
-    runs::{BookMove, MoveRun, Setting},
-    words::ClosingWords,
+    endings::ClosingWords,
+    runs::{MoveRun, Setting},
+    words::{BookMove, BookNotation, Numbering},
 };
-use crate::{rules::notation::san::Marks, sort::ColdSort};
+use crate::rules::notation::san::Marks;
 
 /// How many runs of analysis may stand between two of play.
 const FURTHEST: usize = 200;
 /// How many plies a run within a sentence needs in order to start a game.
 const SHORTEST_INLINE: usize = 6;
+/// How many plies may be missing between two runs of one game.
+const MOST_MISSING: usize = 4;
 
 /// Runs that follow on from each other. Any others between them are analysis.
 pub(super) struct Sequence<'r> {
     pub runs: Vec<&'r MoveRun>,
+    /// For each run, how many plies its number shows to be missing before it.
+    pub missing: Vec<usize>,
     /// Whether it starts with White's first move.
     pub is_whole: bool,
 }
@@ -29,6 +34,11 @@ impl<'r> Sequence<'r> {
         self.runs.iter().flat_map(|run| &run.plies)
     }
 
+    /// How many plies it has, with those that are missing.
+    pub fn length(&self) -> usize {
+        self.plies().count() + self.missing.iter().sum::<usize>()
+    }
+
     /// The words that end it, or else what a mark of mate on its last move says.
     pub fn ending(&self) -> Option<ClosingWords> {
         if let Some(ending) = self.runs.last()?.ending {
@@ -40,26 +50,24 @@ impl<'r> Sequence<'r> {
 }
 
 /// The games of a text, and the pieces of play that start in the middle of one, in order.
-pub(super) fn sequences(runs: &mut [MoveRun]) -> Vec<Sequence<'_>> {
-    for run in runs.iter_mut() {
-        run.read_down_columns();
-    }
+pub(super) fn sequences(runs: &[MoveRun]) -> Vec<Sequence<'_>> {
     let mut sequences = Vec::new();
-    let mut rest = &*runs;
+    let mut rest = runs;
     while let Some((first, after)) = rest.split_first() {
         rest = after;
         let is_whole = first.opens_game();
-        if !is_whole && first.setting != Setting::Displayed {
+        if !is_whole && (first.setting != Setting::Displayed || !first.is_legible()) {
             continue;
         }
         let Some(start) = first.first_ply() else { continue };
-        let mut sequence = Sequence { runs: vec![first], is_whole };
+        let mut sequence = Sequence { runs: vec![first], missing: vec![0], is_whole };
         let mut due = start + first.plies.len();
         while sequence.runs[sequence.runs.len() - 1].ending.is_none()
-            && let Some(index) = continuation(&sequence, due, rest)
+            && let Some((index, missing)) = continuation(&sequence, due, rest)
         {
             sequence.runs.push(&rest[index]);
-            due += rest[index].plies.len();
+            sequence.missing.push(missing);
+            due += missing + rest[index].plies.len();
             rest = &rest[index + 1..];
         }
         sequences.push(sequence);
@@ -67,8 +75,9 @@ pub(super) fn sequences(runs: &mut [MoveRun]) -> Vec<Sequence<'_>> {
     sequences
 }
 
-/// The run that goes on with the ply `due`: of several, the one that is set most like play.
-fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[MoveRun]) -> Option<usize> {
+/// The run that goes on with the ply `due`: of several, the one that is set most like play. Gives its index,
+/// and how many plies are missing before it.
+fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[MoveRun]) -> Option<(usize, usize)> {
     let first = sequence.runs[0];
     let last = sequence.runs[sequence.runs.len() - 1];
     let least = if last.setting == Setting::Displayed && first.setting == Setting::Displayed {
@@ -77,31 +86,39 @@ fn continuation(sequence: &Sequence<'_>, due: usize, rest: &[MoveRun]) -> Option
         Setting::Inline
     };
     let near = rest.iter().enumerate().take(FURTHEST).filter(|(_, run)| run.setting >= least);
+    let is_footnote = |run: &MoveRun| run.numbering == Numbering::Bracketed && first.numbering != Numbering::Bracketed;
+    let is_mate = last.plies.last().is_some_and(|ply| ply.marks.has(Marks::MATE));
+    let may_be_play = |run: &MoveRun| run.is_legible() || (run.may_start_at(due) && !is_mate);
+    let near = near.filter(|(_, run)| !is_footnote(run) && may_be_play(run));
     let near = near.take_while(|(_, run)| !run.opens_game());
-    let is_play = |run: &MoveRun| run.setting == Setting::Displayed || run.is_dotted == first.is_dotted;
-    let ranked = near.clone().filter(|(_, run)| is_play(run) && run.may_start_at(due)).max_by_key(|&(index, run)| {
+    let is_play = |run: &MoveRun| run.setting == Setting::Displayed || run.numbering == first.numbering;
+    let displayed =
+        near.clone().filter(|(_, run)| run.setting == Setting::Displayed && run.numbering == first.numbering);
+    // What has no number, or cannot be read, can only come straight after the last run of play.
+    let next_displayed = displayed.clone().next().map(|(index, _)| index);
+    let is_placed =
+        |index, run: &MoveRun| (run.first_ply().is_some() && run.is_legible()) || next_displayed == Some(index);
+    let candidates = near.filter(|&(index, run)| is_play(run) && run.may_start_at(due) && is_placed(index, run));
+    let ranked = candidates.max_by_key(|&(index, run)| {
         (
             run.first_ply().is_some(),
             run.setting,
-            run.is_dotted == first.is_dotted,
+            run.numbering == first.numbering,
             run.first_ply() == Some(due),
             Reverse(index),
         )
     });
     // A misprinted number or a lost row must show as a fault, and not end the game in silence.
-    let displayed = near.filter(|(_, run)| run.setting == Setting::Displayed && run.is_dotted == first.is_dotted);
     let stumbling = || {
         let mut displayed = displayed.clone();
         let (index, run) = displayed.next()?;
-        let skips_little = run.first_ply().is_some_and(|start| (due..=due + 4).contains(&start));
-        (skips_little || displayed.next().is_some_and(|(_, next)| next.first_ply() == Some(due + run.plies.len())))
-            .then_some(index)
+        if displayed.next().is_some_and(|(_, next)| next.first_ply() == Some(due + run.plies.len())) {
+            return Some((index, 0));
+        }
+        let missing = run.start()?.checked_sub(due)?;
+        (missing <= MOST_MISSING).then_some((index, missing))
     };
-    // What has no number can only come straight after the last run of play.
-    let is_next = |&(index, run): &(usize, &MoveRun)| {
-        run.first_ply().is_some() || displayed.clone().next().is_some_and(|(next, _)| next == index)
-    };
-    ranked.filter(is_next).map(|(index, _)| index).or_else(stumbling)
+    ranked.map(|(index, _)| (index, 0)).or_else(stumbling)
 }
 
 impl MoveRun {
@@ -112,7 +129,9 @@ impl MoveRun {
     }
 
     fn opens_game(&self) -> bool {
-        self.first_ply() == Some(0) && (self.setting > Setting::Inline || self.plies.len() >= SHORTEST_INLINE)
+        self.first_ply() == Some(0)
+            && self.is_legible()
+            && (self.setting > Setting::Inline || self.plies.len() >= SHORTEST_INLINE)
     }
 
     /// Whether its numbers allow its first move to be the ply `due`.
@@ -129,25 +148,16 @@ impl MoveRun {
         self.first_ply() == Some(due) || (is_borne_out && self.setting == Setting::Displayed)
     }
 
-    /// Puts the moves in order, if the game is set in blocks side by side.
-    fn read_down_columns(&mut self) {
-        let mut numbers: Vec<_> = self.plies.iter().filter_map(|ply| Some(ply.number?.value)).collect();
-        numbers.dedup();
-        if numbers.is_sorted() {
-            return;
-        }
-        numbers.cold_sort();
-        if numbers.array_windows().all(|[one, next]| one + 1 == *next) {
-            let mut row = 0;
-            let mut rows = Vec::new();
-            for ply in self.plies.drain(..) {
-                if let Some(number) = ply.number {
-                    row = number.value;
-                }
-                rows.push((row, ply));
-            }
-            rows.cold_sort_by_key(|&(row, _)| row);
-            self.plies.extend(rows.into_iter().map(|(_, ply)| ply));
-        }
+    /// Whether any of it can be read. A run that cannot may as well be a numbered heading.
+    fn is_legible(&self) -> bool {
+        self.ending.is_some() || self.plies.iter().any(|ply| ply.spelling != BookNotation::Misprint)
+    }
+
+    /// The ply that it starts with, where Black's move may have a number and no dots.
+    fn start(&self) -> Option<usize> {
+        let first = self.plies.first()?.number?;
+        let second = self.plies.get(1).and_then(|ply| ply.number);
+        let is_black = first.is_black || second.is_some_and(|second| second.value == first.value + 1);
+        Some(2 * (usize::from(first.value) - 1) + usize::from(is_black))
     }
 }

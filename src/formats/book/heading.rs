@@ -2,11 +2,16 @@
 
 use std::ops::Range;
 
-use super::prose;
+use super::{
+    players::{self, AND, is_name, trimmed},
+    prose,
+};
 use crate::game::date::Date;
 
 /// How far above the first move a heading is looked for, in lines that are not blank.
 const FURTHEST: usize = 24;
+/// How many lines a sentence that names the players may take.
+const LONGEST_SENTENCE: usize = 3;
 /// A longer line is prose.
 const LONGEST_LINE: usize = 200;
 
@@ -15,8 +20,6 @@ const LABEL: usize = 5;
 /// What stands between two players' names.
 const VERSUS: &[&str] =
     &[" v. ", " vs. ", " v ", " vs ", " V. ", " VS. ", " versus ", " against ", "—", "--", "–", " - ", "   ", "\t"];
-/// The same, after the word `between`.
-const AND: &[&str] = &[" and ", " AND ", " & "];
 const OPENING_WORDS: &[&str] =
     &["gambit", "defence", "defense", "opening", "attack", "lopez", "piano", "game", "variation"];
 
@@ -67,7 +70,31 @@ impl Heading {
         for (_, line) in &lines[first..=last] {
             heading.read(line);
         }
+        // The sentence that names the players may be wrapped, or stand above some prose.
+        let title = (section..=key).rfind(|&at| kinds[at] == LineKind::Title);
+        let above = &lines[title.unwrap_or(first.saturating_sub(LONGEST_SENTENCE))..=last];
+        let mut sentences = String::new();
+        for (_, line) in above.iter().filter(|(_, line)| !has_labels(line)) {
+            sentences += &prose::comment(line).replace('_', "");
+            sentences += if line.contains("   ") { "; " } else { " " };
+        }
+        if let Some(full) = players::between(&sentences) {
+            heading.name_in_full(full, title.is_some());
+        }
         heading
+    }
+
+    /// Takes the names of a sentence in place of the initials or surnames above the columns. Those still say who had
+    /// White. Without them, only a sentence under a title is known to be about this game.
+    fn name_in_full(&mut self, full: [String; 2], has_title: bool) {
+        let names = match &self.players {
+            [Some(white), Some(black)] => players::in_full([white, black], full),
+            [None, None] if has_title => Some(full),
+            _ => None,
+        };
+        if let Some(names) = names {
+            self.players = names.map(Some);
+        }
     }
 
     /// Takes what a line says.
@@ -91,8 +118,8 @@ impl Heading {
             }
             return LineKind::Title;
         }
-        let is_sides = lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).eq(["white", "black"]);
-        if is_sides {
+        let words = Vec::from_iter(lower.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()));
+        if !words.is_empty() && words.chunks(2).all(|pair| pair == ["white", "black"]) {
             LineKind::Detail
         } else if self.players(text) {
             LineKind::Players
@@ -124,8 +151,8 @@ impl Heading {
             return self.labelled_players(line, labels);
         }
         let (before, pair, separators) = match lower.find("between ") {
-            Some(at) => (&line[..at], &line[at + "between ".len()..], AND),
-            None => ("", line, VERSUS),
+            Some(at) => (&line[..at], players::without_joint_title(&line[at + "between ".len()..]), AND),
+            None => ("", first_block(line), VERSUS),
         };
         let mut splits = separators.iter().filter_map(|separator| pair.split_once(separator));
         let Some(pairing) = splits.find_map(|(one, rest)| Pairing::of(one, rest)) else { return false };
@@ -145,8 +172,9 @@ impl Heading {
         for (player, label) in self.players.iter_mut().zip(labels) {
             let Some(at) = label else { continue };
             let end = labels.into_iter().flatten().find(|&other| other > at).unwrap_or(line.len());
-            let name = trimmed(&line[at + LABEL..end]);
-            if is_name(name) {
+            // After a wide gap, the line goes on to something else.
+            let name = trimmed(trimmed(&line[at + LABEL..end]).split(".  ").next().unwrap_or_default());
+            if is_name(name.strip_suffix(" in consultation").unwrap_or(name)) {
                 *player = Some(name.into());
                 has_name = true;
             }
@@ -234,9 +262,30 @@ impl Pairing {
         if is_black_first {
             names.reverse();
         }
-        let are_names = names.iter().all(|name| is_name(name) && !names_opening(name));
+        let are_names = names.iter().all(|name| is_name(name) && !names_opening(name)) && !is_board_edge(&names);
         are_names.then(|| Pairing { names, ratings, occasion: occasion.to_owned() })
     }
+}
+
+/// Whether a line starts with `White` or `Black`, as the labels of columns do.
+fn has_labels(line: &str) -> bool {
+    let start = trimmed(line).get(..LABEL).unwrap_or_default();
+    start.eq_ignore_ascii_case("white") || start.eq_ignore_ascii_case("black")
+}
+
+/// The first half of a line that says the same twice, as it does above two blocks of moves. Otherwise all of it.
+fn first_block(line: &str) -> &str {
+    let Some(first_word) = line.split_whitespace().next() else { return line };
+    let mut halves = line.match_indices(first_word).map(|(at, _)| line.split_at(at));
+    let repeated =
+        halves.find(|(left, right)| left.contains("  ") && left.split_whitespace().eq(right.split_whitespace()));
+    repeated.map_or(line, |(left, _)| left.trim_end())
+}
+
+/// Whether two names are only the letters under a diagram.
+fn is_board_edge(names: &[String; 2]) -> bool {
+    let words = || names.iter().flat_map(|name| name.split_whitespace());
+    words().count() > 2 && words().all(|word| word.len() == 1)
 }
 
 /// What follows `GAME 12.`, `Game XII:` or `No. 12`.
@@ -256,29 +305,6 @@ fn without_rating(text: &str) -> Option<(String, u16)> {
     let (name, rest) = text.split_once(" (")?;
     let (rating, rest) = rest.split_once(')')?;
     Some((name.to_owned() + rest, rating.parse().ok().filter(|rating| (100..4000).contains(rating))?))
-}
-
-/// Without the punctuation around it. The full stop of an initial stays.
-fn trimmed(text: &str) -> &str {
-    let text = text.trim_start_matches(|c: char| !c.is_alphanumeric());
-    let bare = text.trim_end_matches(|c: char| !c.is_alphanumeric());
-    let is_initial =
-        bare.rsplit([' ', '.']).next().is_some_and(|word| word.len() == 1) && text[bare.len()..].starts_with('.');
-    let closes = bare.contains('(') && text[bare.len()..].starts_with(')');
-    &text[..bare.len() + usize::from(is_initial || closes)]
-}
-
-/// Whether a text is a few words with capitals, as names are.
-fn is_name(text: &str) -> bool {
-    const PARTICLES: &[&str] = &["de", "la", "le", "du", "van", "von", "der", "den", "of", "the", "and", "&", "ibn"];
-    let is_part = |word: &str| {
-        word.split(['-', '\'', '(']).any(|part| part.starts_with(char::is_uppercase)) || PARTICLES.contains(&word)
-    };
-    let mut words = text.split_whitespace();
-    text.contains(char::is_uppercase)
-        && !text.contains(|c: char| c.is_ascii_digit())
-        && words.clone().count() <= 8
-        && words.all(is_part)
 }
 
 fn names_opening(text: &str) -> bool {
@@ -320,6 +346,20 @@ mod tests {
             ("Ash (1850) - Birch (1920)\nAnytown 2019", "Ash|Birch|Anytown|2019.??.??|"),
             ("Anytown 2019\nAsh - Birch (1920)", "Ash|Birch|Anytown|2019.??.??|"),
             ("White: Ash, A.\nBlack: Birch, B.", "Ash, A.|Birch, B.|||"),
+            (
+                "GAME II.--Between Messrs. Ashby and Birchall.\n\n{PGN 02}\n\nWHITE. (Mr. B.)    BLACK. (Mr. A.)",
+                "Birchall|Ashby|||",
+            ),
+            (
+                "GAME V.--A lively skirmish between Mr. Ash, of Anytown, and\nHerr von Birch, played blindfold.\n\n\
+                 WHITE. (Mr. A.)    BLACK. (Herr von B.)",
+                "Mr. Ash|Herr von Birch|||",
+            ),
+            // The initials do not say which of them had White.
+            ("GAME I.--Between Mr. Ash and Mr. Alder.\nWHITE. (Mr. A.)    BLACK. (Mr. A.)", "Mr. A.|Mr. A.|||"),
+            ("White     Black     White     Black\nASH       BIRCH     ASH       BIRCH", "ASH|BIRCH|||"),
+            ("White: Ash. Black: Birch.  French Defence.", "Ash|Birch|||"),
+            ("A    B    C    D    E    F    G    H", "||||"),
             ("White, to be sure, has the better game against any defence.", "||||"),
         ] {
             let Heading { players: [white, black], event, date, opening, .. } =

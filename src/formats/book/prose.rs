@@ -10,11 +10,11 @@ use nom::{
 
 use crate::rules::notation::Parsed;
 
-/// What a transcriber adds: `{12}`, `[Pg 12]`, `[Illustration]`, and `/*` and `*/` around what is not to be wrapped.
+/// What a transcriber adds: `{12}`, `{PGN 12}`, `[Pg 12]`, `[Illustration]`, and `/*` and `*/` around what is not to be wrapped.
 pub(super) fn page_mark(input: &[u8]) -> Parsed<'_, ()> {
     let named = alt((tag("[Illustration"), tag("[Diagram"), tag("[Pg"), tag("[Page"), tag("[p. ")));
     alt((
-        value((), (tag("{"), digit1, tag("}"))),
+        value((), (tag("{"), opt(tag("PGN ")), digit1, tag("}"))),
         value((), alt((tag("/*"), tag("*/")))),
         value((), (named, opt(take_while_m_n(1, 200, |byte| byte != b']')), tag("]"))),
     ))

@@ -3,11 +3,12 @@
 use std::{io, sync::Arc};
 
 use super::{
+    endings::{self, ClosingWords},
     games::{Sequence, sequences},
     heading::Heading,
     prose,
-    runs::{BookMove, runs},
-    words::{self, BookNotation, ClosingWords},
+    runs::runs,
+    words::{BookMove, BookNotation},
 };
 use crate::{
     formats::{
@@ -35,6 +36,8 @@ const PLIES_TRIED: usize = 40;
 /// How many of those must stand, if no heading names the players.
 const PLIES_NEEDED: usize = 6;
 const LINES_SHOWN: usize = 5;
+/// Stands in the record for a move that the numbers show to be missing.
+const MISSING_MOVE: &str = "<missing>";
 
 /// Any text may be a book, so only `--from` says that one is.
 pub(crate) fn recognises(_: &[u8]) -> bool {
@@ -73,8 +76,8 @@ impl TextFormat for Book {
             batch.note_guess(encoding);
         }
         let text = whole.text.trim_start_matches('\u{FEFF}');
-        let mut runs = runs(text.as_bytes());
-        let sequences = sequences(&mut runs);
+        let runs = runs(text.as_bytes());
+        let sequences = sequences(&runs);
         let ends = [0].into_iter().chain(sequences.iter().map(|sequence| sequence.span().end));
         let headings: Vec<_> = sequences
             .iter()
@@ -147,8 +150,11 @@ impl BookGame<'_> {
         };
         remark(record, self.introduction);
         let mut end = self.sequence.span().start;
-        for run in &self.sequence.runs {
+        for (run, &missing) in self.sequence.runs.iter().zip(&self.sequence.missing) {
             remark(record, &self.text[end..run.span.start]);
+            for _ in 0..missing {
+                record.at(run.span.start - self.start).unreadable(MISSING_MOVE);
+            }
             for ply in &run.plies {
                 push_ply(record.at(ply.span.start - self.start), self.text, ply);
                 for span in &ply.remarks {
@@ -161,19 +167,12 @@ impl BookGame<'_> {
         record.at((end - self.start).saturating_sub(1)).result(outcome).finish();
     }
 
-    /// By the words that end the moves, or else by a resignation in the paragraph after them.
+    /// By the words that end the moves, or else by the paragraph after them.
     fn outcome(&self) -> Option<Outcome> {
-        let told = || {
-            let paragraph = prose::lines(self.closing.trim_start()).take_while(|(_, line)| !line.is_empty());
-            let paragraph = Vec::from_iter(paragraph.map(|(_, line)| line.trim())).join(" ");
-            let sides = ["White resign", "Black resign"].into_iter().filter_map(|words| paragraph.find(words));
-            // Any later one is of another game, or of analysis.
-            let first = sides.min()?;
-            words::ending(&paragraph.as_bytes()[first..]).ok().map(|(_, ending)| ending)
-        };
+        let told = || endings::told(self.closing, &self.heading.players);
         Some(match self.sequence.ending().or_else(told)? {
             ClosingWords::Result(outcome) => outcome,
-            ClosingWords::MoverLoses => Outcome::win(!Color::BOTH[self.sequence.plies().count() % 2]),
+            ClosingWords::MoverLoses => Outcome::win(!Color::BOTH[self.sequence.length() % 2]),
         })
     }
 }

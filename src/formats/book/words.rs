@@ -1,24 +1,22 @@
 //! The words of play as books print them.
 
+use std::ops::Range;
+
 use nom::{
     Parser,
     branch::alt,
-    bytes::complete::{tag, tag_no_case, take_while_m_n},
+    bytes::complete::{tag, take_while_m_n},
     character::complete::{one_of, u16 as number},
-    combinator::{map_opt, not, opt, peek, recognize, value, verify},
+    combinator::{not, opt, peek, recognize, value, verify},
     multi::many0_count,
-    sequence::{preceded, terminated},
+    sequence::{delimited, preceded, terminated},
 };
 
-use crate::rules::{
-    board::{Color, Outcome},
-    notation::{
-        Parsed,
-        descriptive::descriptive,
-        gap, result, san,
-        san::{Marks, San},
-        word_end,
-    },
+use crate::rules::notation::{
+    Parsed,
+    descriptive::descriptive,
+    gap, san,
+    san::{Marks, San},
 };
 
 /// The longest remark in brackets that may stand among the moves.
@@ -29,7 +27,24 @@ pub(super) struct MoveNumber {
     pub value: u16,
     /// Whether dots stand for White's move.
     pub is_black: bool,
-    pub is_dotted: bool,
+    pub numbering: Numbering,
+}
+
+impl MoveNumber {
+    /// Whether punctuation tells it from a figure in the prose.
+    pub fn is_marked(self) -> bool {
+        self.numbering != Numbering::Bare
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Numbering {
+    /// `12`
+    Bare,
+    /// `12.`, `12)` or `12 ...`
+    Dotted,
+    /// `(12)` or `[12]`
+    Bracketed,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,28 +55,40 @@ pub(super) enum BookNotation {
     Misprint,
 }
 
-/// The words that end a game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum ClosingWords {
-    Result(Outcome),
-    /// `Resigns`, or `and wins`: the side to move has lost.
-    MoverLoses,
+#[derive(Debug, Default)]
+pub(super) struct BookMove {
+    pub number: Option<MoveNumber>,
+    /// Whether it, or its number, is the first thing on a later line of its run.
+    pub starts_line: bool,
+    pub span: Range<usize>,
+    pub spelling: BookNotation,
+    pub marks: Marks,
+    pub glyphs: Vec<u8>,
+    pub remarks: Vec<Range<usize>>,
 }
 
-/// `12`, `12.` or `12)`, and any dots or dash that stand for White's move.
+/// `12`, `12.`, `12)` or `(12)`, and any dots or dash that stand for White's move.
 pub(super) fn move_number(input: &[u8]) -> Parsed<'_, MoveNumber> {
-    let blanks = || take_while_m_n(0, 40, |byte| byte == b' ' || byte == b'\t');
     let dots = alt((tag(".."), tag(". ."), tag("…"), tag("--"), tag("—"), tag("–")));
-    let filler = (blanks(), dots, many0_count(alt((tag("."), tag(" ."), tag("…"), tag("-"), tag("—")))));
+    let filler = (blanks, dots, many0_count(alt((tag("."), tag(" ."), tag("…"), tag("-"), tag("—")))));
     let stop = alt((terminated(tag("."), not(tag("."))), tag(")")));
-    let value = terminated(verify(alt((scanned_number, number)), |value| (1..1000).contains(value)), not(one_of("-/")));
-    (value, opt(stop), opt(filler))
-        .map(|(value, stop, filler)| MoveNumber {
-            value,
-            is_black: filler.is_some(),
-            is_dotted: stop.is_some() || filler.is_some(),
-        })
-        .parse(input)
+    let figures = || verify(alt((scanned_number, number)), |value| (1..1000).contains(value));
+    let bracketed = delimited(one_of("(["), figures(), one_of(")]")).map(|value| (value, Numbering::Bracketed));
+    let plain = (terminated(figures(), not(one_of("-/"))), opt(stop))
+        .map(|(value, stop)| (value, if stop.is_some() { Numbering::Dotted } else { Numbering::Bare }));
+    let (rest, ((value, numbering), filler)) = (alt((bracketed, plain)), opt(filler)).parse(input)?;
+    let is_black = filler.is_some();
+    let numbering = if is_black && numbering == Numbering::Bare { Numbering::Dotted } else { numbering };
+    Ok((rest, MoveNumber { value, is_black, numbering }))
+}
+
+/// A number with a move after it on its line.
+pub(super) fn numbered_move(input: &[u8]) -> Parsed<'_, MoveNumber> {
+    terminated(move_number, (blanks, a_move)).parse(input)
+}
+
+fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
+    take_while_m_n(0, 40, |byte| byte == b' ' || byte == b'\t').parse(input)
 }
 
 /// `l0.` or `2O.`, as a scanner reads a number.
@@ -113,27 +140,6 @@ pub(super) fn remark(text: &[u8]) -> Option<usize> {
     (!has_blank_line).then_some(length)
 }
 
-/// `Resigns.`, `and White wins`, `Drawn game` or `1-0`.
-pub(super) fn ending(input: &[u8]) -> Parsed<'_, ClosingWords> {
-    let word = |word| terminated(tag_no_case(word), word_end);
-    let side = || opt(terminated(alt((value(Color::White, word("white")), value(Color::Black, word("black")))), gap));
-    let won = |winner: Option<Color>| {
-        winner.map_or(ClosingWords::MoverLoses, |winner| ClosingWords::Result(Outcome::win(winner)))
-    };
-    let resigns = terminated(side(), alt((word("resigns"), word("resigned"), word("surrenders"), word("gives up"))));
-    let wins = terminated(side(), alt((word("wins"), word("won"))));
-    let drawn = (
-        opt(alt((tag_no_case("the game was "), tag_no_case("game ")))),
-        alt((word("drawn"), word("draw"))),
-        opt(alt((word(" game"), word(" agreed")))),
-    );
-    let worded = alt((
-        resigns.map(|loser| won(loser.map(|loser| !loser))),
-        wins.map(won),
-        value(ClosingWords::Result(Outcome::Draw), drawn),
-    ));
-    // `wins a pawn` and `White won the exchange` end nothing.
-    let stops = not((gap, take_while_m_n(1, 1, |byte: u8| byte.is_ascii_lowercase())));
-    let marker = map_opt(result::marker, |marker| marker.outcome.map(ClosingWords::Result));
-    terminated(alt((preceded(opt((word("and"), gap)), terminated(worded, stops)), marker)), opt(tag("."))).parse(input)
+pub(super) fn ends_sentence(text: &[u8]) -> bool {
+    text.last().is_none_or(|last| b".!?:)]}".contains(last) || *last >= 0x80)
 }

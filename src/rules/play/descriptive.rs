@@ -7,7 +7,7 @@ use crate::{
         engine::{Action, Kind, Move, Position},
         notation::{
             descriptive,
-            descriptive::{BoardSide, CENTRE, DescribedPiece, DescribedSquare, Descriptive, Files},
+            descriptive::{BoardSide, CENTRE, DescribedPiece, DescribedSquare, Descriptive, Files, Purpose},
             san::{Marks, NO_LETTER},
         },
         ruleset::Letters,
@@ -90,6 +90,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
                 let targets = position.pieces(!us, kind(victim)).squares();
                 (piece, Some(victim), targets.chain(position.en_passant()).collect())
             }
+            descriptive::Action::Unplaced { piece, .. } => (piece, None, squares(DescribedSquare::default()).collect()),
             descriptive::Action::Drop { letter, to } => {
                 let drops = squares(to).filter_map(|to| position.drop(kind_of(letter), to));
                 return drops.map(|mv| Meaning { mv, penalty: 0 }).collect();
@@ -99,10 +100,16 @@ impl<B: SquareSet> Describer<'_, '_, B> {
                 return castles.map(|mv| Meaning { mv, penalty: 0 }).collect();
             }
         };
+        let purpose = match written.action {
+            descriptive::Action::Unplaced { purpose, .. } => Some(purpose),
+            _ => None,
+        };
+        // Any other move that takes a piece would say so.
+        let may_capture = matches!(purpose, Some(Purpose::Capture | Purpose::Mate));
         let mut found = Vec::new();
         for mv in targets.into_iter().flat_map(|to| position.candidates(kind(piece), to, B::ALL)) {
             let taken = match (victim, position.captured(mv)) {
-                (None, captured) => Some(u32::from(captured.is_some())),
+                (None, captured) => Some(u32::from(captured.is_some() && !may_capture)),
                 (Some(victim), captured) if captured == Some(kind(victim)) => {
                     // A pawn that is taken in passing may be placed where it stands, or where it is taken.
                     [position.victim(mv), mv.to]
@@ -115,6 +122,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
             else {
                 continue;
             };
+            let penalty = penalty + u32::from(written.en_passant && mv.action != Action::EnPassant);
             if written.promotion == NO_LETTER {
                 found.extend(position.with_promotion_unsaid(mv).map(|mv| Meaning { mv, penalty }));
             } else if let promotion = kind_of(written.promotion)
@@ -123,7 +131,30 @@ impl<B: SquareSet> Describer<'_, '_, B> {
                 found.push(Meaning { mv: Move { promotion, ..mv }, penalty });
             }
         }
+        if let Some(purpose) = purpose {
+            found.retain(|meaning| position.is_legal(meaning.mv) && self.serves(meaning.mv, purpose));
+        }
         found
+    }
+
+    /// Whether a legal move does what it is said to do.
+    fn serves(&self, mv: Move, purpose: Purpose) -> bool {
+        let position = self.position;
+        let captures = position.captured(mv).is_some();
+        match purpose {
+            Purpose::Check => position.after(mv).in_check(),
+            Purpose::Mate => {
+                let next = position.after(mv);
+                next.in_check() && next.finish().is_some()
+            }
+            Purpose::Capture => captures,
+            Purpose::Block => position.in_check() && !captures && position.laws().king != Some(mv.kind),
+            Purpose::Advance(squares) => {
+                let geometry = position.laws().geometry;
+                !captures && geometry.rank(mv.from).abs_diff(geometry.rank(mv.to)) == squares
+            }
+            Purpose::Any => true,
+        }
     }
 
     /// 0 if a name fits the piece on a square, 1 if it fits loosely, and None if it cannot mean that piece. Any
@@ -221,7 +252,7 @@ impl<B: SquareSet> Describer<'_, '_, B> {
         };
         let promotion = mv.promotion.some().map_or(NO_LETTER, &letter);
         let mut spellings =
-            Vec::from_iter(actions.into_iter().map(|action| Descriptive { action, promotion, marks: Marks::NONE }));
+            Vec::from_iter(actions.into_iter().map(|action| Descriptive { promotion, ..Descriptive::plain(action) }));
         spellings.cold_sort_by_cached_key(|written| written.to_string().len());
         spellings
     }

@@ -5,7 +5,7 @@ use crate::{
     game::diagnostic::Diagnostic,
     rules::{
         board::{SquareSet, Wing},
-        notation::descriptive::{Action, BoardSide, Descriptive},
+        notation::descriptive::{Action, BoardSide, Descriptive, Purpose},
         play::{
             Notation,
             descriptive::{Describer, KingSides},
@@ -56,6 +56,16 @@ impl<B: SquareSet> Explainer<'_, '_, B> {
             (None, Action::Step { piece, .. }) => format!("no such {} of {us}'s can go there", name(piece.letter)),
             (None, Action::Capture { piece, victim }) => {
                 format!("no such {} of {us}'s can take such a {}", name(piece.letter), name(victim.letter))
+            }
+            (None, Action::Unplaced { piece, purpose }) => {
+                let deed = match purpose {
+                    Purpose::Check => "give check",
+                    Purpose::Mate => "give mate",
+                    Purpose::Capture => "take anything",
+                    Purpose::Block => "block a check",
+                    Purpose::Advance(_) | Purpose::Any => "make such a move",
+                };
+                format!("no such {} of {us}'s can {deed}", name(piece.letter))
             }
             (None, Action::Drop { .. }) => format!("{us} has no such piece to drop there"),
             (None, Action::Castle(side)) => {
