@@ -35,6 +35,12 @@ fn a_move_that_could_be_two_is_settled_or_reported() {
             &format!("{rooks} 1. R-KR7 K-KB1 2. QR-KR1 K-K1 3. KR-QR7 K-KB1 4. QR-KR7 *"),
             "Rh7 Kf8 Rah1 Ke8 Ra7 Kf8 Rhh7 []",
         ),
+        ("1. P-K4 P-Q4 2. B ch. B interposes 3. B takes ch Q takes *", "e4 d5 Bb5+ Bd7 Bxd7+ Qxd7 []"),
+        ("1. P-K4 P-K4 2. B ch *", "e4 e5 [illegal-move]"),
+        ("1. P-K4 P-K4 2. B moves *", "e4 e5 [ambiguous-move]"),
+        ("1. P-K4 P-K4 2. K moves Q-K2 3. K-K Q-Q 4. K-K2 *", "e4 e5 Ke2 Qe7 Ke1 Qd8 Ke2 []"),
+        // Either capture is `PxP`, but only one is in passing.
+        ("1. P-K4 P-KB3 2. P-K5 P-Q4 3. PxP in passing *", "e4 f6 e5 d5 exd6 []"),
         ("[Variant \"shatranj\"] 1. P-K3 P-Q3 2. B-KR3 F-KB3 *", "d3 e6 Ea3 [illegal-move]"),
         ("[Variant \"xiangqi\"] 1. P-K4 *", " [unreadable-move]"),
     ] {
@@ -91,7 +97,7 @@ fn every_game_on_eight_files_reads_back() {
 
 #[test]
 fn books_as_they_are_set() {
-    for name in ["columns", "running"] {
+    for name in ["columns", "running", "phrases", "layouts"] {
         assert_snapshot!(
             name,
             adli(&["convert", "--from", "book", &format!("fixtures/books/{name}.txt")]).transcript()
@@ -122,7 +128,7 @@ fn a_slip_never_ends_a_game_in_silence() {
 #[test]
 fn a_book_reads_alike_however_it_is_saved() {
     let scratch = Scratch::new();
-    for name in ["columns", "running"] {
+    for name in ["columns", "running", "phrases", "layouts"] {
         let text = fs::read_to_string(fixture(&format!("books/{name}.txt"))).unwrap();
         let games = |text: String| scratch.write("saved.book", text).adli(&["convert", "saved.book"]).stdout;
         for saved in [
@@ -161,6 +167,46 @@ fn a_cell_that_names_no_move_is_a_fault() {
     assert_eq!(book(&rows("2. B. comes out.     2. P-KR3"), &[]), "false,2,*");
     assert_eq!(book(&rows("2. P-KR3     2. B. comes out."), &[]), "false,3,*");
     assert_eq!(book(&rows("2. P-KR3     The bishop comes out."), &[]), "false,3,*");
+}
+
+#[test]
+fn a_numbered_move_is_never_prose() {
+    let columns = "1. P-K4      1. P-K4\n2. Kt-KB3    2. Kt-QB3\n";
+    let running = "1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 ";
+    for (start, rest, expected) in [
+        (columns, "3. B. goes out.", "false,4,*"),
+        (columns, "3. B-B4      3. The same.", "false,5,*"),
+        (columns, "3. B-B4      B. goes out.", "false,5,*"),
+        (columns, "\nProse.\n\n3. The bishop goes out.", "false,4,*"),
+        (columns, "3. B-B4\n\nProse.\n\n             3. B. goes out.", "false,5,*"),
+        (columns, "\nA row is lost.\n\n4. B-B4      4. B-B4", "false,4,*"),
+        (running, "4. something odd.", "false,6,*"),
+        (running, "4. Ba4 Qz9", "false,7,*"),
+        (running, "4. Ba4 something 5. O-O", "false,7,*"),
+        (running, "\n\nProse.\n\n4. Bz4", "false,6,*"),
+        // None of these is a move.
+        (columns, "\n3. THE NEXT SECTION", "true,4,*"),
+        (columns, "3. White resigns after a few moves.", "true,4,0-1"),
+        (columns, "3. B-B4, boldly.   3. B-B4", "true,6,*"),
+        (columns, "3. B-B4\n\nProse.\n\n3. ...       3. B-B4", "true,6,*"),
+        (running, "4. Ba4 Intending 5. O-O.\n\n4... Nf6", "true,8,*"),
+        (running, "(1) 4. Ba4\n\n(1) d6. This is sound too.\n\n4... Nf6", "true,8,*"),
+    ] {
+        assert_eq!(book(&format!("{start}{rest}"), &[]), expected, "{rest}");
+    }
+}
+
+#[test]
+fn the_moves_after_an_unreadable_one_are_kept() {
+    let text = "Ash v. Birch\n\n1. e4 e5 2. Nf3 Nc6 3. Bishop out Bc5 4. c3 Nf6\n\nProse.\n\n5... exd4 6. cxd4\n";
+    let written = piped(&["convert", "--from", "book"], text).stdout;
+    assert!(written.contains("3. Bishopout Bc5 4. c3 Nf6 {Prose.} <missing> 5... exd4"), "{written}");
+}
+
+#[test]
+fn a_queen_that_takes_the_queen_leaves_the_next_move_whole() {
+    let moves = read(&[], "1. e4 e5 2. d4 d6 3. dxe5 Nc6 4. exd6 Be6 5. dxc7 Rc8 6. QxQ Rxd8 *");
+    assert!(moves.ends_with("Qxd8+ Rxd8 [sloppy-notation wrong-check-mark]"), "{moves}");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use nom::{
     branch::alt,
     bytes::complete::{tag, take_while_m_n},
     character::complete::alphanumeric1,
-    combinator::{map_opt, not, opt, value},
+    combinator::{map_opt, not, opt, value, verify},
     multi::many_m_n,
     sequence::{preceded, terminated},
 };
@@ -122,7 +122,7 @@ pub(super) fn ending(input: &[u8]) -> Parsed<'_, ClosingWords> {
 
 /// The same, or a sentence that says more: `And Black mates in two moves`.
 pub(super) fn closing_sentence(input: &[u8]) -> Parsed<'_, ClosingWords> {
-    let manners = || many_m_n(0, 3, (gap, alt((some_moves, phrase(MANNERS)))));
+    let manners = || many_m_n(0, 3, (gap, alt((some_moves, some_square, phrase(MANNERS)))));
     let later = (opt((phrase(&["and"]), gap)), some_moves, opt(tag(",")), gap);
     // Without a manner, `Black mated` may say that Black was mated.
     let mated = terminated(side, (gap, phrase(&["mated"]), gap, alt((some_moves, phrase(MANNERS)))));
@@ -194,6 +194,13 @@ fn some_moves(input: &[u8]) -> Parsed<'_, ()> {
     value((), (phrase(&["in", "after", "on"]), words, moves())).parse(input)
 }
 
+/// `at R7`.
+fn some_square(input: &[u8]) -> Parsed<'_, ()> {
+    let square =
+        verify(alphanumeric1, |word: &[u8]| word[0].is_ascii_alphabetic() && word.iter().any(u8::is_ascii_digit));
+    value((), (phrase(&["at", "on"]), gap, square)).parse(input)
+}
+
 /// Succeeds unless the sentence goes on, as in `White won the exchange`.
 fn stops(input: &[u8]) -> Parsed<'_, ()> {
     not((gap, take_while_m_n(1, 1, |byte: u8| byte.is_ascii_lowercase()))).parse(input)
@@ -215,6 +222,7 @@ mod tests {
             ("White announced mate in 5 moves.", white),
             ("And after a few more moves, White won.", white),
             ("and mates next move.", Some(ClosingWords::MoverLoses)),
+            ("and mate at R7.", Some(ClosingWords::MoverLoses)),
             ("The game was drawn after 73 moves.", draw),
             ("And the game was given up as drawn.", draw),
             ("A blunder. Mr. Ash resigned here.", black),

@@ -74,9 +74,10 @@ impl Heading {
         let title = (section..=key).rfind(|&at| kinds[at] == LineKind::Title);
         let above = &lines[title.unwrap_or(first.saturating_sub(LONGEST_SENTENCE))..=last];
         let mut sentences = String::new();
-        for (_, line) in above.iter().filter(|(_, line)| !has_labels(line)) {
+        for (_, line) in above {
+            // The names above the columns are no part of it.
+            sentences += if has_labels(line) || line.trim().contains("   ") { "; " } else { " " };
             sentences += &prose::comment(line).replace('_', "");
-            sentences += if line.contains("   ") { "; " } else { " " };
         }
         if let Some(full) = players::between(&sentences) {
             heading.name_in_full(full, title.is_some());
@@ -354,6 +355,10 @@ mod tests {
                 "GAME V.--A lively skirmish between Mr. Ash, of Anytown, and\nHerr von Birch, played blindfold.\n\n\
                  WHITE. (Mr. A.)    BLACK. (Herr von B.)",
                 "Mr. Ash|Herr von Birch|||",
+            ),
+            (
+                "Played between Messrs. H. Birch and F. Elm.\n\n  White     Black\n  ELM       BIRCH",
+                "F. Elm|H. Birch|||",
             ),
             // The initials do not say which of them had White.
             ("GAME I.--Between Mr. Ash and Mr. Alder.\nWHITE. (Mr. A.)    BLACK. (Mr. A.)", "Mr. A.|Mr. A.|||"),

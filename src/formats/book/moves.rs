@@ -1,12 +1,14 @@
 //! Reads the moves of one run, each with its number and its notes.
 
-use nom::{Parser, branch::alt, bytes::complete::tag};
+use nom::{Parser, branch::alt, bytes::complete::tag, sequence::preceded};
 
 use super::{
     endings::{ClosingWords, ending},
     prose::page_mark,
     scanner::Scanner,
-    words::{BookMove, BookNotation, MoveNumber, Numbering, a_move, footnote, move_number, numbered_move, remark},
+    words::{
+        BookMove, BookNotation, MoveNumber, Numbering, a_move, blanks, footnote, move_number, numbered_move, remark,
+    },
 };
 use crate::rules::notation::{gap, glyph, san::Marks, word_end};
 
@@ -60,7 +62,13 @@ impl Scanner<'_> {
         let allows_brackets = self.plies.is_empty() || self.is_bracketed();
         match move_number(&self.text[at..]) {
             Ok((rest, number)) if allows_brackets || number.numbering != Numbering::Bracketed => {
-                (self.text.len() - rest.len(), Some(number))
+                // Where both columns are numbered, White's may be empty: `3. ...   3. P-Q4`.
+                match preceded(blanks, move_number).parse(rest) {
+                    Ok((rest, again)) if again.value == number.value && again.is_marked() => {
+                        (self.text.len() - rest.len(), Some(MoveNumber { is_black: true, ..again }))
+                    }
+                    _ => (self.text.len() - rest.len(), Some(number)),
+                }
             }
             _ => (at, None),
         }

@@ -1,8 +1,10 @@
 //! The players' names in a heading.
 
 /// Words that stand before a name, and tell no player from another.
-const TITLES: &[&str] =
-    &["Mr", "Mrs", "Miss", "Dr", "Herr", "Signor", "Mons", "Monsieur", "Sir", "Rev", "Capt", "Captain"];
+const TITLES: &[&str] = &[
+    "Mr", "Mrs", "Miss", "Dr", "Herr", "Signor", "Mons", "Monsieur", "Sir", "Rev", "Capt", "Captain", "Col", "Lt",
+    "Gen", "Prof", "St", "Hon",
+];
 /// These stand before two names at once.
 const JOINT_TITLES: &[&str] = &["Messrs. ", "Messrs ", "MESSRS. ", "MM. "];
 /// The words of a name that need no capital.
@@ -56,7 +58,8 @@ fn leading_name(text: &str) -> Option<String> {
             break;
         }
         words.push(word);
-        let ends_sentence = word.strip_suffix('.').is_some_and(|bare| bare.len() > 3 && !is_title(bare));
+        let ends_sentence =
+            word.strip_suffix('.').is_some_and(|bare| bare.len() > 1 && !bare.contains('.') && !is_title(bare));
         if ends_sentence {
             break;
         }

@@ -60,6 +60,12 @@ impl<'t> Scanner<'t> {
         matches!(self.text[..at], [.., b'\t'] | [.., b' ' | b'\t', b' '])
     }
 
+    /// Whether the run is still empty, and starts within a line.
+    pub fn starts_within_line(&self) -> bool {
+        let before = self.text[..self.at].iter().rfind(|byte| !b" \t_".contains(byte));
+        self.plies.is_empty() && before.is_some_and(|byte| !b"\r\n".contains(byte))
+    }
+
     /// Whether the moves are numbered `(1)`, `(2)`. Among other moves, those mark footnotes.
     pub fn is_bracketed(&self) -> bool {
         self.plies.first().and_then(|ply| ply.number).is_some_and(|number| number.numbering == Numbering::Bracketed)

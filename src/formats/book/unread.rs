@@ -17,6 +17,33 @@ const LONGEST_CELL: usize = 56;
 
 /// Words in a move's place that say only that the line goes no further.
 const AND_SO_ON: &[&str] = &["etc", "&c", "and"];
+/// These lead from a move to some analysis: `10. NxP, threatening 11. QxP`.
+const CONNECTIVES: &[&str] = &[
+    "after",
+    "allowing",
+    "and",
+    "as",
+    "because",
+    "but",
+    "followed",
+    "for",
+    "hoping",
+    "if",
+    "instead",
+    "intending",
+    "not",
+    "or",
+    "planning",
+    "preparing",
+    "preventing",
+    "since",
+    "then",
+    "threat",
+    "threatening",
+    "threatens",
+    "when",
+    "with",
+];
 /// The words that a descriptive move may start with.
 const FIRST_WORDS: &[&str] = &[
     "K", "Q", "R", "B", "N", "P", "Kt", "KR", "KB", "KN", "KP", "KKt", "QR", "QB", "QN", "QP", "QKt", "King", "Queen",
@@ -55,7 +82,8 @@ impl Scanner<'_> {
         })?;
         let word = &rest[..length];
         let is_prose = word.array_windows::<3>().any(|letters| letters.iter().all(u8::is_ascii_lowercase));
-        let is_like_move = word[0].is_ascii_alphanumeric() && word.iter().any(|byte| b"-x12345678".contains(byte));
+        let is_like_move =
+            word[0].is_ascii_alphanumeric() && word.iter().any(|byte| byte.is_ascii_digit() || b"-x".contains(byte));
         let is_among_moves =
             !self.plies.is_empty() || goes_on(&rest[length..]) || number.is_some_and(|number| number.is_black);
         let is_like_move = is_like_move && !is_prose && word.iter().any(u8::is_ascii_alphabetic);
@@ -83,15 +111,21 @@ impl Scanner<'_> {
     /// The length of the words after a move number, or in Black's cell of a table.
     fn unread_cell(&self, from: usize, number: Option<MoveNumber>) -> Option<usize> {
         let rest = &self.text[from..];
-        if rest.is_empty() || phrase(AND_SO_ON)(rest).is_ok() {
+        if rest.first().is_none_or(u8::is_ascii_whitespace) || phrase(AND_SO_ON)(rest).is_ok() {
             return None;
         }
         let row = number.map(|number| number.value).or(self.row.map(|(row, _)| row))?;
         let length = cell_length(rest, row, number.is_some());
-        let is_like_move = length.is_some_and(|length| is_like_move(&rest[..length]));
+        let cell = &rest[..length.unwrap_or(0)];
+        let is_like_move = is_like_move(cell);
         let goes_on = length.is_some_and(|length| self.play_follows(from + length, row));
         let is_move = match (self.row, number) {
-            (None, _) => is_like_move || goes_on,
+            // A figure in the prose may stand just above the next moves.
+            (None, _) if self.starts_within_line() => goes_on && !ends_cell(&rest[cell.len()..]),
+            (None, number) => {
+                let may_be_due = number.is_some_and(|number| number.is_marked() && number.value > 1);
+                is_like_move || goes_on || (may_be_due && !is_heading(cell))
+            }
             (Some(_), Some(number)) if number.is_marked() && self.is_due(number) => {
                 return Some(length.unwrap_or_else(|| first_words(rest)));
             }
@@ -99,7 +133,12 @@ impl Scanner<'_> {
             // Blocks side by side, or a misprinted number.
             (Some(_), Some(_)) => is_like_move && (self.is_table || goes_on),
             (Some((_, moves)), None) if self.starts_cell(from) => moves < 2 && (is_like_move || goes_on),
-            (Some((_, moves)), None) => moves < 2 && is_like_move && goes_on,
+            (Some((_, moves)), None) => {
+                let is_abbreviated = cell.iter().take_while(|byte| byte.is_ascii_alphabetic()).count() <= 3;
+                let is_last_move = is_like_move && is_abbreviated && !rest[cell.len()..].starts_with(b" ");
+                let fills_row = length.is_some_and(|length| self.next_row_follows(from + length, row));
+                moves < 2 && (is_last_move || (fills_row && (is_like_move || !leads_to_analysis(cell))))
+            }
         };
         length.filter(|_| is_move)
     }
@@ -113,6 +152,11 @@ impl Scanner<'_> {
             Ok((_, number)) => breaks == 1 && (number.value == row + 1 || self.starts_next_line(number)),
             Err(_) => breaks == 0 && a_move(rest).is_ok(),
         }
+    }
+
+    fn next_row_follows(&self, at: usize, row: u16) -> bool {
+        let (next, breaks) = self.skip(at);
+        breaks < 2 && numbered_move(&self.text[next..]).is_ok_and(|(_, number)| number.value == row + 1)
     }
 
     /// The length of a few words after a move in a table, where the table goes on after them.
@@ -154,6 +198,18 @@ fn first_words(text: &[u8]) -> usize {
     let start = &text[..text.len().min(LONGEST_MISPRINT)];
     let first_character = 1 + text[1..].iter().take_while(|&&byte| byte & 0xC0 == 0x80).count();
     start.iter().rposition(|&byte| byte == b' ').unwrap_or(first_character)
+}
+
+/// Whether the words between two of White's moves are prose, and so not meant as Black's.
+fn leads_to_analysis(cell: &[u8]) -> bool {
+    let mut words = cell.split(u8::is_ascii_whitespace);
+    ends_sentence(cell) || words.clone().count() > 2 || words.any(|word| phrase(CONNECTIVES)(word).is_ok())
+}
+
+/// Whether words have the capitals of a heading.
+fn is_heading(cell: &[u8]) -> bool {
+    let mut long_words = cell.split(|byte| !byte.is_ascii_alphabetic()).filter(|word| word.len() > 3).peekable();
+    long_words.peek().is_some() && long_words.all(|word| word[0].is_ascii_uppercase())
 }
 
 /// Whether a cell starts as a descriptive move does, and is no row of a diagram.

@@ -87,7 +87,7 @@ pub(super) fn numbered_move(input: &[u8]) -> Parsed<'_, MoveNumber> {
     terminated(move_number, (blanks, a_move)).parse(input)
 }
 
-fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
+pub(super) fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
     take_while_m_n(0, 40, |byte| byte == b' ' || byte == b'\t').parse(input)
 }
 

@@ -38,7 +38,7 @@ pub(super) fn name(input: &[u8]) -> Parsed<'_, u8> {
         |input| one_of_table(PIECES, input),
         satisfy(|letter| letter.is_ascii_uppercase()).map(|letter| letter as u8),
     ));
-    terminated(letter, (opt(full_stop), opt(alt((tag("'s"), tag("’s")))))).parse(input)
+    terminated(letter, (opt(full_stop), opt(alt((tag("'s"), tag("’s"), terminated(tag("s"), word_end)))))).parse(input)
 }
 
 /// One that ends an abbreviation, and is not the first of the dots that stand for White's move.

@@ -249,6 +249,7 @@ mod tests {
             ("KxQ Be6", "KxQ", " Be6"),
             ("K. takes Q.\n  And so on", "KxQ", "\n  And so on"),
             ("K. takes Q.\nA fine game", "KxQ", "\nA fine game"),
+            ("K-Ktsq", "K-N1", ""),
             ("PXB", "PxB", ""),
             ("Kts P take P", "NPxP", ""),
             ("Kt (on R4) to Kt2", "N(R4)-N2", ""),

@@ -15,7 +15,6 @@ pub(super) const PIECES: &[(&str, u8)] = &[
     ("Rook", b'R'),
     ("Bishop", b'B'),
     ("Knight", b'N'),
-    ("Kts", b'N'),
     ("Kt", b'N'),
     ("KT", b'N'),
     ("Pawn", b'P'),
