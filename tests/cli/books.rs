@@ -184,7 +184,8 @@ fn a_numbered_move_is_never_prose() {
         (running, "4. Ba4 Qz9", "false,7,*"),
         (running, "4. Ba4 something 5. O-O", "false,7,*"),
         (running, "\n\nProse.\n\n4. Bz4", "false,6,*"),
-        // None of these is a move.
+        // All the moves of these can be read.
+        (running, "4. B-\na4 Nf6", "true,8,*"),
         (columns, "\n3. THE NEXT SECTION", "true,4,*"),
         (columns, "3. White resigns after a few moves.", "true,4,0-1"),
         (columns, "3. B-B4, boldly.   3. B-B4", "true,6,*"),

@@ -81,6 +81,9 @@ impl Heading {
         }
         if let Some(full) = players::between(&sentences) {
             heading.name_in_full(full, title.is_some());
+            if let Some(title) = title.filter(|&title| title < first && first - title <= LONGEST_SENTENCE) {
+                heading.span.start = lines[title].0;
+            }
         }
         heading
     }

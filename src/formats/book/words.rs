@@ -112,8 +112,20 @@ pub(super) fn a_move(input: &[u8]) -> Parsed<'_, (BookNotation, Marks)> {
     alt((
         (algebraic, said).map(|(san, said)| (BookNotation::Algebraic, san.marks() | said.unwrap_or_default())),
         descriptive.map(|read| (BookNotation::Descriptive, read.marks)),
+        wrapped_move.map(|marks| (BookNotation::Algebraic, marks)),
     ))
     .parse(input)
+}
+
+/// An algebraic move whose line is broken after its dash: `Kt-`, and `f6` on the next.
+fn wrapped_move(input: &[u8]) -> Parsed<'_, Marks> {
+    let start = recognize((take_while_m_n(1, 4, |byte: u8| byte.is_ascii_alphanumeric()), tag("-")));
+    let end = take_while_m_n(2, 5, |byte: u8| byte.is_ascii_alphanumeric() || b"+#=".contains(&byte));
+    let (rest, (start, (), end)) = (start, gap, end).parse(input)?;
+    match san::san(&[start, end].concat()) {
+        Ok(([], San::Step(step))) => Ok((rest, step.marks)),
+        _ => Err(nom::Err::Error(())),
+    }
 }
 
 /// `(a)`, `[7]` or `*`.
