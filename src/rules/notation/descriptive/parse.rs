@@ -15,7 +15,7 @@ use super::{
     suffix::{Suffix, suffix},
     written::{Action, DescribedPiece, DescribedSquare, Descriptive, Purpose},
 };
-use crate::rules::notation::{Parsed, dash, gap, san, san::Marks, word_end};
+use crate::rules::notation::{Parsed, dash, gap, result, san, san::Marks, word_end};
 
 /// A promotion, `en passant` and a check.
 const MOST_SUFFIXES: usize = 3;
@@ -85,8 +85,9 @@ fn step(input: &[u8], piece: DescribedPiece) -> Parsed<'_, Descriptive> {
     for (rest, files) in target_files(target, piece) {
         let to = |rank| Action::Step { piece, to: DescribedSquare { files, rank: Some(rank) } };
         // In `R-K 6. P-B3` the figure numbers the next move.
-        let is_numbered = is_compact && (gap, digit1, tag("."), opt(gap), next_move).parse(rest).is_ok();
-        let spaced_rank = preceded(gap, verify(rank, |&rank| rank < 10));
+        let dots = alt((value((), alt((tag(".."), tag("…")))), preceded((tag("."), opt(gap)), next_move)));
+        let is_numbered = is_compact && (gap, digit1, dots).parse(rest).is_ok();
+        let spaced_rank = preceded((gap, not(result::marker)), verify(rank, |rank| (1..10).contains(rank)));
         if !is_numbered
             && let Ok((rest, rank)) = alt((rank, spaced_rank)).parse(rest)
             && let Ok(found) = with_suffixes(rest, to(rank))
@@ -149,15 +150,17 @@ fn purpose(input: &[u8]) -> Parsed<'_, Purpose> {
 /// `Castles`, perhaps with a side that is not the start of the next move.
 fn castles(input: &[u8]) -> Parsed<'_, Action> {
     let king = opt((verify(name, |&letter| letter == b'K'), gap));
+    let rook = || value((), (opt(gap), verify(name, |&letter| letter == b'R')));
     let side = || {
-        let rook = value((), (opt(gap), verify(name, |&letter| letter == b'R')));
         let wing = value((), (opt(alt((gap, value((), tag("-"))))), phrase(&["side", "wing"])));
-        let named = terminated(map_opt(name, side_of), opt(alt((rook, wing))));
+        let named = terminated(map_opt(name, side_of), opt(alt((rook(), wing))));
         let side = alt((|input| one_of_phrases(CASTLING_SIDES, input), named));
         delimited(opt((phrase(TOWARDS), gap)), side, (word_end, opt(full_stop)))
     };
     let said = alt((
         delimited((opt(gap), tag("(")), side(), tag(")")),
+        // In `Castles QR P-K4`, the rook is not the name of the pawn.
+        delimited(gap, map_opt(name, side_of), (rook(), word_end, not(goes_on))),
         preceded((opt(tag(",")), gap, not(next_move)), side()),
     ));
     preceded((king, phrase(CASTLES), opt(full_stop)), opt(said)).map(Action::Castle).parse(input)
@@ -170,11 +173,10 @@ fn ends_cleanly(rest: &[u8], read: Descriptive) -> bool {
         return true;
     }
     match next {
-        [b'a'..=b'z', ..] => phrase(AFTER_A_MOVE)(next).is_ok(),
         [b'0'..=b'9', after, ..] => !after.is_ascii_alphabetic(),
-        // A word with a capital starts a sentence, unless it names a piece.
-        [b'A'..=b'Z', b'a'..=b'z', ..] => (name, word_end).parse(next).is_err(),
-        [b'A'..=b'Z', ..] => false,
+        // A long word with a capital starts a sentence, unless it names a piece. A short one may be `Sth` for `5th`.
+        [b'A'..=b'Z', b'a'..=b'z', b'a'..=b'z', b'a'..=b'z', ..] => (name, word_end).parse(next).is_err(),
+        [first, ..] if first.is_ascii_alphabetic() => phrase(AFTER_A_MOVE)(next).is_ok(),
         _ => true,
     }
 }
@@ -256,6 +258,8 @@ mod tests {
             ("Q. to her Kt's 3d.", "Q-QN3", ""),
             ("K. to his B's sq.", "K-KB1", ""),
             ("R-K P-Q3", "R-K1", " P-Q3"),
+            ("R-K 1-0", "R-K1", " 1-0"),
+            ("R-K 6... P-B3", "R-K1", " 6... P-B3"),
             ("R-K 6. P-B3", "R-K1", " 6. P-B3"),
             ("R to Q 12 P to B3", "R-Q1", " 12 P to B3"),
             ("Q to Q B to K2", "Q-Q1", " B to K2"),

@@ -103,8 +103,8 @@ pub(super) const CASTLING_SIDES: &[(&str, BoardSide)] = &[
     ("long", BoardSide::Queen),
 ];
 
-/// The words in small letters that may follow a move which leaves something unsaid.
-pub(super) const AFTER_A_MOVE: &[&str] = &["and", "resigns", "best"];
+/// The words that may follow a move which leaves something unsaid.
+pub(super) const AFTER_A_MOVE: &[&str] = &["and", "resigns", "best", "but", "if", "not", "now", "the"];
 
 /// The first of a table's phrases that the input starts with, and its value.
 pub(crate) fn one_of_phrases<'a, T: Copy>(table: &[(&str, T)], input: &'a [u8]) -> Parsed<'a, T> {
