@@ -14,9 +14,7 @@ use crate::{
 /// `is_touched` says that the game has been changed already.
 pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     // In an invalid game, a mark or a number that does not fit may be the one trace of the slip.
-    // So it may where `--` was put for a move that could not be read.
-    let has_wrong_marks = game.has(Code::WrongCheckMark) || game.has(Code::WrongCaptureMark);
-    if !game.is_valid() || (has_wrong_marks && game.has(Code::NullMove)) {
+    if !game.is_valid() || may_lack_move(game) {
         return Vec::new();
     }
     let faults = [Code::SloppyNotation, Code::WrongCheckMark, Code::WrongCaptureMark, Code::WrongMoveNumber];
@@ -34,6 +32,13 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
         edits.extend(signs(&game.record));
     }
     edits
+}
+
+/// Whether a mark does not fit in a game whose numbers skip a move, or which has `--`, perhaps for an unreadable one.
+fn may_lack_move(game: &Game<'_>) -> bool {
+    let record = &game.record;
+    let has_gap = || game.start().is_some_and(|start| !record.gaps(record.main_line(), start.ply()).is_empty());
+    (game.has(Code::WrongCheckMark) || game.has(Code::WrongCaptureMark)) && (game.has(Code::NullMove) || has_gap())
 }
 
 struct Speller<'g, 'a> {

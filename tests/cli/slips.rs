@@ -1,12 +1,12 @@
 //! `adli fix --guess` on random games of other rulesets than chess, with each kind of slip.
 
 #[path = "../../benches/race/slips.rs"]
-mod slips;
+mod making;
 
 use adli::{Position, Reader, Rulesets};
 use fastrand::Rng;
 
-use self::slips::{Slip, numbered};
+use self::making::{Slip, numbered};
 use crate::support::piped;
 
 const RULESETS: [&str; 10] = [

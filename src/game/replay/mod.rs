@@ -5,6 +5,7 @@ mod comparison;
 mod diagnostics;
 mod explain;
 mod game;
+mod gap_watch;
 mod line;
 mod owned;
 mod reading;

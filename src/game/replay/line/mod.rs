@@ -3,8 +3,9 @@
 mod gaps;
 mod old_notation;
 
-use self::gaps::GapWatch;
-use super::{diagnostics::Diagnostics, explain::Explainer, reading::Reading, search::DescriptiveSearch};
+use super::{
+    diagnostics::Diagnostics, explain::Explainer, gap_watch::GapWatch, reading::Reading, search::DescriptiveSearch,
+};
 use crate::{
     game::{
         diagnostic::Code,
@@ -70,7 +71,7 @@ impl LineReplay<'_> {
                     return !self.blame_gap(&mut gaps, position, index);
                 }
                 TokenKind::Comment | TokenKind::Nag(_) => continue,
-                TokenKind::Unreadable if gaps.has_passed() => return !self.blame_gap(&mut gaps, position, index),
+                TokenKind::Unreadable if gaps.passed.is_some() => return !self.blame_gap(&mut gaps, position, index),
                 TokenKind::Unreadable => return self.fault(position, token, None, ResolveError::Unreadable),
                 TokenKind::Variation(length) => {
                     // The lexer has reported one with no move before it.
