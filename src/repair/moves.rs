@@ -4,7 +4,7 @@ use super::edit::{Edit, Repair};
 use crate::{
     game::{
         cursor::Cursor,
-        diagnostic::{Code, Span},
+        diagnostic::{Code, Diagnostic, Span},
         record::{Record, TokenKind},
         replay::Game,
     },
@@ -34,11 +34,20 @@ pub(super) fn respell(game: &Game<'_>, is_touched: bool) -> Vec<Edit> {
     edits
 }
 
-/// Whether a mark does not fit in a game whose numbers skip a move, or which has `--`, perhaps for an unreadable one.
+/// Whether a valid game shows two signs of a lost move: a `--` and a wrong mark; or a gap in its numbers, with stray
+/// text or a wrong mark after it.
 fn may_lack_move(game: &Game<'_>) -> bool {
     let record = &game.record;
-    let has_gap = || game.start().is_some_and(|start| !record.gaps(record.main_line(), start.ply()).is_empty());
-    (game.has(Code::WrongCheckMark) || game.has(Code::WrongCaptureMark)) && (game.has(Code::NullMove) || has_gap())
+    let is_wrong_mark = |fault: &&Diagnostic| matches!(fault.code, Code::WrongCheckMark | Code::WrongCaptureMark);
+    let last_wrong_mark = game.diagnostics().iter().rfind(is_wrong_mark).map(|fault| fault.span.start);
+    let has_stray_text = game.has(Code::StrayText);
+    if last_wrong_mark.is_none() && !has_stray_text {
+        return false;
+    }
+    let gaps = game.start().map(|start| record.gaps(record.main_line(), start.ply())).unwrap_or_default();
+    let first_gap = gaps.first().map(|gap| record.tokens[gap.places[0]].span.start);
+    (last_wrong_mark.is_some() && game.has(Code::NullMove))
+        || (first_gap.is_some() && (has_stray_text || last_wrong_mark >= first_gap))
 }
 
 struct Speller<'g, 'a> {

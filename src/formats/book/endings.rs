@@ -4,7 +4,7 @@ use nom::{
     Parser,
     branch::alt,
     bytes::complete::{tag, take_while_m_n},
-    character::complete::alphanumeric1,
+    character::complete::{alphanumeric1, one_of},
     combinator::{map_opt, not, opt, value, verify},
     multi::many_m_n,
     sequence::{preceded, terminated},
@@ -140,6 +140,9 @@ pub(super) fn told(closing: &str, players: &[Option<String>; 2]) -> Option<Closi
     if let Ok((_, words)) = closing_sentence(unnumbered.as_bytes()) {
         return Some(words);
     }
+    if matches!((phrase(&["mate", "checkmate"]), opt(one_of(".!"))).parse(unnumbered.as_bytes()), Ok(([], _))) {
+        return Some(ClosingWords::MoverLoses);
+    }
     let resigns = |text: &&[u8]| matches!((side, gap, claimed).parse(text), Ok((_, (_, (), Claim::Resigns))));
     let mut rests = paragraph.match_indices(' ').map(|(at, _)| &paragraph.as_bytes()[at + 1..]);
     // Any later one is of another game, or of analysis.
@@ -232,6 +235,8 @@ mod tests {
             ("If the rook moves, White wins.", None),
             ("Black mated.", None),
             ("Mates in two.", None),
+            ("Mate", Some(ClosingWords::MoverLoses)),
+            ("Mate cannot be avoided.", None),
         ] {
             assert_eq!(told(text, &players), expected, "{text}");
         }

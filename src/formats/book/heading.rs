@@ -6,7 +6,7 @@ use super::{
     players::{self, AND, is_name, trimmed},
     prose,
 };
-use crate::game::date::Date;
+use crate::game::{date::Date, record::starts_with_tag};
 
 /// How far above the first move a heading is looked for, in lines that are not blank.
 const FURTHEST: usize = 24;
@@ -35,11 +35,17 @@ pub(super) struct Heading {
     pub opening: Option<String>,
     /// Whether pieces are taken off the board before play.
     pub gives_odds: bool,
+    /// Whether it is the tags of a game in PGN, which then stand as they are.
+    pub is_tags: bool,
 }
 
 impl Heading {
     /// The heading in the text before a game. Prose may stand between it and the moves.
     pub fn of(text: &str) -> Heading {
+        let written = prose::lines(text).rev().skip_while(|(_, line)| line.is_empty());
+        if let Some((start, _)) = written.take_while(|(_, line)| starts_with_tag(line.trim().as_bytes())).last() {
+            return Heading { span: start..text.trim_end().len(), is_tags: true, ..Heading::default() };
+        }
         let lines =
             prose::lines(text).rev().filter(|(_, line)| !prose::comment(line).is_empty() || prose::is_rule(line));
         let mut lines: Vec<_> = lines.take(FURTHEST).collect();

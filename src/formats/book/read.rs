@@ -35,6 +35,8 @@ use crate::{
 const PLIES_TRIED: usize = 40;
 /// How many of those must stand, if no heading names the players.
 const PLIES_NEEDED: usize = 6;
+/// A longer text that names no move is a phrase, and no misprint of one.
+const LONGEST_MISPRINT: usize = 12;
 const LINES_SHOWN: usize = 5;
 /// Stands in the record for a move that the numbers show to be missing.
 const MISSING_MOVE: &str = "<missing>";
@@ -127,20 +129,11 @@ struct BookGame<'b> {
 
 impl BookGame<'_> {
     fn build(&self, record: &mut Builder<'_>) {
-        let Heading { players: [white, black], event, date, opening, .. } = self.heading;
         let outcome = self.outcome();
-        let or_unknown = |value: &Option<String>| value.clone().unwrap_or("?".into());
-        record.tag("Event", &or_unknown(event)).tag("Site", "?").tag("Date", &date.unwrap_or_default().to_string());
-        record
-            .tag("Round", "?")
-            .tag("White", &or_unknown(white))
-            .tag("Black", &or_unknown(black))
-            .tag("Result", Outcome::marker(outcome));
-        if let Some([white, black]) = self.heading.ratings {
-            record.tag("WhiteElo", &white.to_string()).tag("BlackElo", &black.to_string());
-        }
-        if let Some(opening) = opening {
-            record.tag("Opening", opening);
+        if self.heading.is_tags {
+            record.pgn(&self.text[self.start..][..self.heading.span.len()]);
+        } else {
+            self.add_tags(record, outcome);
         }
         let remark = |record: &mut Builder<'_>, text: &str| {
             let words = prose::comment(text);
@@ -167,6 +160,23 @@ impl BookGame<'_> {
         record.at((end - self.start).saturating_sub(1)).result(outcome).finish();
     }
 
+    fn add_tags(&self, record: &mut Builder<'_>, outcome: Option<Outcome>) {
+        let Heading { players: [white, black], event, date, opening, .. } = self.heading;
+        let or_unknown = |value: &Option<String>| value.clone().unwrap_or("?".into());
+        record.tag("Event", &or_unknown(event)).tag("Site", "?").tag("Date", &date.unwrap_or_default().to_string());
+        record
+            .tag("Round", "?")
+            .tag("White", &or_unknown(white))
+            .tag("Black", &or_unknown(black))
+            .tag("Result", Outcome::marker(outcome));
+        if let Some([white, black]) = self.heading.ratings {
+            record.tag("WhiteElo", &white.to_string()).tag("BlackElo", &black.to_string());
+        }
+        if let Some(opening) = opening {
+            record.tag("Opening", opening);
+        }
+    }
+
     /// By the words that end the moves, or else by the paragraph after them.
     fn outcome(&self) -> Option<Outcome> {
         let told = || endings::told(self.closing, &self.heading.players);
@@ -185,6 +195,8 @@ fn push_ply(record: &mut Builder<'_>, text: &str, ply: &BookMove) {
     match ply.spelling {
         BookNotation::Algebraic => record.mv(&words.concat()),
         BookNotation::Descriptive => record.mv(&words.join(" ")),
+        // It must stay one word, and a phrase must stay legible.
+        BookNotation::Misprint if ply.span.len() > LONGEST_MISPRINT => record.unreadable(&words.join("_")),
         BookNotation::Misprint => record.unreadable(&words.concat()),
     };
     for &glyph in &ply.glyphs {
@@ -223,7 +235,7 @@ impl Probe {
         record.finish();
         let Some(record) = self.batch.records().next() else { return false };
         let length = sequence.plies().take(PLIES_NEEDED).count();
-        let is_headed = heading.players != [None, None];
+        let is_headed = heading.is_tags || heading.players != [None, None];
         let needed = if is_headed { 1 } else { length.max(2) };
         self.rulesets.iter().any(|ruleset| {
             let game = self.replayer.replay_under(record, ruleset, Detail::Codes);

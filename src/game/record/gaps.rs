@@ -30,7 +30,7 @@ impl Record<'_> {
     pub fn gaps(&self, line: Line<'_>, first_ply: u32) -> Vec<Gap> {
         let rows = self.rows(line, first_ply);
         // Some people number every ply.
-        if rows.len() > 2 && rows.iter().all(|row| row.moves.len() + row.marks.len() < 2) {
+        if rows.len() > 2 && rows.iter().all(|row| row.moves.len() < 2) {
             return Vec::new();
         }
         let mut gaps = Vec::new();
@@ -70,7 +70,7 @@ impl Record<'_> {
         let Some(number) = self.number_span(index).filter(|_| self.tokens[index].number != 0) else { return false };
         let dots = self.text[number.end as usize..].chars().take_while(|&c| c.is_whitespace() || ".…".contains(c));
         let dots: String = dots.filter(|c| !c.is_whitespace()).collect();
-        dots.len() > 1
+        !matches!(&*dots, "" | ".")
     }
 
     fn rows(&self, line: Line<'_>, first_ply: u32) -> Vec<Row> {

@@ -10,7 +10,7 @@ use super::{
     game_lexer::{GameLexer, Memos},
     grammar::{self, Word},
     space::{line_end, skip_space},
-    starts::{skip_comments, starts_bare_game, starts_with_players},
+    starts::{skip_comments, starts_bare_game, starts_with_labels},
 };
 
 #[derive(Default)]
@@ -98,7 +98,7 @@ fn what_starts(text: &[u8], at: usize) -> EntryStart {
     if text[at..].starts_with(b"[Event \"") || grammar::tag_start(&text[at..]).is_some() {
         return EntryStart::Game;
     }
-    if starts_with_players(text, at) {
+    if starts_with_labels(text, at) {
         return EntryStart::Game;
     }
     // Its braces hold no comment, and a tag in one of its strings starts no game.

@@ -58,7 +58,7 @@ fn bare_cut(window: &[u8]) -> Option<usize> {
     let follows_result = |&at: &usize| {
         let before = window[..at].trim_ascii_end();
         let line = memrchr2(b'\n', b'\r', before).map_or(before, |end| before[end..].trim_ascii_start());
-        line.rsplit(|&byte| byte == b' ').next().is_some_and(is_result) && grammar::player_line(line, 0).is_none()
+        line.rsplit(|&byte| byte == b' ').next().is_some_and(is_result) && grammar::label(line, 0).is_none()
     };
     // The last is passed over, since the window may end within its first moves.
     let at = memchr::memmem::rfind_iter(window, b"\n1. ").map(|at| at + 1).filter(follows_result).nth(1)?;

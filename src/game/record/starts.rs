@@ -1,23 +1,28 @@
 //! Tells from its first words whether a text starts a game.
 
 use super::{
-    TokenKind,
+    Known, TokenKind,
     comment::{self, CommentEnd},
     grammar::{self, Word},
     space::{follows_blank_line, skip_space, starts_line},
 };
 use crate::rules::notation::san::{NO_LETTER, San};
 
-/// Whether a game starts with lines such as `White: Ash`: above its moves, or at the very top of its tags.
-pub(super) fn starts_with_players(text: &[u8], start: usize) -> bool {
-    let after_line = |at| grammar::player_line(text, at).map(|(tag, end)| (tag.known, skip_space(text, end)));
-    let Some((first, mut at)) = after_line(start).filter(|_| starts_line(text, start)) else { return false };
-    if let Some((second, next)) = after_line(at)
-        && second != first
+/// Whether a game starts with lines such as `White: Ash`: above its moves, or at the very top of its tags. One must name
+/// a player, since mail has a `Date:` too.
+pub(super) fn starts_with_labels(text: &[u8], start: usize) -> bool {
+    let mut at = start;
+    let mut named = Vec::new();
+    while let Some((tag, end)) = grammar::label(text, at)
+        && starts_line(text, at)
+        && !named.contains(&tag.known)
     {
-        at = next;
+        named.push(tag.known);
+        at = skip_space(text, end);
     }
-    starts_bare_game(text, at) || (grammar::tag_start(&text[at..]).is_some() && !follows_blank_line(text, at))
+    let is_above_tags = || grammar::tag_start(&text[at..]).is_some() && !follows_blank_line(text, at);
+    named.iter().any(|known| matches!(known, Some(Known::White | Known::Black)))
+        && (starts_bare_game(text, at) || is_above_tags())
 }
 
 /// Past any comments in braces, and whether the text ran out inside one.

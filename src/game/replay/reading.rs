@@ -9,7 +9,7 @@ use crate::{
         board::{Color, SquareSet},
         notation::{
             language::{LANGUAGES, Language},
-            san::{Marks, NO_LETTER, San, Step, UNSAID},
+            san::{NO_LETTER, San, Step, UNSAID},
             typing::Typing,
         },
         play::{Board, board::AnyPosition, descriptive::KingSides, resolve::MoveReader},
@@ -84,22 +84,35 @@ impl Reading {
                 _ => None,
             })
         };
-        let mut lettered = steps().filter(|(step, _)| step.letter != NO_LETTER);
-        let typing = if lettered.all(|(_, text)| text.starts_with(|first: char| first.is_ascii_lowercase())) {
-            let letters = self.letters(ruleset);
-            let names_piece =
-                |step: Step| step.from_file != UNSAID && letters.kind(b'A' + step.from_file).some().is_some();
-            let is_no_file = |step: Step| has_failed || step.from_file >= ruleset.geometry().files;
-            steps().any(|(step, _)| names_piece(step) && is_no_file(step)).then_some(Typing::SmallLetters)
+        let letters = self.letters(ruleset);
+        let starts_as_piece = |step: Step| {
+            step.letter == NO_LETTER && step.from_file != UNSAID && letters.kind(b'A' + step.from_file).some().is_some()
+        };
+        let mut capitals = 0;
+        let mut small = 0;
+        let mut may_be_small = false;
+        let mut is_doubled = false;
+        let mut is_russian = false;
+        for (step, text) in steps() {
+            if step.letter == NO_LETTER {
+                may_be_small |= starts_as_piece(step);
+                is_doubled |= starts_as_piece(step) && step.from_file == step.file;
+                small += usize::from(starts_as_piece(step) && step.from_file >= ruleset.geometry().files);
+            } else if text.starts_with(|first: char| first.is_ascii_lowercase()) {
+                small += 1;
+            } else {
+                capitals += 1;
+                // Where the king has its two letters, a `K` alone is the knight.
+                is_russian |= starts_with_russian_letter(text) && (has_failed || step.letter == b'K');
+            }
+        }
+        let typing = if (small > 0 && small >= capitals) || (has_failed && may_be_small && capitals == 0) {
+            Some(Typing::SmallLetters)
+        } else if is_russian {
+            Some(Typing::LookAlikes)
         } else {
-            let is_russian = |step: Step, text: &str| {
-                step.marks.has(Marks::OTHER_LETTER)
-                    && text.starts_with(['К', 'K', 'Ф', 'Л', 'С'])
-                    && !text.starts_with("Kt")
-            };
-            // Where the king has its two letters, a `K` alone is the knight.
-            let is_sign = |(step, text): (Step, &str)| is_russian(step, text) && (has_failed || step.letter == b'K');
-            steps().any(is_sign).then_some(Typing::LookAlikes)
+            // Where pawns step sideways too, one may need its own file.
+            (is_doubled && ruleset.has_modern_pieces()).then_some(Typing::MissedCapitals)
         };
         Some(Reading { typing: typing?, ..self })
     }
@@ -180,6 +193,10 @@ impl Reading {
         }
         crate::words::list(differences, "and")
     }
+}
+
+fn starts_with_russian_letter(text: &str) -> bool {
+    ["К", "Ф", "Л", "С", "Kp", "Kр"].into_iter().any(|letter| text.starts_with(letter))
 }
 
 /// The languages that have a letter which the record uses and the ruleset lacks.

@@ -292,7 +292,8 @@ impl ReplayBuffers {
         }
     }
 
-    /// Reads a record again if it is typed in a way of its own, and keeps that reading unless it gets less far.
+    /// Reads a record again if it is typed in a way of its own, and keeps that reading if it gets further. Where the
+    /// letters show it plainly, it need only get as far.
     #[inline(never)]
     fn try_typing<'r>(
         &mut self,
@@ -303,8 +304,10 @@ impl ReplayBuffers {
     ) -> ReplayProgress {
         let Some(typed) = reading.as_typed(ruleset, record, !usual.complete) else { return usual };
         let progress = self.attempt(record, ruleset, typed, end);
-        let is_ambiguous = self.report.has(Code::AmbiguousMove);
-        if progress.plies < usual.plies && !is_ambiguous {
+        let is_shown = reading.as_typed(ruleset, record, false).is_some();
+        let is_better = progress.plies > usual.plies
+            || (is_shown && (progress.plies == usual.plies || self.report.has(Code::AmbiguousMove)));
+        if !is_better {
             return self.attempt(record, ruleset, *reading, end);
         }
         *reading = typed;

@@ -90,7 +90,7 @@ impl Keyboard {
         keys.cold_sort();
         keys.dedup();
         let layout = Layout { keys, is_descriptive, has_descriptive: geometry.files == FILES };
-        if layout != self.layout || self.remembered.get_mut().len() > MOST_REMEMBERED {
+        if layout != self.layout {
             *self = Keyboard { layout, remembered: RefCell::default() };
         }
     }
@@ -113,7 +113,11 @@ impl Keyboard {
         let mut found = Vec::new();
         self.each_typo(text, |typed, distance| found.extend(self.read(typed).map(|word| Neighbour { word, distance })));
         found.cold_sort_by_key(|neighbour| neighbour.distance);
-        self.remembered.borrow_mut().insert(text.into(), found.clone());
+        let mut remembered = self.remembered.borrow_mut();
+        if remembered.len() == MOST_REMEMBERED {
+            remembered.clear();
+        }
+        remembered.insert(text.into(), found.clone());
         found
     }
 

@@ -33,7 +33,7 @@ pub(super) fn guess(game: &Game<'_>, keyboard: &mut Keyboard) -> Result<Vec<Edit
     let record = &game.record;
     let unplayed = record.main_line().moves().skip(game.plies() as usize);
     let unplayed: Vec<_> = unplayed.map(|(index, _)| &record.tokens[index]).collect();
-    let restored = if king_moves::is_result_signal(game, &unplayed) {
+    let restored = if !game.has(Code::MissingMove) && king_moves::is_result_signal(game, &unplayed) {
         restorer.rule_out_earlier_slip(&start).map(|()| king_moves::drop_moves(game, &unplayed))
     } else {
         restorer.restore(&start)

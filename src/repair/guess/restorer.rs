@@ -32,6 +32,9 @@ const CONFIRMING_PLIES: usize = 3;
 const MOST_LAYOUTS: usize = 81;
 const WIDEST_GAP: usize = 4;
 
+/// What it counts for in the budget to set a variation up.
+const VARIATION_WORK: usize = 64;
+
 /// Why a game stays as it is.
 pub(super) struct Doubt(pub String);
 
@@ -58,6 +61,13 @@ struct Branch<'a> {
     /// How many plies lead there.
     first_ply: usize,
     is_main: bool,
+}
+
+impl Branch<'_> {
+    /// Its tokens, those of its own variations too.
+    fn size(&self) -> usize {
+        self.line.flat().1.len()
+    }
 }
 
 impl<'a> Restorer<'a> {
@@ -165,6 +175,7 @@ impl<'a> Restorer<'a> {
 
     /// The moves of a line that needs no guess.
     fn plain_reading(&mut self, branch: &Branch<'a>) -> Result<Option<Reading>, TooLong> {
+        self.budget.spend(branch.size())?;
         let sheet = Sheet::as_written(branch.line);
         if branch.is_main {
             return Ok(self.game.is_whole.then(|| Reading::plain(sheet, self.game.main_line().collect())));
@@ -199,14 +210,14 @@ impl<'a> Restorer<'a> {
 
     /// The variations of a line, each from the position that a reading gives it.
     fn variations(&mut self, branch: &Branch<'a>, reading: &Reading) -> Result<Vec<Branch<'a>>, TooLong> {
-        self.budget.spend(reading.moves.len())?;
+        self.budget.spend(reading.moves.len() + branch.size())?;
         let mut notes = branch.line.moves().peekable();
         let mut board = branch.start.clone();
         let mut variations = Vec::new();
         for (ply, (entry, &mv)) in reading.entries.iter().zip(&reading.moves).enumerate() {
             let own: Option<(usize, Notes<'a>)> = notes.next_if(|&(token, _)| entry.slot == Slot::At(token));
             for line in own.into_iter().flat_map(|(_, notes)| notes.variations()) {
-                self.budget.spend(64)?;
+                self.budget.spend(VARIATION_WORK)?;
                 variations.push(Branch {
                     line,
                     start: board.clone(),
@@ -243,7 +254,6 @@ impl<'a> Restorer<'a> {
     fn is_borne_out(&self, branch: &Branch<'a>, reading: &Reading) -> bool {
         let record = &self.game.record;
         let mut board = branch.start.clone();
-        let mut is_in_swap = false;
         for (ply, (entry, &mv)) in reading.entries.iter().zip(&reading.moves).enumerate() {
             let is_confirmed = reading.moves.len() - ply > CONFIRMING_PLIES || reading.earns_result == Some(true);
             // In a record that marks every other capture, a lost `x` would be a second slip in the one move.
@@ -255,8 +265,7 @@ impl<'a> Restorer<'a> {
             };
             let holds = match entry.slip {
                 Some(Slip::Typo(_) | Slip::Miswritten) => is_confirmed && !denies_capture(),
-                Some(Slip::LeftOut) => is_confirmed,
-                Some(Slip::Swapped) => std::mem::replace(&mut is_in_swap, true) || is_confirmed,
+                Some(Slip::LeftOut | Slip::SwappedOn) => is_confirmed,
                 _ => true,
             };
             if !holds {

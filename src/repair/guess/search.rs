@@ -22,6 +22,8 @@ use crate::rules::{
 const BUDGET: usize = 10_000_000;
 /// What a descriptive word counts for, since it takes that much longer to read.
 const DESCRIPTIVE_WORK: usize = 16;
+/// What it counts for to find the words that are one typo from a move.
+const NEIGHBOURS_WORK: usize = 2000;
 /// How many choices between moves one reading may hang on. Each takes some of the stack.
 const MOST_CHOICES: u32 = 64;
 /// The moves after one that is left out go to the wrong side, and soon fail.
@@ -126,10 +128,13 @@ impl<'t, B: SquareSet> Search<'_, 't, B> {
         let Some(least) = readings.iter().map(|reading| reading.cost).min() else { return Ok(readings) };
         // Whoever leaves one piece unsaid may well leave others, so more of that is no argument against a reading.
         readings.retain(|Reading { cost, .. }| cost.gaps == least.gaps && (cost.unsaid == 0 || least.unsaid > 0));
-        // But one alone may come of a typo.
+        // But one alone may come of a swap, or of a typo for the next file or rank.
         if least.unsaid == 1 && allowed <= most {
             let rival = Cost { changes: allowed, unsaid: 0, ..least };
-            readings.extend(self.with_changes(sheets, allowed)?.into_iter().filter(|reading| reading.cost == rival));
+            let is_rival = |reading: &Reading| {
+                reading.cost == rival && (reading.has(Slip::SwappedOn) || reading.has(Slip::Typo(1)))
+            };
+            readings.extend(self.with_changes(sheets, allowed)?.into_iter().filter(is_rival));
         }
         Ok(readings)
     }
@@ -281,6 +286,9 @@ impl<'t, B: SquareSet> Search<'_, 't, B> {
             Some(word) => self.meanings(&walk.position, word)?.to_vec(),
             None => Vec::new(),
         };
+        if !written.knows_near() {
+            self.budget.spend(NEIGHBOURS_WORK)?;
+        }
         for &Neighbour { word, distance } in written.near(self.keyboard) {
             let meanings = self.meanings(&walk.position, word)?;
             if meanings.len() > 1 && matches!(word, Word::Algebraic(_)) {
@@ -316,9 +324,9 @@ impl<'t, B: SquareSet> Search<'_, 't, B> {
             if other.slip.is_some() || is_null(one) || is_null(other) {
                 continue;
             }
-            let swapped = |entry: Entry, written| Entry { written, chosen: None, slip: Some(Slip::Swapped), ..entry };
-            self.state.entries[later] = swapped(other, one.written);
-            self.try_entry(walk, swapped(one, other.written), attempt)?;
+            let swapped = |entry: Entry, written, slip| Entry { written, chosen: None, slip: Some(slip), ..entry };
+            self.state.entries[later] = swapped(other, one.written, Slip::SwappedBack);
+            self.try_entry(walk, swapped(one, other.written, Slip::SwappedOn), attempt)?;
             self.state.entries[later] = other;
         }
         Ok(())

@@ -34,7 +34,10 @@ pub(super) enum Slip {
     Miswritten,
     /// More than one piece can make the move.
     PieceUnsaid,
-    Swapped,
+    /// It has changed places with a later move.
+    SwappedOn,
+    /// It is that later move.
+    SwappedBack,
     /// The numbers, a `?` or a word that is like no move show that it is missing.
     Gap,
     /// It is missing, and nothing shows where.

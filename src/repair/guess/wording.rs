@@ -88,7 +88,7 @@ impl Wording<'_> {
         let repair = match correction.slip {
             Slip::Typo(_) | Slip::Miswritten | Slip::FalseMark => Repair::Typo,
             Slip::PieceUnsaid => Repair::Piece,
-            Slip::Swapped => Repair::Swap,
+            Slip::SwappedOn | Slip::SwappedBack => Repair::Swap,
             Slip::Gap | Slip::LeftOut => Repair::Gap,
         };
         let note = comment(&format!("the move was {}", record.slice(span)));

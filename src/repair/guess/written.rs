@@ -45,6 +45,11 @@ impl<'a> Written<'a> {
         })
     }
 
+    /// Whether [`Self::near`] has been worked out.
+    pub fn knows_near(&self) -> bool {
+        self.near.get().is_some()
+    }
+
     /// Whether it says nothing of the move that it stands for.
     pub fn is_illegible(&self, keyboard: &Keyboard) -> bool {
         self.word.is_none() && self.near(keyboard).is_empty()

@@ -292,11 +292,6 @@ fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
         ("♝", b'B'),
         ("♞", b'N'),
         ("♟", b'P'),
-        // The Russian king, with either of its letters in Cyrillic or as the Latin one that looks the same.
-        ("Кр", b'K'),
-        ("Кp", b'K'),
-        ("Kр", b'K'),
-        ("Kp", b'K'),
         ("Ф", b'Q'),
         ("Л", b'R'),
         ("С", b'B'),
@@ -307,11 +302,18 @@ fn letter(input: &[u8]) -> Parsed<'_, (u8, Marks)> {
         terminated(|input| one_of_table(FOREIGN, input), opt(tag("\u{FE0E}"))).map(|letter| (letter, other));
     match input {
         [b'K', b't', rest @ ..] => Ok((rest, (b'N', other))),
-        [b'K', b'p', next, ..] if !next.is_ascii_digit() => foreign.parse(input),
-        [b'K', 0xD1, 0x80, ..] | [0x80..=0xFF, ..] => foreign.parse(input),
+        [b'K', b'p' | 0x80..=0xFF, ..] | [0x80..=0xFF, ..] if let Ok((rest, ())) = russian_king(input) => {
+            Ok((rest, (b'K', other)))
+        }
+        [0x80..=0xFF, ..] => foreign.parse(input),
         [letter @ b'A'..=b'Z', rest @ ..] => Ok((rest, (*letter, Marks::NONE))),
         _ => Err(nom::Err::Error(())),
     }
+}
+
+/// `Кр`, with either letter in Cyrillic or as the Latin one that looks the same. Before a rank, `p` is a file.
+fn russian_king(input: &[u8]) -> Parsed<'_, ()> {
+    value((), (alt((tag("К"), tag("K"))), alt((tag("р"), terminated(tag("p"), not(digit)))))).parse(input)
 }
 
 /// A lower-case letter, as its capital.
@@ -406,7 +408,9 @@ fn castle(input: &[u8]) -> Parsed<'_, San> {
     // Zeros are no move number, but may be the start of a time.
     let zeros = delimited(tag("00"), opt(tag("0")), not(one_of("0123456789.:")));
     let joined = alt((preceded(tag("OO"), opt(tag("O"))), zeros)).map(|third| (third.is_some(), true));
-    let spaced = preceded(tag("O - O"), opt(tag(" - O"))).map(|third| (third.is_some(), true));
+    let spaced_with = |two, third| preceded(tag(two), opt(tag(third)));
+    let spaced = alt((spaced_with("O - O", " - O"), spaced_with("0 - 0", " - 0"), spaced_with("o - o", " - o")))
+        .map(|third| (third.is_some(), true));
     let (input, ((long, loose), gate, marks)) = (alt((dashed, joined, spaced)), opt(gate), suffix).parse(input)?;
     let wing = if long { Wing::Long } else { Wing::Short };
     Ok((input, San::Castle { wing, gate: gate.unwrap_or(Gate::NONE), marks: marks | Marks::LOOSE.when(loose) }))

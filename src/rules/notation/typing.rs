@@ -7,6 +7,8 @@ pub(crate) enum Typing {
     Usual,
     /// Without capitals, so that `bxc6` may be a bishop's move.
     SmallLetters,
+    /// With a capital missed here and there, so that `bb3` may be a bishop's move and no pawn's needless file.
+    MissedCapitals,
     /// In Russian, with the Latin `K` and `C` for the letters of the knight and the bishop, which look the same.
     LookAlikes,
 }

@@ -181,8 +181,8 @@ impl<'r> MoveReader<'r> {
                 if let Some(piece) = piece {
                     self.steps(position, piece, &mut offer)?;
                 }
-                // No one writes `bb5` for a pawn.
-                if piece.is_none() || step.from_file != step.file {
+                // Among small letters, no one writes `bb5` for a pawn.
+                if piece.is_none() || step.from_file != step.file || self.typing != Typing::SmallLetters {
                     self.steps(position, step, &mut offer)?;
                 }
             }
@@ -216,9 +216,10 @@ impl<'r> MoveReader<'r> {
         san.is_only_files() || matches!(san, San::Step(step) if self.with_small_letter(position, step).is_some())
     }
 
-    /// The piece's move that a step may be in a game without capitals, where its first letter is also a file.
+    /// The piece's move that a step may be, where its first letter is both a file and a piece in small letters.
     fn with_small_letter<B: SquareSet>(&self, position: &Position<'_, B>, step: Step) -> Option<Step> {
-        let may_be_piece = self.typing == Typing::SmallLetters
+        let is_doubled = self.typing == Typing::MissedCapitals && step.from_file == step.file;
+        let may_be_piece = (self.typing == Typing::SmallLetters || is_doubled)
             && step.letter == NO_LETTER
             && step.from_file < position.laws().geometry.files
             && step.from_rank == UNSAID;

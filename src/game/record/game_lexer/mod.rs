@@ -17,7 +17,7 @@ use super::{
     grammar,
     grammar::Word,
     space::{follows_blank_line, line_end, skip_space, starts_line},
-    starts::starts_with_players,
+    starts::starts_with_labels,
 };
 use crate::{
     game::diagnostic::{Code, Span},
@@ -155,7 +155,7 @@ impl<'a> GameLexer<'a> {
             Word::Token(TokenKind::Move(San::Null)) if self.is_ruled_line(end) => {
                 self.stray(end, "this is neither a move nor a mark");
             }
-            Word::Token(TokenKind::Unreadable) if start > 0 && starts_with_players(self.text, start) => return false,
+            Word::Token(TokenKind::Unreadable) if start > 0 && starts_with_labels(self.text, start) => return false,
             Word::Token(kind) => self.push(kind, end),
             Word::Number(1) | Word::Bracketed(1) if self.open.is_empty() && self.starts_afresh(end) => {
                 return false;
@@ -185,6 +185,10 @@ impl<'a> GameLexer<'a> {
                 self.at = end;
             }
             Word::UnknownGlyph => self.stray(end, "glyphs are numbered up to 255, so this one is left out"),
+            // A blank among the moves stands for one that could not be read.
+            Word::Stray if self.text[start] == b'_' && !starts_line(self.text, start) => {
+                self.push(TokenKind::Unreadable, end);
+            }
             Word::Stray => self.stray(end, "this is neither a move nor a mark"),
         }
         true

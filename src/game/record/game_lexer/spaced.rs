@@ -7,6 +7,8 @@ use crate::{
     game::record::{
         TokenKind,
         grammar::{self, Word},
+        space::skip_space,
+        starts::skip_comments,
     },
     rules::notation::san::{self, San},
 };
@@ -22,7 +24,7 @@ impl GameLexer<'_> {
     #[cold]
     fn join_spaced_move(&mut self) -> bool {
         let Some(&last) = self.parts.tokens[self.entry.tokens.start..].last() else { return false };
-        let is_adjacent = self.text[last.span.end as usize..self.at].trim_ascii().is_empty();
+        let is_adjacent = self.text[last.span.end as usize..self.at].trim_ascii_end().is_empty();
         if !is_adjacent || !matches!(last.kind, TokenKind::Move(San::Step(_))) {
             return false;
         }
@@ -30,8 +32,10 @@ impl GameLexer<'_> {
         let joined = san::spaced_step(&self.text[last.span.start as usize..]).ok();
         let joined = joined.map(|(rest, step)| (self.text.len() - rest.len(), step)).filter(|&(end, _)| end > self.at);
         // In `1. e4 - e5 2.` the dash parts White's move from Black's.
-        let is_one_move = joined.is_some_and(|(end, _)| last.number == 0 || !self.is_before_number(end));
-        if is_dash && !*self.dash_joins.get_or_insert(is_one_move) {
+        if is_dash && self.dash_joins.is_none() {
+            self.dash_joins = Some(joined.is_some_and(|(end, _)| last.number == 0 || !self.is_before_number(end)));
+        }
+        if is_dash && self.dash_joins == Some(false) {
             return false;
         }
         let (Some((end, step)), Some(last)) = (joined, self.parts.tokens.last_mut()) else { return false };
@@ -41,11 +45,17 @@ impl GameLexer<'_> {
         true
     }
 
-    /// Whether White's next move number follows a word that ends at `end`.
+    /// Whether White's next move number follows a word that ends at `end`, and its notes.
     fn is_before_number(&self, end: usize) -> bool {
-        self.next_after(end).is_some_and(|rest| match grammar::word(rest) {
-            (length, Word::Number(_) | Word::Bracketed(_)) => !rest[..length].ends_with(b".."),
-            _ => false,
-        })
+        let mut at = end;
+        loop {
+            at = skip_comments(self.text, skip_space(self.text, at)).0;
+            let Some(rest) = self.next_after(at) else { return false };
+            match grammar::word(rest) {
+                (length, Word::Token(TokenKind::Nag(_))) => at = self.text.len() - rest.len() + length,
+                (length, Word::Number(_) | Word::Bracketed(_)) => return !rest[..length].ends_with(b".."),
+                _ => return false,
+            }
+        }
     }
 }

@@ -19,7 +19,7 @@ impl GameLexer<'_> {
                 self.fast_tags();
             }
             let at = skip_space(self.text, self.at);
-            if matches!(self.text.get(at), Some(b'W' | b'B' | b'w' | b'b')) && self.player_line(at) {
+            if self.text.get(at).is_some_and(u8::is_ascii_alphabetic) && self.label(at) {
                 continue;
             }
             if self.text.get(at) != Some(&b'[') || self.text[at..].starts_with(b"[%") || self.breaks_off(self.at, at) {
@@ -61,10 +61,10 @@ impl GameLexer<'_> {
         }
     }
 
-    /// Takes a line such as `White: Ash` as a tag, unless the game has that player already.
+    /// Takes a line such as `White: Ash` as a tag, unless the game has that tag already.
     #[cold]
-    fn player_line(&mut self, at: usize) -> bool {
-        let Some((tag, end)) = grammar::player_line(self.text, at) else { return false };
+    fn label(&mut self, at: usize) -> bool {
+        let Some((tag, end)) = grammar::label(self.text, at) else { return false };
         if tag.known.is_some_and(|known| self.has_known(known))
             || !starts_line(self.text, at)
             || self.breaks_off(self.at, at)

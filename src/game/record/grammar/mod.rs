@@ -4,8 +4,8 @@ use nom::{
     Offset, Parser,
     branch::alt,
     bytes::complete::{is_not, tag, tag_no_case, take, take_while, take_while1},
-    character::complete::{digit1, one_of},
-    combinator::{not, opt, peek, recognize, value},
+    character::complete::{alpha1, digit1, one_of},
+    combinator::{not, opt, peek, recognize, value, verify},
     multi::{many0_count, many1_count},
     sequence::{delimited, preceded, terminated},
 };
@@ -241,15 +241,17 @@ pub(super) fn malformed_tag(text: &[u8], at: usize) -> (Option<Tag>, usize) {
     (name.map(|name| new_tag(text, name, value)), end)
 }
 
-/// A line such as `White: Ash`, as at the top of a scoresheet, and where its name ends.
-pub(super) fn player_line(text: &[u8], at: usize) -> Option<(Tag, usize)> {
-    let side = alt((tag_no_case("White"), tag_no_case("Black")));
-    let mut line = (terminated(side, (blanks, tag(":"), blanks)), is_not("\r\n"));
-    let (_, (side, name)) = line.parse(&text[at..]).ok()?;
-    let name = name.trim_ascii_end();
-    // It may hold both players, or a remark on the position.
-    let is_name = !name.is_empty() && !name.iter().any(|byte| b":[]{}".contains(byte));
-    is_name.then(|| (new_tag(text, side, name), text.offset(name) + name.len()))
+/// A line such as `White: Ash` or `Round: 3`, as at the top of a scoresheet, and where its value ends.
+pub(super) fn label(text: &[u8], at: usize) -> Option<(Tag, usize)> {
+    let is_in_roster = |name: &[u8]| Known::of(name).is_some_and(|known| Known::ROSTER.contains(&known));
+    let name = verify(terminated(alpha1, (blanks, tag(":"), blanks)), is_in_roster);
+    let (_, (name, value)) = (name, is_not("\r\n")).parse(&text[at..]).ok()?;
+    let value = value.trim_ascii_end();
+    // The line may hold both players, or a remark on the position.
+    let is_one_value = !value.is_empty()
+        && !value.windows(2).any(|pair| pair == b": ")
+        && !value.iter().any(|byte| b"[]{}".contains(byte));
+    is_one_value.then(|| (new_tag(text, name, value), text.offset(value) + value.len()))
 }
 
 /// Where the tag at `at` ends, well formed or not.
