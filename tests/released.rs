@@ -256,7 +256,7 @@ mod tools {
     fn stats() {
         let options = StatsOptions::default();
         let _: fn(&Scan, &StatsOptions) -> Result<Stats, Error> = Scan::stats;
-        let _: [Text; 5] = [options.report, options.by, options.root, options.sprt, options.sort];
+        let _: [Text; 6] = [options.report, options.by, options.root, options.sprt, options.sort, options.points];
         let _: ([Vec<String>; 2], Option<u8>) = ([options.tiebreaks, options.anchors], options.depth);
         let _: ([u64; 2], Option<usize>, bool) = ([options.min_games, options.max_rows], options.top, options.pictures);
         let _: fn(&Stats) -> u64 = Stats::games;

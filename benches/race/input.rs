@@ -87,6 +87,18 @@ impl Input {
         Ok(Input { path: path.to_string_lossy().into(), megabytes: path.metadata()?.len() as f64 / 1e6 })
     }
 
+    /// Versions of an engine, each of which plays the one before it three times.
+    pub fn ladder(folder: &Path, versions: usize) -> Result<Input> {
+        let mut random = Rng::with_seed(1);
+        let mut text = String::new();
+        for version in 0..versions {
+            for result in ["1-0", "1/2-1/2", ["1-0", "0-1", "1/2-1/2"][random.usize(..3)]] {
+                text += &format!("[White \"v{}\"]\n[Black \"v{version}\"]\n\n1. e4 e5 {result}\n\n", version + 1);
+            }
+        }
+        Input::repeated(folder, text.as_bytes(), 0)
+    }
+
     /// Random games among people of known strength. Each person has two spellings. With `copies`,
     /// every tenth game is an earlier one under the other spellings.
     pub fn archive(folder: &Path, games: usize, people: usize, copies: bool) -> Result<Input> {

@@ -43,7 +43,7 @@ struct Options {
     /// Which races to run
     #[arg(long, value_delimiter = ',', default_value = "check")]
     races: Vec<Race>,
-    /// An earlier build of adli, to join the races `check`, `tables`, `search` and `rulesets`
+    /// An earlier build of adli, to join the races `check`, `tables`, `search`, `rulesets` and `ratings`
     #[arg(long)]
     released: Option<String>,
     /// A ChessBase database, to be converted
@@ -80,8 +80,12 @@ enum Race {
     Shogi,
     /// Dilaram's mate and al-Suli's diamond
     Problems,
-    /// `names`, `--fuzzy` and ratings, on millions of generated games
+    /// `names` and `--fuzzy`, on a million generated games
     Archive,
+    /// Ratings of two million generated games, and of ladders
+    Ratings,
+    /// 5,000 games against a master of a million, beside `check` of the master
+    Master,
 }
 
 impl Options {
@@ -191,7 +195,13 @@ fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: 
                     report("CPU time", &[input.adli(&job), tenfold], options.rounds, |cost| cost.cpu)?;
                 }
             }
-            Race::Rulesets | Race::Shogi | Race::Small | Race::Problems | Race::Archive => {}
+            Race::Rulesets
+            | Race::Shogi
+            | Race::Small
+            | Race::Problems
+            | Race::Archive
+            | Race::Ratings
+            | Race::Master => {}
         }
     }
     Ok(())
@@ -323,9 +333,37 @@ fn race_archive(folder: &Path) -> Result<()> {
         let jobs = ["names", "convert --dedupe --fuzzy"];
         runners.extend(jobs.map(|job| Runner { name: format!("{job}, {games} games"), ..input.adli(job) }));
     }
-    let pool = Input::archive(folder, 2_000_000, 100_000, false)?;
-    runners.push(Runner { name: "ratings, 2000000 games".into(), ..pool.adli("stats --report ratings --format csv") });
     report_times("Job, on all cores", &runners, 1)
+}
+
+fn race_ratings(options: &Options, folder: &Path) -> Result<()> {
+    const JOB: &str = "stats --report ratings --format csv";
+    let inputs = [
+        ("2000000 games", Input::archive(folder, 2_000_000, 100_000, false)?),
+        ("a ladder of 4000", Input::ladder(folder, 4_000)?),
+        ("a ladder of 40000", Input::ladder(folder, 40_000)?),
+    ];
+    for (name, input) in inputs {
+        report_times(&format!("Ratings of {name}, on all cores"), &options.builds(&input, JOB), options.rounds)?;
+    }
+    Ok(())
+}
+
+/// Half of the new games are in the master.
+fn race_master(options: &Options, folder: &Path) -> Result<()> {
+    let all = Input::archive(folder, 1_002_500, 150_000, false)?;
+    let part = |name: &str, filter: &str| {
+        let path = folder.join(name);
+        output(&[ADLI, "convert", &all.path, "--where", filter, "-o", &path.to_string_lossy()])?;
+        Input::of_file(&path)
+    };
+    let master = part("master.pgn", "game <= 1000000")?;
+    let week = part("week.pgn", "game > 997500")?;
+    let against = |name: &str, flags: &[&str]| {
+        master.runner(name, &[&[ADLI, "convert", "-q", &week.path, "--dedupe", "--against", "FILE"], flags].concat())
+    };
+    let runners = [master.adli("check"), against("--against", &[]), against("--against --fuzzy", &["--fuzzy"])];
+    report("A master of a million games, wall time", &runners, options.rounds, |cost| cost.wall)
 }
 
 fn race_database(options: &Options, database: &Path, folder: &Path) -> Result<()> {
@@ -348,10 +386,12 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let peer = build_peer(options.races.contains(&Race::Tables))?;
-    let needs_inputs = options
-        .races
-        .iter()
-        .any(|race| !matches!(race, Race::Rulesets | Race::Shogi | Race::Small | Race::Problems | Race::Archive));
+    let needs_inputs = options.races.iter().any(|race| {
+        !matches!(
+            race,
+            Race::Rulesets | Race::Shogi | Race::Small | Race::Problems | Race::Archive | Race::Ratings | Race::Master
+        )
+    });
     for names in options.inputs.iter().filter(|_| needs_inputs) {
         let files = names.split(',').map(|name| fs::read(name).map_err(|error| format!("{name}: {error}")));
         let text = files.map(|file| Ok([file?, b"\n\n".into()].concat())).collect::<Result<Vec<_>>>()?.concat();
@@ -384,6 +424,12 @@ fn main() -> Result<()> {
     }
     if options.races.contains(&Race::Archive) {
         race_archive(tempfile::tempdir()?.path())?;
+    }
+    if options.races.contains(&Race::Ratings) {
+        race_ratings(&options, tempfile::tempdir()?.path())?;
+    }
+    if options.races.contains(&Race::Master) {
+        race_master(&options, tempfile::tempdir()?.path())?;
     }
     options.database.iter().try_for_each(|database| race_database(&options, database, tempfile::tempdir()?.path()))
 }

@@ -175,11 +175,12 @@ def fix(paths: _Paths, output: _Path | None = None, *, guess: bool = False, **op
 def stats(
     paths: _Paths,
     *,
-    report: str = "summary",
-    by: str | None = None,
+    report: str | None = None,
+    by: str | Sequence[str] | None = None,
     depth: int | None = None,
     root: str | None = None,
     tiebreaks: Sequence[str] = (),
+    points: tuple[float, float, float] | None = None,
     anchors: Mapping[str, float] | None = None,
     sprt: tuple[float, float] | None = None,
     sort: str | None = None,
@@ -195,7 +196,11 @@ def stats(
     scan = _adli.Scan(paths, **options)
     ratings = [f"{name}={rating}" for name, rating in (anchors or {}).items()]
     bounds = None if sprt is None else ",".join(map(str, sprt))
-    return _adli.stats(scan, report, by, depth, root, tiebreaks, ratings, bounds, sort, min_games, top, max_rows)
+    fields = by if by is None or isinstance(by, str) else ",".join(by)
+    scoring = None if points is None else ",".join(map(str, points))
+    return _adli.stats(
+        scan, report, fields, depth, root, tiebreaks, scoring, ratings, bounds, sort, min_games, top, max_rows
+    )
 
 
 def solve(

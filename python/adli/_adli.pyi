@@ -37,11 +37,12 @@ def find(scan: Scan, columns: Sequence[str] | None, expression: str, all: bool, 
 def fix(scan: Scan, output: _Path | None, guess: bool) -> Fixed: ...
 def stats(
     scan: Scan,
-    report: str,
+    report: str | None,
     by: str | None,
     depth: int | None,
     root: str | None,
     tiebreaks: Sequence[str],
+    points: str | None,
     anchors: Sequence[str],
     sprt: str | None,
     sort: str | None,

@@ -53,11 +53,12 @@ fn remark_dict(py: Python<'_>, remark: Remark) -> PyResult<Bound<'_, PyDict>> {
 pub fn stats<'py>(
     py: Python<'py>,
     scan: &Scan,
-    report: String,
+    report: Option<String>,
     by: Option<String>,
     depth: Option<i128>,
     root: Option<String>,
     tiebreaks: Vec<String>,
+    points: Option<String>,
     anchors: Vec<String>,
     sprt: Option<String>,
     sort: Option<String>,
@@ -66,11 +67,12 @@ pub fn stats<'py>(
     max_rows: Option<i128>,
 ) -> PyResult<Bound<'py, PyAny>> {
     let mut options = StatsOptions::default();
-    options.report = Some(report);
+    options.report = report;
     options.by = by;
     options.depth = depth.map(|depth| count("depth", depth, 0)).transpose()?;
     options.root = root;
     options.tiebreaks = tiebreaks;
+    options.points = points;
     options.anchors = anchors;
     options.sprt = sprt;
     options.sort = sort;

@@ -1,6 +1,6 @@
 //! The options of `adli convert` that merge, dedupe, sort and split.
 
-use std::num::NonZeroU64;
+use std::{num::NonZeroU64, path::PathBuf};
 
 use clap::Args;
 
@@ -19,7 +19,10 @@ pub(super) struct CollectionOptions {
     /// Also drop copies whose names are spelled otherwise, if they are too long to agree by chance
     #[arg(long, requires = "dedupe")]
     fuzzy: bool,
-    /// Give the copy that stays the others' comments, NAGs, variations and missing tags
+    /// Also drop the games of which this archive has a copy; it is only read
+    #[arg(long, value_name = "MASTER", requires = "dedupe", conflicts_with = "merge_games")]
+    pub against: Vec<PathBuf>,
+    /// Give the copy that stays the others' comments, NAGs, variations, missing tags and fuller names
     #[arg(long, requires = "dedupe")]
     merge_notes: bool,
     /// Merge the games into one tree for each starting position
@@ -57,7 +60,11 @@ impl CollectionOptions {
         } else {
             None
         };
-        let dedupe = self.dedupe.then_some(Dedupe { is_fuzzy: self.fuzzy, merges_notes: self.merge_notes });
+        let dedupe = self.dedupe.then_some(Dedupe {
+            is_fuzzy: self.fuzzy,
+            merges_notes: self.merge_notes,
+            has_master: !self.against.is_empty(),
+        });
         Ok(Operations { reshape, dedupe, order, split_by, split_size: self.split_size })
     }
 }

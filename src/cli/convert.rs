@@ -62,6 +62,7 @@ Examples:
   adli convert games.pgn --limit 100 -o games.html
   adli convert --from book book.txt -o book.html
   adli convert old.pgn new.cbh --dedupe --fuzzy --merge-notes -o all.pgn
+  adli convert week.pgn --dedupe --fuzzy --against master.pgn -o new.pgn
   adli convert archive/ --dedupe --sort date,round --split-by year -o games.pgn.zst")]
 #[command(mut_arg("format", |flag| OutputFormat::only(FORMATS)(flag).long("to").visible_alias(None).visible_alias("format")))]
 pub(super) struct Convert {
@@ -140,7 +141,11 @@ impl Convert {
         let plan = Arc::new(Plan { jobs: scan.jobs(), ..self.plan(scan.resolver(), operations)? });
         self.tags.install(&mut scan)?;
         let path = self.output.path();
-        let inputs = &scan.files_read([]);
+        let against = &self.collection.against;
+        let master = (!against.is_empty()).then(|| self.input.for_whole_of(against).scan(terminal)).transpose()?;
+        let mut inputs = scan.files_read([]);
+        inputs.extend(master.iter().flat_map(|master| master.inputs()).cloned());
+        let inputs = &inputs;
         let mut rejects = RejectsWriter::open(self.rejects.as_deref(), path, inputs)?;
         let destination = Destination { plan: &plan, path, inputs, rejects: self.rejects.as_deref() };
         let mut writer = CollectionWriter::open(operations, destination)?;
@@ -180,6 +185,12 @@ impl Convert {
                 finish_rejects(rejects, self.rejects.as_deref(), terminal)?;
             }
             return Err(failure);
+        }
+        // Whatever a master's unread part holds would be written as new.
+        if let Some(master) = &master
+            && !writer.read_master(master)?.is_whole
+        {
+            return Err("no output was written, since the master could not be read to its end".into());
         }
         let mut status = Status::Done;
         let parts = writer.finish(encoder(), |copy| {

@@ -161,7 +161,25 @@ impl InputOptions {
         self.scan_naming_openings(&[], terminal)
     }
 
-    /// The same, with every valid game named from these tables of openings.
+    /// For other files, read whole under the same rules and aliases. What says how the inputs are written is not theirs.
+    pub fn for_whole_of(&self, files: &[PathBuf]) -> InputOptions {
+        InputOptions {
+            files: files.into(),
+            filter: None,
+            limit: None,
+            sample: None,
+            seed: None,
+            player: None,
+            aliases: self.aliases.clone(),
+            from: None,
+            from_columns: None,
+            encoding: None,
+            threads: self.threads,
+            rules: RulesOptions { from_letters: None, from_notation: InputNotation::Guessed, ..self.rules.clone() },
+        }
+    }
+
+    /// The same as [`Self::scan`], with every valid game named from these tables of openings.
     pub fn scan_naming_openings(&self, tables: &[PathBuf], terminal: Terminal) -> Result<Scan, Failure> {
         let options = ReadOptions {
             filter: self.filter.clone(),

@@ -21,13 +21,13 @@ use crate::{
         jobs::Jobs,
         output::{Output, is_same_place},
     },
-    query::Field,
     render::{
         html,
         report::{data, terminal::text},
     },
     stats::{
-        Anchor, DEEPEST, Medium, Provenance, Question, ReportKind, Saved, Sprt, Statistics, Tiebreak, report::Report,
+        Anchor, DEEPEST, Grouping, Medium, Provenance, Question, ReportKind, Saved, Scoring, Sprt, Statistics,
+        Tiebreak, report::Report,
     },
     tools::{self, Showing},
     words::count,
@@ -47,7 +47,7 @@ Examples:
   adli stats games.pgn --report accuracy --min-games 10 --sort -accuracy
   adli stats open.pgn --report crosstable --tiebreaks buchholz-cut1,buchholz,wins
   adli stats engines.pgn --report ratings --anchor 'Stockfish 17=3600'
-  adli stats engines.pgn --report match --sprt 0,5
+  adli stats engines.pgn --sprt 0,5
   adli stats engines.pgn --by final_fen --top 5   # finds games that repeat
   adli stats may.pgn.zst --save may.json && adli stats --merge april.json may.json")]
 #[command(mut_arg("format", OutputFormat::only(FORMATS)))]
@@ -55,22 +55,25 @@ pub(super) struct Stats {
     /// Which report to make [default: summary]
     #[arg(long, value_parser = options::choice::<ReportKind>(), help_heading = "Report")]
     report: Option<ReportKind>,
-    /// Group the games by a field, such as year, rating_band, speed, ruleset or tag.NAME
-    #[arg(long, value_name = "FIELD", value_parser = |name: &str| Field::named(name, &[]), help_heading = "Report")]
-    by: Option<Field>,
+    /// Group the games by fields, such as year, rating_band, speed, ruleset or tag.NAME
+    #[arg(long, value_name = "FIELD,...", value_parser = Grouping::parse, help_heading = "Report")]
+    by: Option<Grouping>,
     /// The plies of an opening [default: 6 for openings; the moves marked {book} for match]
     #[arg(long, value_name = "PLIES", value_parser = clap::value_parser!(u8).range(..=i64::from(DEEPEST)), help_heading = "Report")]
     depth: Option<u8>,
     /// Start the tree of openings after these moves, as in "1. e4 c5", or at a FEN
     #[arg(long, value_name = "MOVES|FEN", help_heading = "Report")]
     root: Option<String>,
-    /// The crosstable's tie-breaks, in order [default: direct,buchholz,sonneborn-berger,wins]
+    /// The crosstable's tie-breaks, in order [default: direct,buchholz,sonneborn-berger,wins; in a round robin without buchholz]
     #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = options::choice::<Tiebreak>(), help_heading = "Report")]
     tiebreaks: Vec<Tiebreak>,
+    /// What results are worth, in a crosstable or a list of players [default: 1,0.5,0]
+    #[arg(long, value_name = "WIN,DRAW,LOSS", value_parser = checked(str::parse::<Scoring>), help_heading = "Report")]
+    points: Option<String>,
     /// Fix a player's rating, and move the player's group with it; several in a group fix their mean
     #[arg(long, value_name = "NAME=RATING", value_parser = checked(str::parse::<Anchor>), help_heading = "Report")]
     anchor: Vec<String>,
-    /// Test a match between two hypotheses in normalised Elo, as in 0,5
+    /// Test a match between two hypotheses in normalised Elo, as in 0,5; implies --report match
     #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true, value_parser = checked(str::parse::<Sprt>), help_heading = "Report")]
     sprt: Option<String>,
     /// Order the tables by a column, named as in CSV; a minus puts the greatest first, as in -score
@@ -158,10 +161,11 @@ impl Stats {
     fn options(&self, output_format: OutputFormat) -> StatsOptions {
         StatsOptions {
             report: self.report.map(|report| report.name().into()),
-            by: self.by.as_ref().map(|field| field.name().into()),
+            by: self.by.as_ref().map(Grouping::names),
             depth: self.depth,
             root: self.root.clone(),
             tiebreaks: self.tiebreaks.iter().map(|&tiebreak| <&str>::from(tiebreak).into()).collect(),
+            points: self.points.clone(),
             anchors: self.anchor.clone(),
             sprt: self.sprt.clone(),
             sort: self.sort.clone(),
@@ -216,7 +220,7 @@ impl Stats {
     fn asked(&self, saved: &Question) -> Question {
         Question {
             report: self.report.unwrap_or(saved.report),
-            by: self.by.as_ref().map(|field| field.name().into()).or_else(|| saved.by.clone()),
+            by: self.by.as_ref().map(Grouping::names).or_else(|| saved.by.clone()),
             depth: self.depth.or(saved.depth),
             ..saved.clone()
         }

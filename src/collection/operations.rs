@@ -28,6 +28,8 @@ pub(crate) enum Reshape {
 pub(crate) struct Dedupe {
     pub is_fuzzy: bool,
     pub merges_notes: bool,
+    /// Whether the games of which a master has a copy are dropped too.
+    pub has_master: bool,
 }
 
 impl Operations {

@@ -8,6 +8,8 @@ use super::normalize::{is_part_of_word, letters, plain, words};
 const UNKNOWN: [&str; 4] = ["", "nn", "anonymous", "unknown"];
 /// Words that tell relatives apart, or make a team.
 const QUALIFIERS: [&str; 9] = ["jr", "sr", "jun", "sen", "junior", "senior", "ii", "iii", "and"];
+const TITLES: [&str; 9] = ["GM", "IM", "FM", "CM", "NM", "WGM", "WIM", "WFM", "WCM"];
+const MARKERS: [&str; 10] = ["dr", "dr.", "prof", "prof.", "(wh)", "(bl)", "(w)", "(b)", "(white)", "(black)"];
 /// A name of more words than this, and no comma, is not taken apart.
 const MOST_WORDS: usize = 5;
 
@@ -26,6 +28,7 @@ pub(super) struct NameReading {
 impl NameReading {
     /// The likeliest first. Without a comma, either end may be the surname; and `ü` may be written `ue`.
     pub fn all(name: &str) -> Vec<NameReading> {
+        let name = &*without_markers(name);
         let mut readings = NameReading::as_spelled(name);
         if let Some(spelled_out) = without_umlauts(name) {
             readings.extend(NameReading::as_spelled(&spelled_out));
@@ -90,6 +93,36 @@ impl NameReading {
     }
 }
 
+/// A name without its titles, and without the marks that say who had which colour.
+pub(super) fn without_markers(name: &str) -> Cow<'_, str> {
+    let is_marker = |word: &str| {
+        let word = word.trim_end_matches(',');
+        let title = word.trim_matches(['(', ')', '[', ']']);
+        // After a comma and alone, two capitals are initials.
+        let may_be_initials = title == word && name.split_once(',').is_some_and(|(_, given)| given.trim() == word);
+        MARKERS.iter().any(|marker| marker.eq_ignore_ascii_case(word)) || (TITLES.contains(&title) && !may_be_initials)
+    };
+    let kept = || name.split_whitespace().filter(|word| !is_marker(word));
+    if !name.split_whitespace().any(is_marker) || kept().count() < 2 {
+        return name.into();
+    }
+    kept().collect::<Vec<_>>().join(" ").trim_end_matches(',').to_owned().into()
+}
+
+/// How much a spelling says of a name. What stands in brackets, such as a country, says nothing.
+pub(super) fn length(name: &str) -> usize {
+    let name = without_markers(name);
+    let unbracketed = name.split(['(', '[']).next().unwrap_or_default();
+    letters(without_umlauts(unbracketed).as_deref().unwrap_or(unbracketed)).chars().count()
+}
+
+/// Whether one spelling says all that another does, and more: `Ash, Anna` for `Ash,A` or for `NN`.
+pub(super) fn is_fuller(new: &str, old: &str) -> bool {
+    let shortens =
+        |old: &NameReading| NameReading::all(new).iter().any(|new| old.surname == new.surname && old.may_shorten(new));
+    !is_unknown(new) && (is_unknown(old) || (length(new) > length(old) && NameReading::all(old).iter().any(shortens)))
+}
+
 /// Rating lists tell namesakes apart by a small letter, as in `Li, Chao b`. It is read as the number that it stands for.
 fn numbered(given: &str) -> Cow<'_, str> {
     match given.trim_end().rsplit_once(' ').map(|(names, last)| (names, last.as_bytes())) {
@@ -140,6 +173,16 @@ pub(super) fn sound(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_title_or_a_marker_is_no_part_of_a_name() {
+        for name in ["GM Ash, Anna", "Ash, Anna, Dr.", "Ash, Anna (wh)", "Ash, Anna (WIM)", "Ash, Anna WFM"] {
+            assert_eq!(without_markers(name), "Ash, Anna");
+            assert!(!is_fuller(name, "Ash, Anna"), "{name}");
+        }
+        assert_eq!(without_markers("Ash, CM"), "Ash, CM");
+        assert!(is_fuller("Anna Ash", "Ash,A") && is_fuller("Ash", "NN") && !is_fuller("Ash, Boris", "Ash,A"));
+    }
 
     #[test]
     fn transliterations_sound_alike() {

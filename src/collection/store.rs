@@ -19,7 +19,7 @@ pub(super) struct Store {
     /// The games that have gained from their copies. Their offsets count on from the end of the others.
     merged: Spool,
     sorter: Sorter,
-    duplicates: Duplicates,
+    pub duplicates: Duplicates,
 }
 
 impl Store {
@@ -54,11 +54,10 @@ impl Store {
         let end = games.end();
         let mut games = games.finish()?.reader(Offset::START);
         let mut sources = SourceReader::new(encoder.selection);
-        let mut pairs = duplicates.settle(merges_notes, report)?;
-        let mut dropped: Vec<_> = pairs.iter().map(|&[copy, _]| copy).collect();
-        if !merges_notes {
-            pairs.clear();
-        }
+        let copies = duplicates.settle(merges_notes, report)?;
+        let mut dropped: Vec<_> = copies.iter().map(|&(copy, _)| copy).collect();
+        let merged_pair = |(copy, kept): (_, Option<_>)| Some([copy, kept.filter(|_| merges_notes)?]);
+        let mut pairs: Vec<_> = copies.into_iter().filter_map(merged_pair).collect();
         pairs.cold_sort_by_key(|&[copy, kept]| (kept, copy));
         for copies in pairs.chunk_by(|one, next| one[1] == next[1]) {
             let kept = copies[0][1];

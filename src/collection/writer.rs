@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::{
-    dedupe::Dropped,
+    dedupe::{Dropped, Fingerprint, Sieve},
     encoded::{CollectionEncoder, EncodedGames},
     operations::Operations,
     parts::PartNames,
@@ -19,6 +19,8 @@ use crate::{
         output::{Output, folder_of, is_pipe_closed, is_same_place, named},
         write::{Container, Plan},
     },
+    game::replay::Detail,
+    scan::{Games, Scan, ScanSummary},
     words::{count, option, setting},
 };
 
@@ -52,6 +54,8 @@ pub(crate) struct CollectionWriter<'a> {
     destination: Destination<'a>,
     mode: Mode,
     forest: Forest,
+    /// What a master's games must share with the ones so far to be their copies. None if there is no master.
+    sieve: Option<Sieve>,
 }
 
 #[expect(clippy::large_enum_variant, reason = "a run has only one")]
@@ -78,16 +82,39 @@ impl<'a> CollectionWriter<'a> {
             });
             Mode::Sorting(Store::new(file.as_deref().map_or(&env::temp_dir(), folder_of))?, container)
         };
-        Ok(CollectionWriter { destination, mode, forest: Forest::default() })
+        let sieve = operations.dedupe.filter(|dedupe| dedupe.has_master).map(|_| Sieve::default());
+        Ok(CollectionWriter { destination, mode, forest: Forest::default(), sieve })
     }
 
     pub fn add(&mut self, mut games: EncodedGames) -> io::Result<()> {
         games.error.take().map_or(Ok(()), Err)?;
         self.forest.merge(mem::take(&mut games.forest))?;
+        if let Some(sieve) = &mut self.sieve {
+            for fingerprint in games.keys.iter().filter_map(|key| key.fingerprint.as_ref()) {
+                sieve.add(fingerprint);
+            }
+        }
         match &mut self.mode {
             Mode::Streaming(container) => container.add_encoded(games.encoded),
             Mode::Sorting(store, _) | Mode::Splitting(store, _) => store.add(games),
         }
+    }
+
+    /// Reads a master, once all games have been added, so that their copies in it drop them.
+    pub fn read_master(&mut self, master: &Scan) -> io::Result<ScanSummary> {
+        let sieve = self.sieve.take().unwrap_or_default();
+        let work = |mut games: Games<'_>| {
+            let mut fingerprints = Vec::new();
+            games.each(Detail::Codes, |game| fingerprints.extend(sieve.pick(game)));
+            fingerprints
+        };
+        let sink = |fingerprints: Vec<Fingerprint>| match &mut self.mode {
+            Mode::Sorting(store, _) | Mode::Splitting(store, _) => {
+                fingerprints.into_iter().try_for_each(|fingerprint| store.duplicates.add_from_master(fingerprint))
+            }
+            Mode::Streaming(_) => Ok(()),
+        };
+        master.run(|| work, sink)
     }
 
     /// Writes what is left to write, and reports each copy that is dropped. Gives the parts, if it splits.

@@ -10,7 +10,7 @@ use crate::{
         record::{Known, Record, is_tag_name, trim},
         replay::Game,
     },
-    rules::board::Outcome,
+    rules::board::{Color, GameResult, Outcome},
     words::{list, suggestion},
 };
 
@@ -82,6 +82,9 @@ fields! {
     Side "side": Text,
     Opponent "opponent": Text,
     Score "score": Real,
+    WhitePoints "white_points": Real,
+    BlackPoints "black_points": Real,
+    Forfeit "forfeit": Boolean,
 }
 
 /// The width of a `rating_band`.
@@ -183,6 +186,8 @@ impl Field {
             Field::Game => record.number.cast_signed().into(),
             Field::Line => record.place().line.cast_signed().into(),
             Field::Result => Outcome::marker(record.result()).into(),
+            Field::WhitePoints => record.written_result().map(|result| result.points(Color::White)).into(),
+            Field::BlackPoints => record.written_result().map(|result| result.points(Color::Black)).into(),
             Field::Speed => annotation::speed(record).into(),
             Field::Rating => rating().into(),
             Field::RatingBand => rating().map(|rating| rating / BAND * BAND).into(),
@@ -220,11 +225,8 @@ impl Field {
             }
             Field::Side => game.side.map(|side| side.pick("white", "black")).into(),
             Field::Opponent => game.side.map_or(Value::Null, |side| side.pick(Field::Black, Field::White).of(game)),
-            Field::Score => {
-                let score =
-                    |(side, result): (_, Outcome)| result.winner().map_or(0.5, |winner| f64::from(winner == side));
-                game.side.zip(game.result()).map(score).into()
-            }
+            Field::Score => game.side.zip(game.scored()).map(|(side, result)| result.points(side)).into(),
+            Field::Forfeit => Value::Boolean(game.scored().is_some_and(GameResult::is_forfeit)),
             Field::Eco if let Some(opening) = game.opening => opening.eco.as_str().into(),
             Field::Opening if let Some(opening) = game.opening => opening.name.as_str().into(),
             _ => self.of_record(&game.record).unwrap_or(Value::Null),

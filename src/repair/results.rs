@@ -3,6 +3,7 @@
 use super::{
     edit::{Edit, Repair, comment},
     options::RepairLevel,
+    tags,
 };
 use crate::{
     game::{
@@ -10,7 +11,10 @@ use crate::{
         record::{Known, Record, TokenKind},
         replay::Game,
     },
-    rules::{board::Outcome, notation::result},
+    rules::{
+        board::{Outcome, PlayStatus},
+        notation::result::{self, Marker},
+    },
     words::excerpt,
 };
 
@@ -24,13 +28,13 @@ pub(super) fn settle(game: &Game<'_>, level: RepairLevel, newline: &str) -> Vec<
     let is_open = game.has(Code::OpenResult) && !spans(record).any(|span| is_ruling(record.slice(span)));
     match game.outcome().filter(|_| game.is_whole) {
         Some(outcome) if is_open || (is_wrong && level == RepairLevel::Guessing) => overrule(record, outcome),
-        _ => spans(record).filter_map(|span| respell(record, span)).collect(),
+        _ => respell(record, newline),
     }
 }
 
 /// An arbiter's `0-0` or `1/2-0` names no outcome, but is not left open.
 fn is_ruling(text: &str) -> bool {
-    result::tag_value(text).is_some_and(|marker| marker.outcome.is_none()) && !matches!(text.trim(), "*" | "?" | "")
+    result::tag_value(text).is_some_and(|marker| marker.result.is_some() && marker.outcome().is_none())
 }
 
 /// Where the record gives its result.
@@ -48,9 +52,26 @@ fn add_marker(record: &Record<'_>, newline: &str) -> Edit {
     Edit::insert(Repair::Result, record.text.len(), gap + Outcome::marker(record.result()))
 }
 
-fn respell(record: &Record<'_>, span: Span) -> Option<Edit> {
-    let outcome = result::tag_value(record.slice(span)).filter(|written| !written.standard)?.outcome?;
-    Some(Edit::replace(Repair::Notation, span, outcome.as_str()))
+/// Spells the result as the standard does. A sign of a forfeit goes only where the Termination tag can say the same.
+fn respell(record: &Record<'_>, newline: &str) -> Vec<Edit> {
+    let termination = record.value(Known::Termination).map(|text| result::play_in_termination(&text));
+    let is_signed = record.written_result().is_some_and(|result| result.is_forfeit() && result.outcome().is_some());
+    let mut edits = Vec::new();
+    match termination {
+        None if is_signed => {
+            edits.push(tags::add(record, record.tags.last(), Known::Termination, result::FORFEIT, newline));
+        }
+        Some(play) if is_signed && play != Some(PlayStatus::Forfeited) => return edits,
+        _ => {}
+    }
+    for span in spans(record) {
+        if let Some(outcome) =
+            result::tag_value(record.slice(span)).filter(|written| !written.standard).and_then(Marker::outcome)
+        {
+            edits.push(Edit::replace(Repair::Notation, span, outcome.as_str()));
+        }
+    }
+    edits
 }
 
 /// Writes the board's result over any other, and keeps the other in a comment.

@@ -157,7 +157,9 @@ fn roster_value<'a>(game: &Game<'a>, name: Known) -> Cow<'a, str> {
         }
         Known::White => record.value(Known::Red),
         Known::Result => match record.marker() {
-            Some((marker, span)) if marker.outcome.is_none() => Some(record.slice(span).into()),
+            Some((marker, span)) if marker.outcome().is_none() || marker.is_unusual() => {
+                Some(record.slice(span).into())
+            }
             _ => Some(Outcome::marker(game.result()).into()),
         },
         _ => None,
@@ -166,7 +168,7 @@ fn roster_value<'a>(game: &Game<'a>, name: Known) -> Cow<'a, str> {
 }
 
 /// A new tag on a line of its own: after another, or else first.
-fn add(record: &Record<'_>, after: Option<&Tag>, name: Known, value: &str, newline: &str) -> Edit {
+pub(super) fn add(record: &Record<'_>, after: Option<&Tag>, name: Known, value: &str, newline: &str) -> Edit {
     let tag = written(name.name(), value);
     match after {
         Some(after) => Edit::insert(Repair::Tag, record.tag_range(after).end, format!("{newline}{tag}")),

@@ -4,6 +4,7 @@ use super::{
     accuracy::Accuracy,
     clocks::Clocks,
     crosstable::Crosstable,
+    events::{Events, Presumption},
     facts,
     matches::Matches,
     merge::{First, Named, mergeable},
@@ -27,6 +28,8 @@ mergeable! {
         pub(super) groups: Named<Counts> => Groups,
         /// The player whose games these are, as the first of them spells the name.
         pub(super) player: First,
+        /// Empty unless the report tells forfeits from games.
+        pub(super) events: Events,
     }
 }
 
@@ -55,7 +58,10 @@ impl Part {
         {
             self.player.0 = facts::player(game, side).map(Into::into);
         }
-        let group = request.by.as_ref().map(|field| self.groups.at(&facts::label(game, field)));
+        if request.question.report.sees_forfeits(request.question.one_player) {
+            self.events.add(game);
+        }
+        let group = request.by.as_ref().map(|grouping| self.groups.at(&grouping.of(game)));
         let counts = match group {
             Some(group) => {
                 group.totals.add(game);
@@ -86,6 +92,10 @@ impl Part {
         self.whole.totals.games()
     }
 
+    fn presumption(&self) -> Presumption<'_> {
+        Presumption { events: &self.events, has_moves: self.whole.totals.has_moves() }
+    }
+
     pub fn invalid(&self) -> u64 {
         self.whole.totals.invalid
     }
@@ -101,29 +111,29 @@ impl Counts {
         report
     }
 
-    /// Adds the sections of the report that was asked for. `player` is the one whose games these are.
-    pub fn detail(&self, question: &Question, player: Option<&str>, view: &View<'_>, report: &mut Report) {
+    /// Adds the sections of the report that was asked for. These counts are all of `part`, or one of its groups.
+    pub fn detail(&self, part: &Part, question: &Question, view: &View<'_>, report: &mut Report) {
         /// Reports on empty counts where there are none, so that a report always has the same keys and columns.
         fn or_empty<T: Default>(counts: &Option<Box<T>>, report: impl FnOnce(&T)) {
             report(counts.as_deref().unwrap_or(&T::default()));
         }
-        // Where only results were recorded, a game without moves is no forfeit.
-        let has_moves = self.totals.has_moves();
+        let presumption = part.presumption();
+        let player = part.player.0.as_deref();
         match question.report {
             ReportKind::Summary => {
                 if question.one_player {
-                    or_empty(&self.profile, |counts| counts.sections(question, view, report));
+                    or_empty(&self.profile, |counts| counts.sections(presumption, question, view, report));
                 }
                 or_empty(&self.summary, |counts| counts.sections(&self.totals, question, view, report));
             }
-            ReportKind::Players => or_empty(&self.players, |counts| counts.report(has_moves, view, report)),
-            ReportKind::Crosstable => or_empty(&self.crosstable, |counts| counts.report(has_moves, view, report)),
+            ReportKind::Players => or_empty(&self.players, |counts| counts.report(presumption, view, report)),
+            ReportKind::Crosstable => or_empty(&self.crosstable, |counts| counts.report(presumption, view, report)),
             ReportKind::Openings => or_empty(&self.tree, |counts| counts.report(question, view, report)),
             ReportKind::Pieces => or_empty(&self.pieces, |counts| counts.report(view, report)),
             ReportKind::Match => or_empty(&self.matches, |counts| counts.report(player, view, report)),
             ReportKind::Accuracy => or_empty(&self.accuracy, |counts| counts.report(view, report)),
             ReportKind::Clocks => or_empty(&self.clocks, |counts| counts.report(view, report)),
-            ReportKind::Ratings => or_empty(&self.ratings, |counts| counts.report(has_moves, question, view, report)),
+            ReportKind::Ratings => or_empty(&self.ratings, |counts| counts.report(presumption, question, view, report)),
         }
     }
 }

@@ -5,13 +5,17 @@ use std::{borrow::Cow, sync::LazyLock};
 use regex::bytes::Regex;
 
 use crate::{
-    game::{record::TokenKind, replay::Game},
+    game::{
+        diagnostic::Code,
+        record::{Known, TokenKind},
+        replay::Game,
+    },
     query::{Field, Value},
     rules::{
         board::{Color, Outcome},
         engine::{Claim, Ending},
     },
-    words::count,
+    words::{count, excerpt},
 };
 
 /// The value of a field that is read from tags.
@@ -27,8 +31,16 @@ pub(super) fn number(game: &Game<'_>, field: &Field) -> Option<u32> {
     tagged(game, field).integer()?.try_into().ok()
 }
 
+/// None for a name that is unknown, or that only stands for a bye.
 pub(super) fn player<'a>(game: &Game<'a>, side: Color) -> Option<Cow<'a, str>> {
-    text(game, &side.pick(Field::White, Field::Black))
+    text(game, &side.pick(Field::White, Field::Black)).filter(|name| !(has_no_move(game) && is_nobody(name)))
+}
+
+/// Whether a name is what pairing programs put in the place of an opponent.
+fn is_nobody(name: &str) -> bool {
+    const WORDS: [&str; 7] = ["bye", "no player", "not paired", "unpaired", "spielfrei", "exempt", "descansa"];
+    let name = name.trim_matches(|c: char| !c.is_alphanumeric());
+    WORDS.iter().any(|word| name.eq_ignore_ascii_case(word))
 }
 
 pub(super) fn rating(game: &Game<'_>, side: Color) -> Option<u32> {
@@ -51,21 +63,27 @@ pub(super) fn is_wanted(game: &Game<'_>, side: Color) -> bool {
     game.side.is_none_or(|wanted| wanted == side)
 }
 
-fn has_no_move(game: &Game<'_>) -> bool {
+pub(super) fn has_no_move(game: &Game<'_>) -> bool {
     game.record.main_line().moves().next().is_none()
 }
 
-/// Whether the game was won without a move.
-pub(super) fn is_forfeit(game: &Game<'_>) -> bool {
-    has_no_move(game) && game.result().and_then(Outcome::winner).is_some()
+/// The side that had a bye, which is written as a game without moves against nobody.
+pub(super) fn bye(game: &Game<'_>) -> Option<Color> {
+    let meets_nobody =
+        |side: Color| text(game, &side.pick(Field::Black, Field::White)).is_some_and(|name| is_nobody(&name));
+    Color::BOTH.into_iter().find(|&side| has_no_move(game) && meets_nobody(side))
 }
 
-/// The side that had a bye, which is written as a game without moves against "bye".
-pub(super) fn bye(game: &Game<'_>) -> Option<Color> {
-    let is_nobody = |name: Cow<'_, str>| {
-        ["bye", "spielfrei"].iter().any(|word| name.trim_matches(['(', ')', '-', ' ']).eq_ignore_ascii_case(word))
-    };
-    Color::BOTH.into_iter().find(|&side| has_no_move(game) && player(game, !side).is_some_and(is_nobody))
+/// A game as a report names it: its round, its players, and its place if its result is not understood.
+pub(super) fn describe(game: &Game<'_>) -> String {
+    let [white, black] = Color::BOTH.map(|side| player(game, side).unwrap_or("?".into()));
+    let round = text(game, &Field::Round).map(|round| format!(" in round {}", excerpt(&round))).unwrap_or_default();
+    let mut words = format!("{} - {}{round}", excerpt(&white), excerpt(&black));
+    if game.has(Code::BadResultTag) {
+        let result = game.record.value(Known::Result).unwrap_or_default();
+        words += &format!(" ({}:{}: `{}` is no result)", game.file(), game.line(), excerpt(&result));
+    }
+    words
 }
 
 /// An opening's name up to its first colon or comma.

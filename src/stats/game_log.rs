@@ -3,10 +3,15 @@
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{
-    facts,
+    events, facts,
     merge::{Bound, Budget, Merge, Named},
 };
-use crate::{game::replay::Game, query::Field, rules::board::Color, sort::ColdSort};
+use crate::{
+    game::replay::Game,
+    query::Field,
+    rules::board::{Color, PlayStatus},
+    sort::ColdSort,
+};
 
 #[derive(Default)]
 pub(super) struct GameLog {
@@ -21,9 +26,13 @@ pub(super) struct GameLog {
 pub(super) struct Entry {
     /// White and Black, as indices of names.
     pub players: [u32; 2],
-    /// White's half points. None if the game is unfinished.
+    /// White's half points. None unless the two sides share one point.
     pub halves: Option<u8>,
-    pub is_forfeit: bool,
+    pub play: PlayStatus,
+    /// For a presumed forfeit, the [key](events::key) of its event.
+    pub event: u32,
+    /// When it started, in seconds. 0 if that is unknown, or is not needed.
+    pub start: u32,
     /// The round's number, or a hash from [`NAMED_ROUND`] up if it is no number. 0 if it is unknown.
     pub round: u32,
     /// A hash of the position that the game was set to start from. 0 for none.
@@ -48,19 +57,22 @@ impl Entry {
 }
 
 impl GameLog {
-    /// `opening` is the position that the game was set to start from, as [`super::position::key`] has it.
-    pub fn add(&mut self, game: &Game<'_>, opening: Option<&str>, moves: u64) {
+    /// `opening` is the position that the game was set to start from, as [`super::position::key`] has it. `entry` has
+    /// what only some reports need.
+    pub fn add(&mut self, game: &Game<'_>, opening: Option<&str>, entry: Entry) {
         let Some([white, black]) = facts::opponents(game) else {
-            self.nameless += 1;
+            self.nameless += u64::from(facts::bye(game).is_none());
             return;
         };
         let round = facts::text(game, &Field::Round).filter(|round| round != "-").map_or(0, |round| {
             let number = round.parse().ok().filter(|number| (1..NAMED_ROUND).contains(number));
             number.unwrap_or_else(|| xxh3_64(round.as_bytes()) as u32 | NAMED_ROUND)
         });
-        let halves = game.result().map(|result| result.winner().map_or(1, |winner| Color::pick(winner, 2, 0)));
-        let entry = Entry { halves, is_forfeit: facts::is_forfeit(game), round, moves, ..Entry::default() };
-        self.push([&white, &black], opening, entry);
+        let result = game.scored().filter(|result| result.outcome().is_some());
+        let halves = result.map(|result| result.halves_of(Color::White));
+        let play = result.map_or(PlayStatus::Played, |result| result.play);
+        let event = if play == PlayStatus::PresumedForfeit { events::key(&events::name(game)) } else { 0 };
+        self.push([&white, &black], opening, Entry { halves, play, event, round, ..entry });
     }
 
     pub fn push(&mut self, names: [&str; 2], opening: Option<&str>, entry: Entry) {
@@ -75,10 +87,14 @@ impl GameLog {
 
     /// Calls `visit` with each two players and their games, in the order of play. It may reorder them.
     pub fn each_pairing(&self, mut visit: impl FnMut([u32; 2], &mut [&Entry])) {
-        let mut games: Vec<_> = self.games.iter().collect();
-        games.cold_sort_by_cached_key(|game| game.pairing());
-        for games in games.chunk_by_mut(|one, next| one.pairing() == next.pairing()) {
-            visit(games[0].pairing(), games);
+        // There may be millions, so the keys are sorted, and the games left where they are.
+        let mut keys: Vec<_> = self.games.iter().zip(0u32..).map(|(game, index)| (game.pairing(), index)).collect();
+        keys.sort_unstable();
+        let mut games = Vec::new();
+        for keys in keys.chunk_by(|one, next| one.0 == next.0) {
+            games.clear();
+            games.extend(keys.iter().map(|&(_, index)| &self.games[index as usize]));
+            visit(keys[0].0, &mut games);
         }
     }
 }
@@ -101,11 +117,32 @@ impl Merge for GameLog {
 
 /// Calls `visit` with each of two players' games, and with its partner if it has one: a game with the colours reversed.
 ///
+/// Games have partners only if most of them do, in the same round or the next. An opening may come twice by chance.
+pub(super) fn pair_up<'e>(games: &mut [&'e Entry], mut visit: impl FnMut(&'e Entry, Option<&'e Entry>)) {
+    if let [only] = games {
+        return visit(only, None);
+    }
+    let mut pairs = Vec::new();
+    likely_pairs(games, |game, partner| pairs.push((game, partner)));
+    let is_near = |game: &Entry, partner: &Entry| match [game.round, partner.round] {
+        [one @ 1..NAMED_ROUND, other @ 1..NAMED_ROUND] => one.abs_diff(other) <= 1,
+        _ => true,
+    };
+    let paired = pairs.iter().filter(|(game, partner)| partner.is_some_and(|partner| is_near(game, partner))).count();
+    let is_in_pairs = 4 * paired > games.len();
+    for (game, partner) in pairs {
+        visit(game, partner.filter(|_| is_in_pairs));
+        if let Some(partner) = partner.filter(|_| !is_in_pairs) {
+            visit(partner, None);
+        }
+    }
+}
+
 /// Where most rounds hold games of both colours, as fastchess writes them, partners share a round.
 /// Otherwise they share an opening. Among several, the first with each colour pair, then the second, and so on.
-pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option<&Entry>)) {
+fn likely_pairs<'e>(games: &mut [&'e Entry], mut visit: impl FnMut(&'e Entry, Option<&'e Entry>)) {
     let has_both_colors = |games: &[&Entry]| games.iter().any(|game| game.players != games[0].players);
-    let mut pair_in_order = |games: &mut [&Entry]| {
+    let mut pair_in_order = |games: &mut [&'e Entry]| {
         games.cold_sort_by_key(|game| game.players);
         let (these, those) = games.split_at(games.partition_point(|game| game.players == games[0].players));
         for (index, game) in these.iter().enumerate() {
@@ -115,9 +152,6 @@ pub(super) fn pair_up(games: &mut [&Entry], mut visit: impl FnMut(&Entry, Option
             visit(game, None);
         }
     };
-    if let [_] = games {
-        return pair_in_order(games);
-    }
     let mut by_round = games.to_vec();
     by_round.cold_sort_by_key(|game| (game.round, game.opening));
     let rounds = by_round.chunk_by(|one, next| one.round == next.round);

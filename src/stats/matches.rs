@@ -9,6 +9,7 @@ use super::{
     elo::Estimate,
     facts::{self, GameEnd},
     game_log::{Entry, GameLog, NAMED_ROUND, pair_up},
+    match_side::{Reason, side, start_time},
     merge::{Named, mergeable},
     position,
     question::Request,
@@ -19,9 +20,12 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
-    rules::{board::Color, engine::Kind},
+    rules::{
+        board::{Color, PlayStatus},
+        engine::Kind,
+    },
     sort::ColdSort,
-    words::count,
+    words::{count, excerpt, setting},
 };
 
 const PAIR_SCORES: [&str; 5] = ["0", "½", "1", "1½", "2"];
@@ -45,22 +49,26 @@ impl Matches {
         if let Some(names) = facts::opponents(game) {
             let end = GameEnd::of(game);
             for (name, side) in iter::zip(names, Color::BOTH) {
-                self.players.at(&name).ends.at(end.name()).record(game.result(), side);
+                self.players.at(&name).ends.at(end.name()).record_scored(game.scored(), side);
             }
         }
         let plies = request.question.depth.map_or_else(|| facts::book_plies(game), u32::from);
-        self.log.add(game, Some(&position::key_after(game, plies).unwrap_or_default()), hash_of_moves(game));
+        let entry = Entry { moves: hash_of_moves(game), start: start_time(game).unwrap_or(0), ..Entry::default() };
+        self.log.add(game, Some(&position::key_after(game, plies).unwrap_or_default()), entry);
     }
 
-    /// The figures are those of `player`, or else of whoever had White in a match's first game.
+    /// The figures are those of `player`, or else of whoever had White first.
     pub fn report(&self, player: Option<&str>, view: &View<'_>, report: &mut Report) {
         let names = self.log.names().collect::<Vec<_>>();
         let mut matches = Vec::new();
         self.log.each_pairing(|_, games| {
-            let mut players = games[0].players;
-            players.cold_sort_by_key(|&index| Some(names[index as usize]) != player);
             let first = self.log.games.element_offset(games[0]);
-            matches.push((first, Match::of(players[0], players.map(|index| names[index as usize]), games)));
+            let asked = games[0].players.into_iter().find(|&index| Some(names[index as usize]) == player);
+            let (own, reason) = asked.map_or_else(|| side(games), |asked| (asked, Reason::Asked));
+            let mut players = games[0].players;
+            players.cold_sort_by_key(|&index| index != own);
+            matches
+                .push((first, Match { reason, ..Match::of(own, players.map(|index| names[index as usize]), games) }));
         });
         matches.cold_sort_by_key(|&(first, _)| first);
         let nothing = Match::default();
@@ -117,6 +125,9 @@ fn hash_of_moves(game: &Game<'_>) -> u64 {
 #[derive(Default)]
 struct Match<'a> {
     names: Option<[&'a str; 2]>,
+    reason: Reason,
+    /// Games that are marked as not played.
+    forfeits: u64,
     /// Games, by half points.
     trinomial: [u64; 3],
     /// Pairs, by half points.
@@ -154,6 +165,7 @@ impl<'a> Match<'a> {
 
     fn of(player: u32, names: [&'a str; 2], games: &mut [&Entry]) -> Match<'a> {
         let mut result = Match { names: Some(names), ..Match::default() };
+        result.forfeits = games.iter().filter(|game| game.play == PlayStatus::Forfeited).count() as u64;
         let mut seen = HashMap::default();
         for game in games.iter().filter(|game| game.moves != 0) {
             let original = seen.insert(game.moves, game.round);
@@ -161,7 +173,8 @@ impl<'a> Match<'a> {
             result.first_repeat = result.first_repeat.or(original.map(|original| [game.round, original]));
         }
         pair_up(games, |game, partner| {
-            let halves = [Some(game), partner].map(|game| game?.halves_of(player).map(usize::from));
+            let played = [Some(game), partner].map(|game| game.filter(|game| game.play != PlayStatus::Forfeited));
+            let halves = played.map(|game| game?.halves_of(player).map(usize::from));
             for halves in halves.into_iter().flatten() {
                 result.trinomial[halves] += 1;
             }
@@ -211,7 +224,7 @@ impl<'a> Match<'a> {
             if self.has_pairs() {
                 format!("Elo leaves out the orphans, which have no finished partner: {}", count(self.orphans, "game"))
             } else {
-                "no game has a partner with the same start and the colours reversed, so Elo is from single games".into()
+                "the games were not played in pairs, with one start and the colours reversed, so Elo is from single games".into()
             }
         });
         let repeats = self.repeats.zip(self.first_repeat).map(|(repeats, rounds)| {
@@ -224,6 +237,19 @@ impl<'a> Match<'a> {
             let games = count(repeats, "game");
             format!("the errors are too small, since an earlier game is repeated move for move by {games}{example}")
         });
-        orphans.into_iter().chain(repeats)
+        let why = match self.reason {
+            Reason::Asked => None,
+            Reason::StartedFirst => Some("had White in the games that started first"),
+            Reason::FirstRound => Some("has White in the first round"),
+            Reason::FirstWritten => {
+                Some("has White in the game that is written first, though another may have started before it")
+            }
+        };
+        let side = self.names.zip(why).map(|([player, opponent], why)| {
+            let other = setting("player", format_args!("'{}'", excerpt(opponent)));
+            format!("the figures are those of {}, who {why}; `{other}` takes the other side", excerpt(player))
+        });
+        let forfeits = (self.forfeits > 0).then(|| format!("left out, as forfeited: {}", count(self.forfeits, "game")));
+        [side, forfeits, orphans, repeats].into_iter().flatten()
     }
 }

@@ -76,6 +76,48 @@ impl Merge for First {
     }
 }
 
+/// The least of some numbers.
+#[derive(Default)]
+pub(super) struct Least(pub Option<u32>);
+
+impl Least {
+    pub fn add(&mut self, number: Option<u32>) {
+        self.0 = self.0.into_iter().chain(number).min();
+    }
+}
+
+impl Merge for Least {
+    fn merge(&mut self, later: Least, _: &mut Budget) {
+        self.add(later.0);
+    }
+}
+
+/// The first few of some texts, and how many there are.
+#[derive(Default)]
+pub(super) struct Examples {
+    pub first: Vec<String>,
+    pub count: u64,
+}
+
+impl Examples {
+    const MOST: usize = 10;
+
+    pub fn add(&mut self, text: impl FnOnce() -> String) {
+        self.count += 1;
+        if self.first.len() < Examples::MOST {
+            self.first.push(text());
+        }
+    }
+}
+
+impl Merge for Examples {
+    fn merge(&mut self, later: Examples, budget: &mut Budget) {
+        self.count.merge(later.count, budget);
+        self.first.extend(later.first);
+        self.first.truncate(Examples::MOST);
+    }
+}
+
 /// A text that each game gives, and whether any game's differs from the first.
 #[derive(Default)]
 pub(super) struct Same {
@@ -147,6 +189,7 @@ pub(super) enum Bound {
     Names,
     Games,
     MoveOrders,
+    Events,
 }
 
 impl Bound {
@@ -166,6 +209,7 @@ impl Bound {
             Bound::Moves => ("moves of the tree", ROW),
             Bound::Diagrams => ("positions for diagrams", 2 * ROW),
             Bound::MoveOrders => ("move orders for diagrams", ROW),
+            Bound::Events => ("events and their forfeits", ROW),
             Bound::Terminations => ("terminations", 10 * ROW),
             // There are few of these, so no bound ever hides one.
             Bound::Codes => ("codes", 0),
@@ -189,12 +233,34 @@ impl Budget {
         Budget { most: most_rows.saturating_mul(ROW), used: BTreeMap::new(), reached: BTreeSet::new() }
     }
 
+    pub fn most_rows(&self) -> u64 {
+        self.most / ROW
+    }
+
+    /// How many small rows a row with this name counts for.
+    pub fn rows_of(name: &str) -> u64 {
+        const BYTES_PER_ROW: usize = 96;
+        1 + (name.len() / BYTES_PER_ROW) as u64
+    }
+
+    /// Says so if this run has passed a bound without which a list of players would be untrue.
+    pub fn refusal(&self, groups_are_players: bool) -> Option<String> {
+        let vital = [Bound::Players, Bound::Pairings, Bound::Rounds, Bound::Names, Bound::Games];
+        let mut vital = vital.into_iter().chain(groups_are_players.then_some(Bound::Groups));
+        let passed = vital.find(|bound| self.used.get(bound).is_some_and(|&used| used > self.most))?;
+        let (rows, weight) = passed.noun_and_weight();
+        let most = thousands(self.most / weight);
+        Some(format!(
+            "there are more than {most} {rows}, and a list without some would be untrue; raise {}",
+            option("max_rows")
+        ))
+    }
+
     /// Whether a new row fits under its bound. A row that is refused counts against the bound too. So once one is
     /// refused, every later row is, and no row is kept with only some of its games.
     pub fn admits(&mut self, bound: Bound, name: &str) -> bool {
-        const BYTES_PER_ROW: usize = 96;
         let used = self.used.entry(bound).or_default();
-        *used += bound.noun_and_weight().1 + (name.len() / BYTES_PER_ROW) as u64 * ROW;
+        *used += bound.noun_and_weight().1 + (Budget::rows_of(name) - 1) * ROW;
         if *used > self.most {
             self.reached.insert(bound);
         }

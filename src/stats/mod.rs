@@ -6,13 +6,17 @@
 
 mod accuracy;
 mod clocks;
+mod commonest;
 mod counts;
 mod crosstable;
 mod diagrams;
 mod elo;
+mod events;
 mod facts;
 mod game_log;
+mod groups;
 pub(crate) mod histogram;
+mod match_side;
 mod matches;
 mod merge;
 mod pieces;
@@ -33,10 +37,11 @@ mod tree;
 mod view;
 
 pub(crate) use counts::Part;
+pub(crate) use groups::Grouping;
 pub(crate) use question::{DEEPEST, Question, ReportKind, Request};
 pub(crate) use root::Root;
 pub(crate) use saved::Saved;
 pub(crate) use source::Provenance;
 pub(crate) use sprt::Sprt;
 pub(crate) use statistics::Statistics;
-pub(crate) use view::{Anchor, Medium, Tiebreak, View};
+pub(crate) use view::{Anchor, Medium, Scoring, Tiebreak, View};

@@ -1,11 +1,12 @@
 //! Each player's score, opponents and performance.
 
 use super::{
+    events::Presumption,
     facts,
     merge::{Named, mergeable},
     report::{Cell, Report},
-    score::{Mean, Performance, Score, rating_cell},
-    view::View,
+    score::{Mean, Performances, Score, rating_cell},
+    view::{Scoring, View},
 };
 use crate::{game::replay::Game, rules::board::Color};
 
@@ -38,44 +39,37 @@ mergeable! {
         pub white: Score,
         pub black: Score,
         pub rating: Mean,
-        pub played: Performance,
-        /// Of the games that were decided without a move.
-        pub forfeited: Option<Box<Performance>>,
+        pub performance: Performances,
     }
 }
 
 impl Players {
     pub fn add(&mut self, game: &Game<'_>) {
-        let bye = facts::bye(game);
-        let is_forfeit = facts::is_forfeit(game);
+        let result = game.scored();
         for side in Color::BOTH {
-            if bye == Some(!side) {
-                continue;
-            }
             let Some(name) = facts::player(game, side) else { continue };
             let player = self.players.at(&name);
-            side.pick(&mut player.white, &mut player.black).record(game.result(), side);
+            side.pick(&mut player.white, &mut player.black).record_scored(result, side);
             player.rating.extend(facts::rating(game, side));
-            let performance = if is_forfeit { player.forfeited.get_or_insert_default() } else { &mut player.played };
-            performance.record(game, side);
+            if facts::bye(game).is_none() {
+                player.performance.record(game, result, side);
+            }
         }
     }
 
-    pub fn report(&self, has_moves: bool, view: &View<'_>, report: &mut Report) {
+    pub fn report(&self, presumption: Presumption<'_>, view: &View<'_>, report: &mut Report) {
         let ranked = self.players.ranked(|player| (player.white + player.black).games());
-        let rows = ranked.into_iter().map(|(name, player)| player.row(name, has_moves));
+        let rows = ranked.into_iter().map(|(name, player)| player.row(name, presumption, view.scoring()));
+        let shown =
+            |(key, title)| if key == "points" && view.points.is_some() { (key, "Points") } else { (key, title) };
         let title = if view.sort.is_some() { "Players" } else { "By number of games" };
-        report.table("players", title, view.table(COLUMNS, rows));
+        report.table("players", title, view.table(COLUMNS.map(shown), rows));
     }
 }
 
 impl PlayerResults {
-    fn row(&self, name: &str, has_moves: bool) -> Vec<Cell> {
-        // Where only results were recorded, a game without moves is no forfeit.
-        let performance = match &self.forfeited {
-            Some(forfeited) if !has_moves => forfeited.with(self.played),
-            _ => self.played,
-        };
+    fn row(&self, name: &str, presumption: Presumption<'_>, scoring: Scoring) -> Vec<Cell> {
+        let performance = self.performance.settled(presumption);
         let all = self.white + self.black;
         vec![
             name.into(),
@@ -84,7 +78,7 @@ impl PlayerResults {
             all.draws.into(),
             all.losses.into(),
             all.unfinished.into(),
-            Cell::Decimal(all.points()),
+            Cell::Decimal(scoring.of(all)),
             all.share_cell(),
             self.white.games().into(),
             self.white.share_cell(),

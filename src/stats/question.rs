@@ -4,6 +4,7 @@ use std::{borrow::Cow, fmt, sync::Arc};
 
 use super::{
     facts,
+    groups::Grouping,
     root::{Root, RootName},
 };
 use crate::{
@@ -49,6 +50,12 @@ impl ReportKind {
         self == ReportKind::Openings || (self == ReportKind::Summary && one_player)
     }
 
+    /// Whether the report tells forfeits from games.
+    pub(super) fn sees_forfeits(self, one_player: bool) -> bool {
+        matches!(self, ReportKind::Players | ReportKind::Crosstable | ReportKind::Match | ReportKind::Ratings)
+            || (self == ReportKind::Summary && one_player)
+    }
+
     /// What the report does with invalid games.
     pub(super) fn of_invalid(self) -> String {
         match self {
@@ -65,7 +72,7 @@ impl ReportKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Question {
     pub report: ReportKind,
-    /// The name of the field that groups the games.
+    /// The names of the fields that group the games, with commas between them.
     pub by: Option<String>,
     /// The plies of an opening.
     pub depth: Option<u8>,
@@ -101,7 +108,7 @@ impl fmt::Display for Question {
 
 /// A question, with the field, the table of openings and the root that it names.
 pub(crate) struct Request {
-    pub by: Option<Field>,
+    pub by: Option<Grouping>,
     pub question: Question,
     pub openings: Option<Arc<Openings>>,
     pub root: Option<Root>,

@@ -19,7 +19,9 @@ pub(crate) struct Report {
     /// What the reader must know before trusting the figures.
     pub notes: Vec<String>,
     /// A report of its own for each value of a field, if the games are grouped so.
-    pub groups: Option<Vec<(Cell, Report)>>,
+    pub groups: Option<Vec<(Vec<Cell>, Report)>>,
+    /// What each group's values are called.
+    pub group_columns: Vec<Label>,
 }
 
 /// What programs and people call a figure, a section or a column.
@@ -59,8 +61,8 @@ pub(crate) struct ReportTable {
     pub is_tree: bool,
     /// The column whose numbers are also drawn as bars.
     pub bars: Option<usize>,
-    /// How to read its cells.
-    pub legend: Option<&'static str>,
+    /// How to read its cells, a paragraph each.
+    pub legend: Vec<String>,
 }
 
 pub(crate) struct Picture {
@@ -112,8 +114,15 @@ impl Report {
         self.section(key, title, Section::Table(table));
     }
 
-    pub fn groups(&self) -> &[(Cell, Report)] {
+    pub fn groups(&self) -> &[(Vec<Cell>, Report)] {
         self.groups.as_deref().unwrap_or_default()
+    }
+
+    /// Whether data has a figure, a section or a column of this name.
+    pub fn has_key(&self, key: &str) -> bool {
+        let has_column = |section: &Section| matches!(section, Section::Table(table) if table.columns.iter().any(|label| label.key == key));
+        self.figures.iter().any(|(label, _)| label.key == key)
+            || self.sections.iter().any(|(label, section)| label.key == key || has_column(section))
     }
 
     /// This report, and then each group's.
@@ -216,7 +225,7 @@ impl ReportTable {
             rows,
             is_tree: false,
             bars: None,
-            legend: None,
+            legend: Vec::new(),
         }
     }
 

@@ -2,10 +2,16 @@
 
 use std::ops::Add;
 
-use super::{elo, facts, merge::mergeable, report::Cell};
+use super::{
+    elo,
+    events::{self, Presumption},
+    facts,
+    merge::{Named, mergeable},
+    report::Cell,
+};
 use crate::{
     game::replay::Game,
-    rules::board::{Color, Outcome},
+    rules::board::{Color, GameResult, Outcome, PlayStatus},
 };
 
 mergeable! {
@@ -43,6 +49,26 @@ impl Score {
             Some(None) => self.draws += 1,
             Some(Some(winner)) if winner == side => self.wins += 1,
             Some(Some(_)) => self.losses += 1,
+        }
+    }
+
+    /// Counts what a side scored, which is a draw if it is half a point, whatever the other side got.
+    pub fn record_scored(&mut self, result: Option<GameResult>, side: Color) {
+        match result.map(|result| result.halves_of(side)) {
+            None => self.unfinished += 1,
+            Some(0) => self.losses += 1,
+            Some(1) => self.draws += 1,
+            Some(_) => self.wins += 1,
+        }
+    }
+
+    /// Without some of its games.
+    pub fn without(self, some: Score) -> Score {
+        Score {
+            wins: self.wins.saturating_sub(some.wins),
+            draws: self.draws.saturating_sub(some.draws),
+            losses: self.losses.saturating_sub(some.losses),
+            unfinished: self.unfinished.saturating_sub(some.unfinished),
         }
     }
 
@@ -132,13 +158,9 @@ impl Performance {
     /// How far a performance may lie from the opponents' rating, as in FIDE's table.
     const WIDEST_MARGIN: f64 = 800.0;
 
-    pub fn record(&mut self, game: &Game<'_>, side: Color) {
-        if let Some(rating) = facts::rating(game, !side)
-            && game.result().is_some()
-        {
-            self.rated.record(game.result(), side);
-            self.opponents.extend(Some(rating));
-        }
+    fn record(&mut self, result: GameResult, side: Color, opponent: u32) {
+        self.rated.record_scored(Some(result), side);
+        self.opponents.extend(Some(opponent));
     }
 
     pub fn with(self, other: Performance) -> Performance {
@@ -149,6 +171,39 @@ impl Performance {
         let score = self.rated.share()?;
         let margin = elo::difference(score).unwrap_or(Self::WIDEST_MARGIN.copysign(score - 0.5));
         Some(self.opponents.get()? + margin.clamp(-Self::WIDEST_MARGIN, Self::WIDEST_MARGIN))
+    }
+}
+
+mergeable! {
+    /// A player's performance, with the games kept apart that only their event can show to be forfeits.
+    pub(super) struct Performances {
+        pub played: Performance,
+        pub presumed: Option<Box<PresumedForfeits>>,
+    }
+}
+
+mergeable! {
+    pub(super) struct PresumedForfeits {
+        pub by_event: Named<Performance> => Events,
+    }
+}
+
+impl Performances {
+    pub fn record(&mut self, game: &Game<'_>, result: Option<GameResult>, side: Color) {
+        let Some((result, opponent)) = result.zip(facts::rating(game, !side)) else { return };
+        match result.play {
+            PlayStatus::Played => self.played.record(result, side, opponent),
+            PlayStatus::PresumedForfeit => {
+                self.presumed.get_or_insert_default().by_event.at(&events::name(game)).record(result, side, opponent);
+            }
+            PlayStatus::Forfeited => {}
+        }
+    }
+
+    /// Over the games that were played.
+    pub fn settled(&self, presumption: Presumption<'_>) -> Performance {
+        let presumed = self.presumed.iter().flat_map(|presumed| presumed.by_event.iter());
+        presumed.filter(|(event, _)| !presumption.holds_in(event)).fold(self.played, |all, (_, &more)| all.with(more))
     }
 }
 

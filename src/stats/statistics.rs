@@ -2,6 +2,7 @@
 
 use super::{
     counts::{Counts, Part},
+    groups::Grouping,
     merge::{Budget, Merge},
     question::{Question, ReportKind},
     report::{Cell, Label, Report, ReportTable, Section},
@@ -9,11 +10,7 @@ use super::{
     summary::{Summary, Totals},
     view::{Medium, View},
 };
-use crate::{
-    query::{Field, Type},
-    sort::ColdSort,
-    words::{count, list, option, setting, suggestion, thousands},
-};
+use crate::words::{count, list, option, setting, suggestion, thousands};
 
 /// A browser is slow to open a page of more reports than this.
 const MOST_GROUPS_ON_A_PAGE: usize = 1000;
@@ -32,9 +29,11 @@ impl Statistics {
         Statistics { question, source, counts: Part::default(), budget: Budget::new(most_rows) }
     }
 
-    /// Adds the games that come next.
-    pub fn add(&mut self, part: Part) {
+    /// Adds the games that come next. Fails if they pass a bound that the report cannot do without.
+    pub fn add(&mut self, part: Part) -> Result<(), String> {
         self.counts.merge(part, &mut self.budget);
+        let groups_are_players = self.question.by.as_deref().is_some_and(|by| Grouping::saved(by).has_player());
+        self.budget.refusal(groups_are_players).map_or(Ok(()), Err)
     }
 
     pub fn counts(&self) -> &Part {
@@ -59,12 +58,12 @@ impl Statistics {
             Summary::figures(&whole.totals, question, &mut report);
         }
         match (&question.by, question.report) {
-            (None, _) => whole.detail(question, player, view, &mut report),
+            (None, _) => whole.detail(&self.counts, question, view, &mut report),
             (Some(by), ReportKind::Summary) => {
-                report.table("groups", format!("By {by}"), self.group_table(by, view));
+                report.table("groups", format!("By {}", in_words(by)), self.group_table(by, view));
                 // On a screen, the rest would push what was asked for out of sight.
                 if view.medium != Medium::Terminal {
-                    whole.detail(question, player, view, &mut report);
+                    whole.detail(&self.counts, question, view, &mut report);
                 }
             }
             (Some(by), _) => self.report_each_group(by, view, &mut report),
@@ -77,6 +76,13 @@ impl Statistics {
         if whole.totals.invalid > 0 {
             let invalid = count(whole.totals.invalid, "invalid game");
             report.notes.push(format!("{invalid} {}", question.report.of_invalid()));
+        }
+        let older = whole.totals.games().saturating_sub(self.counts.events.games);
+        if older > 0 && question.report.sees_forfeits(question.one_player) {
+            report.notes.push(format!(
+                "an earlier release counted {}, and kept no marks of forfeits, half-point byes, dates or times; count them again for those",
+                count(older, "game")
+            ));
         }
         report.notes.extend(self.budget.notes().chain(self.filter_note()));
         check_sort(&report, view)?;
@@ -98,62 +104,60 @@ impl Statistics {
     }
 
     fn report_each_group(&self, by: &str, view: &View<'_>, report: &mut Report) {
-        let (mut groups, _) = self.groups(by);
+        let grouping = Grouping::saved(by);
+        let mut groups = self.groups(&grouping);
         if view.medium == Medium::Page && groups.len() > MOST_GROUPS_ON_A_PAGE {
             let [most, all] = [MOST_GROUPS_ON_A_PAGE, groups.len()].map(|groups| thousands(groups as u64));
             report.notes.push(format!("a page holds the first {most} of the {all} groups; text and CSV hold all"));
             groups.truncate(MOST_GROUPS_ON_A_PAGE);
         }
-        let report_of = |(value, counts): (Cell, &Counts)| {
-            let mut group = counts.heading(format!("{by}: {}", shown(&value)));
-            counts.detail(&self.question, self.counts.player.0.as_deref(), view, &mut group);
-            (value, group)
+        let report_of = |(values, counts): (Vec<Cell>, &Counts)| {
+            let titles: Vec<_> =
+                by.split(',').zip(&values).map(|(name, value)| format!("{name}: {}", shown(value))).collect();
+            let mut group = counts.heading(titles.join(", "));
+            counts.detail(&self.counts, &self.question, view, &mut group);
+            (values, group)
         };
         let groups: Vec<_> = groups.into_iter().map(report_of).collect();
+        let first = groups.first().map(|(_, first)| first);
         let compares = matches!(self.question.report, ReportKind::Accuracy | ReportKind::Clocks);
-        if let Some((_, first)) = groups.first()
-            && compares
-        {
+        if let Some(first) = first.filter(|_| compares) {
             let labels = first.figures.iter().map(|(label, _)| label.clone());
-            let row = |(value, group): &(Cell, Report)| {
-                [shown(value)].into_iter().chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()
+            let row = |(values, group): &(Vec<Cell>, Report)| {
+                values.iter().map(shown).chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()
             };
-            let columns = [Label::new("", by.to_owned())].into_iter().chain(labels);
-            report.table("", format!("By {by}"), view.table(columns, groups.iter().map(row)));
+            let columns = by.split(',').map(|name| Label::new("", name.to_owned())).chain(labels);
+            report.table("", format!("By {}", in_words(by)), view.table(columns, groups.iter().map(row)));
         }
+        // In data, the value of a single field is always called `group`.
+        report.group_columns =
+            grouping.columns(|name| grouping.is_single() || first.is_some_and(|first| first.has_key(name)));
         report.groups = Some(groups);
     }
 
-    /// The groups, and whether they form a scale. Numbers and dates do, and come in their own order;
-    /// anything else comes by its games. The unknown is last.
-    fn groups(&self, by: &str) -> (Vec<(Cell, &Counts)>, bool) {
-        let field = Field::named(by, &[]).unwrap_or_else(|_| Field::Tag(by.into()));
-        let is_scale = field.value_type() == Type::Integer || matches!(field, Field::Date | Field::Month);
-        let mut groups = self.counts.groups.ranked(|counts| if is_scale { 0 } else { counts.totals.games() });
-        groups.cold_sort_by_key(|(value, _)| (value.is_empty(), value.parse::<i64>().ok().filter(|_| is_scale)));
-        let cell = |value: &str| match field.value_type() {
-            _ if value.is_empty() => Cell::Null,
-            Type::Integer => value.parse().ok().map(Cell::Integer).into(),
-            Type::Boolean => Cell::Boolean(value == "true"),
-            _ => value.into(),
-        };
-        (groups.into_iter().map(|(value, counts)| (cell(value), counts)).collect(), is_scale)
+    fn groups(&self, grouping: &Grouping) -> Vec<(Vec<Cell>, &Counts)> {
+        grouping.ordered(&self.counts.groups, |counts| counts.totals.games())
     }
 
     fn group_table(&self, by: &str, view: &View<'_>) -> ReportTable {
-        let (groups, is_scale) = self.groups(by);
+        let grouping = Grouping::saved(by);
         let one_player = self.question.one_player;
         // A scale is shown whole, since its first rows say nothing of the rest.
-        let most = if is_scale { view.top.unwrap_or(usize::MAX) } else { view.table_rows() };
-        let row = |(value, counts): (Cell, &Counts)| {
-            let value = if view.medium == Medium::Program { value } else { shown(&value) };
-            [value].into_iter().chain(counts.totals.cells(one_player)).collect()
+        let most = if grouping.is_scale() { view.top.unwrap_or(usize::MAX) } else { view.table_rows() };
+        let row = |(values, counts): (Vec<Cell>, &Counts)| {
+            let values =
+                values.into_iter().map(|value| if view.medium == Medium::Program { value } else { shown(&value) });
+            values.chain(counts.totals.cells(one_player)).collect()
         };
-        let mut columns = Totals::columns(one_player);
-        let key = if columns.iter().any(|column| column.key == by) { "group" } else { by };
-        columns.insert(0, Label::new(key.to_owned(), by.to_owned()));
-        view.table_of(most, columns, groups.into_iter().map(row))
+        let totals = Totals::columns(one_player);
+        let columns = grouping.columns(|name| totals.iter().any(|column| column.key == name));
+        view.table_of(most, columns.into_iter().chain(totals), self.groups(&grouping).into_iter().map(row))
     }
+}
+
+/// "year and speed" for `year,speed`.
+fn in_words(fields: &str) -> String {
+    list(fields.split(','), "and")
 }
 
 fn check_sort(report: &Report, view: &View<'_>) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! The summary of a collection.
 
 use super::{
+    commonest::Commonest,
     diagrams::Diagrams,
     facts::{self, GameEnd},
     merge::{Histogram, Named, mergeable, total},
@@ -13,6 +14,7 @@ use crate::{
     game::replay::Game,
     query::Field,
     rules::board::{Color, Outcome},
+    words::{count, option},
 };
 
 mergeable! {
@@ -57,7 +59,7 @@ impl Totals {
             self.ratings.extend(facts::rating(game, side));
         }
         if let Some(side) = game.side {
-            self.own.record(game.result(), side);
+            self.own.record_scored(game.scored(), side);
         }
     }
 
@@ -105,7 +107,7 @@ mergeable! {
         pub ratings: Histogram<50>,
         pub rulesets: Named<u64> => Rulesets,
         pub openings: Named<u64> => Openings,
-        pub players: Named<u64> => Players,
+        pub players: Commonest,
         pub diagrams: Diagrams,
     }
 }
@@ -142,7 +144,7 @@ impl Summary {
                 self.ratings.add(rating);
             }
             if let Some(player) = facts::player(game, side) {
-                *self.players.at(&player) += 1;
+                *self.players.counts.at(&player) += 1;
             }
         }
     }
@@ -180,11 +182,19 @@ impl Summary {
             *families.at(facts::family(name)) += games;
         }
 
+        let shortfall = self.players.shortfall;
+        if shortfall > 0 {
+            report.notes.push(format!(
+                "the rarest players were forgotten to save memory, so a player's count may be short by up to {}; {} makes room",
+                count(shortfall, "game"),
+                option("max_rows")
+            ));
+        }
         if view.medium == Medium::Page {
             report.section("", "Commonest positions after three moves", self.diagrams.section(view));
         }
         report.figure("distinct_openings", "", self.openings.iter().len() as u64);
-        report.figure("distinct_players", "", self.players.iter().len() as u64);
+        report.figure("distinct_players", "", (shortfall == 0).then(|| self.players.counts.iter().len() as u64));
         report.section("results", title("Results"), Section::Counts { counts, whole: games });
         report.section("endings", "Ended on the board", self.endings.section(usize::MAX, valid));
         report.section("claims", "Ended with a claim", self.claims.section(usize::MAX, valid));
@@ -195,7 +205,7 @@ impl Summary {
         report.section("rulesets", "Rulesets", self.rulesets.section(short, games));
         report.section("openings", "", self.openings.section(long, games));
         report.section("opening_families", title("Openings"), families.section(long, games));
-        report.section("players", title("Players"), self.players.section(long, games));
+        report.section("players", title("Players"), self.players.counts.section(long, games));
         report.section("faults", "Faults", self.faults.section(short, faults));
     }
 }

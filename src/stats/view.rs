@@ -5,12 +5,13 @@ use std::{cmp::Ordering, str::FromStr};
 use super::{
     question::ReportKind,
     report::{Cell, Label, Listing, ReportTable},
+    score::Score,
     sprt::Sprt,
 };
 use crate::{
     rules::ruleset::Rulesets,
     sort::ColdSort,
-    words::{option, setting},
+    words::{list, option, setting},
 };
 
 /// Who reads a report, and where.
@@ -60,6 +61,41 @@ impl FromStr for Anchor {
     }
 }
 
+/// What a win, a draw and a loss are worth.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scoring {
+    pub win: f64,
+    pub draw: f64,
+    pub loss: f64,
+}
+
+impl Scoring {
+    const USUAL: Scoring = Scoring { win: 1.0, draw: 0.5, loss: 0.0 };
+
+    pub(super) fn of(self, score: Score) -> f64 {
+        self.win * score.wins as f64 + self.draw * score.draws as f64 + self.loss * score.losses as f64
+    }
+
+    /// For one game, given its half points under the usual scoring.
+    pub(super) fn of_game(self, halves: u64) -> f64 {
+        [self.loss, self.draw, self.win][halves.min(2) as usize]
+    }
+}
+
+impl FromStr for Scoring {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Scoring, Self::Err> {
+        let number = |text: &str| text.trim().parse().ok().filter(|points: &f64| points.abs() <= 1e6);
+        match text.split(',').map(number).collect::<Vec<_>>()[..] {
+            [Some(win), Some(draw), Some(loss)] if win >= draw && draw >= loss && win > loss => {
+                Ok(Scoring { win, draw, loss })
+            }
+            _ => Err("give the points for a win, a draw and a loss, as in 3,1,0"),
+        }
+    }
+}
+
 /// How much of the statistics a report shows.
 pub(crate) struct View<'a> {
     pub medium: Medium,
@@ -71,6 +107,8 @@ pub(crate) struct View<'a> {
     pub min_games: u64,
     /// Empty for the usual ones.
     pub tiebreaks: &'a [Tiebreak],
+    /// None for the usual scoring.
+    pub points: Option<Scoring>,
     pub anchors: &'a [Anchor],
     pub sprt: Option<Sprt>,
     /// For drawing positions.
@@ -80,17 +118,23 @@ pub(crate) struct View<'a> {
 impl View<'_> {
     /// Fails if something was asked that the report would ignore.
     pub fn suits(&self, report: ReportKind) -> Result<(), String> {
-        let options = [
-            ("tiebreaks", !self.tiebreaks.is_empty(), ReportKind::Crosstable),
-            ("anchors", !self.anchors.is_empty(), ReportKind::Ratings),
-            ("sprt", self.sprt.is_some(), ReportKind::Match),
+        let options: [(_, _, &[_]); 4] = [
+            ("tiebreaks", !self.tiebreaks.is_empty(), &[ReportKind::Crosstable]),
+            ("points", self.points.is_some(), &[ReportKind::Crosstable, ReportKind::Players]),
+            ("anchors", !self.anchors.is_empty(), &[ReportKind::Ratings]),
+            ("sprt", self.sprt.is_some(), &[ReportKind::Match]),
         ];
-        for (name, is_given, kind) in options {
-            if is_given && kind != report {
-                return Err(format!("{} is for `{}`", option(name), setting("report", kind.name())));
+        for (name, is_given, kinds) in options {
+            if is_given && !kinds.contains(&report) {
+                let kinds = kinds.iter().map(|kind| format!("`{}`", setting("report", kind.name())));
+                return Err(format!("{} is for {}", option(name), list(kinds, "and")));
             }
         }
         Ok(())
+    }
+
+    pub(super) fn scoring(&self) -> Scoring {
+        self.points.unwrap_or(Scoring::USUAL)
     }
 
     /// How many rows a list shows: as many as were asked for, or else the number given for this medium.

@@ -5,7 +5,7 @@ use std::{env, io};
 use crate::{
     collection::{Dropped, Duplicates, Fingerprint, Offset},
     game::replay::Detail,
-    scan::{Games, Product, Scan},
+    scan::{Games, Scan},
 };
 
 /// What counts as a copy, for [`Scan::duplicates`].
@@ -26,12 +26,6 @@ pub struct Duplicate {
     pub kept: (String, u64),
     /// Says why that one is preferred. The wording may change between releases.
     pub message: String,
-}
-
-impl Product for Vec<Fingerprint> {
-    fn size(&self) -> usize {
-        self.iter().map(Fingerprint::size).sum()
-    }
 }
 
 impl Scan {

@@ -4,7 +4,6 @@ use std::io;
 
 use crate::{
     game::replay::Detail,
-    query::Field,
     render::{html, report::data},
     rules::ruleset::Rulesets,
     scan::{
@@ -12,8 +11,8 @@ use crate::{
         options::{choice, parsed},
     },
     stats::{
-        Anchor, DEEPEST, Medium, Part, Provenance, Question, ReportKind, Request, Root, Sprt, Statistics, Tiebreak,
-        View, report::Report,
+        Anchor, DEEPEST, Grouping, Medium, Part, Provenance, Question, ReportKind, Request, Root, Scoring, Sprt,
+        Statistics, Tiebreak, View, report::Report,
     },
     words::{option, setting},
 };
@@ -24,7 +23,7 @@ use crate::{
 pub struct StatsOptions {
     /// `summary`, as by default; or `players`, `crosstable`, `openings`, `pieces`, `match`, `accuracy`, `clocks` or `ratings`.
     pub report: Option<String>,
-    /// Groups the games by a field, such as `year` or `tag.Annotator`.
+    /// Groups the games by a field, such as `year` or `tag.Annotator`; or by several, as in `year,speed`.
     pub by: Option<String>,
     /// The plies of an opening.
     pub depth: Option<u8>,
@@ -32,9 +31,11 @@ pub struct StatsOptions {
     pub root: Option<String>,
     /// A crosstable's tie-breaks, in order.
     pub tiebreaks: Vec<String>,
+    /// What a win, a draw and a loss are worth in a crosstable or a list of players, as in `3,1,0`.
+    pub points: Option<String>,
     /// Ratings that are given, each as in `Carlsen, Magnus=2865`.
     pub anchors: Vec<String>,
-    /// Tests a match between two hypotheses in normalised Elo, as in `0,5`.
+    /// Tests a match between two hypotheses in normalised Elo, as in `0,5`. The report is then `match` by default.
     pub sprt: Option<String>,
     /// Orders the tables by a column. A minus puts the greatest first, as in `-score`.
     pub sort: Option<String>,
@@ -56,6 +57,7 @@ impl Default for StatsOptions {
             depth: None,
             root: None,
             tiebreaks: Vec::new(),
+            points: None,
             anchors: Vec::new(),
             sprt: None,
             sort: None,
@@ -88,6 +90,7 @@ pub(crate) struct Showing {
     sort: Option<String>,
     min_games: u64,
     tiebreaks: Vec<Tiebreak>,
+    points: Option<Scoring>,
     anchors: Vec<Anchor>,
     sprt: Option<Sprt>,
     rulesets: Rulesets,
@@ -102,6 +105,7 @@ impl Showing {
             sort: options.sort.clone(),
             min_games: options.min_games,
             tiebreaks: tiebreaks.map_err(Error::in_option("tiebreaks"))?,
+            points: parsed("points", options.points.as_deref(), str::parse)?,
             anchors: anchors.map_err(Error::in_option("anchors"))?,
             sprt: parsed("sprt", options.sprt.as_deref(), str::parse)?,
             rulesets: rulesets.clone(),
@@ -115,6 +119,7 @@ impl Showing {
             sort: self.sort.as_deref(),
             min_games: self.min_games,
             tiebreaks: &self.tiebreaks,
+            points: self.points,
             anchors: &self.anchors,
             sprt: self.sprt,
             rulesets: &self.rulesets,
@@ -172,7 +177,7 @@ impl Scan {
     /// Counts its games for one report. The figures are the same at any number of threads.
     ///
     /// # Errors
-    /// If an option is wrong or is not for that report, and at the first input that cannot be read to its end.
+    /// If an option is wrong or is not for that report, if there are more players than `max_rows` allows, and at the first input that cannot be read to its end.
     pub fn stats(&self, options: &StatsOptions) -> Result<Stats, Error> {
         self.count(options).map(|(stats, _)| stats)
     }
@@ -187,10 +192,7 @@ impl Scan {
             games.each(Detail::Codes, |game| part.add(game, &request));
             part
         };
-        let sink = |part| -> io::Result<()> {
-            statistics.add(part);
-            Ok(())
-        };
+        let sink = |part| statistics.add(part).map_err(Error::Request);
         let summary = self.run(|| work, sink)?;
         Ok((Stats { statistics, showing }, summary))
     }
@@ -199,8 +201,9 @@ impl Scan {
 impl StatsOptions {
     fn request(&self, scan: &Scan, showing: &Showing) -> Result<Request, Error> {
         const USUAL_DEPTH: u8 = 6;
-        let report = parsed("report", self.report.as_deref(), choice)?.unwrap_or(ReportKind::Summary);
-        let by = parsed("by", self.by.as_deref(), |name| Field::named(name, &[]))?;
+        let usual = if self.sprt.is_some() { ReportKind::Match } else { ReportKind::Summary };
+        let report = parsed("report", self.report.as_deref(), choice)?.unwrap_or(usual);
+        let by = parsed("by", self.by.as_deref(), Grouping::parse)?;
         let (openings, one_player) = (scan.selection().openings.clone(), scan.selection().player.is_some());
         showing.view(Medium::Program).suits(report).map_err(Error::Request)?;
         self.refuse_misplaced(report, one_player, openings.is_some())?;
@@ -210,7 +213,7 @@ impl StatsOptions {
         let root = parsed("root", self.root.as_deref(), |text| Root::parse(text, scan.resolver()))?;
         let question = Question {
             report,
-            by: by.as_ref().map(|field| field.name().into()),
+            by: by.as_ref().map(Grouping::names),
             depth: self.depth.or(report.has_tree(one_player).then_some(USUAL_DEPTH)),
             openings_table: openings.is_some(),
             one_player,

@@ -78,8 +78,8 @@ fn pairs(pentanomial: [usize; 5]) -> String {
     const RESULTS: [&str; 3] = ["0-1", "1/2-1/2", "1-0"];
     let totals = pentanomial.into_iter().enumerate().flat_map(|(halves, pairs)| vec![halves; pairs]);
     let pair = |(round, halves): (usize, usize)| {
-        game(round, "new", "old", RESULTS[halves / 2], "1. e4")
-            + &game(round, "old", "new", RESULTS[2 - halves.div_ceil(2)], "1. d4")
+        game(round, "new", "old", RESULTS[halves / 2], "1. e4 e5")
+            + &game(round, "old", "new", RESULTS[2 - halves.div_ceil(2)], "1. d4 d5")
     };
     (1..).zip(totals).map(pair).collect()
 }
@@ -133,7 +133,7 @@ fn a_repeat_is_one_however_it_is_spelled() {
 #[test]
 fn the_errors_of_ratings_use_the_pairs() {
     // Nearly every opening is won by White, so single games vary far more than pairs do.
-    let by_white = |round| game(round, "new", "old", "1-0", "1. e4") + &game(round, "old", "new", "1-0", "1. e4");
+    let by_white = |round| game(round, "new", "old", "1-0", "1. e4 e5") + &game(round, "old", "new", "1-0", "1. e4 e5");
     let pgn = pairs([10, 0, 0, 0, 20]) + &(100..400).map(by_white).collect::<String>();
     let (pool, duel) = (figures(&["--report", "ratings"], &pgn), figures(&["--report", "match"], &pgn));
     assert_near(&pool["ratings"][0]["rating"], duel["elo"].as_f64().unwrap() / 2.0, 0.001);
@@ -146,7 +146,7 @@ fn the_errors_of_ratings_use_the_pairs() {
 fn a_long_ladder_of_players_is_rated_exactly() {
     // Each takes three points of four from the next, which is 190.85 Elo.
     let rung = |n: usize| {
-        ["1-0", "1/2-1/2"].map(|result| game(0, &format!("p{n}"), &format!("p{}", n + 1), result, "1. e4")).concat()
+        ["1-0", "1/2-1/2"].map(|result| game(0, &format!("p{n}"), &format!("p{}", n + 1), result, "1. e4 e5")).concat()
     };
     let report = figures(&["--report", "ratings", "--anchor", "p500=0"], &(0..500).map(rung).collect::<String>());
     assert_near(&report["ratings"][0]["rating"], 500.0 * 400.0 * 3f64.log10(), 0.01);
@@ -277,7 +277,10 @@ fn threads_change_nothing_even_past_a_bound() {
     for report in REPORTS {
         let run =
             |threads| piped(&["stats", "--report", report, "--max-rows", "300", "--save", "-", "-j", threads], &pgn);
-        assert_eq!(run("1").ok(), run("4").ok(), "{report}");
+        let alone = run("1");
+        let lists_players = !["summary", "openings", "pieces"].contains(&report);
+        assert!(alone.code == 0 || (lists_players && alone.stderr.contains("raise --max-rows")), "{report}");
+        assert_eq!(alone, run("4"), "{report}");
     }
 }
 
@@ -285,9 +288,24 @@ fn threads_change_nothing_even_past_a_bound() {
 fn a_bound_that_is_reached_is_said_and_remembered() {
     let scratch = Scratch::new();
     scratch.write("club.pgn", read("stats/club.pgn"));
-    let bounded = scratch.adli(&["stats", "club.pgn", "--report", "players", "--max-rows", "2", "--save", "part.json"]);
-    let merged = scratch.adli(&["stats", "--merge", "part.json", "--format", "csv"]);
-    assert_snapshot!(bounded.transcript() + &merged.transcript());
+    let runs = [
+        scratch.adli(&["stats", "club.pgn", "--report", "players", "--max-rows", "2"]),
+        scratch.adli(&["stats", "club.pgn", "--by", "white", "--max-rows", "10"]),
+        scratch.adli(&["stats", "club.pgn", "--report", "openings", "--max-rows", "2", "--save", "part.json"]),
+        scratch.adli(&["stats", "--merge", "part.json", "--format", "csv"]),
+        adli(&["stats", "--merge", "fixtures/stored/stats-1-bounded.json", "--format", "csv"]),
+    ];
+    assert_snapshot!(runs.map(|run| run.transcript()).concat());
+}
+
+#[test]
+fn the_summary_keeps_the_commonest_player_past_its_bound() {
+    let game = |white: String, black: String| format!("[White \"{white}\"] [Black \"{black}\"] 1-0\n\n");
+    let early = (0..20_000).map(|number| game(format!("w{number}"), format!("b{number}")));
+    let late = (0..500).map(|number| game("Latecomer".into(), format!("w{number}")));
+    let summary = figures(&["--max-rows", "100", "--top", "1"], &early.chain(late).collect::<String>());
+    assert_eq!((&summary["players"], &summary["distinct_players"]), (&json!({"Latecomer": 500}), &Value::Null));
+    assert!(summary["notes"][0].as_str().unwrap().contains("may be short by up to"));
 }
 
 #[test]
@@ -303,9 +321,16 @@ fn a_stored_file_still_opens() {
         ("root", &[CLUB, "--report", "openings", "--root", "1. e4"]),
         ("match", &[MATCH, "--report", "match"]),
         ("player", &[CLUB, "--player", "Player, A"]),
+        ("rulings", &["fixtures/stats/rulings.pgn", "--report", "crosstable"]),
     ] {
         let stored = adli(&["stats", "--format", "json", "--merge", &format!("fixtures/stored/stats-1-{name}.json")]);
-        assert_eq!(stored.ok(), adli(&[&["stats", "--format", "json"], arguments].concat()).ok(), "{name}");
+        let fresh = adli(&[&["stats", "--format", "json"], arguments].concat());
+        let [mut stored, fresh] = [stored, fresh].map(|run| serde_json::from_str::<Value>(&run.ok()).unwrap());
+        if !["accuracy", "clocks", "root", "rulings"].contains(&name) {
+            let note = stored["notes"].as_array_mut().unwrap().pop().unwrap();
+            assert!(note.as_str().unwrap().starts_with("an earlier release counted"), "{name}: {note}");
+        }
+        assert_eq!(stored, fresh, "{name}");
     }
 }
 
@@ -336,7 +361,7 @@ fn what_cannot_be_done_is_refused() {
         "club.pgn --by yaer",
         "club.pgn --root e4",
         "club.pgn --report openings --root e9",
-        "club.pgn --sprt 0,5",
+        "club.pgn --report players --sprt 0,5",
         "club.pgn --report match --sprt 5,0",
         "club.pgn --report ratings --anchor Player,A=2000",
         "club.pgn --report players --sort elo",

@@ -3,7 +3,9 @@
 //! Memory holds one small [`IndexEntry`] for each game. The moves lie on disk, and are read back only
 //! where two games have the same players or the same opening.
 
-use std::{fmt, io, path::Path};
+use std::{cmp::Reverse, fmt, io, path::Path};
+
+use foldhash::HashMap;
 
 use super::{
     fingerprint::{Fingerprint, IndexEntry, MoveHash, Quality},
@@ -26,6 +28,10 @@ pub(crate) struct Duplicates {
     details: Spool,
     /// By game: its row among the details.
     rows: Vec<Offset>,
+    /// The file of the last game, and how many came before that one.
+    input: (String, u32),
+    /// How many of the games, the last ones, are a master's.
+    in_master: usize,
 }
 
 /// A copy that was dropped. It displays as a line for the user.
@@ -35,6 +41,8 @@ pub(crate) struct Dropped<'a> {
     kept_place: &'a str,
     kept_quality: Quality,
     has_other_names: bool,
+    /// Whether the game that stays is a master's, and so stays whatever its quality.
+    is_in_master: bool,
     notes: NotesFate,
 }
 
@@ -50,11 +58,29 @@ enum NotesFate {
 
 impl Duplicates {
     pub fn new(folder: &Path) -> io::Result<Duplicates> {
-        Ok(Duplicates { entries: Vec::new(), fuzzy_keys: Vec::new(), details: Spool::new(folder)?, rows: Vec::new() })
+        Ok(Duplicates {
+            entries: Vec::new(),
+            fuzzy_keys: Vec::new(),
+            details: Spool::new(folder)?,
+            rows: Vec::new(),
+            input: (String::new(), 0),
+            in_master: 0,
+        })
+    }
+
+    /// Adds a game of a master, once all the others are there. Its copies are dropped, and it is never written.
+    pub fn add_from_master(&mut self, fingerprint: Fingerprint) -> io::Result<()> {
+        self.in_master += 1;
+        self.add(fingerprint, Offset::START)
     }
 
     pub fn add(&mut self, fingerprint: Fingerprint, encoding: Offset) -> io::Result<()> {
-        let Fingerprint { pairing, fuzzy, moves, facts, quality, has_stranded_notes, place } = fingerprint;
+        let Fingerprint { pairing, fuzzy, moves, facts, mut quality, has_stranded_notes, place, .. } = fingerprint;
+        let (file, _) = place.rsplit_once(':').unwrap_or_default();
+        if file != self.input.0 {
+            self.input = (file.into(), self.input.1.saturating_add(1));
+        }
+        quality.input = Reverse(self.input.1);
         let too_many = |_| io::Error::other("there are too many games to search for copies in one run");
         let game = self.entries.len().try_into().map_err(too_many)?;
         let line = prefixes(&moves).last().unwrap_or_default();
@@ -70,9 +96,15 @@ impl Duplicates {
         Ok(())
     }
 
-    /// The encoding of each game to drop, and of the one that is kept for it. Each is reported, in the order of the input.
-    pub fn settle(self, merges_notes: bool, mut report: impl FnMut(Dropped<'_>)) -> io::Result<Vec<[Offset; 2]>> {
-        let Duplicates { mut entries, fuzzy_keys, details, rows } = self;
+    /// The encoding of each game to drop, and of the one that is kept for it unless that is a master's. Each is reported, in
+    /// the order of the input.
+    pub fn settle(
+        self,
+        merges_notes: bool,
+        mut report: impl FnMut(Dropped<'_>),
+    ) -> io::Result<Vec<(Offset, Option<Offset>)>> {
+        let Duplicates { mut entries, fuzzy_keys, details, rows, in_master, .. } = self;
+        let own = entries.len() - in_master;
         let details = details.finish()?;
         let [mut reader, mut second_reader] = [Offset::START; 2].map(|start| details.reader(start));
         // By game: the one that is kept for it, which may be itself.
@@ -91,15 +123,19 @@ impl Duplicates {
             find(&mut entries, &rows, &mut reader, &mut keepers)?;
         }
         entries.sort_unstable_by_key(|entry| entry.game);
+        // A game that one search has kept may be dropped by a later one.
+        let richest = |game: usize| SEARCHES.iter().fold(keepers[game], |kept, _| keepers[kept as usize]) as usize;
+        let masters: HashMap<_, _> = (own..keepers.len()).rev().map(|game| (richest(game), game)).collect();
+        let keeper = |game: usize| masters.get(&richest(game)).copied().unwrap_or(richest(game));
         let settle = |copy: usize| {
-            // A game that one search has kept may be dropped by a later one.
-            let kept = SEARCHES.iter().fold(keepers[copy], |kept, _| keepers[kept as usize]) as usize;
+            let kept = keeper(copy);
+            let is_in_master = kept >= own;
             let [_, place, game, stranded] = reader.read_at(rows[copy])?;
             let [_, kept_place, kept_game] = second_reader.read_at(rows[kept])?;
             let [place, kept_place] = &[place, kept_place].map(String::from_utf8_lossy);
             let [quality, kept_quality] = [copy, kept].map(|game| entries[game].quality);
             let has_other_names = pairings.get(copy) != pairings.get(kept);
-            let notes = if !merges_notes {
+            let notes = if !merges_notes || is_in_master {
                 NotesFate::Dropped
             } else if !kept_quality.is_valid {
                 NotesFate::Refused
@@ -108,10 +144,10 @@ impl Duplicates {
             } else {
                 NotesFate::Merged
             };
-            report(Dropped { place, quality, kept_place, kept_quality, has_other_names, notes });
-            Ok([Offset::from_bytes(game)?, Offset::from_bytes(kept_game)?])
+            report(Dropped { place, quality, kept_place, kept_quality, has_other_names, is_in_master, notes });
+            Ok((Offset::from_bytes(game)?, Some(Offset::from_bytes(kept_game)?).filter(|_| !is_in_master)))
         };
-        (0..keepers.len()).filter(|&game| keepers[game] as usize != game).map(settle).collect()
+        (0..own).filter(|&game| keeper(game) != game).map(settle).collect()
     }
 }
 
@@ -169,10 +205,16 @@ impl Dropped<'_> {
 
 impl fmt::Display for Dropped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Dropped { place, quality, kept_place, kept_quality: kept, has_other_names, notes } = self;
+        let Dropped { place, quality, kept_place, kept_quality: kept, has_other_names, is_in_master, notes } = self;
         let names = if *has_other_names { "with its names spelled otherwise, " } else { "" };
         write!(f, "{place}: {names}dropped as a copy of {kept_place}, ")?;
-        if quality.plies < kept.plies {
+        if *is_in_master {
+            f.write_str("which is in the master")?;
+            if quality.plies > kept.plies {
+                write!(f, ", though cut off at ply {} of {}", kept.plies, quality.plies)?;
+            }
+            Ok(())
+        } else if quality.plies < kept.plies {
             write!(f, "cut off at ply {} of {}", quality.plies, kept.plies)
         } else if quality.is_valid != kept.is_valid {
             f.write_str("which is valid")
@@ -182,6 +224,8 @@ impl fmt::Display for Dropped<'_> {
             f.write_str("which has more annotations")
         } else if quality.notes < kept.notes {
             f.write_str("which needed no repair")
+        } else if quality.input < kept.input {
+            f.write_str("which is in an earlier input")
         } else if quality.tags < kept.tags {
             f.write_str("which has more tags")
         } else {

@@ -36,7 +36,8 @@ pub(super) struct Facts(pub [u32; FACTS]);
 impl Facts {
     pub fn of(game: &Game<'_>) -> Facts {
         // A result that the board refutes is a slip of the record's, and no sign of another game.
-        let result = game.result().filter(|_| !game.has(Code::WrongResult)).map(|result| result as u32);
+        let result = game.record.written_result().filter(|_| !game.has(Code::WrongResult));
+        let result = result.map(|result| u16::from_le_bytes(result.halves).into());
         let [year, month, day] = Field::Date.of(game).text().map(date).unwrap_or_default();
         let [round, board] = Field::Round.of(game).text().map(round).unwrap_or_default();
         let time = |tags: &[&str]| tags.iter().find_map(|name| milliseconds(&game.tag(name)?));

@@ -1,5 +1,7 @@
 //! What makes a game the game that it is, and one copy of it richer than another.
 
+use std::{cmp::Reverse, hash::Hash};
+
 use super::{facts::Facts, fuzzy::FuzzyKeys};
 use crate::{
     collection::{hash::hash, normalize, person::is_unknown},
@@ -9,6 +11,7 @@ use crate::{
         replay::Game,
     },
     query::Field,
+    scan::Product,
 };
 
 /// The hash of one move.
@@ -17,6 +20,7 @@ pub(super) type MoveHash = [u8; 4];
 pub(crate) struct Fingerprint {
     /// A hash of the players, the rules and the start. Duplicates share it.
     pub(super) pairing: u64,
+    pub(super) letter_sums: [u32; 2],
     pub(super) fuzzy: Option<FuzzyKeys>,
     /// The main line.
     pub(super) moves: Vec<MoveHash>,
@@ -48,6 +52,8 @@ pub(super) struct Quality {
     pub is_valid: bool,
     pub has_result: bool,
     pub notes: Annotations,
+    /// The number of its input, so that the earlier one's is greater.
+    pub input: Reverse<u32>,
     /// How many tags say anything.
     pub tags: u8,
 }
@@ -79,6 +85,7 @@ impl Fingerprint {
         let facts = Facts::of(game);
         Fingerprint {
             pairing: pairing(game, start, &moves),
+            letter_sums: letter_sums(game),
             fuzzy: is_fuzzy.then(|| FuzzyKeys::of(game, start, &moves)),
             moves,
             facts,
@@ -89,14 +96,27 @@ impl Fingerprint {
                 is_valid: game.is_valid(),
                 has_result: facts.has_result(),
                 notes: Annotations::of(game),
+                input: Reverse(0),
                 tags: tags.try_into().unwrap_or(u8::MAX),
             },
             place: format!("{}:{}", game.file(), game.line()),
         }
     }
 
+    /// The groups within which it is compared.
+    pub(super) fn groups(&self) -> impl Iterator<Item = u64> {
+        let fuzzy = self.fuzzy.iter().flat_map(|keys| keys.groups).flatten();
+        fuzzy.map(u64::from).chain([self.pairing])
+    }
+
     pub fn size(&self) -> usize {
         size_of_val(&*self.moves) + self.place.len()
+    }
+}
+
+impl Product for Vec<Fingerprint> {
+    fn size(&self) -> usize {
+        self.iter().map(Fingerprint::size).sum()
     }
 }
 
@@ -110,16 +130,36 @@ fn has_notes_past_fault(game: &Game<'_>, line: Line<'_>) -> bool {
 /// Moves past a fault count by their text, or games that break alike would pass for one.
 fn moves(game: &Game<'_>) -> Vec<MoveHash> {
     let record = &game.record;
-    let hash_move = |(index, _): (usize, _)| match game.moves[index] {
-        Some(mv) => hash(mv),
-        None => hash(record.slice(record.tokens[index].span).trim_end_matches(['+', '#'])),
+    let hash_token = |(index, _): (usize, _)| match game.moves[index] {
+        Some(mv) => hash_of_move(mv.packed()),
+        None => hash_of_move(record.slice(record.tokens[index].span).trim_end_matches(['+', '#'])),
     };
-    let mut moves: Vec<_> = record.main_line().moves().map(hash_move).map(|hash| (hash as u32).to_le_bytes()).collect();
+    let mut moves: Vec<_> = record.main_line().moves().map(hash_token).collect();
     // A copy may be cut off in the middle of a move.
     if game.plies() > 0 && moves.len() == game.plies() as usize + 1 {
         moves.pop();
     }
     moves
+}
+
+#[inline]
+pub(super) fn hash_of_move(mv: impl Hash) -> MoveHash {
+    (hash(mv) as u32).to_le_bytes()
+}
+
+/// For each player, a sum over the name's letters. It is quick to make, and games of one pairing share it.
+pub(super) fn letter_sums(game: &Game<'_>) -> [u32; 2] {
+    let weight = |letter: char| u32::from(letter).wrapping_mul(0x9E37_79B1).rotate_left(13).wrapping_mul(0x85EB_CA6B);
+    let add = |sum: u32, letter| sum.wrapping_add(weight(letter));
+    [Field::White, Field::Black].map(|field| {
+        let name = field.of(game);
+        match name.text().unwrap_or_default() {
+            name if name.is_ascii() => {
+                name.bytes().filter(u8::is_ascii_alphanumeric).map(|byte| byte.to_ascii_lowercase().into()).fold(0, add)
+            }
+            name => normalize::letters(name).chars().fold(0, add),
+        }
+    })
 }
 
 /// A hash of the rules and the starting position.

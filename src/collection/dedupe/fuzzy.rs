@@ -5,6 +5,7 @@
 use crate::{
     collection::{
         hash::hash,
+        normalize,
         person::{NameReading, is_unknown, sound},
     },
     game::replay::Game,
@@ -36,11 +37,35 @@ impl FuzzyKeys {
             names.each_ref().map(|name| name.as_ref().map(|name| hash((sound(&name.surname), digits(name)))));
         let groups = SEARCHES.map(|(sides, plies)| {
             let surname = |side: usize| if sides[side] { surnames[side] } else { Some(0) };
-            hash((start, moves.get(..plies)?, surname(0)?, surname(1)?)).try_into().ok()
+            match moves.get(..plies) {
+                Some(moves) => hash((start, moves, surname(0)?, surname(1)?)).try_into().ok(),
+                None if moves.is_empty() && sides == [true; 2] => {
+                    hash((occasion(game)?, surname(0)?, surname(1)?)).try_into().ok()
+                }
+                None => None,
+            }
         });
         FuzzyKeys {
             groups,
             initials: names.map(|name| name.and_then(|name| name.given.chars().next()).map_or(0, u32::from)),
         }
     }
+}
+
+/// What stands in for the moves of a forfeit or a bare result: its event and its round, without the board.
+fn occasion(game: &Game<'_>) -> Option<(String, u32)> {
+    let round = Field::Round.of(game).text()?.split('.').next()?.parse().ok()?;
+    Some((normalize::letters(Field::Event.of(game).text()?), round))
+}
+
+/// A hash of as many moves as every search needs. None if there are fewer.
+pub(super) fn opening(moves: impl Iterator<Item = [u8; 4]>) -> Option<u64> {
+    const PLIES: usize = SEARCHES[0].1;
+    let mut opening = [[0; 4]; PLIES];
+    let mut plies = 0;
+    for (slot, mv) in opening.iter_mut().zip(moves) {
+        *slot = mv;
+        plies += 1;
+    }
+    (plies == PLIES).then(|| hash(opening.as_flattened()))
 }

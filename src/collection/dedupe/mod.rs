@@ -6,6 +6,8 @@ mod fingerprint;
 mod fuzzy;
 mod index;
 mod search;
+mod sieve;
 
 pub(crate) use duplicates::{Dropped, Duplicates};
 pub(crate) use fingerprint::Fingerprint;
+pub(crate) use sieve::Sieve;

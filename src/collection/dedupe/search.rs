@@ -87,6 +87,7 @@ mod tests {
             is_valid: true,
             has_result: facts.has_result(),
             notes: Annotations(0),
+            input: Reverse(0),
             tags: 0,
         };
         IndexEntry { group: 0, line, facts, quality, game: game as u32 }

@@ -11,7 +11,7 @@ use super::census::{Appearance, Profile, Profiles};
 use crate::{
     collection::{
         normalize::words,
-        person::{NameReading, is_initial, sound, without_umlauts},
+        person::{NameReading, is_initial, length, sound, without_markers},
     },
     sort::ColdSort,
 };
@@ -66,13 +66,21 @@ pub(super) fn matches(profiles: &Profiles, appearances: Vec<Appearance>) -> Vec<
 
 /// Greater for the spelling that is to be preferred.
 pub(super) fn fullness(name: &str, profile: &Profile) -> impl Ord + use<> {
-    let words = words(without_umlauts(name).as_deref().unwrap_or(name));
-    let letters: usize = words.iter().map(|word| word.chars().count()).sum();
+    let is_plain = without_markers(name) == name && !name.contains(['(', '[']);
     let has_given_name =
         NameReading::all(name).first().is_some_and(|reading| reading.given_names().any(|name| !is_initial(name)));
     let is_mixed_case = name.contains(char::is_lowercase) && name.contains(char::is_uppercase);
     let is_spaced = name.contains(", ") && !name.contains("  ") && !name.contains(" ,");
-    (has_given_name, letters, is_mixed_case, name.contains(','), !name.is_ascii(), is_spaced, profile.games)
+    (
+        has_given_name,
+        length(name),
+        is_plain,
+        is_mixed_case,
+        name.contains(','),
+        !name.is_ascii(),
+        is_spaced,
+        profile.games,
+    )
 }
 
 impl<'c> Matcher<'c> {
@@ -200,8 +208,12 @@ impl<'c> Matcher<'c> {
 
     fn compare(&self, (own, name): (&NameReading, u32), (other, index): (&NameReading, u32)) -> Option<Likeness> {
         // `Deep Blue` is not short for `Deep Blue Junior`, nor a player for a team.
+        let lacks_only_middle = || {
+            let [own, other] = [name, index].map(|name| words(self.name(name)));
+            (own.first(), own.last()) == (other.first(), other.last())
+        };
         let is_personal = || {
-            (self.name(name).contains(',') || own.given_names().any(is_initial))
+            (self.name(name).contains(',') || own.given_names().any(is_initial) || lacks_only_middle())
                 && !self.name(index).contains(['&', '/', '+'])
                 && !other.is_qualified()
         };

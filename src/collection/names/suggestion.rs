@@ -11,7 +11,7 @@ use super::{
 use crate::{
     collection::normalize::words,
     formats::write::{Row, RowColumn},
-    scan::NameField,
+    scan::{Aliases, NameField},
     sort::ColdSort,
     words::count,
 };
@@ -68,6 +68,13 @@ fn same_words(profiles: &Profiles) -> Vec<(u32, u32, Evidence)> {
         }
     }
     matches
+}
+
+impl Suggestion<'_> {
+    /// Whether a file of aliases has had its say on the name already, and left it as it is.
+    pub fn is_settled_by(&self, aliases: &Aliases) -> bool {
+        aliases.knows(self.field, self.from.text)
+    }
 }
 
 impl Row for Suggestion<'_> {

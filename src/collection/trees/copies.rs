@@ -6,7 +6,10 @@ use super::{
     draft::{Draft, is_setup},
     tree::{MoveTree, Sources},
 };
-use crate::game::{diagnostic::Code, record::Known, replay::Game};
+use crate::{
+    collection::person::is_fuller,
+    game::{diagnostic::Code, record::Known, replay::Game},
+};
 
 pub(in crate::collection) struct MergedCopies {
     draft: Draft,
@@ -48,7 +51,8 @@ impl MergedCopies {
                 self.draft.tags.len() - 1
             });
             let own = &mut self.draft.tags[index].1;
-            if says_more(&value, own) {
+            let is_name = matches!(Known::of(name.as_bytes()), Some(Known::White | Known::Black | Known::Red));
+            if says_more(&value, own) || (is_name && is_fuller(&value, own)) {
                 *own = value.into();
                 self.has_gained = true;
             }

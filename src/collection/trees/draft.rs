@@ -36,6 +36,10 @@ impl Draft {
             side: game.side,
             result: game.result(),
         };
+        // The marker that said it is not kept.
+        if let Some(unusual) = game.record.written_result().filter(|result| !result.is_usual()) {
+            draft.set(Known::Result.name(), &unusual.to_string());
+        }
         // Other moves might not lead to the same guess.
         if let Some(start) = game.start()
             && game.reading.start != 0

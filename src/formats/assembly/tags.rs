@@ -2,7 +2,10 @@
 
 use crate::{
     game::{date::Date, record::Builder},
-    rules::{board::Outcome, notation::result},
+    rules::{
+        board::Outcome,
+        notation::result::{self, Marker},
+    },
 };
 
 /// Adds a tag, unless its value is blank. A date is respelled where that is certain.
@@ -28,7 +31,8 @@ pub(crate) fn add_result(
     words: &str,
     read: impl Fn(&str) -> Option<Option<Outcome>>,
 ) -> Option<Outcome> {
-    let outcome = read(words).or_else(|| result::tag_value(words).map(|marker| marker.outcome));
-    add_tag(record, "Result", outcome.map_or(words, |outcome| Outcome::marker(outcome)));
-    outcome.flatten()
+    let marker = read(words).map(Marker::standard).or_else(|| result::tag_value(words));
+    let usual = marker.filter(|marker| !marker.is_unusual());
+    add_tag(record, "Result", usual.map_or(words, |marker| Outcome::marker(marker.outcome())));
+    marker?.outcome()
 }

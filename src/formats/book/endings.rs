@@ -116,7 +116,7 @@ const MANNERS: &[&str] = &[
 /// `Resigns.`, `and White wins`, `Drawn game` or `1-0`, with no more said.
 pub(super) fn ending(input: &[u8]) -> Parsed<'_, ClosingWords> {
     let worded = terminated(claim, (opt((gap, phrase(&["the game"]))), stops));
-    let marker = map_opt(result::marker, |marker| marker.outcome.map(ClosingWords::Result));
+    let marker = map_opt(result::marker, |marker| marker.outcome().map(ClosingWords::Result));
     terminated(alt((worded, marker)), opt(tag("."))).parse(input)
 }
 

@@ -13,7 +13,8 @@ use super::{
 use crate::{
     game::record::{Batch, Builder, DEEPEST_VARIATION},
     rules::{
-        board::Color,
+        board::{Color, GameResult, Outcome},
+        notation::result,
         play::Board,
         ruleset::{Ruleset, Rulesets},
     },
@@ -95,8 +96,13 @@ impl<'d> Decoder<'d> {
             annotations.add_symbol(last, symbol);
         }
         remarks.extend(annotations.left_out().map(|kind| format!("its {kind} are left out")));
-        let (outcome, result) = game.header.result().ok_or("its record in the .cbh file is damaged")?;
-        self.add_tags(game, result, &annotations, record)?;
+        let result = game.header.result().ok_or("its record in the .cbh file is damaged")?;
+        let outcome = result.and_then(GameResult::outcome);
+        let ruling = result.filter(|_| outcome.is_none()).map(|ruling| ruling.to_string());
+        self.add_tags(game, ruling.as_deref().unwrap_or(Outcome::marker(outcome)), &annotations, record)?;
+        if result.is_some_and(GameResult::is_forfeit) {
+            record.tag("Termination", result::FORFEIT);
+        }
         if start.is_chess960 {
             record.tag("Variant", CHESS960);
         }

@@ -1,7 +1,7 @@
 //! A game's record in the `.cbh` file.
 
 use super::part::big_endian;
-use crate::rules::board::{Color, Outcome};
+use crate::rules::board::{Color, GameResult};
 
 /// The length of each record, and of the file's own header.
 pub(super) const LENGTH: usize = 46;
@@ -51,17 +51,15 @@ impl Header {
         self.number(24, 3)
     }
 
-    /// The result, and its tag. The second three are forfeits.
-    pub fn result(&self) -> Option<(Option<Outcome>, &'static str)> {
-        let outcome = match self.0[27] {
-            0 | 4 => Some(Outcome::BlackWins),
-            1 | 5 => Some(Outcome::Draw),
-            2 | 6 => Some(Outcome::WhiteWins),
-            3 => None,
-            7 => return Some((None, "0-0")),
+    /// None if the code is none of ChessBase's. The inner one is for a line of analysis.
+    pub fn result(&self) -> Option<Option<GameResult>> {
+        Some(Some(match self.0[27] {
+            white @ 0..=2 => GameResult::played(white, 2 - white),
+            3 => return Some(None),
+            code @ 4..=6 => GameResult::forfeited(code - 4, 6 - code),
+            7 => GameResult::played(0, 0),
             _ => return None,
-        };
-        Some((outcome, Outcome::marker(outcome)))
+        }))
     }
 
     /// The NAG that a line of analysis has in place of a result.

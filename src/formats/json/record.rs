@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     game::record::{Builder, DEEPEST_VARIATION},
-    rules::notation::result,
+    rules::notation::result::{self, Marker},
     words::excerpt,
 };
 
@@ -86,6 +86,10 @@ impl StoredRecord<'_> {
                 return Ok(());
             }
         }
+        let is_unusual = result::tag_value(&self.result).is_some_and(Marker::is_unusual);
+        if is_unusual && tags.iter().all(|tag| tag.name != "Result") {
+            record.at_slice(&self.result).tag("Result", self.result.trim());
+        }
         values::add_tags(&tags, record);
         add_line((&self.nags, &self.comments, &self.moves), 0, json, record)?;
         let marker = match self.result.trim() {
@@ -98,7 +102,7 @@ impl StoredRecord<'_> {
                 Some(result::tag_value(text).ok_or_else(unknown)?)
             }
         };
-        record.at_slice(&self.result).result(marker.and_then(|marker| marker.outcome));
+        record.at_slice(&self.result).result(marker.and_then(|marker| marker.outcome()));
         Ok(())
     }
 }

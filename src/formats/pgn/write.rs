@@ -1,6 +1,8 @@
 //! PGN in the standard's export format, except that comments are never rewrapped and tags
 //! beyond the roster keep their order.
 
+use std::borrow::Cow;
+
 use crate::{
     formats::write::style::StyledGame,
     game::{
@@ -8,7 +10,7 @@ use crate::{
         record::{GAME_BREAK, Known, Notes, Record, Tag, fits_in_braces, push_tag},
     },
     rules::{
-        board::{Color, Outcome},
+        board::{Color, Outcome, PlayStatus},
         notation::result,
     },
 };
@@ -45,17 +47,14 @@ fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
             }
         }
     };
+    let (result, termination) = result_tags(styled);
     for name in Known::ROSTER {
-        let value = record.value(name);
-        // A Result tag that says something else, such as 0-0, is kept.
-        let is_plain_result = name == Known::Result
-            && value.as_deref().is_none_or(|text| {
-                text == "*" || result::tag_value(text).is_some_and(|marker| marker.outcome.is_some())
-            });
-        let value =
-            if is_plain_result { Outcome::marker(game.result()) } else { value.as_deref().unwrap_or(name.unknown()) };
-        push_tag(out, name.name(), value);
+        let value = if name == Known::Result { Some(result.as_ref().into()) } else { record.value(name) };
+        push_tag(out, name.name(), value.as_deref().unwrap_or(name.unknown()));
         push_repeats(out, name);
+    }
+    if let Some(termination) = termination {
+        push_tag(out, Known::Termination.name(), termination);
     }
     let mut lacks_set_up = record.known(Known::SetUp).is_none();
     let mut written = Vec::new();
@@ -72,6 +71,25 @@ fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
             push_repeats(out, known);
             written.push(known);
         }
+    }
+}
+
+/// The Result tag, and a Termination tag to add. Other programs do not read `+/-`, so it is written `1-0` wherever that
+/// second tag can say the rest. Any other result that the standard has no spelling for stays as it is.
+fn result_tags<'s>(styled: &'s StyledGame<'_, '_>) -> (Cow<'s, str>, Option<&'static str>) {
+    let record = &styled.game.record;
+    let plain = Cow::from(Outcome::marker(styled.game.result()));
+    let written = styled.change(Known::Result).flatten().map(Cow::from).or_else(|| record.value(Known::Result));
+    let Some(written) = written.filter(|text| text != "*") else { return (plain, None) };
+    match result::tag_value(&written) {
+        Some(marker) if marker.outcome().is_none() => (written, None),
+        Some(marker) if marker.is_unusual() => match record.value(Known::Termination) {
+            None => (plain, Some(result::FORFEIT)),
+            Some(text) if result::play_in_termination(&text) == Some(PlayStatus::Forfeited) => (plain, None),
+            Some(_) => (written, None),
+        },
+        Some(_) => (plain, None),
+        None => (written, None),
     }
 }
 

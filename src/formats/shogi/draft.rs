@@ -74,7 +74,7 @@ impl<'t> Draft<'t> {
             let has_fouled = ending.name == FOUL && self.ends_in_foul(start);
             if has_fouled { Some(Outcome::win(turn)) } else { ending.outcome(turn) }
         });
-        let by_header = self.tags.get("Result").and_then(|text| result::tag_value(text)?.outcome);
+        let by_header = self.tags.get("Result").and_then(|text| result::tag_value(text)?.outcome());
         let tagged = self.stated.or(by_ending).or(by_header);
 
         record.tag("Variant", SHOGI.name());

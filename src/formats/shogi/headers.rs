@@ -17,7 +17,10 @@ use crate::{
         date::Date,
         record::{Known, is_tag_name},
     },
-    rules::notation::script::Script,
+    rules::notation::{
+        result::{self, Marker},
+        script::Script,
+    },
 };
 
 /// A tag, its keys in KIF, and its key in CSA. The first key is the one that is written.
@@ -127,6 +130,7 @@ pub(super) fn of_game(styled: &StyledGame<'_, '_>, script: Script, unsaid: &[Kno
     for (known, name, value) in styled.tags() {
         let is_implied = match known {
             Some(Known::Variant | Known::SetUp | Known::Fen) => true,
+            Some(Known::Result) if result::tag_value(&value).is_some_and(Marker::is_unusual) => false,
             Some(known @ (Known::Result | Known::Termination)) => !unsaid.contains(&known),
             Some(known) => value == known.unknown(),
             None => MOMENTS.into_iter().any(|moment| moment.1 == name && time_of(moment).is_some()),

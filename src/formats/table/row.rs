@@ -10,7 +10,10 @@ use crate::{
         record::{Batch, Builder, Known, leading_tags, starts_moves, starts_with_tag},
     },
     query::{Field, Value},
-    rules::{board::Outcome, notation::result},
+    rules::{
+        board::{GameResult, Outcome},
+        notation::result,
+    },
 };
 
 /// The text of a cell, and where it lies as [`Builder::at`] takes it.
@@ -63,6 +66,19 @@ fn converted<'s, 'c>(layout: &Layout, cells: &'s [InputCell<'c>]) -> Cow<'s, [In
     }
     let column =
         |wanted: Field| layout.columns.iter().take(cells.len()).position(|field| field.as_ref() == Some(&wanted));
+    let halves = |field| match cells[column(field)?].text.trim() {
+        "0" | "0.0" => Some(0),
+        "0.5" | "0,5" | "½" => Some(1),
+        _ => None,
+    };
+    // The field `result` cannot say that less than a point was given, but the points beside it can.
+    if let Some(open) =
+        column(Field::Result).filter(|&column| cells[column].text.trim() == "*" && !layout.has(&Field::Tags))
+        && let Some((white, black)) = halves(Field::WhitePoints).zip(halves(Field::BlackPoints))
+    {
+        cells.to_mut()[open].text = GameResult::played(white, black).to_string().into();
+        return cells;
+    }
     let Some(result) = column(Field::Result).filter(|&column| result::tag_value(&cells[column].text).is_none()) else {
         return cells;
     };
@@ -144,7 +160,7 @@ fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) 
     let declared = cell(Field::Result).and_then(|(text, at)| Some((result::tag_value(text)?, at)));
     let Some((moves, at)) = moves else {
         values::add_tags(&tags, record);
-        record.result(declared.and_then(|(marker, _)| marker.outcome));
+        record.result(declared.and_then(|(marker, _)| marker.outcome()));
         return Ok(());
     };
     // An invalid game was exported as it was written, and its fault may be that the two differ.
@@ -152,12 +168,12 @@ fn try_fill(layout: &Layout, cells: &[InputCell<'_>], record: &mut Builder<'_>) 
         || cell(Field::Valid).is_some_and(|(valid, _)| valid.eq_ignore_ascii_case("false"));
     // Only in an export is `*` sure to be an edit. Elsewhere it may say that the result is left to the moves.
     let edit =
-        declared.filter(|(marker, _)| marker.outcome.is_some() || (marker.standard && layout.has(&Field::Ruleset)));
+        declared.filter(|(marker, _)| marker.outcome().is_some() || (marker.standard && layout.has(&Field::Ruleset)));
     if let Some((marker, at)) = edit
         && !is_as_written
         && record.has_result()
     {
-        record.at(at).result(marker.outcome);
+        record.at(at).result(marker.outcome());
     }
     Ok(())
 }
@@ -239,7 +255,7 @@ fn merge<'a>(
     let is_same = |exact: &str| match field {
         // A tag that names no result left the cell to the marker.
         Field::Result => {
-            result::tag_value(exact).and_then(|marker| marker.outcome).is_none_or(|outcome| outcome.as_str() == text)
+            result::tag_value(exact).and_then(|marker| marker.outcome()).is_none_or(|outcome| outcome.as_str() == text)
         }
         Field::Year => field.of_tag(exact.into()).to_string() == text,
         // Which ratings are numbers has changed between releases, so an empty cell may be no edit.

@@ -11,7 +11,7 @@ use crate::{
     },
     rules::{
         board::Color,
-        notation::language::Language,
+        notation::{language::Language, result},
         play::{Notation, Spelling},
         ruleset::{Alphabet, Ruleset, Rulesets, headers::Headers},
     },
@@ -116,6 +116,7 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         if !game.is_valid() {
             return styled;
         }
+        styled.keep_result();
         let own = ruleset.names.own_alphabet();
         let alphabet = match &style.letters {
             // Headers name each piece by its own letter.
@@ -150,6 +151,17 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
             styled.changes.extend([Known::Variation, Known::SubVariation].map(|tag| (tag, None)));
         }
         styled
+    }
+
+    /// Writers end the moves with one of the standard's four markers, so the tag must say whatever more that said.
+    fn keep_result(&mut self) {
+        let record = &self.game.record;
+        if let Some((marker, _)) = record.marker().filter(|(marker, _)| marker.is_unusual())
+            && let Some(result) = marker.result.filter(|_| marker.result == record.written_result())
+            && record.value(Known::Result).and_then(|text| result::tag_value(&text)?.result) != Some(result)
+        {
+            self.changes.push((Known::Result, Some(result.to_string().into())));
+        }
     }
 
     /// Has the moves and the FEN tag written in other letters.

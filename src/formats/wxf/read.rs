@@ -7,6 +7,7 @@ use memchr::memmem;
 
 use crate::{
     formats::{
+        assembly::add_result,
         input::Stream,
         read::{
             chunker::{self, ChunkText, TextFormat, Window},
@@ -17,7 +18,7 @@ use crate::{
         date::Date,
         record::{Batch, Builder, Decoded, PassedOver, split::Cut, starts_moves},
     },
-    rules::{board::Outcome, notation::result},
+    rules::board::Outcome,
 };
 
 pub(crate) fn recognises(head: &[u8]) -> bool {
@@ -114,8 +115,7 @@ fn add_tags(header: &str, record: &mut Builder<'_>) -> Result<Option<Outcome>, &
                 }
             }
             "RESULT" => {
-                outcome = result::tag_value(value).and_then(|marker| marker.outcome);
-                record.tag("Result", outcome.map_or(value, |outcome| outcome.as_str()));
+                outcome = add_result(record, value, |_| None);
             }
             "DATE" => match Date::parse(value) {
                 Ok(date) => {

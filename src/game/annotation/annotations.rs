@@ -4,13 +4,17 @@ use super::{
     command::{Commands, fast_path},
     dialect::{BareTime, Dialect, Viewpoint},
     eval::{Eval, Judgement},
-    evidence,
+    evidence::{self, DailyClock},
     number::rounded,
     remark::{DialectFeature, EngineComment},
     time_control::TimeControl,
 };
 use crate::{
-    game::{cursor::Cursor, record::Record, replay::Game},
+    game::{
+        cursor::Cursor,
+        record::{Known, Record},
+        replay::Game,
+    },
     rules::board::{Color, Outcome},
     sort::ColdSort,
 };
@@ -96,7 +100,7 @@ impl Annotations {
     pub fn of(game: &Game<'_>) -> Annotations {
         let mut annotations = Annotations::as_written(game);
         annotations.derive_losses();
-        annotations.derive_time_spent(&game.record);
+        annotations.derive_time_spent(game);
         annotations
     }
 
@@ -124,6 +128,9 @@ impl Annotations {
         }
         let first_clock = annotations.main_line().iter().take(2).filter_map(|mv| mv.annotation.clock).reduce(f64::max);
         annotations.control = annotations.control.map(|control| control.settled(record, first_clock));
+        if let Some(allowance) = annotations.control.and_then(|control| control.daily_allowance()) {
+            annotations.settle_daily_clocks(allowance);
+        }
         annotations.moves[annotations.plies..].cold_sort_by_key(|mv| mv.token);
         annotations
     }
@@ -201,6 +208,21 @@ impl Annotations {
         }
     }
 
+    /// Makes each clock of a daily game the time that was left, and gives each move the time that it took.
+    fn settle_daily_clocks(&mut self, allowance: f64) {
+        let clocks: Vec<_> = self.main_line().iter().filter_map(|mv| mv.annotation.clock).collect();
+        let meaning = evidence::daily_clock(&clocks, allowance);
+        for AnnotatedMove { annotation, .. } in &mut self.moves {
+            let spent = annotation.clock.zip(meaning).map(|(clock, meaning)| match meaning {
+                DailyClock::TimeLeft => rounded(allowance - clock),
+                DailyClock::TenthOfTimeSpent => rounded(10.0 * clock),
+            });
+            annotation.clock = spent.map(|spent| rounded(allowance - spent));
+            // A holiday gives more time.
+            annotation.seconds_spent = annotation.elapsed.or(spent.filter(|&spent| spent >= 0.0));
+        }
+    }
+
     /// Decides whose side engines' scores are from, and stores them from White's.
     fn settle_scores(&mut self, dialect: Dialect, remarks: &[(usize, EngineComment)], winner: Option<Color>) {
         let evals = remarks.iter().filter_map(|&(index, remark)| Some((index, dialect.eval(remark.score?))));
@@ -264,19 +286,26 @@ impl Annotations {
     }
 
     /// Without a time control the increment is unknown, and so is the time spent.
-    fn derive_time_spent(&mut self, record: &Record<'_>) {
+    fn derive_time_spent(&mut self, game: &Game<'_>) {
         /// Clocks that show whole seconds may seem to gain this much.
         const ROUNDING: f64 = 1.0;
-        let Some(control) = self.control else { return };
+        let Some(control) = self.control.filter(|control| control.daily_allowance().is_none()) else { return };
+        let record = &game.record;
+        // Lichess adds no increment after a move that ends the game.
+        let last_token = self
+            .main_line()
+            .last()
+            .map(|mv| mv.token)
+            .filter(|_| game.ending().is_some() && is_played_on_lichess(record));
         for start in 0..self.plies.min(2) {
             let gains_increment = control.first().increment == 0.0 || !self.is_berserk(start, record);
             let own = self.moves[start..self.plies].iter_mut().step_by(2);
             let mut last = None;
-            for (AnnotatedMove { annotation, .. }, (increment, new_period)) in own.zip(control.additions()) {
+            for (AnnotatedMove { annotation, token, .. }, (increment, new_period)) in own.zip(control.additions()) {
                 let Some((before, after)) = std::mem::replace(&mut last, annotation.clock).zip(annotation.clock) else {
                     continue;
                 };
-                let fall = before + if gains_increment { increment } else { 0.0 } - after;
+                let fall = before + if gains_increment && Some(*token) != last_token { increment } else { 0.0 } - after;
                 // Some clocks add a new period only when the old one has run out, so only a rise shows it.
                 let spent = new_period.map_or(Some(fall), |period| (fall < -ROUNDING).then_some(fall + period));
                 let spent = spent.filter(|&spent| spent >= -ROUNDING).map(|spent| rounded(spent.max(0.0)));
@@ -295,4 +324,11 @@ impl Annotations {
         has_half && clocks.is_sorted_by(|before, after| before >= after)
             || record.tag(tag).is_some_and(|value| value == "true")
     }
+}
+
+/// Whether the game was played on Lichess's own clock. Its broadcasts and studies have longer addresses.
+fn is_played_on_lichess(record: &Record<'_>) -> bool {
+    let site = record.value(Known::Site).unwrap_or_default();
+    site.split_once("lichess.org/")
+        .is_some_and(|(_, path)| !path.starts_with("study/") && !path.starts_with("broadcast/"))
 }

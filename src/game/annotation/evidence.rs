@@ -68,6 +68,25 @@ pub(super) fn two_part_unit(first: f64, greatest: f64, control: Option<TimeContr
     }
 }
 
+/// What the clocks of a daily game hold.
+#[derive(Clone, Copy)]
+pub(super) enum DailyClock {
+    TimeLeft,
+    /// As in chess.com's newer archives.
+    TenthOfTimeSpent,
+}
+
+/// Tells the two apart by their size, given the time for each move. No one always moves in the last tenth of it.
+pub(super) fn daily_clock(clocks: &[f64], allowance: f64) -> Option<DailyClock> {
+    const ENOUGH: usize = 4;
+    if clocks.iter().any(|&clock| clock > allowance / 10.0) {
+        Some(DailyClock::TimeLeft)
+    } else {
+        (clocks.len() >= ENOUGH || clocks.iter().any(|clock| clock.fract() != 0.0))
+            .then_some(DailyClock::TenthOfTimeSpent)
+    }
+}
+
 /// Whether one player's times are what a clock had left, and not what each move or all of them took.
 pub(super) fn counts_down(times: &[f64], control: Option<TimeControl>) -> bool {
     /// With no time control to start from, so many times must fall in a row.

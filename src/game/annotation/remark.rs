@@ -106,7 +106,9 @@ fn openbench(input: &[u8]) -> Parsed<'_, EngineComment> {
 fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
     let line = opt((tag("("), take_until(")"), tag(")"), multispace0));
     let count = || (multispace0, tag("/"), multispace0, digit1);
-    let (rest, (line, (score, is_signed), ..)) = (line, evident_score, count(), opt(count())).parse(input)?;
+    let Ok((rest, (line, (score, is_signed), ..))) = (line, evident_score, count(), opt(count())).parse(input) else {
+        return time_after_whole_score(input);
+    };
     let feature = match score {
         _ if line.is_some() => DialectFeature::LineFirst,
         Score::Centipawns(1..) if !is_signed => DialectFeature::Unsigned,
@@ -133,6 +135,13 @@ fn search(input: &[u8]) -> Parsed<'_, EngineComment> {
         Time { seconds, .. } => EngineComment { elapsed: Some(seconds), ..remark },
     });
     opt(alt((with_unit, bare))).map(|timed| timed.unwrap_or(remark)).parse(rest)
+}
+
+/// `+55/9 0.5s`. The score may be in pawns or in centipawns, so only the time is read.
+fn time_after_whole_score(input: &[u8]) -> Parsed<'_, EngineComment> {
+    preceded((opt(one_of("+-")), decimal, tag("/"), digit1, opt(tag(",")), multispace1), time_with_unit)
+        .map(|(seconds, feature)| EngineComment { feature, elapsed: Some(seconds), ..EngineComment::default() })
+        .parse(input)
 }
 
 fn time_with_unit(input: &[u8]) -> Parsed<'_, (f64, DialectFeature)> {

@@ -24,6 +24,8 @@ pub(crate) const SPEEDS: [&str; 6] = ["ultrabullet", "bullet", "blitz", "rapid",
 /// The seconds for forty moves at which each class gives way to the next.
 const SPEED_LIMITS: [f64; 5] = [30.0, 180.0, 480.0, 1500.0, 21_600.0];
 
+const DAY: f64 = 86_400.0;
+
 /// Later periods are taken to repeat the last of these.
 const MOST_PERIODS: usize = 4;
 
@@ -60,7 +62,22 @@ impl TimeControl {
     /// As the tag has it, in seconds unless it names another unit.
     pub fn of(record: &Record<'_>) -> Option<TimeControl> {
         let text = record.value(Known::TimeControl)?;
-        TimeControl::standard(text.trim()).or_else(|| TimeControl::in_words(text.trim()))
+        [TimeControl::standard, TimeControl::in_words, TimeControl::in_days]
+            .into_iter()
+            .find_map(|read| read(text.trim()))
+    }
+
+    /// `3 days per move`, as Lichess writes it.
+    fn in_days(text: &str) -> Option<TimeControl> {
+        let mut words = terminated(decimal, (space0, tag_no_case("day"), opt(tag("s")), tag_no_case(" per move")));
+        let period = Period { moves: Some(1), seconds: DAY * first(words.parse(text.as_bytes()))?, increment: 0.0 };
+        Some(TimeControl { periods: [period; MOST_PERIODS], has_units: true })
+    }
+
+    /// In a daily game, the time for each move. None of it is carried over.
+    pub fn daily_allowance(&self) -> Option<f64> {
+        let Period { moves, seconds, .. } = self.first();
+        (moves == Some(1) && seconds >= DAY).then_some(seconds)
     }
 
     /// `300+2`, `40/7200:20/3600:900+30`.

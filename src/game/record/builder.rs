@@ -308,7 +308,7 @@ impl<'b> Builder<'b> {
         let word = Outcome::marker(outcome);
         let end = self.start_movetext();
         let old = match self.entry.marker {
-            Some((marker, _)) if marker.outcome == outcome => return self,
+            Some((marker, _)) if marker.outcome() == outcome => return self,
             old => old.map_or(end..end, |(_, span)| span.range()),
         };
         let start = self.entry.text.start;
@@ -322,7 +322,7 @@ impl<'b> Builder<'b> {
             *span = Span::new(moved(span.start), moved(span.end));
         }
         let span = Span::new(old.start, old.start + word.len());
-        self.entry.marker = Some((Marker { outcome, standard: true }, span));
+        self.entry.marker = Some((Marker::standard(outcome), span));
         if old.is_empty() { self.anchor(span, "") } else { self }
     }
 

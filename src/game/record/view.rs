@@ -13,7 +13,7 @@ use super::{
 use crate::{
     game::diagnostic::{Code, Span},
     rules::{
-        board::Outcome,
+        board::{GameResult, Outcome},
         notation::result::{self, Marker},
         notation::script::Script,
     },
@@ -144,8 +144,18 @@ impl<'b> Record<'b> {
 
     /// The result that the record declares: the tag's, or else the marker's.
     pub fn result(&self) -> Option<Outcome> {
-        let tagged = self.known(Known::Result).and_then(|tag| result::tag_value(self.slice(tag.value))?.outcome);
-        tagged.or_else(|| self.marker()?.0.outcome)
+        let tagged = self.known(Known::Result).and_then(|tag| result::tag_value(self.slice(tag.value))?.outcome());
+        tagged.or_else(|| self.marker()?.0.outcome())
+    }
+
+    /// The same in points, with any sign of a forfeit. A tag's `0-0` or `1/2-0` yields to a marker that names a result.
+    pub fn written_result(&self) -> Option<GameResult> {
+        let tagged = self.known(Known::Result).and_then(|tag| result::tag_value(self.slice(tag.value))?.result);
+        let marked = self.marker().and_then(|(marker, _)| marker.result);
+        match (tagged, marked) {
+            (Some(tagged), Some(marked)) if tagged.outcome().is_none() && marked.outcome().is_some() => Some(marked),
+            _ => tagged.or(marked),
+        }
     }
 
     /// Why the record holds no game that could be read, if it holds none.

@@ -6,12 +6,12 @@ use super::{reading::Reading, resolver::fen_of};
 use crate::{
     game::{
         diagnostic::{Code, Diagnostic},
-        record::{Record, Token, TokenKind},
+        record::{Known, Record, Token, TokenKind},
     },
     rules::{
-        board::{Color, Outcome},
+        board::{Color, GameResult, Outcome, PlayStatus},
         engine::{Claim, Claims, Ending, EndingRule, Finish, Kinds, Move, Stalemate},
-        notation::san::San,
+        notation::{result, san::San},
         play::{Board, Spelling, board::AnyPosition, descriptive::KingSides},
         ruleset::{Alphabet, Ruleset, at_any_width},
     },
@@ -108,6 +108,27 @@ impl<'a> Game<'a> {
     /// The result that the record declares. None for `*`.
     pub fn result(&self) -> Option<Outcome> {
         self.declared
+    }
+
+    /// What each side scored, and whether the game was played. A mark decides that: a sign such as `+/-`, or the
+    /// Termination tag.
+    pub(crate) fn scored(&self) -> Option<GameResult> {
+        let written = self.record.written_result()?;
+        let is_won = written.outcome().and_then(Outcome::winner).is_some();
+        let play = match self.record.value(Known::Termination).and_then(|text| result::play_in_termination(&text)) {
+            _ if written.play == PlayStatus::Forfeited => PlayStatus::Forfeited,
+            Some(play) => play,
+            None if self.record.main_line().moves().nth(1).is_some() => PlayStatus::Played,
+            None if written.halves == [0, 0] => PlayStatus::Forfeited,
+            None if is_won && self.has_usual_start() => PlayStatus::PresumedForfeit,
+            None => PlayStatus::Played,
+        };
+        Some(GameResult { play, ..written })
+    }
+
+    fn has_usual_start(&self) -> bool {
+        let is_usual = |start: Board<'_>| start.key() == Board::start(start.ruleset(), 0).key();
+        self.record.known(Known::Fen).is_none() || self.start().is_some_and(is_usual)
     }
 
     /// The result that the last legal position forces.

@@ -30,21 +30,21 @@ pub(super) fn declared(record: &Record<'_>, report: &mut Diagnostics) -> Option<
     });
     // A double forfeit has no standard spelling to be held to.
     for (marker, span) in
-        tag.into_iter().chain(record.marker()).filter(|(marker, _)| !marker.standard && marker.outcome.is_some())
+        tag.into_iter().chain(record.marker()).filter(|(marker, _)| !marker.standard && marker.outcome().is_some())
     {
         report.add(Code::SloppyNotation, span, || {
-            format!("the standard writes {} as {}", record.slice(span), Outcome::marker(marker.outcome))
+            format!("the standard writes {} as {}", record.slice(span), Outcome::marker(marker.outcome()))
         });
     }
-    let tagged = tag.and_then(|(tag, _)| tag.outcome);
+    let tagged = tag.and_then(|(tag, _)| tag.outcome());
     match record.marker() {
         Some((marker, span)) => {
-            if let Some((tagged, marked)) = tagged.zip(marker.outcome).filter(|(tagged, marked)| tagged != marked) {
+            if let Some((tagged, marked)) = tagged.zip(marker.outcome()).filter(|(tagged, marked)| tagged != marked) {
                 report.add(Code::ResultMismatch, span, || {
                     format!("the Result tag says {tagged}, but the moves end with {marked}")
                 });
             }
-            tagged.or(marker.outcome)
+            tagged.or(marker.outcome())
         }
         None => {
             if record.syntax_errors.iter().all(|syntax_error| {
@@ -76,7 +76,7 @@ pub(super) fn hold_to_board(
     plies: u32,
     report: &mut Diagnostics,
 ) {
-    let marker = record.marker().filter(|(marker, _)| marker.outcome == declared).map(|(_, span)| span);
+    let marker = record.marker().filter(|(marker, _)| marker.outcome() == declared).map(|(_, span)| span);
     let span = marker.or(record.known(Known::Result).map(|tag| tag.value)).unwrap_or_else(|| end_of(record));
     let code = if declared.is_some() { Code::WrongResult } else { Code::OpenResult };
     report.add_with(code, span, (plies > 0).then_some(plies), |diagnostic| {

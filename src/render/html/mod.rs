@@ -68,7 +68,7 @@ enum Body {
         names: Option<usize>,
         is_tree: bool,
         is_dense: bool,
-        legend: Option<&'static str>,
+        legend: Vec<String>,
     },
     Pictures(Vec<Picture>),
     Maps(Vec<Map>),
@@ -216,7 +216,7 @@ fn table(table: &ReportTable) -> Body {
         names,
         is_tree: table.is_tree,
         is_dense: columns.len() > ROOMY_COLUMNS,
-        legend: table.legend,
+        legend: table.legend.clone(),
     }
 }
 

@@ -47,21 +47,22 @@ pub(crate) fn csv(report: &Report) -> Vec<u8> {
             None => (vec!["section", "name", "value"], long_rows(part)),
         };
         if index == 0 {
-            sink.row(group.map(|_| "group").into_iter().chain(keys).map(Value::from));
+            sink.row(group.cells().map(|(key, _)| key).chain(keys).map(Value::from));
         }
         for row in rows {
-            sink.row(group.map(Cell::value).into_iter().chain(row));
+            sink.row(group.cells().map(|(_, cell)| cell.value()).chain(row));
         }
     }
     drop(sink);
     out
 }
 
-/// Each group's value and report, or else the whole.
-fn parts(report: &Report) -> Vec<(Option<&Cell>, &Report)> {
+/// Each group's values and report, or else the whole.
+fn parts(report: &Report) -> Vec<(TableRow<'_>, &Report)> {
+    let values = |cells| TableRow { columns: &report.group_columns, cells };
     match report.groups() {
-        [] => vec![(None, report)],
-        groups => groups.iter().map(|(value, part)| (Some(value), part)).collect(),
+        [] => vec![(values(&[]), report)],
+        groups => groups.iter().map(|(cells, part)| (values(cells), part)).collect(),
     }
 }
 
@@ -115,8 +116,8 @@ impl<'a> TableRow<'a> {
 /// An object that begins with its group.
 #[derive(Serialize)]
 struct Prefixed<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    group: Option<&'a Cell>,
+    #[serde(flatten)]
+    group: TableRow<'a>,
     #[serde(flatten)]
     rest: Rest<'a>,
 }
@@ -162,8 +163,10 @@ impl Serialize for Report {
             map.serialize_entry(&label.key, section)?;
         }
         if let Some(groups) = &self.groups {
-            let groups =
-                groups.iter().map(|(value, report)| Prefixed { group: Some(value), rest: Rest::Report(report) });
+            let groups = groups.iter().map(|(cells, report)| Prefixed {
+                group: TableRow { columns: &self.group_columns, cells },
+                rest: Rest::Report(report),
+            });
             map.serialize_entry("groups", &groups.collect::<Vec<_>>())?;
         }
         map.serialize_entry("notes", &self.notes)?;

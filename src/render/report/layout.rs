@@ -44,7 +44,7 @@ pub(super) fn table(table: &ReportTable, width: usize) -> String {
         let more = format!("and {} more; {} shows them", thousands(table.rows.hidden as u64), setting("top", "N"));
         text += &wrapped(more.split(' '), " ", width);
     }
-    if let Some(legend) = table.legend {
+    for legend in &table.legend {
         text += &wrapped(legend.split(' '), " ", width);
     }
     text

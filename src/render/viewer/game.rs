@@ -13,7 +13,7 @@ use crate::{
         caption::squares_of,
         text::{safe, safe_lines},
     },
-    rules::{board::Outcome, play::Spelling, ruleset::Rulesets},
+    rules::{play::Spelling, ruleset::Rulesets},
 };
 
 #[derive(Serialize)]
@@ -24,7 +24,7 @@ pub(super) struct GameData {
     tags: Vec<[String; 2]>,
     /// Unless they are the usual ones.
     rules: Option<String>,
-    result: &'static str,
+    result: String,
     ending: Option<&'static str>,
     start: Option<String>,
     line: Option<ViewerLine>,
@@ -64,7 +64,7 @@ impl GameData {
             artwork,
             tags: styled.tags().map(|(_, name, value)| [safe(name).into(), safe(&value).into()]).collect(),
             rules: game.ruleset().map(|rules| safe(rules.name()).into()).filter(|name| name != Rulesets::USUAL),
-            result: Outcome::marker(game.result()),
+            result: game.record.written_result().map_or("*".into(), |result| result.to_string()),
             ending: game.ending().map(|ending| ending.as_str()),
             start: game.cursor().map(|cursor| cursor.board().fen()),
             line: walker.zip(game.cursor()).map(|(walker, cursor)| walker.line(cursor)),

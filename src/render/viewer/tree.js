@@ -32,7 +32,7 @@ function readGame(script, index) {
     number: index + 1,
     title: players || event || `Game ${index + 1}`,
     occasion: [players && event, place, date, round && `round ${round}`, game.rules].filter(Boolean).join(" · "),
-    outcome: { "1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½" }[game.result] ?? "",
+    outcome: { "1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½", "*": "" }[game.result] ?? game.result.replaceAll("1/2", "½"),
   });
 }
 

@@ -2,6 +2,7 @@
 
 mod color;
 mod diagram;
+mod game_result;
 mod geometry;
 mod outcome;
 mod pattern;
@@ -12,6 +13,7 @@ mod zone;
 pub use color::Color;
 pub(crate) use color::Wing;
 pub(crate) use diagram::{Diagram, DiagramStyle, Figure, Shape, Surface, Tile};
+pub(crate) use game_result::{GameResult, PlayStatus};
 pub(crate) use geometry::{ANY_LINE, Geometry, MAX_SIDE, MAX_SQUARES};
 pub use outcome::Outcome;
 pub(crate) use pattern::{MovePattern, Passage, Purpose};

@@ -42,6 +42,13 @@ impl Move {
         Move { action, kind, from, to, promotion: Kind::NONE, gated: Kind::NONE, gate: Square(0) }
     }
 
+    /// All of it as one number, which is quick to hash.
+    #[inline]
+    pub fn packed(self) -> u64 {
+        let [kind, promotion, gated] = [self.kind, self.promotion, self.gated].map(|kind| kind.slot() as u8);
+        u64::from_le_bytes([self.action as u8, kind, self.from.0, self.to.0, promotion, gated, self.gate.0, 0])
+    }
+
     /// Whether it is a step that neither promotes nor gates.
     #[inline(always)]
     pub fn is_simple_step(self) -> bool {

@@ -1,10 +1,11 @@
 //! Replaces the names of players, events and sites, from a CSV file or one of Scid's spelling files.
 
-use std::{collections::hash_map::Entry, io, path::Path};
+use std::{io, path::Path};
 
 use foldhash::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
+use super::lifetime::Lifetime;
 use crate::{
     formats::csv::Sheet,
     game::record::{Known, OwnedRecord, Record, TagEditor},
@@ -38,20 +39,31 @@ struct Spellings {
     /// The characters that do not count when names are compared.
     ignored: String,
     /// By the [key](Self::key) of the name to be replaced.
-    names: HashMap<String, Alias>,
+    names: HashMap<String, Vec<Alias>>,
 }
 
+/// A right spelling.
 struct Alias {
-    /// The right spelling. None if the file gives several.
-    to: Option<String>,
+    to: String,
+    lifetime: Lifetime,
     line: u64,
 }
 
 impl Aliases {
     pub fn load(path: &Path) -> io::Result<Aliases> {
         let sheet = Sheet::read(path)?;
+        if Aliases::is_scid(&sheet) { Aliases::of_scid(&sheet) } else { Aliases::of_csv(&sheet) }
+    }
+
+    pub fn is_scid(sheet: &Sheet) -> bool {
         let first = sheet.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'));
-        if first.is_some_and(|line| line.starts_with('@')) { Aliases::of_scid(&sheet) } else { Aliases::of_csv(&sheet) }
+        first.is_some_and(|line| line.starts_with('@'))
+    }
+
+    /// Whether the file has a row for a name, even one that leaves it as it is.
+    pub fn knows(&self, field: NameField, name: &str) -> bool {
+        let spellings = &self.0[field as usize];
+        spellings.names.contains_key(&spellings.key(name))
     }
 
     fn of_csv(sheet: &Sheet) -> io::Result<Aliases> {
@@ -67,7 +79,8 @@ impl Aliases {
             let unknown =
                 |_| sheet.error(row.line, format!("the field `{}` is not player, event or site", excerpt(field)));
             let field = if field.is_empty() { NameField::Player } else { field.parse().map_err(unknown)? };
-            if let Some(line) = aliases.0[field as usize].add(from, to, row.line) {
+            let alias = Alias { to: to.into(), lifetime: Lifetime::default(), line: row.line };
+            if let Some(line) = aliases.0[field as usize].add(from, alias) {
                 return Err(sheet.error(row.line, format!("line {line} gives `{}` another name", excerpt(from))));
             }
         }
@@ -83,7 +96,8 @@ impl Aliases {
         let mut section = &mut Spellings::default();
         let mut name = None;
         for (number, line) in (1..).zip(sheet.text.lines().map(str::trim)) {
-            let text = line.split('#').next().unwrap_or_default().trim();
+            let (text, remark) = line.split_once('#').unwrap_or((line, ""));
+            let text = text.trim();
             if let Some(heading) = line.strip_prefix('@') {
                 let title = heading.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
                 section = match title.parse::<NameField>() {
@@ -94,10 +108,13 @@ impl Aliases {
                 section.ignored = heading.split('"').nth(1).unwrap_or_default().into();
                 name = None;
             } else if let Some(alias) = text.strip_prefix('=') {
-                let name = name.ok_or_else(|| sheet.error(number, "no right spelling stands above this one"))?;
-                section.add(alias, name, number);
+                let (to, lifetime) =
+                    name.ok_or_else(|| sheet.error(number, "no right spelling stands above this one"))?;
+                section.add(alias, Alias { to: String::from(to), lifetime, line: number });
             } else if !text.is_empty() && !text.starts_with(['%', '>']) {
-                section.add(text, name.insert(text), number);
+                let lifetime = Lifetime::in_remark(remark);
+                name = Some((text, lifetime));
+                section.add(text, Alias { to: text.into(), lifetime, line: number });
             }
         }
         Ok(aliases)
@@ -107,7 +124,7 @@ impl Aliases {
     pub fn apply(&self, record: Record<'_>) -> Option<OwnedRecord> {
         let mut editor = None;
         for (tag, field) in TAGS {
-            if let Some(name) = record.value(tag).and_then(|name| self.0[field as usize].get(&name)) {
+            if let Some(name) = record.value(tag).and_then(|name| self.0[field as usize].get(&name, &record)) {
                 editor.get_or_insert_with(|| TagEditor::new(record)).set(tag.name(), name);
             }
         }
@@ -126,37 +143,35 @@ impl Spellings {
         }
     }
 
-    fn get(&self, name: &str) -> Option<&str> {
-        if self.names.is_empty() { None } else { self.names.get(&self.key(name))?.to.as_deref() }
+    /// The one right spelling of a name, among those of people who were alive at the game. With several, it is left alone.
+    fn get(&self, name: &str, record: &Record<'_>) -> Option<&str> {
+        if self.names.is_empty() {
+            return None;
+        }
+        let mut fitting = self.names.get(&self.key(name))?.iter().filter(|alias| alias.lifetime.covers(record));
+        let first = fitting.next()?;
+        fitting.all(|other| other.to == first.to).then_some(&first.to)
     }
 
-    /// A name that gets two spellings is left alone. Gives the line of the first, in that case.
-    fn add(&mut self, from: &str, to: &str, line: u64) -> Option<u64> {
-        match self.names.entry(self.key(from)) {
-            Entry::Vacant(vacant) => {
-                vacant.insert(Alias { to: Some(to.into()), line });
-                None
-            }
-            Entry::Occupied(mut occupied) => {
-                let earlier = occupied.get_mut();
-                if earlier.to.as_ref().is_none_or(|other| other == to) {
-                    return None;
-                }
-                earlier.to = None;
-                Some(earlier.line)
-            }
+    /// Gives the line of the name's first spelling, if that is another.
+    fn add(&mut self, from: &str, alias: Alias) -> Option<u64> {
+        let known = self.names.entry(self.key(from)).or_default();
+        let conflict = known.first().filter(|first| first.to != alias.to).map(|first| first.line);
+        if known.last().is_none_or(|last| last.to != alias.to || last.lifetime != alias.lifetime) {
+            known.push(alias);
         }
+        conflict
     }
 
     /// Makes `A,B` and `B,C` lead from A to C, so that a second run changes nothing. Fails with a line of a circle.
     fn follow_chains(&mut self) -> Result<(), u64> {
-        let mut starts: Vec<_> = self.names.iter().map(|(key, alias)| (alias.line, key.clone())).collect();
+        let mut starts: Vec<_> = self.names.iter().map(|(key, aliases)| (aliases[0].line, key.clone())).collect();
         starts.cold_sort();
         for (line, start) in starts {
             let mut chain = vec![start];
             let end = loop {
                 let last = &chain[chain.len() - 1];
-                let to = self.names[last].to.clone().unwrap_or_default();
+                let to = self.names[last][0].to.clone();
                 match self.key(&to) {
                     next if next == *last || !self.names.contains_key(&next) => break to,
                     _ if chain.len() > self.names.len() => return Err(line),
@@ -164,7 +179,7 @@ impl Spellings {
                 }
             };
             for key in chain {
-                self.names.entry(key).and_modify(|alias| alias.to = Some(end.clone()));
+                self.names.entry(key).and_modify(|aliases| aliases[0].to.clone_from(&end));
             }
         }
         Ok(())

@@ -2,6 +2,7 @@
 
 mod aliases;
 mod edits;
+mod lifetime;
 mod table;
 
 pub(crate) use aliases::{Aliases, NameField};

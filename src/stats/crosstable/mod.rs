@@ -2,6 +2,7 @@
 
 mod counts;
 mod event;
+mod notes;
 mod report;
 mod tiebreak;
 

@@ -6,24 +6,25 @@ use foldhash::HashMap;
 
 use super::{
     counts::Crosstable,
-    event::{Event, Turn, TurnKind},
+    event::{Event, System, Turn, TurnKind},
+    notes,
     tiebreak::{Standing, standings},
 };
-use crate::{
-    stats::{
-        facts,
-        merge::total,
-        report::{Cell, Label, Listing, Report, ReportTable},
-        score::rating_cell,
-        view::{Medium, Tiebreak, View},
-    },
-    words::{quoted_option, setting},
+use crate::stats::{
+    events::Presumption,
+    merge::total,
+    report::{Cell, Label, Listing, Report, ReportTable},
+    score::rating_cell,
+    view::{Medium, Tiebreak, View},
 };
 
 /// With more players or rounds than this, a column for each is too wide to read.
 const WIDEST_GRID: usize = 24;
 
 const USUAL: [Tiebreak; 4] = [Tiebreak::Direct, Tiebreak::Buchholz, Tiebreak::SonnebornBerger, Tiebreak::Wins];
+
+/// Where all have met, those who are level have the same Buchholz.
+const ROUND_ROBIN: [Tiebreak; 3] = [Tiebreak::Direct, Tiebreak::SonnebornBerger, Tiebreak::Wins];
 
 /// A column's label, and its cell for a player.
 type StandingsColumn<'a> = (Label, Box<dyn Fn(&Standing<'_>) -> Cell + 'a>);
@@ -33,9 +34,13 @@ fn column<'a>(label: impl Into<Label>, cell: impl Fn(&Standing<'_>) -> Cell + 'a
 }
 
 impl Crosstable {
-    pub fn report(&self, has_moves: bool, view: &View<'_>, report: &mut Report) {
-        let event = Event::new(self, has_moves);
-        let tiebreaks = if view.tiebreaks.is_empty() { &USUAL } else { view.tiebreaks };
+    pub fn report(&self, presumption: Presumption<'_>, view: &View<'_>, report: &mut Report) {
+        let event = Event::new(self, presumption, view.scoring());
+        let tiebreaks = match view.tiebreaks {
+            [] if event.system == System::RoundRobin => &ROUND_ROBIN,
+            [] => &USUAL[..],
+            asked => asked,
+        };
         let standings = standings(&event, tiebreaks);
         let places: HashMap<_, _> = standings.iter().map(|standing| standing.name).zip(1..).collect();
 
@@ -44,25 +49,24 @@ impl Crosstable {
         if let Some(name) = name.filter(|name| !report.title.ends_with(name)) {
             report.title += &format!(": {name}");
         }
-        report.figure("rounds", "Rounds", event.rounds.as_ref().map(|rounds| rounds.len() as u64));
+        report.figure("rounds", "Rounds", event.rounds().map(|rounds| rounds.len() as u64));
+        report.figure("system", "", (event.system != System::Unknown).then(|| <&str>::from(&event.system)));
+        report.figure("tiebreak_rules", "", event.rounds().map(|_| <&str>::from(event.edition)));
         let columns = match view.medium {
             Medium::Program => for_programs(&event, tiebreaks),
             _ => for_people(&event, tiebreaks, &standings, &places),
         };
         let rows = standings.iter().map(|standing| columns.iter().map(|(_, cell)| cell(standing)).collect());
         let mut table = view.table(columns.iter().map(|(label, _)| label.clone()), rows);
-        table.legend = legend(&event, &standings);
+        table.legend.extend(legend(&event, &standings).map(String::from));
+        table.legend.push(notes::legend(&event, tiebreaks));
         report.table("standings", "Standings", table);
         if view.medium == Medium::Program {
             let shown = &standings[..standings.len().min(view.table_rows())];
-            report.table("encounters", "", encounters(shown));
+            report.table("encounters", "", encounters(&event, shown));
             report.table("by_round", "", by_round(&event, shown));
         }
-        if !self.event.is_uniform() {
-            let advice = format!("part them with `{}` or {}", setting("by", "event"), quoted_option("where"));
-            report.notes.push(format!("these games are from several events; {advice}"));
-        }
-        report.notes.extend(facts::nameless_note(self.nameless));
+        report.notes.extend(notes::notes(&event));
     }
 }
 
@@ -90,7 +94,7 @@ fn for_people<'a>(
 ) -> Vec<StandingsColumn<'a>> {
     // A column for each round of a Swiss, or else for each opponent.
     let mut grid = Vec::new();
-    if let Some(rounds) = &event.rounds
+    if let Some(rounds) = event.rounds()
         && rounds.len() <= WIDEST_GRID
     {
         for (at, round) in rounds.iter().enumerate() {
@@ -126,7 +130,7 @@ fn rating<'a>() -> StandingsColumn<'a> {
 }
 
 fn points<'a>() -> StandingsColumn<'a> {
-    column(("points", "Points"), |standing| Cell::Decimal(standing.entrant.halves() as f64 / 2.0))
+    column(("points", "Points"), |standing| Cell::Decimal(standing.points))
 }
 
 fn games<'a>() -> StandingsColumn<'a> {
@@ -134,20 +138,14 @@ fn games<'a>() -> StandingsColumn<'a> {
 }
 
 fn tiebreak<'a>(tiebreak: Tiebreak) -> StandingsColumn<'a> {
-    let whole: fn(f64) -> Cell = |value| Cell::Integer(value as i64);
-    let (title, cell): (_, fn(f64) -> Cell) = match tiebreak {
-        Tiebreak::Direct => ("Direct", Cell::Decimal),
-        Tiebreak::Buchholz => ("Buchholz", Cell::Decimal),
-        Tiebreak::BuchholzCut1 => ("BH-C1", Cell::Decimal),
-        Tiebreak::BuchholzCut2 => ("BH-C2", Cell::Decimal),
-        Tiebreak::BuchholzMedian1 => ("BH-M1", Cell::Decimal),
-        Tiebreak::SonnebornBerger => ("S-B", Cell::Hundredths),
-        Tiebreak::Koya => ("Koya", Cell::Decimal),
-        Tiebreak::Wins => ("Won", whole),
-        Tiebreak::BlackGames => ("Black", whole),
-        Tiebreak::BlackWins => ("Black won", whole),
-        Tiebreak::OpponentRating => ("Opponents", whole),
+    let cell: fn(f64) -> Cell = match tiebreak {
+        Tiebreak::SonnebornBerger => Cell::Hundredths,
+        Tiebreak::Wins | Tiebreak::BlackGames | Tiebreak::BlackWins | Tiebreak::OpponentRating => {
+            |value| Cell::Integer(value as i64)
+        }
+        _ => Cell::Decimal,
     };
+    let (title, _) = notes::words(tiebreak);
     let key = <&str>::from(tiebreak).replace('-', "_");
     column(Label::new(key, title), move |standing| standing.value(tiebreak).map(cell).into())
 }
@@ -157,7 +155,7 @@ fn forfeits(event: &Event<'_>, standing: &Standing<'_>) -> u64 {
 }
 
 fn legend(event: &Event<'_>, standings: &[Standing<'_>]) -> Option<&'static str> {
-    match &event.rounds {
+    match event.rounds() {
         Some(rounds) => (rounds.len() <= WIDEST_GRID).then_some(
             "12b½ is a draw with Black against the player in place 12; + and − are forfeits; · is no record",
         ),
@@ -177,7 +175,12 @@ fn against(event: &Event<'_>, standing: &Standing<'_>, opponent: &str) -> Cell {
         Some(score) => {
             let played = score.halves().saturating_sub(forfeits.halves());
             let played = if score.finished() > forfeits.games() { with_halves(played) } else { String::new() };
-            Cell::Text(played + &"+".repeat(forfeits.wins as usize) + &"−".repeat(forfeits.losses as usize))
+            Cell::Text(
+                played
+                    + &"+".repeat(forfeits.wins as usize)
+                    + &"=".repeat(forfeits.draws as usize)
+                    + &"−".repeat(forfeits.losses as usize),
+            )
         }
     }
 }
@@ -186,7 +189,7 @@ fn turn_text(turn: Turn<'_>, places: &HashMap<&str, usize>) -> String {
     let result = match (turn.kind, turn.halves) {
         (TurnKind::Absent, _) => return "·".into(),
         (_, None) => "*".into(),
-        (TurnKind::Forfeit, Some(halves)) => if halves > 0 { "+" } else { "−" }.into(),
+        (TurnKind::Forfeit, Some(halves)) => ["−", "=", "+"][halves.min(2) as usize].into(),
         (_, Some(halves)) => with_halves(halves),
     };
     let Some(opponent) = turn.opponent else { return format!("bye{result}") };
@@ -194,10 +197,10 @@ fn turn_text(turn: Turn<'_>, places: &HashMap<&str, usize>) -> String {
     format!("{place}{}{result}", if turn.has_black { 'b' } else { 'w' })
 }
 
-fn encounters(standings: &[Standing<'_>]) -> ReportTable {
+fn encounters(event: &Event<'_>, standings: &[Standing<'_>]) -> ReportTable {
     let rows = standings.iter().flat_map(|standing| {
         standing.entrant.against.ranked(|score| score.games()).into_iter().map(|(opponent, score)| {
-            vec![standing.name.into(), opponent.into(), score.games().into(), Cell::Decimal(score.points())]
+            vec![standing.name.into(), opponent.into(), score.games().into(), Cell::Decimal(event.scoring.of(*score))]
         })
     });
     ReportTable::new(["player", "opponent", "games", "points"].map(|key| (key, "")), Listing::all(rows))
@@ -205,7 +208,7 @@ fn encounters(standings: &[Standing<'_>]) -> ReportTable {
 
 fn by_round(event: &Event<'_>, standings: &[Standing<'_>]) -> ReportTable {
     let rows = standings.iter().flat_map(|standing| {
-        let turns = iter::zip(event.rounds.iter().flatten(), event.turns(standing.entrant).unwrap_or_default());
+        let turns = iter::zip(event.rounds().unwrap_or_default(), event.turns(standing.entrant).unwrap_or_default());
         turns.filter(|(_, turn)| turn.kind != TurnKind::Absent).map(|(&round, turn)| {
             vec![
                 standing.name.into(),
@@ -213,7 +216,7 @@ fn by_round(event: &Event<'_>, standings: &[Standing<'_>]) -> ReportTable {
                 <&str>::from(turn.kind).into(),
                 turn.opponent.into(),
                 turn.opponent.map(|_| if turn.has_black { "black" } else { "white" }).into(),
-                turn.halves.map(|halves| Cell::Decimal(halves as f64 / 2.0)).into(),
+                turn.halves.map(|_| Cell::Decimal(event.points_of(&turn))).into(),
             ]
         })
     });

@@ -149,13 +149,17 @@ fn dispersions(encounters: &[Encounter], strengths: &[f64]) -> Vec<f64> {
 /// The diagonal of the inverse, estimated. A variance is that of a player among opponents of known strength,
 /// which is exact, plus that of the opponents' mean, which is taken from draws of all the strengths.
 fn sampled(laplacian: &Laplacian, is_settled: &mut bool) -> Vec<f64> {
-    const BATCHES: u64 = 8;
+    const MOST_BATCHES: u64 = 8;
     /// As many as fill a line of the cache.
     const LANES: usize = 8;
+    /// The sampling may stop once a variance is typically this near, as it soon is where opponents are many and varied.
+    const TOLERANCE: f64 = 0.01;
     let degrees = laplacian.degrees();
     let players = laplacian.degrees().len() as f64;
-    let mut variances: Vec<_> = degrees.iter().map(|degree| (1.0 - 1.0 / players).powi(2) / degree).collect();
-    for batch in 0..BATCHES {
+    let exact: Vec<_> = degrees.iter().map(|degree| (1.0 - 1.0 / players).powi(2) / degree).collect();
+    let mut squares = vec![0.0; degrees.len()];
+    let mut variances = exact.clone();
+    for batch in 0..MOST_BATCHES {
         let mut noise = vec![[0.0; LANES]; degrees.len()];
         for (index, ([one, other], weight)) in (0u64..).zip(laplacian.edges()) {
             let signs = xxh3_64_with_seed(&index.to_le_bytes(), batch);
@@ -166,10 +170,16 @@ fn sampled(laplacian: &Laplacian, is_settled: &mut bool) -> Vec<f64> {
         }
         let (draws, is_solved) = laplacian.solve(noise.clone(), |_| 1e-3);
         *is_settled &= is_solved;
+        let count = ((batch + 1) as usize * LANES) as f64;
         for (player, variance) in variances.iter_mut().enumerate() {
             let own = |lane: usize| noise[player][lane] / degrees[player] * (1.0 - 1.0 / players);
-            let squares: f64 = (0..LANES).map(|lane| (draws[player][lane] - own(lane)).powi(2)).sum();
-            *variance += squares / (BATCHES as f64 * LANES as f64);
+            squares[player] += (0..LANES).map(|lane| (draws[player][lane] - own(lane)).powi(2)).sum::<f64>();
+            *variance = exact[player] + squares[player] / count;
+        }
+        // A mean of n squares is off by a share of √(2 / n).
+        let sampled_shares = iter::zip(&exact, &variances).map(|(exact, variance)| (1.0 - exact / variance).powi(2));
+        if (sampled_shares.sum::<f64>() / players * 2.0 / count).sqrt() < TOLERANCE {
+            break;
         }
     }
     variances

@@ -1,37 +1,34 @@
 //! Linear systems in the Laplacian of a connected, weighted graph. Solutions have a mean of 0.
+//!
+//! The nodes with few edges are eliminated exactly, which takes a whole ladder in linear time. The core that is left is
+//! well knit, and so quick to solve by iteration.
 
 use std::{array, iter};
 
-/// Beyond this many rounds, conjugate gradients give up.
-const MOST_ROUNDS: usize = 5000;
+use super::{
+    elimination::{Elimination, Link},
+    iterative::{IterativeSolver, center},
+};
 
 pub(super) struct Laplacian {
     ends: Vec<[u32; 2]>,
     weights: Vec<f64>,
-    /// The nodes themselves, then clusters of them, then clusters of those, and so on.
-    levels: Vec<Level>,
-}
-
-struct Level {
-    /// The weight of the edges that leave each node.
     degrees: Vec<f64>,
-    /// Each node's cluster in the next level. Empty in the last.
-    parents: Vec<u32>,
+    elimination: Elimination,
+    /// The weight of each of the elimination's links, when its node is eliminated.
+    link_weights: Vec<f64>,
+    core: IterativeSolver,
 }
 
 impl Laplacian {
     pub fn new(nodes: usize, edges: impl Iterator<Item = ([u32; 2], f64)>) -> Laplacian {
         let (ends, weights): (Vec<_>, Vec<_>) = edges.unzip();
-        let mut coarse: Vec<_> = iter::zip(&ends, &weights).map(|(&ends, &weight)| (ends, weight as f32)).collect();
-        let mut levels = Vec::new();
-        let mut nodes = nodes;
-        while nodes > 1 {
-            let (parents, clusters) = cluster(nodes, &mut coarse);
-            levels.push(Level { degrees: vec![0.0; nodes], parents: if clusters > 1 { parents } else { Vec::new() } });
-            nodes = clusters;
-        }
-        let mut laplacian = Laplacian { ends, weights: Vec::new(), levels };
-        laplacian.reweigh(weights.into_iter());
+        let elimination = Elimination::plan(nodes, &ends);
+        let (link_weights, reduced) = elimination.weigh(&weights);
+        let core_edges = elimination.core_edges.iter().map(|&(ends, edge)| (ends, reduced[edge as usize]));
+        let core = IterativeSolver::new(elimination.core.len(), core_edges);
+        let mut laplacian = Laplacian { ends, weights, degrees: vec![0.0; nodes], elimination, link_weights, core };
+        laplacian.sum_degrees();
         laplacian
     }
 
@@ -39,79 +36,68 @@ impl Laplacian {
     pub fn reweigh(&mut self, weights: impl Iterator<Item = f64>) {
         self.weights.clear();
         self.weights.extend(weights);
-        for level in &mut self.levels {
-            level.degrees.fill(0.0);
-        }
-        for (&ends, weight) in iter::zip(&self.ends, &self.weights) {
-            let mut ends = ends.map(|end| end as usize);
-            for level in &mut self.levels {
-                for end in ends {
-                    level.degrees[end] += weight;
-                }
-                ends = ends.map(|end| level.parents.get(end).map_or(0, |&parent| parent as usize));
-                if ends[0] == ends[1] {
-                    break;
-                }
+        self.sum_degrees();
+        let (link_weights, reduced) = self.elimination.weigh(&self.weights);
+        self.link_weights = link_weights;
+        self.core.reweigh(self.elimination.core_edges.iter().map(|&(_, edge)| reduced[edge as usize]));
+    }
+
+    fn sum_degrees(&mut self) {
+        self.degrees.fill(0.0);
+        for (ends, weight) in iter::zip(&self.ends, &self.weights) {
+            for &end in ends {
+                self.degrees[end as usize] += weight;
             }
         }
     }
 
+    /// The weight of the edges that leave each node.
     pub fn degrees(&self) -> &[f64] {
-        &self.levels[0].degrees
+        &self.degrees
     }
 
     pub fn edges(&self) -> impl Iterator<Item = ([usize; 2], f64)> {
         iter::zip(&self.ends, &self.weights).map(|(ends, &weight)| (ends.map(|end| end as usize), weight))
     }
 
-    /// Solves `K` systems at once by conjugate gradients. `enough` gives the squared size of residual at which
-    /// to stop, from that at the start. Also says whether that was reached.
+    /// Solves `K` systems at once. `enough` gives the squared size of residual at which to stop, from that at the
+    /// start. Also says whether that was reached.
     pub fn solve<const K: usize>(
         &self,
-        mut residual: Vec<[f64; K]>,
+        mut values: Vec<[f64; K]>,
         enough: impl Fn(f64) -> f64,
     ) -> (Vec<[f64; K]>, bool) {
-        center(&mut residual);
-        let mut solution = vec![[0.0; K]; residual.len()];
-        let mut image = vec![[0.0; K]; residual.len()];
-        let mut direction = precondition(&self.levels, &residual);
-        let mut size = dot(&residual, &direction);
-        let goal = size.map(enough);
-        let is_solved = |size: [f64; K]| iter::zip(size, goal).all(|(size, goal)| size <= goal);
-        let ratio = |above: [f64; K], below: [f64; K]| {
-            array::from_fn(|k| if below[k] > 0.0 { above[k] / below[k] } else { 0.0 })
+        center(&mut values);
+        let steps = || {
+            self.elimination.steps.iter().map(|(node, links)| {
+                let weights = &self.link_weights[links.clone()];
+                (
+                    *node as usize,
+                    iter::zip(&self.elimination.links[links.clone()], weights),
+                    weights.iter().sum::<f64>(),
+                )
+            })
         };
-        for _ in 0..MOST_ROUNDS {
-            if is_solved(size) {
-                break;
-            }
-            self.multiply(&direction, &mut image);
-            let length: [f64; K] = ratio(size, dot(&direction, &image));
-            add_scaled(&mut solution, length, &direction);
-            add_scaled(&mut residual, length.map(|length| -length), &image);
-            let mut next = precondition(&self.levels, &residual);
-            let next_size = dot(&residual, &next);
-            add_scaled(&mut next, ratio(next_size, size), &direction);
-            direction = next;
-            size = next_size;
-        }
-        center(&mut solution);
-        (solution, is_solved(size))
-    }
-
-    fn multiply<const K: usize>(&self, vector: &[[f64; K]], image: &mut [[f64; K]]) {
-        image.fill([0.0; K]);
-        for ([one, other], weight) in self.edges() {
-            let here = vector[one];
-            let there = vector[other];
-            let flow: [f64; K] = array::from_fn(|k| weight * (here[k] - there[k]));
-            for (sum, flow) in iter::zip(&mut image[one], flow) {
-                *sum += flow;
-            }
-            for (sum, flow) in iter::zip(&mut image[other], flow) {
-                *sum -= flow;
+        // Each node hands its share of the right-hand side on to its neighbours.
+        for (node, links, total) in steps() {
+            values[node] = values[node].map(|value| value / total);
+            for (&Link { neighbour, .. }, weight) in links {
+                let neighbour = neighbour as usize;
+                values[neighbour] = array::from_fn(|k| values[neighbour][k] + weight * values[node][k]);
             }
         }
+        let core = &self.elimination.core;
+        let (solution, is_solved) = self.core.solve(core.iter().map(|&node| values[node as usize]).collect(), enough);
+        for (&node, solved) in iter::zip(core, solution) {
+            values[node as usize] = solved;
+        }
+        for (node, links, total) in steps().rev() {
+            for (&Link { neighbour, .. }, weight) in links {
+                values[node] = array::from_fn(|k| values[node][k] + weight / total * values[neighbour as usize][k]);
+            }
+        }
+        center(&mut values);
+        (values, is_solved)
     }
 
     /// The diagonal of the pseudo-inverse, by Cholesky's method. Adding 1/n to every entry makes the
@@ -145,79 +131,33 @@ impl Laplacian {
     }
 }
 
-/// Joins nodes along the heaviest edges into clusters of about four, and leaves the edges between clusters.
-/// Gives each node's cluster, and how many there are.
-fn cluster(nodes: usize, edges: &mut Vec<([u32; 2], f32)>) -> (Vec<u32>, usize) {
-    const USUAL_SIZE: u32 = 4;
-    const NONE: u32 = u32::MAX;
-    edges.sort_unstable_by(|one, other| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0)));
-    let mut parents = vec![NONE; nodes];
-    let mut sizes = Vec::new();
-    // The second pass takes in the nodes whose neighbours were all in full clusters.
-    for most in [USUAL_SIZE, u32::MAX] {
-        for ends in edges.iter().map(|(ends, _)| ends.map(|end| end as usize)) {
-            let parent = match ends.map(|end| parents[end]) {
-                [NONE, NONE] => {
-                    sizes.push(1);
-                    sizes.len() as u32 - 1
-                }
-                [NONE, parent] | [parent, NONE] if sizes[parent as usize] < most => parent,
-                _ => continue,
-            };
-            sizes[parent as usize] += 1;
-            for end in ends {
-                parents[end] = parent;
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_solution_fits_its_system_in_ladders_stars_and_knots() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (reach, extra) in [(1, 0), (3, 400), (299, 30), (299, 400), (299, 4000)] {
+            let mut edges: Vec<_> = (1..300u32).map(|node| [node.saturating_sub(rng.u32(1..=reach)), node]).collect();
+            edges.extend(
+                (0..extra)
+                    .map(|_| rng.u32(1..300))
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .map(|node| [node.saturating_sub(rng.u32(1..=reach)), node]),
+            );
+            let laplacian = Laplacian::new(300, edges.into_iter().map(|ends| (ends, rng.f64() + 0.1)));
+            let mut wanted: Vec<_> = (0..300).map(|_| [rng.f64()]).collect();
+            center(&mut wanted);
+            let (solution, is_solved) = laplacian.solve(wanted.clone(), |_| 1e-20);
+            for ([one, other], weight) in laplacian.edges() {
+                let flow = weight * (solution[one][0] - solution[other][0]);
+                wanted[one][0] -= flow;
+                wanted[other][0] += flow;
             }
+            assert!(is_solved && wanted.iter().all(|[rest]| rest.abs() < 1e-7), "{reach}, {extra}");
+            assert!(reach > 3 || laplacian.elimination.core.len() == 1, "a ladder has a core");
         }
-    }
-    edges.retain_mut(|(ends, _)| {
-        let [one, other] = ends.map(|end| parents[end as usize]);
-        *ends = [one.min(other), one.max(other)];
-        one != other
-    });
-    edges.sort_unstable_by_key(|&(ends, weight)| (ends, weight.to_bits()));
-    // Parallel edges become one, with the sum of their weights.
-    edges.dedup_by(|(ends, weight), (kept_ends, kept_weight)| {
-        let is_parallel = ends == kept_ends;
-        if is_parallel {
-            *kept_weight += *weight;
-        }
-        is_parallel
-    });
-    (parents, sizes.len())
-}
-
-/// A rough solution: the sum of the diagonal's at every level. The clusters carry a correction
-/// across a long, thin graph at once, as when players meet only their equals.
-fn precondition<const K: usize>(levels: &[Level], residual: &[[f64; K]]) -> Vec<[f64; K]> {
-    let [level, coarser @ ..] = levels else { return Vec::new() };
-    let scaled = iter::zip(residual, &level.degrees).map(|(values, degree)| values.map(|value| value / degree));
-    let mut rough: Vec<_> = scaled.collect();
-    let add = |sum: &mut [f64; K], more: [f64; K]| *sum = array::from_fn(|k| sum[k] + more[k]);
-    let mut gathered = vec![[0.0; K]; coarser.first().map_or(0, |next| next.degrees.len())];
-    for (&parent, &values) in iter::zip(&level.parents, residual) {
-        add(&mut gathered[parent as usize], values);
-    }
-    let coarse = precondition(coarser, &gathered);
-    for (values, &parent) in iter::zip(&mut rough, &level.parents) {
-        add(values, coarse[parent as usize]);
-    }
-    rough
-}
-
-fn dot<const K: usize>(one: &[[f64; K]], other: &[[f64; K]]) -> [f64; K] {
-    iter::zip(one, other).fold([0.0; K], |sum, (one, other)| array::from_fn(|k| sum[k] + one[k] * other[k]))
-}
-
-fn add_scaled<const K: usize>(sum: &mut [[f64; K]], scale: [f64; K], more: &[[f64; K]]) {
-    for (sum, more) in iter::zip(sum, more) {
-        *sum = array::from_fn(|k| sum[k] + scale[k] * more[k]);
-    }
-}
-
-fn center<const K: usize>(vector: &mut [[f64; K]]) {
-    let means: [f64; K] = array::from_fn(|k| vector.iter().map(|values| values[k]).sum::<f64>() / vector.len() as f64);
-    for values in vector.iter_mut() {
-        *values = array::from_fn(|k| values[k] - means[k]);
     }
 }

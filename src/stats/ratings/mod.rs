@@ -1,7 +1,9 @@
 //! Ratings for a pool of players, by maximum likelihood on the logistic scale.
 
 mod components;
+mod elimination;
 mod fit;
+mod iterative;
 mod laplacian;
 mod pool;
 

@@ -8,8 +8,10 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
+    rules::board::PlayStatus,
     sort::ColdSort,
     stats::{
+        events::Presumption,
         facts,
         game_log::{Entry, GameLog, pair_up},
         merge::mergeable,
@@ -48,16 +50,21 @@ impl Ratings {
         let plies = facts::book_plies(game);
         let is_set = plies > 0 || game.record.known(Known::Fen).is_some();
         let opening = if is_set { position::key_after(game, plies) } else { None };
-        self.log.add(game, opening.as_deref(), 0);
+        self.log.add(game, opening.as_deref(), Entry::default());
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.log.names()
     }
 
-    pub fn report(&self, has_moves: bool, question: &Question, view: &View<'_>, report: &mut Report) {
+    pub fn report(&self, presumption: Presumption<'_>, question: &Question, view: &View<'_>, report: &mut Report) {
         let names: Vec<_> = self.names().collect();
-        let is_played = |game: &Entry| !(game.is_forfeit && has_moves);
+        let presumes_forfeit = presumption.by_key();
+        let is_played = |game: &Entry| match game.play {
+            PlayStatus::Played => true,
+            PlayStatus::Forfeited => false,
+            PlayStatus::PresumedForfeit => !presumes_forfeit(game.event),
+        };
         let mut players = vec![RatedPlayer::default(); names.len()];
         let encounters = self.encounters(is_played, &mut players);
         let pairs: u64 = encounters.iter().map(|encounter| u64::from(encounter.pairs.count)).sum();
@@ -96,7 +103,7 @@ impl Ratings {
             notes.push(format!("no finite rating fits results that all go one way, as a perfect score: {players}"));
         }
         if forfeits > 0 {
-            notes.push(format!("left out, as forfeited without a move: {}", count(forfeits, "game")));
+            notes.push(format!("left out, as forfeited: {}", count(forfeits, "game")));
         }
         if groups.first().is_some_and(|group| group.len() > LARGEST_EXACT) {
             notes.push(format!("in a group of more than {LARGEST_EXACT} players, errors are estimated by sampling"));
@@ -140,7 +147,7 @@ fn groups(encounters: &[Encounter], players: &mut [RatedPlayer]) -> Vec<Vec<usiz
         let halves = encounter.halves();
         [[one, other], [other, one]].into_iter().zip(halves).filter(|&(_, halves)| halves > 0).map(|(edge, _)| edge)
     });
-    let mut groups = components(players.len(), took_points.collect());
+    let mut groups = components(players.len(), &took_points.collect::<Vec<_>>());
     groups.retain(|group| group.len() > 1);
     groups.cold_sort_by_key(|group| (Reverse(group.len()), group[0]));
     for (number, group) in (1..).zip(&groups) {
@@ -156,7 +163,8 @@ fn groups(encounters: &[Encounter], players: &mut [RatedPlayer]) -> Vec<Vec<usiz
 fn rate(groups: &[Vec<usize>], mut encounters: Vec<Encounter>, players: &mut [RatedPlayer]) -> bool {
     let group_of = |encounter: &Encounter| encounter.players.map(|player| players[player as usize].group);
     encounters.retain(|encounter| matches!(group_of(encounter), [Some(one), Some(other)] if one == other));
-    encounters.sort_unstable_by_key(|encounter| (group_of(encounter), encounter.players));
+    // They are in the order of their players, and nearly all in one group, which a stable sort sees at once.
+    encounters.sort_by_key(|encounter| players[encounter.players[0] as usize].group);
     let by_group: Vec<_> = encounters.chunk_by_mut(|one, next| group_of(one) == group_of(next)).collect();
     let mut is_settled = true;
     for (group, encounters) in groups.iter().zip(by_group) {

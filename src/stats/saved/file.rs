@@ -24,6 +24,8 @@ pub(crate) enum SavedError {
     Newer(u32),
     #[error("these statistics were counted with `{found}`, and cannot be added to those with `{wanted}`")]
     Unlike { found: String, wanted: String },
+    #[error("{0}")]
+    TooMany(String),
 }
 
 /// Statistics that have been read from a file.
@@ -61,8 +63,7 @@ impl Statistics {
         }
         self.budget.reached.extend(saved.bounds_reached);
         self.source.add(saved.source);
-        self.add(saved.counts);
-        Ok(())
+        self.add(saved.counts).map_err(SavedError::TooMany)
     }
 
     pub fn save(&self, mut out: impl io::Write) -> io::Result<()> {

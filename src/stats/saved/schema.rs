@@ -5,9 +5,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::stored::{Bins, Map, Stored, Text, stored_enum, stored_structs};
+use crate::rules::board::PlayStatus;
 use crate::stats::{
-    accuracy, clocks, counts, crosstable, diagrams, game_log, matches, merge, pieces, players, profile, question,
-    ratings, root, score, source, summary, tree,
+    accuracy, clocks, commonest, counts, crosstable, diagrams, events, game_log, matches, merge, pieces, players,
+    profile, question, ratings, root, score, source, summary, tree,
 };
 
 /// The newest version that this release reads, and the one that it writes.
@@ -54,6 +55,7 @@ stored_enum! {
         Names = "names",
         Games = "games",
         MoveOrders = "move-orders",
+        Events = "events",
     }
 }
 
@@ -90,6 +92,19 @@ stored_structs! {
         groups: Map<Counts>,
         #[serde(default)]
         player: Text,
+        #[serde(default)]
+        events: Events,
+    }
+
+    #[derive(Default)]
+    struct Events for events::Events {
+        by_name: Map<EventGames>,
+        games: u64,
+    }
+
+    struct EventGames for events::EventGames {
+        with_moves: u64,
+        bare: u64,
     }
 
     struct Counts for counts::Counts {
@@ -158,7 +173,8 @@ stored_structs! {
         ratings: Bins,
         rulesets: Map<u64>,
         openings: Map<u64>,
-        players: Map<u64>,
+        #[serde(flatten)]
+        players: CommonestPlayers,
         tabiyas as diagrams: Diagrams,
     }
 
@@ -185,7 +201,7 @@ stored_structs! {
     struct Results for profile::Results {
         score: Score,
         rating: Mean,
-        performance: Performance,
+        performance: Performances,
     }
 }
 
@@ -200,9 +216,7 @@ stored_structs! {
         black: Score,
         rating: Mean,
         #[serde(flatten)]
-        played: Performance,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        forfeited: Option<Box<Performance>>,
+        performance: Performances,
     }
 
     struct Crosstable for crosstable::Crosstable {
@@ -210,6 +224,16 @@ stored_structs! {
         nameless: u64,
         #[serde(default)]
         event: Same,
+        #[serde(default)]
+        first_day: Option<u32>,
+        #[serde(default)]
+        left_out: Examples,
+    }
+
+    #[derive(Default)]
+    struct Examples for merge::Examples {
+        first: Vec<String>,
+        count: u64,
     }
 
     #[derive(Default)]
@@ -224,11 +248,15 @@ stored_structs! {
         #[serde(default)]
         forfeits: Map<Score>,
         #[serde(default)]
+        marked_forfeits: Map<Score>,
+        #[serde(default)]
         byes: Score,
         #[serde(default)]
         rating: Mean,
         #[serde(default)]
         colors: Vec<Score>,
+        #[serde(default)]
+        presumed_colors: Vec<Score>,
         #[serde(default)]
         rounds: Map<Round>,
     }
@@ -238,6 +266,52 @@ stored_structs! {
         opponent: Text,
         with_black: u64,
         forfeits: u64,
+        #[serde(default)]
+        marked_forfeits: u64,
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct CommonestPlayers {
+    players: Map<u64>,
+    #[serde(default)]
+    players_shortfall: u64,
+}
+
+impl Stored<commonest::Commonest> for CommonestPlayers {
+    fn store(counter: &commonest::Commonest) -> CommonestPlayers {
+        CommonestPlayers { players: Stored::store(&counter.counts), players_shortfall: counter.shortfall }
+    }
+
+    fn load(self) -> commonest::Commonest {
+        commonest::Commonest { counts: self.players.load(), shortfall: self.players_shortfall, ..Default::default() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Performances {
+    #[serde(flatten)]
+    played: Performance,
+    /// The presumed forfeits of no known event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forfeited: Option<Performance>,
+    /// The others, by their events.
+    #[serde(default, skip_serializing_if = "Map::is_empty")]
+    presumed: Map<Performance>,
+}
+
+impl Stored<score::Performances> for Performances {
+    fn store(counter: &score::Performances) -> Performances {
+        let mut presumed: Map<_> =
+            counter.presumed.as_ref().map(|all| Stored::store(&all.by_event)).unwrap_or_default();
+        Performances { played: Stored::store(&counter.played), forfeited: presumed.shift_remove(""), presumed }
+    }
+
+    fn load(mut self) -> score::Performances {
+        self.presumed.extend(self.forfeited.map(|forfeited| ("".into(), forfeited)));
+        let by_event = (!self.presumed.is_empty()).then(|| self.presumed.load());
+        let presumed = by_event.map(|by_event| Box::new(score::PresumedForfeits { by_event }));
+        score::Performances { played: self.played.load(), presumed }
     }
 }
 
@@ -356,20 +430,37 @@ stored_structs! {
     }
 }
 
-/// White, Black, White's half points, 1 for a forfeit, the round, the opening and the moves. It is an array, since
-/// the names of the fields would be most of the file.
-type LoggedGame = (u32, u32, Option<u8>, u8, u32, u64, u64);
+/// White, Black, White's half points, how it was played, the round, the opening and the moves; and where there is
+/// either, its event and its start. It is an array, since the names of the fields would be most of the file.
+#[derive(Serialize, Deserialize)]
+struct LoggedGame(
+    u32,
+    u32,
+    Option<u8>,
+    u8,
+    u32,
+    u64,
+    u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")] Option<(u32, u32)>,
+);
+
+/// By their numbers in a [`LoggedGame`].
+const PLAYS: [PlayStatus; 3] = [PlayStatus::Played, PlayStatus::PresumedForfeit, PlayStatus::Forfeited];
 
 impl Stored<game_log::Entry> for LoggedGame {
     fn store(game: &game_log::Entry) -> LoggedGame {
         let [white, black] = game.players;
-        (white, black, game.halves, game.is_forfeit.into(), game.round, game.opening, game.moves)
+        let play = PLAYS.iter().position(|&play| play == game.play).unwrap_or_default() as u8;
+        let more = Some((game.event, game.start)).filter(|&more| more != (0, 0));
+        LoggedGame(white, black, game.halves, play, game.round, game.opening, game.moves, more)
     }
 
     fn load(self) -> game_log::Entry {
-        let (white, black, halves, forfeit, round, opening, moves) = self;
+        let LoggedGame(white, black, halves, play, round, opening, moves, more) = self;
         let halves = halves.filter(|&halves| halves <= 2);
-        game_log::Entry { players: [white, black], halves, is_forfeit: forfeit != 0, round, opening, moves }
+        let play = PLAYS.get(usize::from(play)).copied().unwrap_or(PlayStatus::Forfeited);
+        let (event, start) = more.unwrap_or_default();
+        game_log::Entry { players: [white, black], halves, play, event, start, round, opening, moves }
     }
 }
 

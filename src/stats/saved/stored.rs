@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use indexmap::IndexMap;
 
-use crate::stats::merge::{First, Histogram, Named};
+use crate::stats::merge::{First, Histogram, Least, Named};
 
 /// The form that the counter `C` has in a file.
 pub(super) trait Stored<C> {
@@ -132,6 +132,16 @@ impl Stored<First> for Text {
 
     fn load(self) -> First {
         First(self)
+    }
+}
+
+impl Stored<Least> for Option<u32> {
+    fn store(counter: &Least) -> Option<u32> {
+        counter.0
+    }
+
+    fn load(self) -> Least {
+        Least(self)
     }
 }
 

@@ -3,6 +3,7 @@
 mod fast_path;
 mod memos;
 mod old_words;
+mod ruling;
 mod spaced;
 mod tags;
 mod variations;
@@ -11,7 +12,7 @@ use memchr::memmem;
 
 pub(super) use self::memos::Memos;
 use super::{
-    GAME_BREAK, Known, MOST_FAULTS, SyntaxError, Token, TokenKind, comment,
+    GAME_BREAK, MOST_FAULTS, SyntaxError, Token, TokenKind, comment,
     comment::CommentEnd,
     entry::{Entry, RecordBuffers},
     grammar,
@@ -370,7 +371,7 @@ impl<'a> GameLexer<'a> {
             self.parts.tokens.truncate(self.open[0].token);
         }
         if self.entry.marker.is_none() {
-            self.take_double_forfeit();
+            self.take_ruling();
             self.seek_result_in_comment();
         }
         let mut entry = self.entry;
@@ -395,26 +396,6 @@ impl<'a> GameLexer<'a> {
         {
             let message = "`;` makes the rest of its line a comment, and the result with it";
             self.syntax_error(Code::RunawayComment, Span { end: span.start + 1, ..span }, message);
-        }
-    }
-
-    /// A last `0-0` is a result, not castling, if the Result tag says so or no move comes before it.
-    fn take_double_forfeit(&mut self) {
-        let tags = &self.parts.tags[self.entry.tags.start..];
-        let tokens = &self.parts.tokens[self.entry.tokens.start..];
-        let tag = |known: Known| tags.get(usize::from(self.entry.first_tags[known as usize]));
-        let Some((last, before)) = tokens.split_last().filter(|(last, _)| &self.text[last.span.range()] == b"0-0")
-        else {
-            return;
-        };
-        let declared = tag(Known::Result).is_some_and(|tag| &self.text[tag.value.range()] == b"0-0");
-        let alone = tag(Known::Fen).is_none()
-            && last.number == 0
-            && before.iter().all(|token| token.kind == TokenKind::Comment);
-        let in_main_line = self.searched < self.parts.tokens.len();
-        if (declared || alone) && in_main_line {
-            self.entry.marker = Some((Marker { outcome: None, standard: false }, last.span));
-            self.parts.tokens.pop();
         }
     }
 }
