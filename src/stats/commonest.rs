@@ -1,6 +1,9 @@
 //! Counts of names in bounded memory, which keep the commonest names however late they come.
 
-use super::merge::{Budget, Merge, Named};
+use super::{
+    merge::{Budget, Merge, Named},
+    report::Section,
+};
 
 /// When it is full, it forgets the rarer half of its names.
 #[derive(Default)]
@@ -10,6 +13,14 @@ pub(super) struct Commonest {
     pub shortfall: u64,
     /// The rows that its names take. Only merging keeps this up.
     pub rows: u64,
+}
+
+impl Commonest {
+    /// The `most` commonest, of those that are commoner than any forgotten name can be.
+    pub fn section(&self, most: usize, whole: u64) -> Section {
+        let certain = self.counts.iter().filter(|&(_, &count)| count > self.shortfall).count();
+        self.counts.section(most.min(certain), whole)
+    }
 }
 
 impl Merge for Commonest {

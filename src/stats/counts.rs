@@ -130,7 +130,7 @@ impl Counts {
             ReportKind::Crosstable => or_empty(&self.crosstable, |counts| counts.report(presumption, view, report)),
             ReportKind::Openings => or_empty(&self.tree, |counts| counts.report(question, view, report)),
             ReportKind::Pieces => or_empty(&self.pieces, |counts| counts.report(view, report)),
-            ReportKind::Match => or_empty(&self.matches, |counts| counts.report(player, view, report)),
+            ReportKind::Match => or_empty(&self.matches, |counts| counts.report(presumption, player, view, report)),
             ReportKind::Accuracy => or_empty(&self.accuracy, |counts| counts.report(view, report)),
             ReportKind::Clocks => or_empty(&self.clocks, |counts| counts.report(view, report)),
             ReportKind::Ratings => or_empty(&self.ratings, |counts| counts.report(presumption, question, view, report)),

@@ -9,7 +9,7 @@ use super::{
     facts,
     merge::{Named, mergeable},
 };
-use crate::{game::replay::Game, query::Field};
+use crate::{game::replay::Game, query::Field, rules::board::PlayStatus};
 
 /// `Round 3`, in the languages of the usual pairing programs.
 const ROUND: &str = r"(?i:round|rd\.?|runde|ronde|ronda|rodada|turno) ?([0-9]{1,3})";
@@ -99,10 +99,14 @@ impl<'a> Presumption<'a> {
         if all().next().is_some() { surplus >= 0 } else { self.has_moves }
     }
 
-    /// The same for the event with a [`key`].
-    pub fn by_key(self) -> impl Fn(u32) -> bool + use<'a> {
+    /// Says whether a game of a log was played, given the [`key`] of its event.
+    pub fn is_played(self) -> impl Fn(PlayStatus, u32) -> bool + use<'a> {
         let known: foldhash::HashMap<_, _> =
             self.events.by_name.iter().map(|(name, _)| (key(name), self.holds_in(name))).collect();
-        move |event| known.get(&event).copied().unwrap_or(self.has_moves)
+        move |play, event| match play {
+            PlayStatus::Played => true,
+            PlayStatus::Forfeited => false,
+            PlayStatus::PresumedForfeit => !known.get(&event).copied().unwrap_or(self.has_moves),
+        }
     }
 }

@@ -91,14 +91,6 @@ pub(super) fn family(opening: &str) -> &str {
     opening.split([':', ',']).next().unwrap_or(opening).trim()
 }
 
-/// What a game's group is called. Empty where the field is unknown.
-pub(super) fn label(game: &Game<'_>, field: &Field) -> String {
-    match field {
-        Field::Termination => termination(game).unwrap_or_default().into_owned(),
-        _ => field.of(game).to_string(),
-    }
-}
-
 /// How a game ended: the first of these that can be said.
 pub(super) enum GameEnd {
     /// An invalid game's last legal position is not its end.
@@ -144,7 +136,7 @@ impl GameEnd {
 }
 
 /// Chess.com writes "NAME won on time". Without the name, such games can be counted together.
-fn termination<'a>(game: &Game<'a>) -> Option<Cow<'a, str>> {
+pub(super) fn termination<'a>(game: &Game<'a>) -> Option<Cow<'a, str>> {
     let text = text(game, &Field::Termination)?;
     match text.rfind(" won ") {
         Some(at) => Some(text[at + 1..].to_owned().into()),

@@ -44,6 +44,12 @@ pub(super) struct Entry {
 pub(super) const NAMED_ROUND: u32 = 1 << 31;
 
 impl Entry {
+    /// A test of whether a game was played.
+    pub fn is_played_by(presumption: events::Presumption<'_>) -> impl Fn(&Entry) -> bool {
+        let is_played = presumption.is_played();
+        move |game| is_played(game.play, game.event)
+    }
+
     /// The two players in the order of their indices.
     pub fn pairing(&self) -> [u32; 2] {
         let [white, black] = self.players;

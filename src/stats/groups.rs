@@ -1,7 +1,7 @@
 //! The groups of a report: the games that share the values of one field or of several.
 
 use super::{
-    facts,
+    events, facts,
     merge::Named,
     report::{Cell, Label},
 };
@@ -51,10 +51,9 @@ impl Grouping {
     /// The name of a game's group.
     pub(super) fn of(&self, game: &Game<'_>) -> String {
         match &self.0[..] {
-            [only] => facts::label(game, only),
+            [only] => label(game, only),
             fields => {
-                let values: Vec<_> =
-                    fields.iter().map(|field| facts::label(game, field).replace(SEPARATOR, " ")).collect();
+                let values: Vec<_> = fields.iter().map(|field| label(game, field).replace(SEPARATOR, " ")).collect();
                 values.join(SEPARATOR)
             }
         }
@@ -115,6 +114,15 @@ impl Grouping {
     }
 }
 
+/// What a game's group is called. Empty where the field is unknown.
+fn label(game: &Game<'_>, field: &Field) -> String {
+    match field {
+        Field::Event => events::name(game).into_owned(),
+        Field::Termination => facts::termination(game).unwrap_or_default().into_owned(),
+        _ => field.of(game).to_string(),
+    }
+}
+
 fn is_scale(field: &Field) -> bool {
     field.value_type() == Type::Integer || matches!(field, Field::Date | Field::Month)
 }
@@ -123,6 +131,7 @@ fn cell(field: &Field, value: &str) -> Cell {
     match field.value_type() {
         _ if value.is_empty() => Cell::Null,
         Type::Integer => value.parse().ok().map(Cell::Integer).into(),
+        Type::Real => value.parse().ok().map(Cell::Decimal).into(),
         Type::Boolean => Cell::Boolean(value == "true"),
         _ => value.into(),
     }

@@ -7,6 +7,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::{
     elo::Estimate,
+    events::Presumption,
     facts::{self, GameEnd},
     game_log::{Entry, GameLog, NAMED_ROUND, pair_up},
     match_side::{Reason, side, start_time},
@@ -20,10 +21,7 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
-    rules::{
-        board::{Color, PlayStatus},
-        engine::Kind,
-    },
+    rules::{board::Color, engine::Kind},
     sort::ColdSort,
     words::{count, excerpt, setting},
 };
@@ -58,8 +56,9 @@ impl Matches {
     }
 
     /// The figures are those of `player`, or else of whoever had White first.
-    pub fn report(&self, player: Option<&str>, view: &View<'_>, report: &mut Report) {
+    pub fn report(&self, presumption: Presumption<'_>, player: Option<&str>, view: &View<'_>, report: &mut Report) {
         let names = self.log.names().collect::<Vec<_>>();
+        let is_played = Entry::is_played_by(presumption);
         let mut matches = Vec::new();
         self.log.each_pairing(|_, games| {
             let first = self.log.games.element_offset(games[0]);
@@ -67,8 +66,10 @@ impl Matches {
             let (own, reason) = asked.map_or_else(|| side(games), |asked| (asked, Reason::Asked));
             let mut players = games[0].players;
             players.cold_sort_by_key(|&index| index != own);
-            matches
-                .push((first, Match { reason, ..Match::of(own, players.map(|index| names[index as usize]), games) }));
+            matches.push((
+                first,
+                Match { reason, ..Match::of(own, players.map(|index| names[index as usize]), games, &is_played) },
+            ));
         });
         matches.cold_sort_by_key(|&(first, _)| first);
         let nothing = Match::default();
@@ -126,7 +127,7 @@ fn hash_of_moves(game: &Game<'_>) -> u64 {
 struct Match<'a> {
     names: Option<[&'a str; 2]>,
     reason: Reason,
-    /// Games that are marked as not played.
+    /// Games that were not played.
     forfeits: u64,
     /// Games, by half points.
     trinomial: [u64; 3],
@@ -163,9 +164,9 @@ impl<'a> Match<'a> {
     const SPRT_FIGURES: [(&'static str, &'static str); 4] =
         [("llr", "LLR"), ("llr_lower", "H0 at"), ("llr_upper", "H1 at"), ("sprt", "SPRT")];
 
-    fn of(player: u32, names: [&'a str; 2], games: &mut [&Entry]) -> Match<'a> {
+    fn of(player: u32, names: [&'a str; 2], games: &mut [&Entry], is_played: impl Fn(&Entry) -> bool) -> Match<'a> {
         let mut result = Match { names: Some(names), ..Match::default() };
-        result.forfeits = games.iter().filter(|game| game.play == PlayStatus::Forfeited).count() as u64;
+        result.forfeits = games.iter().filter(|game| !is_played(game)).count() as u64;
         let mut seen = HashMap::default();
         for game in games.iter().filter(|game| game.moves != 0) {
             let original = seen.insert(game.moves, game.round);
@@ -173,7 +174,7 @@ impl<'a> Match<'a> {
             result.first_repeat = result.first_repeat.or(original.map(|original| [game.round, original]));
         }
         pair_up(games, |game, partner| {
-            let played = [Some(game), partner].map(|game| game.filter(|game| game.play != PlayStatus::Forfeited));
+            let played = [Some(game), partner].map(|game| game.filter(|game| is_played(game)));
             let halves = played.map(|game| game?.halves_of(player).map(usize::from));
             for halves in halves.into_iter().flatten() {
                 result.trinomial[halves] += 1;

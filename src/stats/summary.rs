@@ -185,7 +185,7 @@ impl Summary {
         let shortfall = self.players.shortfall;
         if shortfall > 0 {
             report.notes.push(format!(
-                "the rarest players were forgotten to save memory, so a player's count may be short by up to {}; {} makes room",
+                "the rarest players were forgotten to save memory, so counts may be short by up to {}, and only those with more are listed; {} makes room",
                 count(shortfall, "game"),
                 option("max_rows")
             ));
@@ -205,7 +205,7 @@ impl Summary {
         report.section("rulesets", "Rulesets", self.rulesets.section(short, games));
         report.section("openings", "", self.openings.section(long, games));
         report.section("opening_families", title("Openings"), families.section(long, games));
-        report.section("players", title("Players"), self.players.counts.section(long, games));
+        report.section("players", title("Players"), self.players.section(long, games));
         report.section("faults", "Faults", self.faults.section(short, faults));
     }
 }

@@ -114,7 +114,7 @@ fn games_pair_by_round_as_they_finish_and_repeats_are_counted() {
     let pgn: String = finished
         .into_iter()
         .chain(lone)
-        .map(|(n, white, black, result)| game(n, white, black, result, "1. e4"))
+        .map(|(n, white, black, result)| game(n, white, black, result, "1. e4 e5"))
         .collect();
     let report = figures(&["--report", "match"], &pgn);
     assert_eq!(

@@ -73,7 +73,7 @@ def coverage(adli: str, players: int, opening_bias: float) -> float:
             score += tilt * min(score, 1 - score)
             draws = min(score, 1 - score)
             result = chance.choices(list(WHITE_POINTS), (score - draws / 2, draws, 1 - score - draws / 2))[0]
-            games.append(f'[Round "{number}"]\n[White "{white}"]\n[Black "{black}"]\n\n1. e4 {result}\n\n')
+            games.append(f'[Round "{number}"]\n[White "{white}"]\n[Black "{black}"]\n\n1. e4 e5 {result}\n\n')
     command = [adli, "stats", "--report", "ratings", "--format", "json", "--quiet"]
     rows = json.loads(subprocess.run(command, input="".join(games).encode(), check=True, stdout=subprocess.PIPE).stdout)
     mean = statistics.mean(ratings)

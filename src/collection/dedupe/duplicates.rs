@@ -118,7 +118,9 @@ impl Duplicates {
                 let keys = &fuzzy_keys[entry.game as usize];
                 let is_kept = keepers[entry.game as usize] == entry.game;
                 entry.group = keys.groups[search].filter(|_| is_kept).map_or(NO_GROUP, u64::from);
-                entry.facts.set_initials([0, 1].map(|side| if sides[side] { keys.initials[side] } else { 0 }));
+                entry
+                    .facts
+                    .set_given_names([0, 1].map(|side| if sides[side] { keys.given_names[side] } else { [0; 2] }));
             }
             find(&mut entries, &rows, &mut reader, &mut keepers)?;
         }

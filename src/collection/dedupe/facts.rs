@@ -14,7 +14,7 @@ const ADDRESS_TAGS: [&str; 3] = ["GameURL", "Link", "Site"];
 /// Masters repeat known lines to the end, so a game of fewer plies than this may well be played twice.
 const LONG_GAME: usize = 40;
 
-pub(super) const FACTS: usize = 17;
+pub(super) const FACTS: usize = 19;
 
 // The facts that have rules of their own.
 const RESULT: FactSet = 1;
@@ -50,13 +50,14 @@ impl Facts {
         let [event, site] = [Field::Event, Field::Site].map(|field| place(field.of(game).text()?));
         let facts = [
             result, year, month, day, round, board, start, end, high, low, white, black, task, event, site, None, None,
+            None, None,
         ];
         Facts(facts.map(|fact| fact.map_or(UNKNOWN, |fact| fact.saturating_add(1))))
     }
 
-    /// The last two facts are the players' initials, where those are to count.
-    pub fn set_initials(&mut self, initials: [u32; 2]) {
-        self.0[FACTS - 2..].copy_from_slice(&initials);
+    /// The last four facts are of the players' given names, where those are to count.
+    pub fn set_given_names(&mut self, names: [[u32; 2]; 2]) {
+        self.0[FACTS - 4..].copy_from_slice(names.as_flattened());
     }
 
     /// Whether no fact tells the two apart.

@@ -11,6 +11,7 @@ use crate::{
         replay::Game,
     },
     query::Field,
+    rules::board::PlayStatus,
     scan::Product,
 };
 
@@ -58,7 +59,7 @@ pub(super) struct Quality {
     pub tags: u8,
 }
 
-/// Twice the comments, NAGs, variations and moves in them, plus one if no repair has left a comment.
+/// Twice the comments, NAGs, variations, moves in them and marks of a forfeit, plus one if no repair has left a comment.
 /// They share a number because a [`Quality`] is kept for every game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Annotations(pub u16);
@@ -68,7 +69,8 @@ impl Annotations {
         let record = &game.record;
         let comments = record.tokens.iter().filter(|token| token.kind == TokenKind::Comment);
         let repairs = comments.filter(|token| record.comment(token).starts_with(REPAIR_NOTE)).count();
-        let annotations = record.tokens.len().saturating_sub(game.plies() as usize + repairs);
+        let is_marked = game.scored().is_some_and(|result| result.play == PlayStatus::Forfeited);
+        let annotations = record.tokens.len().saturating_sub(game.plies() as usize + repairs) + usize::from(is_marked);
         Annotations((2 * annotations + usize::from(repairs == 0)).try_into().unwrap_or(u16::MAX))
     }
 

@@ -6,7 +6,7 @@ use crate::{
     collection::{
         hash::hash,
         normalize,
-        person::{NameReading, is_unknown, sound},
+        person::{NameReading, is_initial, is_unknown, sound},
     },
     game::replay::Game,
     query::Field,
@@ -20,8 +20,9 @@ pub(super) const SEARCHES: [([bool; 2], usize); 4] =
 pub(super) struct FuzzyKeys {
     /// For each search, a hash that copies share. None if the game takes no part in it.
     pub groups: [Option<std::num::NonZeroU64>; SEARCHES.len()],
-    /// Of each player's first given name, which tells relatives apart. 0 if there is none.
-    pub initials: [u32; 2],
+    /// Each player's initial, which tells relatives apart; and where no moves bear witness, a hash of the whole first name.
+    /// 0 if there is none.
+    pub given_names: [[u32; 2]; 2],
 }
 
 impl FuzzyKeys {
@@ -45,10 +46,11 @@ impl FuzzyKeys {
                 None => None,
             }
         });
-        FuzzyKeys {
-            groups,
-            initials: names.map(|name| name.and_then(|name| name.given.chars().next()).map_or(0, u32::from)),
-        }
+        let given = |name: NameReading| {
+            let whole = name.given_names().next().filter(|first| moves.is_empty() && !is_initial(first));
+            [name.given.chars().next().map_or(0, u32::from), whole.map_or(0, |first| hash(first) as u32)]
+        };
+        FuzzyKeys { groups, given_names: names.map(|name| name.map(given).unwrap_or_default()) }
     }
 }
 

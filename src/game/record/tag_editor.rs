@@ -91,13 +91,10 @@ impl<'a> TagEditor<'a> {
             tags.iter().find(|tag| tag.known == Some(Known::Result)).and_then(|tag| text.new.get(tag.value.range()));
         let result =
             result.filter(|&new| record.value(Known::Result).as_deref() != Some(new)).and_then(result::tag_value);
-        let marker =
-            record.marker().map(|(marker, span)| match result.filter(|new| new.outcome() != marker.outcome()) {
-                Some(new) => {
-                    (Marker::standard(new.outcome()), text.replace(span.range(), Outcome::marker(new.outcome())))
-                }
-                None => (marker, text.span(span)),
-            });
+        let marker = record.marker().map(|(marker, span)| match result.filter(|new| new.result != marker.result) {
+            Some(new) => (Marker::standard(new.outcome()), text.replace(span.range(), Outcome::marker(new.outcome()))),
+            None => (marker, text.span(span)),
+        });
         // A removed tag takes its line break with it, which may lie past the old start of the movetext.
         let movetext = record.movetext_start().max(end);
         Some(text.into_record(record, tags, movetext, marker))

@@ -154,6 +154,7 @@ impl<'b> Record<'b> {
         let marked = self.marker().and_then(|(marker, _)| marker.result);
         match (tagged, marked) {
             (Some(tagged), Some(marked)) if tagged.outcome().is_none() && marked.outcome().is_some() => Some(marked),
+            (Some(tagged), Some(marked)) if tagged.halves == marked.halves && marked.is_forfeit() => Some(marked),
             _ => tagged.or(marked),
         }
     }

@@ -112,7 +112,7 @@ pub(crate) fn tag_value(text: &str) -> Option<Marker> {
     if let Some(&(_, outcome)) = STANDARD.iter().find(|(spelling, _)| *spelling == text) {
         return Some(Marker::standard(outcome));
     }
-    let result = match text.trim() {
+    let result = match text.replace('\u{A0}', " ").trim() {
         // Dashes alone fill an empty cell.
         "" | "?" | "--" => None,
         "=-=" | "=" | "draw" | "Draw" => Some(Outcome::Draw.into()),
@@ -132,9 +132,10 @@ pub(crate) fn play_in_termination(text: &str) -> Option<PlayStatus> {
     if text.eq_ignore_ascii_case("normal") {
         return Some(PlayStatus::Played);
     }
-    let has = |word: &str| text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
     // Chess.com starts with the winner's name, which may have any word in it.
-    let says_forfeit = has(FORFEIT) && !DURING_PLAY.into_iter().any(has) && (!has(" won ") || has(" by forfeit"));
+    let how = text.rsplit(" won ").next().unwrap_or(text);
+    let has = |word: &str| how.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()));
+    let says_forfeit = has(FORFEIT) && !DURING_PLAY.into_iter().any(has);
     (says_forfeit || UNPLAYED.iter().any(|word| word.eq_ignore_ascii_case(text))).then_some(PlayStatus::Forfeited)
 }
 
@@ -155,6 +156,7 @@ mod tests {
             ("- - +", "-/+"),
             ("--+", "-/+"),
             ("0F-1F", "-/+"),
+            ("1-0\u{A0}ff", "+/-"),
             ("1-0 (forfeit)", "+/-"),
             ("- - -", "-/-"),
             ("-:-", "-/-"),
@@ -177,7 +179,7 @@ mod tests {
             ("forfeiter won by resignation", None),
             ("Abandoned", None),
             ("Forfeit", Some(PlayStatus::Forfeited)),
-            ("White won by forfeit", Some(PlayStatus::Forfeited)),
+            ("Timeless won by forfeit", Some(PlayStatus::Forfeited)),
             ("Normal", Some(PlayStatus::Played)),
         ];
         for (text, expected) in cases {

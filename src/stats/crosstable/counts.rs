@@ -65,11 +65,13 @@ impl Crosstable {
             self.nameless += 1;
             return self.left_out.add(|| facts::describe(game));
         }
-        if result.is_none() && (!has_bye || game.has(Code::BadResultTag)) {
+        // One who was not paired has no result to lack.
+        let is_unpaired = || game.tags().any(|(_, value)| value.to_ascii_lowercase().ends_with("paired"));
+        if result.is_none() && (!(has_bye && is_unpaired()) || game.has(Code::BadResultTag)) {
             self.left_out.add(|| facts::describe(game));
         }
         let event = events::name(game);
-        if !event.is_empty() {
+        if !event.is_empty() || facts::text(game, &Field::Event).is_some() {
             self.event.add(&event);
         }
         self.first_day.add(day(game));

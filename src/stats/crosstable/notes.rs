@@ -54,6 +54,9 @@ pub(super) fn notes(event: &Event<'_>) -> Vec<String> {
     } else if event.system == System::Unknown {
         notes.extend(doubt_of_rounds(event));
     }
+    if let Some(first @ 2..) = event.rounds().and_then(|rounds| rounds.first().copied()) {
+        notes.push(format!("these games start at round {first}, so these are not the standings of the whole event"));
+    }
     let is_absent = |turns: &Vec<Turn<'_>>| turns.iter().any(|turn| turn.kind == TurnKind::Absent);
     let absent = table.entrants.iter().filter_map(|(_, entrant)| event.turns(entrant)).filter(is_absent).count();
     if absent > 0 {

@@ -58,8 +58,10 @@ impl Crosstable {
         };
         let rows = standings.iter().map(|standing| columns.iter().map(|(_, cell)| cell(standing)).collect());
         let mut table = view.table(columns.iter().map(|(label, _)| label.clone()), rows);
+        let has_value = |tiebreak: &Tiebreak| standings.iter().any(|standing| standing.value(*tiebreak).is_some());
+        let with_values: Vec<_> = tiebreaks.iter().copied().filter(has_value).collect();
         table.legend.extend(legend(&event, &standings).map(String::from));
-        table.legend.push(notes::legend(&event, tiebreaks));
+        table.legend.push(notes::legend(&event, &with_values));
         report.table("standings", "Standings", table);
         if view.medium == Medium::Program {
             let shown = &standings[..standings.len().min(view.table_rows())];

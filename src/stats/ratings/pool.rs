@@ -8,7 +8,6 @@ use super::{
 };
 use crate::{
     game::{record::Known, replay::Game},
-    rules::board::PlayStatus,
     sort::ColdSort,
     stats::{
         events::Presumption,
@@ -59,14 +58,9 @@ impl Ratings {
 
     pub fn report(&self, presumption: Presumption<'_>, question: &Question, view: &View<'_>, report: &mut Report) {
         let names: Vec<_> = self.names().collect();
-        let presumes_forfeit = presumption.by_key();
-        let is_played = |game: &Entry| match game.play {
-            PlayStatus::Played => true,
-            PlayStatus::Forfeited => false,
-            PlayStatus::PresumedForfeit => !presumes_forfeit(game.event),
-        };
+        let is_played = Entry::is_played_by(presumption);
         let mut players = vec![RatedPlayer::default(); names.len()];
-        let encounters = self.encounters(is_played, &mut players);
+        let encounters = self.encounters(&is_played, &mut players);
         let pairs: u64 = encounters.iter().map(|encounter| u64::from(encounter.pairs.count)).sum();
         let groups = groups(&encounters, &mut players);
         let is_settled = rate(&groups, encounters, &mut players);
