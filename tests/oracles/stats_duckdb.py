@@ -17,14 +17,16 @@ import duckdb
 ROOT = Path(__file__).resolve().parents[2]
 
 COLUMNS = "ruleset,valid,year,white,black,result,white_elo,black_elo,eco,opening,termination,plies,ending,claims"
-COLUMNS += ",tag.FEN"
+COLUMNS += ",event,tag.FEN"
 
 VIEWS = """
 create view scored as
     select *, case result when '1-0' then 1 when '1/2-1/2' then 0.5 when '0-1' then 0 end::double as points,
         case when valid and ending is null and result = '1/2-1/2' then split_part(claims, ' ', 1) end as claim,
         valid and plies < 2 and result in ('1-0', '0-1') and termination is distinct from 'Normal'
-            and "tag.FEN" is null as is_forfeit
+            and "tag.FEN" is null
+            and 2 * count(*) filter (plies = 0 and result <> '*') over (partition by event)
+                <= count(*) filter (result <> '*') over (partition by event) as is_forfeit
     from games;
 create view sides as
     select * replace (case when not is_forfeit then their_elo end as their_elo) from (
