@@ -49,6 +49,8 @@
 // The lower floors hold much that only the command calls.
 #![cfg_attr(not(all(feature = "cli", feature = "parquet", feature = "compression")), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "tools")]
+mod analysis;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -56,6 +58,8 @@ pub mod cli;
 mod collection;
 mod formats;
 mod game;
+#[cfg(feature = "tools")]
+mod pool;
 #[cfg(test)]
 mod properties;
 mod query;
@@ -97,7 +101,8 @@ pub use scan::{Error, ReadOptions, Reader, Scan, Table};
 pub use tensors::{Numbers, Tensor, TensorBatch, Tensors};
 #[cfg(feature = "tools")]
 pub use tools::{
-    Drawing, Duplicate, DuplicateOptions, FixOptions, Remark, RepairCounts, SolveOptions, Solved, Stats, StatsOptions,
+    AnalyseOptions, Drawing, Duplicate, DuplicateOptions, FixOptions, Remark, RepairCounts, SolveOptions, Solved,
+    Stats, StatsOptions,
 };
 
 /// The examples of the manual's page for Rust run as tests.

@@ -36,6 +36,22 @@ pub(crate) fn setting(name: &str, value: impl Display) -> String {
     }
 }
 
+/// A word as a shell must be given it.
+pub(crate) fn shell_word(word: &str) -> Cow<'_, str> {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "+-./:@_".contains(c));
+    if is_plain { word.into() } else { in_quotes(word).into() }
+}
+
+/// The same, but always in quotes.
+pub(crate) fn in_quotes(word: &str) -> String {
+    format!("'{}'", word.replace('\'', r"'\''"))
+}
+
+/// A path's last part, which gives away no folder.
+pub(crate) fn file_name(path: &str) -> &str {
+    path.rsplit(std::path::is_separator).next().unwrap_or(path)
+}
+
 /// "a", "a and b", "a, b and c".
 pub(crate) fn list<T: Display>(items: impl IntoIterator<Item = T>, conjunction: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();

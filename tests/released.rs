@@ -223,7 +223,8 @@ fn options(read: adli::ReadOptions, error: adli::Error) {
     let _: [Text; 4] = [read.filter, read.player, read.rules, read.default_rules];
     let _: [Text; 5] = [read.from_format, read.from_columns, read.from_letters, read.from_notation, read.encoding];
     let _: (Option<u64>, Option<f64>, u64, Option<NonZeroUsize>) = (read.limit, read.sample, read.seed, read.threads);
-    let _: (Option<PathBuf>, [Vec<PathBuf>; 2]) = (read.aliases, [read.openings, read.rules_path]);
+    let _: (Option<PathBuf>, [Vec<PathBuf>; 3]) = (read.aliases, [read.openings, read.repertoire, read.rules_path]);
+    let _: Vec<String> = read.player_names;
     match error {
         adli::Error::Option { name, message, .. } => drop::<(&'static str, String)>((name, message)),
         adli::Error::Request(message) => drop::<String>(message),
@@ -237,8 +238,8 @@ fn options(read: adli::ReadOptions, error: adli::Error) {
 #[expect(dead_code)]
 mod tools {
     use adli::{
-        Drawing, Duplicate, DuplicateOptions, Error, FixOptions, Remark, RepairCounts, SolveOptions, Solved, Stats,
-        StatsOptions,
+        AnalyseOptions, Drawing, Duplicate, DuplicateOptions, Error, FixOptions, Remark, RepairCounts, SolveOptions,
+        Solved, Stats, StatsOptions,
     };
 
     use super::{Arc, AtomicBool, ControlFlow, Game, PathBuf, Position, Scan, io};
@@ -251,6 +252,13 @@ mod tools {
         let _: [bool; 2] = [FixOptions::default().guess, remark.is_change];
         let _: ([String; 2], [u64; 2]) = ([remark.file, remark.message], [remark.line, remark.column]);
         let _: [u64; 5] = [counts.games, counts.repaired, counts.changes, counts.guesses, counts.invalid];
+    }
+
+    fn analyse() {
+        let AnalyseOptions { engine, nodes, depth, movetime, engine_options, .. } = AnalyseOptions::default();
+        let _: (PathBuf, Vec<String>) = (engine, engine_options);
+        let _: (Option<u64>, Option<u32>, Option<std::time::Duration>) = (nodes, depth, movetime);
+        let _: fn(&Scan, &AnalyseOptions, fn(adli::OwnedGame) -> ControlFlow<()>) -> Result<(), Error> = Scan::analyse;
     }
 
     fn stats() {

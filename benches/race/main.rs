@@ -1,5 +1,6 @@
 //! Races adli against its peers, in turns, in one run. `docs/performance.md` has the method.
 
+mod engines;
 mod input;
 mod measure;
 mod slips;
@@ -84,6 +85,8 @@ enum Race {
     Archive,
     /// Ratings of two million generated games, and of ladders
     Ratings,
+    /// `analyse` with one engine and with two; it needs `stockfish` on the path
+    Engines,
     /// 5,000 games against a master of a million, beside `check` of the master
     Master,
 }
@@ -187,6 +190,7 @@ fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: 
                 }
                 report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
             }
+            Race::Engines => engines::race(&input, options.rounds)?,
             Race::Threads => race_threads(options, &input, text, folder)?,
             Race::Scale => {
                 let large = Input::repeated(folder, text, 10 * options.size)?;

@@ -29,6 +29,7 @@ __all__ = [
     "Solved",
     "Table",
     "__version__",
+    "analyse",
     "find",
     "fix",
     "games",
@@ -49,9 +50,10 @@ class Options(TypedDict, total=False):
     where: take only the games that pass, as in 'white_elo >= 2500 and valid'.
     sample, seed: take a share of the games, such as 0.01, chosen by a hash of their text and the seed.
     limit: stop after this many games.
-    player: take one player's games, and add the fields side, opponent and score.
+    player: take one player's games, by a name or several spellings, and add the fields side, opponent and score.
     aliases: replace names first, by a CSV of from,to or Scid's spelling file.
-    openings: name openings by position, from tables of eco, name and pgn, or folders of them.
+    openings: name openings by position, from tables or folders of them; "eco" is the built-in one.
+    repertoire: files of prepared lines, which add the fields repertoire_ply, left_by, left_with and prepared.
     from_format: the format of text input, such as "csv" or "book"; the flag is --from.
     from_columns: which column of a table is which, as in "white=Weiss,movetext=Partie".
     from_letters, from_notation: the language of the piece letters; "algebraic" or "descriptive".
@@ -66,9 +68,10 @@ class Options(TypedDict, total=False):
     sample: float | None
     seed: int | None
     limit: int | None
-    player: str | None
+    player: str | Sequence[str] | None
     aliases: _Path | None
     openings: _Paths | None
+    repertoire: _Paths | None
     from_format: str | None
     from_columns: str | None
     from_letters: str | None
@@ -160,6 +163,29 @@ def tensors(
 def read(paths: _Paths, **options: Unpack[Options]) -> Iterator[Game]:
     """Each game, valid or not, in the order of the input. `help(adli.Options)` lists the options."""
     return _adli.Scan(paths, **options).read()
+
+
+def analyse(
+    paths: _Paths,
+    *,
+    engine: _Path = "stockfish",
+    nodes: int | None = None,
+    depth: int | None = None,
+    movetime: int | None = None,
+    engine_options: Mapping[str, str | int | bool] | None = None,
+    **options: Unpack[Options],
+) -> Iterator[Game]:
+    """Each game with a UCI engine's scores, and a better line for each bad move, in the order of the input.
+
+    Each move gets `nodes`, by default 200,000; or else `depth` plies, or `movetime` milliseconds. `threads` is the
+    number of engines. A game that cannot be analysed comes as it was, with an `InputWarning`.
+    `help(adli.Options)` lists the other options.
+    """
+    settings = [
+        f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+        for name, value in (engine_options or {}).items()
+    ]
+    return _adli.analyse(_adli.Scan(paths, **options), engine, nodes, depth, movetime, settings)
 
 
 def fix(paths: _Paths, output: _Path | None = None, *, guess: bool = False, **options: Unpack[Options]) -> Fixed:

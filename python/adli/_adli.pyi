@@ -34,6 +34,9 @@ __version__: str
 def games(scan: Scan, columns: Sequence[str] | None) -> Table: ...
 def moves(scan: Scan, columns: Sequence[str] | None) -> Table: ...
 def find(scan: Scan, columns: Sequence[str] | None, expression: str, all: bool, variations: bool) -> Table: ...
+def analyse(
+    scan: Scan, engine: _Path, nodes: int | None, depth: int | None, movetime: int | None, engine_options: Sequence[str]
+) -> Iterator[Game]: ...
 def fix(scan: Scan, output: _Path | None, guess: bool) -> Fixed: ...
 def stats(
     scan: Scan,
@@ -67,9 +70,10 @@ class Scan:
         sample: float | None = None,
         seed: int | None = None,
         limit: int | None = None,
-        player: str | None = None,
+        player: str | Sequence[str] | None = None,
         aliases: _Path | None = None,
         openings: _Paths | None = None,
+        repertoire: _Paths | None = None,
         from_format: str | None = None,
         from_columns: str | None = None,
         from_letters: str | None = None,

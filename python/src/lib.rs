@@ -27,7 +27,7 @@ mod _adli {
         position::Position,
         scan::Scan,
         table::{Batch, Table, find, games, moves},
-        tools::{fix, solve, stats},
+        tools::{analyse, fix, solve, stats},
     };
 
     #[pymodule_export]

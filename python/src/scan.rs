@@ -30,11 +30,18 @@ pub struct Scan {
     is_drained: Option<Arc<AtomicBool>>,
 }
 
+#[derive(FromPyObject)]
+enum Names {
+    One(String),
+    Several(Vec<String>),
+}
+
 #[pymethods]
 impl Scan {
     #[new]
     #[pyo3(signature = (
         paths, *, r#where=None, sample=None, seed=None, limit=None, player=None, aliases=None, openings=None,
+        repertoire=None,
         from_format=None, from_columns=None, from_letters=None, from_notation=None, encoding=None, rules=None,
         default_rules=None, rules_path=None, threads=None,
     ))]
@@ -45,9 +52,10 @@ impl Scan {
         sample: Option<f64>,
         seed: Option<i128>,
         limit: Option<i128>,
-        player: Option<String>,
+        player: Option<Names>,
         aliases: Option<PathBuf>,
         openings: Option<&Bound<'_, PyAny>>,
+        repertoire: Option<&Bound<'_, PyAny>>,
         from_format: Option<String>,
         from_columns: Option<String>,
         from_letters: Option<String>,
@@ -75,7 +83,15 @@ impl Scan {
         options.sample = sample;
         options.seed = count("seed", seed.unwrap_or(0), 0)?;
         options.limit = limit.map(|limit| count("limit", limit, 0)).transpose()?;
-        options.player = player;
+        match player {
+            Some(Names::One(name)) => options.player = Some(name),
+            Some(Names::Several(names)) if names.is_empty() => {
+                return Err(value_error("player: the list of names is empty"));
+            }
+            Some(Names::Several(names)) => options.player_names = names,
+            None => {}
+        }
+        options.repertoire = repertoire.map_or(Ok(Vec::new()), arguments::paths)?;
         options.aliases = aliases;
         options.openings = openings.map_or(Ok(Vec::new()), arguments::paths)?;
         options.from_format = from_format;

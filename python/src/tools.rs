@@ -1,14 +1,32 @@
-//! `adli.fix`, `adli.stats` and `adli.solve`.
+//! `adli.analyse`, `adli.fix`, `adli.stats` and `adli.solve`.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, time::Duration};
 
-use adli::{Error, FixOptions, Remark, SolveOptions, Solved, StatsOptions};
+use adli::{AnalyseOptions, Error, FixOptions, Remark, SolveOptions, Solved, StatsOptions};
 use pyo3::{
     prelude::*,
     types::{PyBytes, PyDict},
 };
 
-use crate::{arguments::count, errors::value_error, scan::Scan, stream::Stream};
+use crate::{arguments::count, errors::value_error, game::GameIterator, scan::Scan, stream::Stream};
+
+#[pyfunction]
+pub fn analyse(
+    scan: &Scan,
+    engine: PathBuf,
+    nodes: Option<i128>,
+    depth: Option<i128>,
+    movetime: Option<i128>,
+    engine_options: Vec<String>,
+) -> PyResult<GameIterator> {
+    let mut options = AnalyseOptions::default();
+    options.engine = engine;
+    options.nodes = nodes.map(|nodes| count("nodes", nodes, 1)).transpose()?;
+    options.depth = depth.map(|plies| count("depth", plies, 1)).transpose()?;
+    options.movetime = movetime.map(|time| count("movetime", time, 1)).transpose()?.map(Duration::from_millis);
+    options.engine_options = engine_options;
+    scan.stream(move |scan, take| scan.analyse(&options, |game| take(vec![game]))).map(GameIterator::new)
+}
 
 #[pyfunction]
 pub fn fix<'py>(py: Python<'py>, scan: &Scan, output: Option<PathBuf>, guess: bool) -> PyResult<Bound<'py, PyDict>> {

@@ -107,3 +107,21 @@ def test_the_options_for_input(tmp_path: Path) -> None:
     assert pyarrow.table(games).to_pylist() == [{"white": "Tal", "opponent": "Birch", "plies": 2}]
     with pytest.raises(ValueError, match="encoding: no such"):
         adli.games(HISTORIC, encoding="morse")
+
+
+def test_analyse_scores_games_and_warns_of_those_that_it_cannot(tmp_path: Path) -> None:
+    (games := tmp_path / "games.pgn").write_text('[White "Ash, A"]\n\n1. f3 e5 2. g4 *\n\n[White "Ash"]\n\n1. Ke2 *\n')
+    engine = tmp_path / "engine"
+    engine.write_text(f"#!/bin/sh\ncd '{tmp_path}' && exec '{FIXTURES / 'player' / 'engine.sh'}'\n")
+    engine.chmod(0o755)
+    answers = {"startpos": "cp 20;bestmove e2e4", "f2f3": "cp 10;bestmove e7e5", "e7e5": "cp -10;bestmove b1c3"}
+    answers["g2g4"] = "mate 1;bestmove d8h4"
+    (tmp_path / "answers").write_text("".join(f"{end}\tinfo score {reply}\n" for end, reply in answers.items()))
+    with pytest.warns(adli.InputWarning, match="the game is invalid"):
+        scored, invalid = adli.analyse(games, engine=engine, engine_options={"Hash": 8}, player=["A Ash", "Ash"])
+    assert "2. g4 $4 {[%eval #-1]} (2. Nc3)" in " ".join(scored.pgn().split())
+    assert not invalid.valid
+    with pytest.raises(OSError, match="no-engine"):
+        next(adli.analyse(games, engine="no-engine"))
+    rows = adli.games(games, columns=["left_with"], repertoire=FIXTURES / "player" / "repertoire.pgn", limit=1)
+    assert pyarrow.table(rows).to_pylist() == [{"left_with": "f3"}]

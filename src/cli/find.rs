@@ -1,7 +1,6 @@
 //! `adli find`.
 
 use std::{
-    borrow::Cow,
     ffi::OsString,
     io::{self, IsTerminal, Write},
     mem,
@@ -17,6 +16,7 @@ use clap::Args;
 use super::{
     options::InputOptions,
     output::{OutputFormat, OutputOptions},
+    page::PageOptions,
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -29,12 +29,12 @@ use crate::{
     game::replay::Game,
     query::{Finder, HitScope, Ply},
     render::{
-        hits,
+        hits, puzzle,
         sheet::{Card, MOST_DIAGRAMS},
     },
     rules::ruleset::Rulesets,
     scan::{Games, Product},
-    words::count,
+    words::{count, shell_word},
 };
 
 const FORMATS: &[OutputFormat] = &[
@@ -57,7 +57,7 @@ const FORMATS: &[OutputFormat] = &[
   adli find 'mate and piece == "knight"' games.pgn --board
   adli find 'promotion and promotion != "queen"' games.pgn --all --format csv
   adli find 'sequence(not mate, mate)' games.pgn --limit 12 -o mate-in-one.html
-  adli find 'sequence(judgement == "blunder", eval_loss_cp < 20)' games.pgn -o punish.html
+  adli find 'sequence(not mate, judgement == "blunder")' analysed.pgn --all --from-hit -o study.pgn
 
 Sets:   squares("d4 e 7 a1-c3 light"), pieces("Rq"), pieces("P", "d"), white_pieces, black_pieces, empty,
         from, to, attacks(S), attackers(S), around(S), isolated, doubled, passed, pinned; & | without
@@ -78,6 +78,11 @@ pub(super) struct Find {
     variations: bool,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    page: PageOptions,
+    /// In PGN, start each game at its hit
+    #[arg(long, help_heading = "Output")]
+    from_hit: bool,
     /// In text, draw each hit
     #[arg(long, help_heading = "Output")]
     board: bool,
@@ -113,13 +118,14 @@ impl Find {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let scope = HitScope { all: self.all, variations: self.variations };
         let finder = &Finder { search: self.expression.parse()?, scope };
+        let default_format = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
+        let output_format = self.output.asked(FORMATS)?.unwrap_or(default_format);
+        let terminal = terminal.for_format(Some(output_format));
         let scan = self.input.scan(terminal)?;
         let path = self.output.path();
         for unknown in finder.warnings_before_scan(scan.known_rulesets()) {
             terminal.warn(unknown);
         }
-        let default_format = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
-        let output_format = self.output.asked(FORMATS)?.unwrap_or(default_format);
         let plan = self.plan(output_format, path)?.map(|plan| Arc::new(Plan { jobs: scan.jobs(), ..plan }));
         let output = self.output.open(output_format, &scan.files_read([]))?;
         let mut container = match &plan {
@@ -145,7 +151,7 @@ impl Find {
                             let text = hits::text(ply, is_variation, command.as_deref(), coloring);
                             found.encoded.bytes.extend(text.bytes());
                         } else if found.cards.len() < room.load(Ordering::Relaxed) {
-                            found.cards.push(hits::card(ply, is_variation));
+                            found.cards.push(puzzle::card(ply, is_variation));
                         }
                     }),
                 })
@@ -163,17 +169,19 @@ impl Find {
         })?;
         summary.require_whole(path, summary.readable_records)?;
         let mut output = container.finish()?;
+        let mut warnings = Vec::from_iter(total.warning_of_invalid());
+        warnings.extend(finder.warnings_after_scan(scan.known_rulesets()));
         if output_format == OutputFormat::Html {
-            let sheet = hits::sheet(&self.expression, &total.cards, total.hits);
-            output.write_all(sheet.page()?.as_bytes())?;
-            if let Some(warning) = sheet.overflow() {
-                terminal.warn(warning);
-            }
+            let sheet = puzzle::sheet(&total.cards, total.hits);
+            let mut about = self.page.about(&scan, terminal);
+            about.warnings.extend(warnings.iter().cloned());
+            output.write_all(sheet.page(&about)?.as_bytes())?;
+            warnings.extend(sheet.overflow());
         }
         output.finish()?;
-        total.sum_up(terminal);
-        for unused in finder.warnings_after_scan(scan.known_rulesets()) {
-            terminal.warn(unused);
+        terminal.note(format!("{} in {}", count(total.hits, "hit"), count(total.games, "game")));
+        for warning in warnings {
+            terminal.warn(warning);
         }
         Ok(summary.status())
     }
@@ -183,6 +191,10 @@ impl Find {
         let format = output_format.for_programs();
         if self.columns.is_some() && !format.is_some_and(Format::holds_tables) {
             return Err("--columns is for tables; add `--format csv`, `jsonl` or `parquet`".into());
+        }
+        self.page.refuse_unless_page(output_format)?;
+        if self.from_hit && output_format != OutputFormat::Pgn {
+            return Err("--from-hit is for PGN; add `--format pgn`".into());
         }
         if self.board && output_format != OutputFormat::Text {
             return Err("--board is for text; `--format html` draws every hit".into());
@@ -198,6 +210,7 @@ impl Find {
             columns,
             is_table: format.holds_tables(),
             raw_csv: self.raw_csv,
+            starts_at_hits: self.from_hit,
             ..Plan::new(format)
         }))
     }
@@ -210,7 +223,12 @@ impl Find {
         let mut command = if is_from_file {
             // A name that starts with a minus would pass for an option.
             let folder = if game.file().starts_with('-') { "./" } else { "" };
-            format!("adli show {folder}{} --game {} --ply {}", quoted(game.file()), game.number(), ply.cursor().ply())
+            format!(
+                "adli show {folder}{} --game {} --ply {}",
+                shell_word(game.file()),
+                game.number(),
+                ply.cursor().ply()
+            )
         } else {
             format!("adli show --fen '{}'", ply.board().fen())
         };
@@ -224,7 +242,7 @@ impl Find {
             flags.push(("--encoding", encoding.into()));
         }
         for (flag, value) in flags {
-            command.extend([" ", flag, if value.starts_with('-') { "=" } else { " " }, &quoted(&value)]);
+            command.extend([" ", flag, if value.starts_with('-') { "=" } else { " " }, &shell_word(&value)]);
         }
         command
     }
@@ -243,11 +261,6 @@ pub(super) fn shield_expression(words: &mut [OsString]) {
             *word = format!(" {expression}").into();
         }
     }
-}
-
-/// A word as a shell must be given it.
-fn quoted(word: &str) -> Cow<'_, str> {
-    shlex::try_quote(word).unwrap_or_default()
 }
 
 impl SearchedChunk {
@@ -275,12 +288,9 @@ impl SearchedChunk {
         self.cards.extend(later.cards.into_iter().take(MOST_DIAGRAMS - self.cards.len()));
     }
 
-    /// Prints the totals to standard error.
-    fn sum_up(&self, terminal: Terminal) {
-        terminal.note(format!("{} in {}", count(self.hits, "hit"), count(self.games, "game")));
-        if self.cut_short > 0 {
-            let games = count(self.cut_short, "invalid game");
-            terminal.warn(format!("{games} could be searched only up to the first fault; `adli check` says why"));
-        }
+    fn warning_of_invalid(&self) -> Option<String> {
+        let games = count(self.cut_short, "invalid game");
+        (self.cut_short > 0)
+            .then(|| format!("{games} could be searched only up to the first fault; `adli check` says why"))
     }
 }

@@ -1,17 +1,20 @@
 //! The command line: one small file for each verb.
 
+mod analyse;
 mod check;
 mod collection;
 mod compare;
 mod convert;
 mod explain;
+mod export;
 mod find;
 mod fix;
 mod manual;
 mod names;
 mod options;
 mod output;
-
+mod page;
+mod progress;
 mod rules;
 mod show;
 mod solve;
@@ -60,6 +63,8 @@ enum Verb {
     Find(find::Find),
     Names(names::Names),
     Stats(stats::Stats),
+    #[command(alias = "analyze")]
+    Analyse(analyse::Analyse),
     Compare(compare::Compare),
     Solve(solve::Solve),
     Show(show::Show),
@@ -89,6 +94,7 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
         Verb::Names(verb) => verb.run(terminal),
         Verb::Find(verb) => verb.run(terminal),
         Verb::Stats(verb) => verb.run(terminal),
+        Verb::Analyse(verb) => verb.run(terminal),
         Verb::Compare(verb) => verb.run(terminal),
         Verb::Solve(verb) => verb.run(terminal),
         Verb::Show(verb) => verb.run(terminal),

@@ -23,13 +23,14 @@ use crate::{
     game::{diagnostic::Code, replay::InputNotation},
     rules::ruleset::{Ruleset, Rulesets},
     scan::options::{self, encoding, language},
-    words::suggestion,
+    words::{file_name, shell_word, suggestion},
 };
 
 /// Spells one of the library's options as a flag, for messages.
 pub(super) fn flag(name: &str, value: Option<&str>) -> String {
     let flag = match name {
         "anchors" => "--anchor".into(),
+        "engine_options" => "--option".into(),
         "from_format" => "--from".into(),
         "moves" => "--in".into(),
         "output" => "-o".into(),
@@ -133,9 +134,12 @@ pub(super) struct InputOptions {
     /// Makes --sample choose other games [default: 0]
     #[arg(long, value_name = "N", requires = "sample", help_heading = "Input")]
     pub seed: Option<u64>,
-    /// Take one player's games, and add the fields side, opponent and score
+    /// Take one player's games, and add the fields side, opponent and score; repeat it for other spellings
     #[arg(long, value_name = "NAME", help_heading = "Input")]
-    pub player: Option<String>,
+    pub player: Vec<String>,
+    /// Hold games to these prepared lines, and add the fields repertoire_ply, left_by, left_with and prepared
+    #[arg(long, value_name = "FILE", help_heading = "Input")]
+    pub repertoire: Vec<PathBuf>,
     /// Replace names first, by a CSV of from,to (see `adli names`) or Scid's spelling file
     #[arg(long, value_name = "FILE", help_heading = "Input")]
     pub aliases: Option<PathBuf>,
@@ -169,7 +173,8 @@ impl InputOptions {
             limit: None,
             sample: None,
             seed: None,
-            player: None,
+            player: Vec::new(),
+            repertoire: Vec::new(),
             aliases: self.aliases.clone(),
             from: None,
             from_columns: None,
@@ -179,6 +184,16 @@ impl InputOptions {
         }
     }
 
+    /// The flags that say how games are read, for a command line that a page gives. Files are named without folders.
+    pub fn reading_flags(&self) -> String {
+        let aliases = self.aliases.iter().map(|path| ("--aliases", path.display().to_string()));
+        let repertoires = self.repertoire.iter().map(|path| ("--repertoire", path.display().to_string()));
+        let encoding = self.encoding.map(|name| ("--encoding", name.into()));
+        let format = self.from.clone().map(|name| ("--from", name));
+        let flags = self.rules.flags().into_iter().chain(aliases).chain(repertoires).chain(encoding).chain(format);
+        flags.map(|(flag, value)| format!(" {flag} {}", shell_word(file_name(&value)))).collect()
+    }
+
     /// The same as [`Self::scan`], with every valid game named from these tables of openings.
     pub fn scan_naming_openings(&self, tables: &[PathBuf], terminal: Terminal) -> Result<Scan, Failure> {
         let options = ReadOptions {
@@ -186,7 +201,9 @@ impl InputOptions {
             limit: self.limit,
             sample: self.sample,
             seed: self.seed.unwrap_or_default(),
-            player: self.player.clone(),
+            player: None,
+            player_names: self.player.clone(),
+            repertoire: self.repertoire.clone(),
             aliases: self.aliases.clone(),
             openings: tables.into(),
             from_format: self.from.clone(),
@@ -201,7 +218,8 @@ impl InputOptions {
         };
         let scan = Scan::with_options(&self.files, &options)?;
         refuse_input_as_stdout(scan.inputs())?;
-        Ok(scan.observed_by(Watcher::new(terminal, self.player.as_deref())))
+        let watcher = Watcher::new(terminal, scan.selection().player.as_ref());
+        Ok(scan.observed_by(watcher))
     }
 }
 

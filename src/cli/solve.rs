@@ -1,22 +1,17 @@
 //! `adli solve`.
 
-use std::{
-    fmt,
-    io::{self, IsTerminal, Write},
-    sync::atomic::Ordering,
-    time::Instant,
-};
+use std::{fmt, io::Write, sync::atomic::Ordering};
 
 use clap::{Args, builder::NonEmptyStringValueParser, value_parser};
 use indexmap::IndexMap;
-use indicatif::ProgressBar;
 
 use super::{
     options::{self, InputOptions},
     output::{OutputFormat, OutputOptions},
+    page::PageOptions,
+    progress::TaskProgress,
     status::{Failure, Status},
     terminal::Terminal,
-    watcher::{PATIENCE, bar_style},
 };
 use crate::{
     SolveOptions, Solved,
@@ -29,6 +24,7 @@ use crate::{
         replay::{Detail, Game, Replayer},
     },
     render::{
+        about::About,
         diagnostic,
         sheet::{Card, MOST_DIAGRAMS},
         solution,
@@ -80,6 +76,8 @@ pub(super) struct Solve {
     #[command(flatten)]
     output: OutputOptions,
     #[command(flatten)]
+    page: PageOptions,
+    #[command(flatten)]
     input: InputOptions,
 }
 
@@ -100,6 +98,9 @@ struct SolveRun {
 
 impl Solve {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
+        let output_format = self.output.output_format(FORMATS)?;
+        self.page.refuse_unless_page(output_format)?;
+        let terminal = terminal.for_format(Some(output_format));
         let scan = self.input.scan(terminal)?;
         let (rulesets, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
         let asked = self.options().stipulation()?;
@@ -122,7 +123,7 @@ impl Solve {
                 return Err(why.clone().into());
             }
         }
-        let output = self.output.open(self.output.output_format(FORMATS)?, &scan.files_read(files))?;
+        let output = self.output.open(output_format, &scan.files_read(files))?;
         let mut run = self.start(scan.thread_count(), terminal, output)?;
         if self.fen.is_none() {
             let read = |mut games: Games<'_>| {
@@ -145,7 +146,8 @@ impl Solve {
             run.status = run.status.max(scanned.status());
         }
         run.solve(&pending)?;
-        run.finish(self.fen.is_none())
+        let about = self.page.about(&scan, terminal);
+        run.finish(self.fen.is_none(), &About { source: about.source.filter(|_| self.fen.is_none()), ..about })
     }
 
     fn options(&self) -> SolveOptions {
@@ -179,9 +181,7 @@ impl SolveRun {
     fn solve(&mut self, entries: &[Entry]) -> Result<(), Failure> {
         let solver = self.solver;
         let progress = Progress::default();
-        let started = Instant::now();
-        let shows_progress = !self.terminal.quiet && io::stderr().is_terminal();
-        let mut bar = None;
+        let mut bar = TaskProgress::new(self.terminal, "{wide_bar} {msg}");
         let mut done = 0;
         let ending = solve_all(&solver, entries, self.threads, &progress, |solved| -> Result<(), Failure> {
             done += solved.len() as u64;
@@ -189,26 +189,16 @@ impl SolveRun {
             for (entry, solution) in solved {
                 self.note(entry, solution.as_ref(), &mut report);
             }
-            let mut write = || self.container.add(&report);
-            if shows_progress && started.elapsed() > PATIENCE {
-                let nodes = progress.nodes.load(Ordering::Relaxed);
-                // One problem's bar runs to its bound, since no one knows how much sooner it will end.
-                let (position, length) =
-                    if entries.len() == 1 { (nodes, solver.limits.nodes) } else { (done, entries.len() as u64) };
-                let bar = bar.get_or_insert_with(|| ProgressBar::new(length).with_style(bar_style("{wide_bar} {msg}")));
-                bar.set_position(position);
-                bar.set_message(format!("{done} of {} solved, {} positions", entries.len(), thousands(nodes)));
-                if !report.is_empty() {
-                    bar.suspend(write)?;
-                }
-            } else {
-                write()?;
+            let nodes = progress.nodes.load(Ordering::Relaxed);
+            // One problem's bar runs to its bound, since no one knows how much sooner it will end.
+            let (position, length) =
+                if entries.len() == 1 { (nodes, solver.limits.nodes) } else { (done, entries.len() as u64) };
+            bar.show(position, length, &format!("{done} of {} solved, {} positions", entries.len(), thousands(nodes)));
+            if !report.is_empty() {
+                bar.suspend(|| self.container.add(&report))?;
             }
             if is_pipe_closed() { Err("the pipe is closed".into()) } else { Ok(()) }
         });
-        if let Some(bar) = bar {
-            bar.finish_and_clear();
-        }
         if is_pipe_closed() { Ok(()) } else { ending }
     }
 
@@ -231,12 +221,12 @@ impl SolveRun {
     }
 
     /// Writes the sheet or the totals, and closes the output.
-    fn finish(self, wants_totals: bool) -> Result<Status, Failure> {
+    fn finish(self, wants_totals: bool, about: &About) -> Result<Status, Failure> {
         let mut output = self.container.finish()?;
         let problems = self.counts.values().sum::<u64>();
         if self.output_format == OutputFormat::Html {
             let sheet = solution::sheet(&self.cards, problems);
-            output.write_all(sheet.page()?.as_bytes())?;
+            output.write_all(sheet.page(about)?.as_bytes())?;
             if let Some(warning) = sheet.overflow() {
                 self.terminal.warn(warning);
             }

@@ -11,6 +11,7 @@ use clap::Args;
 use super::{
     options::{self, InputOptions, checked},
     output::{OutputFormat, OutputOptions, file_named},
+    page::PageOptions,
     status::{Failure, Status},
     terminal::Terminal,
 };
@@ -26,8 +27,7 @@ use crate::{
         report::{data, terminal::text},
     },
     stats::{
-        Anchor, DEEPEST, Grouping, Medium, Provenance, Question, ReportKind, Saved, Scoring, Sprt, Statistics,
-        Tiebreak, report::Report,
+        Anchor, DEEPEST, Grouping, Medium, Provenance, Question, ReportKind, Saved, Scoring, Sprt, Statistics, Tiebreak,
     },
     tools::{self, Showing},
     words::count,
@@ -43,8 +43,9 @@ Examples:
   adli stats games.pgn
   adli stats games.pgn --by rating_band --where 'speed == \"blitz\"'
   adli stats games.pgn --report openings --depth 8 -o openings.html
-  adli stats games.pgn --player 'Carlsen, Magnus' --root '1. e4 c5' -o prep.html
+  adli stats games.pgn --player 'Magnus Carlsen' --root '1. e4 c5' -o prep.html
   adli stats games.pgn --report accuracy --min-games 10 --sort -accuracy
+  adli stats mine.pgn --player Ash --report repertoire --repertoire white.pgn
   adli stats open.pgn --report crosstable --tiebreaks buchholz-cut1,buchholz,wins
   adli stats engines.pgn --report ratings --anchor 'Stockfish 17=3600'
   adli stats engines.pgn --sprt 0,5
@@ -82,7 +83,7 @@ pub(super) struct Stats {
     /// Leave out the rows that have fewer games, except in a tree
     #[arg(long, value_name = "N", help_heading = "Report")]
     min_games: Option<u64>,
-    /// Name openings by position, from a table (or folder of tables) of eco, name and pgn
+    /// Name openings by position, from a table, a folder of them, or the built-in `eco`
     #[arg(long, value_name = "FILE", help_heading = "Report")]
     openings: Vec<PathBuf>,
     /// How many rows of each list to show [default: as many as suit the format]
@@ -93,11 +94,13 @@ pub(super) struct Stats {
     max_rows: u64,
     #[command(flatten)]
     output: OutputOptions,
+    #[command(flatten)]
+    page: PageOptions,
     /// Also store what was counted, for --merge
     #[arg(long, value_name = "FILE", help_heading = "Output")]
     save: Option<PathBuf>,
     /// Read no games, and report on the sum of files from --save
-    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "sample", "player", "openings", "root"], help_heading = "Input")]
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["files", "filter", "limit", "sample", "player", "openings", "repertoire", "root"], help_heading = "Input")]
     merge: Vec<PathBuf>,
     #[command(flatten)]
     input: InputOptions,
@@ -105,10 +108,12 @@ pub(super) struct Stats {
 
 impl Stats {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
+        let output_format = self.output.output_format(FORMATS)?;
+        self.page.refuse_unless_page(output_format)?;
+        let terminal = terminal.for_format(Some(output_format));
         let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
         let parts = self.saved_parts()?;
         let path = self.output.path();
-        let output_format = self.output.output_format(FORMATS)?;
         // The inner None is standard output.
         let save_path = self.save.as_deref().map(|path| file_named(Some(path)));
         if path.zip(save_path.flatten()).is_some_and(|(report, saved)| is_same_place(report, saved)) {
@@ -144,7 +149,16 @@ impl Stats {
         if status == Status::Failed {
             report.notes.push("an input could not be read to its end, so games are missing".into());
         }
-        output.write_all(&output_format.render(&report, terminal, path)?)?;
+        output.write_all(&match output_format {
+            OutputFormat::Json => data::json(&report)?,
+            OutputFormat::Jsonl => data::jsonl(&report),
+            OutputFormat::Csv => data::csv(&report),
+            OutputFormat::Html => {
+                report.arguments += &self.input.reading_flags();
+                html::page(&report, &self.page.about(&scan, terminal))?.into()
+            }
+            _ => text(&report, terminal.coloring_for(path), text_width(path)).into(),
+        })?;
         output.finish()?;
         // Text on the screen shows its notes itself.
         let warnings = if output_format == OutputFormat::Text && path.is_none() {
@@ -244,16 +258,6 @@ impl OutputFormat {
             OutputFormat::Html => Medium::Page,
             _ => Medium::Program,
         }
-    }
-
-    fn render(self, report: &Report, terminal: Terminal, path: Option<&Path>) -> Result<Vec<u8>, Failure> {
-        Ok(match self {
-            OutputFormat::Json => data::json(report)?,
-            OutputFormat::Jsonl => data::jsonl(report),
-            OutputFormat::Csv => data::csv(report),
-            OutputFormat::Html => html::page(report)?.into(),
-            _ => text(report, terminal.coloring_for(path), text_width(path)).into(),
-        })
     }
 }
 

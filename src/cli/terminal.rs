@@ -4,11 +4,13 @@ use std::{
     fmt::Display,
     io::{self, Write},
     path::Path,
+    sync::{Mutex, PoisonError},
 };
 
 use anstream::AutoStream;
 use clap::{Args, ColorChoice};
 
+use super::output::OutputFormat;
 use crate::{
     formats::output::is_pipe_closed,
     render::text::{Coloring, ERROR, WARNING, safe, safe_lines},
@@ -25,9 +27,37 @@ pub(super) struct Terminal {
     /// Leave out progress, notices and warnings
     #[arg(short, long, global = true, display_order = 901)]
     pub quiet: bool,
+    /// The run's warnings and errors, if a page is to show them.
+    #[arg(skip)]
+    kept: Option<&'static Mutex<Vec<String>>>,
 }
 
 impl Terminal {
+    /// One that also keeps its warnings, quiet or not, if the output is a page.
+    pub fn for_format(self, output_format: Option<OutputFormat>) -> Terminal {
+        let is_page = output_format == Some(OutputFormat::Html);
+        Terminal { kept: is_page.then(|| &*Box::leak(Box::default())), ..self }
+    }
+
+    /// Whether anyone will see a warning.
+    pub fn is_heard(self) -> bool {
+        !self.quiet || self.kept.is_some()
+    }
+
+    pub fn kept_warnings(self) -> Vec<String> {
+        self.kept.map(|kept| kept.lock().unwrap_or_else(PoisonError::into_inner).clone()).unwrap_or_default()
+    }
+
+    fn keep(self, message: &impl Display) {
+        const MOST: usize = 20;
+        let Some(mut kept) = self.kept.map(|kept| kept.lock().unwrap_or_else(PoisonError::into_inner)) else { return };
+        match kept.len() {
+            ..MOST => kept.push(safe(&message.to_string()).into()),
+            MOST => kept.push("there are more warnings than these".into()),
+            _ => {}
+        }
+    }
+
     fn coloring(self, automatic: anstream::ColorChoice) -> Coloring {
         match (self.color, automatic) {
             (ColorChoice::Never, _) | (ColorChoice::Auto, anstream::ColorChoice::Never) => Coloring::Plain,
@@ -52,10 +82,12 @@ impl Terminal {
     }
 
     pub fn error(self, message: impl Display) {
+        self.keep(&message);
         self.say(Some((ERROR, "error")), message);
     }
 
     pub fn warn(self, message: impl Display) {
+        self.keep(&message);
         if self.is_talkative() {
             self.say(Some((WARNING, "warning")), message);
         }

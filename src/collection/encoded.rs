@@ -53,7 +53,7 @@ pub(crate) struct CollectionEncoder<'a> {
 impl<'a> CollectionEncoder<'a> {
     pub fn new(operations: &'a Operations, plan: &Arc<Plan>, selection: &'a Selection) -> CollectionEncoder<'a> {
         let (encoder, rebuilder) =
-            (Encoder::new(plan.clone()), Rebuilder::new(selection.openings.clone(), plan.detail()));
+            (Encoder::new(plan.clone()), Rebuilder::new(selection.theory.clone(), plan.detail()));
         let keeps_comments = !plan.style.strip.contains(&Strip::Comments);
         CollectionEncoder { operations, selection, encoder, rebuilder, keeps_comments }
     }

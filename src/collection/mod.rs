@@ -24,4 +24,5 @@ pub(crate) use dedupe::{Dropped, Duplicates, Fingerprint};
 pub(crate) use encoded::{CollectionEncoder, EncodedGames};
 pub(crate) use operations::{Dedupe, Operations, Reshape};
 pub(crate) use spool::Offset;
+pub(crate) use trees::Annotator;
 pub(crate) use writer::{CollectionWriter, Destination};

@@ -6,7 +6,7 @@ use super::order::Order;
 use crate::query::Field;
 
 /// In the order in which they apply.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Operations {
     pub reshape: Option<Reshape>,
     pub dedupe: Option<Dedupe>,

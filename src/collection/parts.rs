@@ -18,6 +18,7 @@ use crate::formats::input::extensions;
 
 /// The most bytes of a value in a name. Disks allow 255 for the whole.
 const LONGEST_LABEL: usize = 100;
+const INDEX: &str = "index";
 /// The fewest digits of a part's number.
 const DIGITS: usize = 4;
 
@@ -28,6 +29,9 @@ pub(crate) struct PartNames {
     prefix: OsString,
     /// What each name ends with.
     suffix: String,
+    /// Where the parts are listed, if their format has an index.
+    pub index: PathBuf,
+    pub has_index: bool,
     is_by_value: bool,
     size: Option<NonZeroU64>,
     current: Option<Current>,
@@ -48,8 +52,10 @@ impl PartNames {
         let suffix = format!(".{extension}");
         PartNames {
             folder: folder.into(),
+            index: folder.join(format!("{INDEX}{suffix}")),
             prefix: OsString::new(),
             suffix,
+            has_index: false,
             is_by_value: false,
             size: None,
             current: None,
@@ -63,6 +69,7 @@ impl PartNames {
         let (format, compression) = extensions(&name.to_string_lossy());
         let stem = format.iter().chain(&compression).fold(name.into(), |name: PathBuf, _| name.with_extension(""));
         let mut names = PartNames::inside(file.parent().unwrap_or(file), format.as_deref().unwrap_or(extension));
+        names.index = file.into();
         names.prefix.extend([stem.as_os_str(), "-".as_ref()]);
         if let Some(compression) = compression {
             names.suffix += &format!(".{compression}");
@@ -117,6 +124,9 @@ impl PartNames {
         let number = self.size.map(|_| format!("{:0DIGITS$}", before / size + 1));
         let mut name = self.prefix.clone();
         name.push(label.into_iter().chain(number).collect::<Vec<_>>().join("-") + &self.suffix);
+        if self.has_index && self.index.file_name().is_some_and(|index| index.eq_ignore_ascii_case(&name)) {
+            name = format!("_{}", name.display()).into();
+        }
         Some(self.folder.join(name))
     }
 }

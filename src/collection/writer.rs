@@ -1,7 +1,9 @@
 //! Writes a collection: to one output as its games come, or deduplicated, sorted and split once it has them all.
 
 use std::{
-    env, fs, io, mem,
+    env, fs,
+    io::{self, Write},
+    mem,
     path::{Path, PathBuf},
 };
 
@@ -17,7 +19,7 @@ use crate::{
     formats::{
         input::Input,
         output::{Output, folder_of, is_pipe_closed, is_same_place, named},
-        write::{Container, Plan},
+        write::{Container, IndexEntry, Plan},
     },
     game::replay::Detail,
     scan::{Games, Scan, ScanSummary},
@@ -177,6 +179,8 @@ impl<'a> Destination<'a> {
     fn write_parts(self, mut games: SortedGames, mut names: PartNames) -> io::Result<WrittenParts> {
         let mut older = names.numbered_files();
         let (mut part, mut parts) = (None, 0);
+        let mut index = Vec::new();
+        names.has_index = self.plan.presentation.is_some();
         while let Some([value, game]) = games.next_game()? {
             if let Some(path) = names.next_game(value) {
                 part.take().map(close).transpose()?;
@@ -187,10 +191,22 @@ impl<'a> Destination<'a> {
                 part = Some(self.container(Some(&path))?);
                 parts += 1;
                 older.remove(&path);
+                if names.has_index {
+                    let file_name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                    index.push(IndexEntry { file_name, value: String::from_utf8_lossy(value).into(), games: 0 });
+                }
+            }
+            if let Some(entry) = index.last_mut() {
+                entry.games += 1;
             }
             part.iter_mut().try_for_each(|part| part.add(game))?;
         }
         part.map(close).transpose()?;
+        if let Some(presentation) = &self.plan.presentation {
+            let mut output = Output::open(Some(&names.index), self.inputs)?;
+            output.write_all(presentation.index(&index)?.as_bytes())?;
+            output.finish()?;
+        }
         Ok(WrittenParts { written: parts, older: older.into_iter().collect() })
     }
 }

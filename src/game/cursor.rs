@@ -55,6 +55,14 @@ impl Game<'_> {
         })
     }
 
+    /// A cursor before the move with which the game left the repertoire, while that went on.
+    pub(crate) fn cursor_at_departure(&self) -> Option<Cursor<'_>> {
+        let departure = self.departure.as_ref().filter(|departure| departure.prepared.is_some())?;
+        let mut cursor = self.cursor()?;
+        cursor.seek(departure.ply);
+        Some(cursor)
+    }
+
     /// The plies of the main line that were played, as correct SAN in the record's own alphabet.
     pub fn moves(&self) -> Vec<String> {
         let Some((mut cursor, spelling)) = self.cursor().zip(self.own_spelling()) else { return Vec::new() };

@@ -19,9 +19,14 @@ pub(crate) struct MoveWriter<'g> {
 impl<'g> MoveWriter<'g> {
     /// At the game's start, if it has one. `is_own` says that the spelling is the record's own.
     pub fn new(game: &'g Game<'g>, spelling: &'g Spelling, is_own: bool) -> Option<MoveWriter<'g>> {
-        let cursor = game.cursor()?;
-        let first_ply = 2 * (cursor.board().move_number() - 1) + cursor.board().turn().pick(0, 1);
-        Some(MoveWriter { cursor, spelling, copies: is_own && game.is_canonical(), first_ply })
+        Some(MoveWriter { copies: is_own && game.is_canonical(), ..MoveWriter::at(game.cursor()?, spelling) })
+    }
+
+    /// At any place in a game.
+    #[inline]
+    pub fn at(cursor: Cursor<'g>, spelling: &'g Spelling) -> MoveWriter<'g> {
+        let ply = 2 * (cursor.board().move_number() - 1) + cursor.board().turn().pick(0, 1);
+        MoveWriter { first_ply: ply.saturating_sub(cursor.ply()), cursor, spelling, copies: false }
     }
 
     #[inline(always)]

@@ -21,6 +21,8 @@ use crate::{
 pub(super) struct Mentions {
     pub rulesets: Vec<String>,
     pub pieces: Vec<String>,
+    /// Whether it names a field that only games with scores have.
+    pub scores: bool,
 }
 
 /// `scope` is [`Scope::Ply`] for a search, and [`Scope::MainLine`] for a filter.
@@ -168,7 +170,8 @@ impl Checker<'_> {
     }
 
     /// Looks a name up among the literals, the fields, the sets and the tests.
-    fn name(&self, name: &str) -> Checked<Typed> {
+    fn name(&mut self, name: &str) -> Checked<Typed> {
+        self.mentions.scores |= PlyField::named(name).is_some_and(PlyField::needs_scores);
         let literals = [("true", Value::Boolean(true)), ("false", Value::Boolean(false)), ("null", Value::Null)];
         let known = (find(literals, name).map(|value| Typed::Term(Term::Literal(value))))
             .or_else(|| PlyField::named(name).map(|field| Typed::Term(Term::Ply(field))))

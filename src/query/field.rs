@@ -85,6 +85,10 @@ fields! {
     WhitePoints "white_points": Real,
     BlackPoints "black_points": Real,
     Forfeit "forfeit": Boolean,
+    RepertoirePly "repertoire_ply": Integer,
+    LeftBy "left_by": Text,
+    LeftWith "left_with": Text,
+    Prepared "prepared": Text,
 }
 
 /// The width of a `rating_band`.
@@ -227,6 +231,14 @@ impl Field {
             Field::Opponent => game.side.map_or(Value::Null, |side| side.pick(Field::Black, Field::White).of(game)),
             Field::Score => game.side.zip(game.scored()).map(|(side, result)| result.points(side)).into(),
             Field::Forfeit => Value::Boolean(game.scored().is_some_and(GameResult::is_forfeit)),
+            Field::RepertoirePly => game.departure.as_ref().map(|departure| i64::from(departure.ply)).into(),
+            Field::LeftBy => {
+                game.cursor_at_departure().map(|cursor| cursor.board().turn().pick("white", "black")).into()
+            }
+            Field::LeftWith => game.cursor_at_departure().and_then(|cursor| cursor.next_san()).into(),
+            Field::Prepared => {
+                game.departure.as_ref().and_then(|departure| departure.prepared.as_deref()).map(String::from).into()
+            }
             Field::Eco if let Some(opening) = game.opening => opening.eco.as_str().into(),
             Field::Opening if let Some(opening) = game.opening => opening.name.as_str().into(),
             _ => self.of_record(&game.record).unwrap_or(Value::Null),

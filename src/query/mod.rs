@@ -20,10 +20,12 @@ mod ply_cells;
 mod ply_field;
 mod prepared;
 mod program;
+mod repertoire;
 mod run;
 mod search;
 mod syntax;
 mod terms;
+mod theory;
 mod value;
 
 pub(crate) use cell::{CellSink, MoveCells, is_plain};
@@ -31,14 +33,16 @@ pub(crate) use error::ArgumentError;
 pub use error::FilterError;
 pub(crate) use field::Field;
 pub use filter::Filter;
-pub(crate) use openings::Openings;
+pub(crate) use openings::{Openings, name_of_code};
 pub(crate) use player::PlayerName;
 pub(crate) use ply::{Plies, Ply};
 pub(crate) use ply_cells::{Buffers, joined};
 pub(crate) use ply_field::{Needs, PlyField};
+pub(crate) use repertoire::Repertoire;
 pub(crate) use run::HitScope;
 pub(crate) use search::Finder;
 pub use search::Search;
+pub(crate) use theory::Theory;
 pub(crate) use value::{Type, Value};
 
 #[cfg(test)]

@@ -61,6 +61,10 @@ impl PlyField {
         FIELDS[self as usize].1
     }
 
+    pub fn needs_scores(self) -> bool {
+        matches!(self, PlyField::Centipawns | PlyField::Mate | PlyField::EvalLoss | PlyField::Judgement)
+    }
+
     pub fn value_type(self) -> Type {
         FIELDS[self as usize].2
     }

@@ -2,7 +2,10 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, OnceLock},
+    sync::{
+        Arc, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
 use super::{
@@ -14,7 +17,7 @@ use super::{
     run::GameSearch,
 };
 use crate::{
-    game::replay::Game,
+    game::{annotation::Annotations, replay::Game},
     rules::ruleset::{Ruleset, Rulesets},
     words::{list, suggestion},
 };
@@ -30,6 +33,8 @@ pub(super) struct Prepared {
     mentions: Mentions,
     /// Filled from the front. Threads read them without a lock.
     programs: Box<[OnceLock<Compiled>]>,
+    /// Whether it needs scores, and has yet to meet a game with one.
+    awaits_scores: AtomicBool,
 }
 
 type Compiled = (Arc<Ruleset>, Program);
@@ -37,13 +42,24 @@ type Compiled = (Arc<Ruleset>, Program);
 impl Prepared {
     pub fn new(text: &str, scope: Scope) -> Result<Prepared, FilterError> {
         let (test, mentions) = check::parse(text, scope).map_err(FilterError)?;
-        Ok(Prepared { text: text.into(), test, mentions, programs: (0..KEPT).map(|_| OnceLock::new()).collect() })
+        Ok(Prepared {
+            awaits_scores: mentions.scores.into(),
+            text: text.into(),
+            test,
+            mentions,
+            programs: (0..KEPT).map(|_| OnceLock::new()).collect(),
+        })
     }
 
     /// Runs it on a game, whose plies will also have what the caller `needs`. None if the game has no ruleset.
     pub fn run<T>(&self, game: &Game<'_>, needs: Needs, act: impl FnOnce(&GameSearch<'_>) -> T) -> Option<T> {
         let ruleset = game.ruleset?;
         let spelling = game.own_spelling()?;
+        if self.awaits_scores.load(Ordering::Relaxed)
+            && Annotations::as_written(game).main_line().iter().any(|mv| mv.eval().is_some())
+        {
+            self.awaits_scores.store(false, Ordering::Relaxed);
+        }
         let mut kept =
             self.programs.iter().map(|slot| slot.get_or_init(|| (ruleset.clone(), compile(&self.test, ruleset))));
         let unkept = OnceLock::new();
@@ -78,7 +94,8 @@ impl Prepared {
         sentences
     }
 
-    /// After a scan: a sentence for each piece that it names, that some ruleset has, and that no game had.
+    /// After a scan: a sentence for each piece that it names, that some ruleset has, and that no game had. Likewise
+    /// for scores.
     pub fn warnings_after_scan(&self, rulesets: &Rulesets) -> Vec<String> {
         let used: Vec<_> = self.programs.iter().map_while(OnceLock::get).map(|(ruleset, _)| ruleset).collect();
         if used.is_empty() || used.len() == KEPT {
@@ -91,6 +108,9 @@ impl Prepared {
         // Threads meet the rulesets in any order.
         let pieces: BTreeSet<_> = used.iter().flat_map(|ruleset| ruleset.piece_names()).collect();
         let sentence = |name| format!("these games have no piece called `{name}`, only {}", list(&pieces, "and"));
-        self.mentions.pieces.iter().filter(is_unused).map(sentence).collect()
+        let unscored = self.awaits_scores.load(Ordering::Relaxed).then(|| {
+            "these games have no scores, so no move has an evaluation or a judgement; `adli analyse` adds them".into()
+        });
+        self.mentions.pieces.iter().filter(is_unused).map(sentence).chain(unscored).collect()
     }
 }

@@ -63,7 +63,7 @@ pub(super) fn choices(term: &Term) -> Vec<&'static str> {
             Code::ALL.iter().filter(|code| code.severity() == Severity::Error).map(|code| code.as_str()).collect()
         }
         Term::Field(Field::Speed) => SPEEDS.into(),
-        Term::Field(Field::Side) | Term::Ply(PlyField::Color) => vec!["white", "black"],
+        Term::Field(Field::Side | Field::LeftBy) | Term::Ply(PlyField::Color) => vec!["white", "black"],
         Term::Ply(PlyField::Judgement) => vec!["inaccuracy", "mistake", "blunder"],
         _ => Vec::new(),
     }

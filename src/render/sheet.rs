@@ -4,8 +4,8 @@ use minijinja::{context, value::Serde};
 use serde::Serialize;
 
 use super::{
+    about::About,
     shell::{Shell, Template},
-    text::safe,
 };
 use crate::words::{count, thousands};
 
@@ -35,8 +35,6 @@ impl Card {
 pub(crate) struct Sheet<'a> {
     /// What a card shows, and what its answer is called.
     pub(super) nouns: [&'static str; 2],
-    /// The search that found them, if any.
-    pub(super) expression: &'a str,
     pub(super) cards: &'a [Card],
     /// Counts those that did not fit too.
     pub(super) total: u64,
@@ -44,16 +42,21 @@ pub(crate) struct Sheet<'a> {
 
 impl Sheet<'_> {
     /// One self-contained page.
-    pub fn page(&self) -> Result<String, minijinja::Error> {
+    pub fn page(&self, about: &About) -> Result<String, minijinja::Error> {
         let [subject, answer] = self.nouns;
         let summary = match self.cards.len() as u64 {
             shown if shown < self.total => format!("The first {} of {}", thousands(shown), count(self.total, subject)),
             _ => count(self.total, subject),
         };
-        let values =
-            context! { expression => &*safe(self.expression), summary => &summary, answer, cards => Serde(self.cards) };
+        let about = about.safe();
+        let values = context! { about => Serde(&about), summary => &summary, answer, cards => Serde(self.cards) };
         let body = Template::new(include_str!("sheet.html"))?.render(values)?;
-        Ok(Shell { title: &summary, style: include_str!("sheet.css"), has_scripts: false }.page(&body))
+        Ok(Shell {
+            title: about.title.as_ref().unwrap_or(&summary),
+            style: include_str!("sheet.css"),
+            has_scripts: false,
+        }
+        .page(&body))
     }
 
     /// What to tell the user if some cards did not fit.

@@ -1,6 +1,9 @@
 //! What every HTML page has around its own content. No page needs another file or the network.
 
 use minijinja::{Environment, HtmlEscape, Value};
+use serde::Serialize;
+
+use crate::formats::json::item::push_value;
 
 /// The first lines of every page.
 pub(super) const OPENING: &str = "<!DOCTYPE html>\n<html lang=\"en\">\n";
@@ -35,6 +38,14 @@ impl Shell<'_> {
     pub fn page(&self, body: &str) -> String {
         format!("{OPENING}<head>\n{}</head>\n<body>\n{body}</body>\n</html>\n", self.head())
     }
+}
+
+/// A line that holds a value as JSON. With no `<` in it, nothing can end the element early.
+pub(super) fn json_element(attribute: &str, value: &impl Serialize) -> String {
+    let mut json = Vec::new();
+    push_value(&mut json, value);
+    let json = String::from_utf8_lossy(&json).replace('<', "\\u003c");
+    format!("<script type=\"application/json\" {attribute}>{json}</script>\n")
 }
 
 /// A template for part of a page's body. It escapes every value that is not marked safe.

@@ -11,10 +11,8 @@ use std::{
 };
 
 use super::{
-    error::Error,
     notices::Notice,
     observer::{Observer, Strict},
-    options::ReadOptions,
     selection::{Sample, Selection},
     tags::TagEdits,
 };
@@ -25,7 +23,7 @@ use crate::{
         read,
     },
     game::{diagnostic::Code, replay::RulesetResolver},
-    query::{Filter, Openings},
+    query::Filter,
     rules::ruleset::{Ruleset, Rulesets},
     words::count,
 };
@@ -45,7 +43,7 @@ pub struct Scan {
     /// The files in folders that are not read.
     pub(super) left_out: Vec<PathBuf>,
     /// What its options have had read, beside games and rulesets.
-    other_files: Vec<PathBuf>,
+    pub(super) other_files: Vec<PathBuf>,
     pub(super) options: read::DecodeOptions,
     /// None for one on each core.
     pub(super) threads: Option<NonZeroUsize>,
@@ -77,27 +75,6 @@ impl Scan {
             muted: Vec::new(),
             is_stopped: Arc::default(),
         }
-    }
-
-    /// The same, with any of the command's options for input.
-    ///
-    /// # Errors
-    /// If an option has a wrong value, or names a file that cannot be read.
-    pub fn with_options(
-        paths: impl IntoIterator<Item = impl AsRef<Path>>,
-        options: &ReadOptions,
-    ) -> Result<Scan, Error> {
-        let mut scan = Scan {
-            selection: options.selection()?,
-            options: options.decoding()?,
-            other_files: options.aliases.iter().cloned().chain(Openings::files(&options.openings)?).collect(),
-            threads: options.threads,
-            ..Scan::new(paths)
-        };
-        if !options.openings.is_empty() {
-            scan.selection.openings = Some(Arc::new(Openings::load(&options.openings, scan.resolver())?));
-        }
-        Ok(scan)
     }
 
     /// Takes only the games that pass. One that its tags rule out is not replayed.
@@ -187,6 +164,11 @@ impl Scan {
 
     pub(crate) fn inputs(&self) -> &[Input] {
         &self.inputs
+    }
+
+    /// The files in folders that are not read.
+    pub(crate) fn files_left_out(&self) -> impl Iterator<Item = &str> {
+        self.left_out.iter().filter_map(|path| path.to_str())
     }
 
     pub(crate) fn selection(&self) -> &Selection {

@@ -11,6 +11,7 @@ mod reader;
 mod run;
 mod schedule;
 mod selection;
+mod setup;
 mod table;
 mod tags;
 

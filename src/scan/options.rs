@@ -45,10 +45,14 @@ pub struct ReadOptions {
     pub seed: u64,
     /// Takes one player's games, and gives them the fields `side`, `opponent` and `score`.
     pub player: Option<String>,
+    /// More names that the player goes by.
+    pub player_names: Vec<String>,
     /// Replaces names first, by a CSV of `from,to` or Scid's spelling file.
     pub aliases: Option<PathBuf>,
-    /// Names openings by position, from tables (or folders of tables) of `eco`, `name` and `pgn`.
+    /// Names openings by position, from tables or folders of them. `eco` is the built-in one.
     pub openings: Vec<PathBuf>,
+    /// Files of prepared lines. They give each game the fields `repertoire_ply`, `left_by`, `left_with` and `prepared`.
+    pub repertoire: Vec<PathBuf>,
     /// The format of text input, such as `csv` or `book`. By default its content tells.
     pub from_format: Option<String>,
     /// Which column of a table is which, as in `white=Weiss,movetext=Partie`.
@@ -79,7 +83,7 @@ impl ReadOptions {
         })
     }
 
-    /// The selection, without its table of openings, which must be read under the rules that this chooses.
+    /// The selection, without its openings and its repertoire, which must be read under the rules that this chooses.
     pub(super) fn selection(&self) -> Result<Selection, Error> {
         let fraction = self.sample.map(fraction).transpose().map_err(Error::in_option("sample"))?;
         Ok(Selection {
@@ -87,7 +91,7 @@ impl ReadOptions {
             resolver: Arc::new(self.resolver()?),
             aliases: self.aliases.as_deref().map(Aliases::load).transpose()?,
             sample: fraction.map(|fraction| Sample { fraction, seed: self.seed }),
-            player: self.player.as_deref().map(PlayerName::named),
+            player: PlayerName::named(self.player.iter().chain(&self.player_names)),
             limit: self.limit,
             ..Selection::default()
         })

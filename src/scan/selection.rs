@@ -16,9 +16,9 @@ use crate::{
         record::{OwnedRecord, Record},
         replay::{Detail, Game, Replayer, RulesetResolver},
     },
-    query::{Filter, Finder, Openings, PlayerName},
+    query::{Filter, Finder, PlayerName, Theory},
     rules::board::Color,
-    words::setting,
+    words::{in_quotes, setting},
 };
 
 #[derive(Default)]
@@ -32,8 +32,8 @@ pub(crate) struct Selection {
     pub sample: Option<Sample>,
     pub player: Option<PlayerName>,
     pub limit: Option<u64>,
-    /// Names every valid game, for the filter and for the work.
-    pub openings: Option<Arc<Openings>>,
+    /// Applies to every game, for the filter and for the work.
+    pub theory: Theory,
 }
 
 /// A share of all games, chosen by their text alone.
@@ -88,14 +88,14 @@ impl Selection {
 
     /// The options that choose among the games, as they would be given.
     pub fn description(&self) -> String {
+        let players = self.player.iter().flat_map(PlayerName::as_given).map(|name| setting("player", in_quotes(name)));
         let settings = [
-            self.player.as_ref().map(|player| setting("player", format_args!("'{}'", player.as_given()))),
-            self.filter.as_ref().map(|filter| setting("where", format_args!("'{}'", filter.text().trim()))),
+            self.filter.as_ref().map(|filter| setting("where", in_quotes(filter.text().trim()))),
             self.sample.map(|sample| setting("sample", sample.fraction)),
             self.sample.filter(|sample| sample.seed != 0).map(|sample| setting("seed", sample.seed)),
             self.limit.map(|limit| setting("limit", limit)),
         ];
-        settings.into_iter().flatten().collect::<Vec<_>>().join(" ")
+        players.chain(settings.into_iter().flatten()).collect::<Vec<_>>().join(" ")
     }
 
     pub(super) fn is_full(&self, counters: &Counters) -> bool {
@@ -118,11 +118,7 @@ impl Selection {
     ) -> Game<'g> {
         let mut game = replayer.replay(record, detail);
         game.side = side;
-        if let Some(openings) = &self.openings
-            && game.is_valid()
-        {
-            game.opening = openings.of(&game);
-        }
+        self.theory.apply(&mut game);
         game
     }
 
@@ -145,7 +141,7 @@ impl Selection {
             _ if side == Some(None) => Some(false),
             None => Some(true),
             // A table of openings overrules the tags that would decide.
-            Some(_) if self.openings.is_some() => None,
+            Some(_) if self.theory.openings.is_some() => None,
             Some(filter) => filter.decides(&record),
         };
         if decided == Some(false) {

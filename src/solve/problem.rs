@@ -81,6 +81,8 @@ pub(crate) struct Entry {
     pub name: Option<String>,
     pub ruleset: Option<String>,
     pub problem: Result<Problem, String>,
+    /// The position of a record that makes no problem, and what it stipulates.
+    pub unsolved: Option<(Position, Option<String>)>,
 }
 
 impl Entry {
@@ -88,10 +90,12 @@ impl Entry {
     pub fn of_position(start: Position, stipulation: Stipulation) -> Entry {
         let ruleset = Some(start.ruleset().name().into());
         let problem = Ok(Problem { start, stipulation, claimed: None });
-        Entry { file: String::new(), game: 1, line: 1, id: None, name: None, ruleset, problem }
+        Entry { file: String::new(), game: 1, line: 1, id: None, name: None, ruleset, problem, unsolved: None }
     }
 
     pub fn new(game: &Game<'_>, name: Option<String>, asked: Stipulation) -> Entry {
+        let problem = Problem::new(game, asked);
+        let start = game.cursor().filter(|_| problem.is_err());
         Entry {
             file: game.file().into(),
             game: game.number(),
@@ -99,7 +103,8 @@ impl Entry {
             id: game.tag("id").map(Into::into),
             name,
             ruleset: game.ruleset().map(|ruleset| ruleset.name().into()),
-            problem: Problem::new(game, asked),
+            problem,
+            unsolved: start.map(|start| (start.position(), game.tag("Stipulation").map(Into::into))),
         }
     }
 }

@@ -128,7 +128,7 @@ impl Accuracy {
         let bands = iter::zip(TIME_BANDS.map(|(_, name)| name), &self.time_left).rev();
         report.table("time_left", "By time left", breakdown(("time_left", "Time left"), bands, view));
         if self.scored == 0 {
-            report.notes.push("no game has scores, such as [%eval 0.3] or {+0.30/20}, on two moves in a row".into());
+            report.notes.push("no game has scores, such as [%eval 0.3] or {+0.30/20}, on two moves in a row; `adli analyse` adds them".into());
         } else if self.unscored > 0 {
             report.notes.push(format!("left out, for want of scores: {}", count(self.unscored, "game")));
         }

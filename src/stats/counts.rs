@@ -13,6 +13,7 @@ use super::{
     profile::Profile,
     question::{Question, ReportKind, Request},
     ratings::Ratings,
+    repertoire::Departures,
     report::Report,
     summary::{Summary, Totals},
     tree::Tree,
@@ -47,6 +48,7 @@ mergeable! {
         pub accuracy: Option<Box<Accuracy>>,
         pub clocks: Option<Box<Clocks>>,
         pub ratings: Option<Box<Ratings>>,
+        pub departures: Option<Box<Departures>>,
     }
 }
 
@@ -85,6 +87,7 @@ impl Part {
             ReportKind::Accuracy => counts.accuracy.get_or_insert_default().add(game),
             ReportKind::Clocks => counts.clocks.get_or_insert_default().add(game),
             ReportKind::Ratings => counts.ratings.get_or_insert_default().add(game),
+            ReportKind::Repertoire => counts.departures.get_or_insert_default().add(game, request),
         }
     }
 
@@ -133,6 +136,7 @@ impl Counts {
             ReportKind::Match => or_empty(&self.matches, |counts| counts.report(presumption, player, view, report)),
             ReportKind::Accuracy => or_empty(&self.accuracy, |counts| counts.report(view, report)),
             ReportKind::Clocks => or_empty(&self.clocks, |counts| counts.report(view, report)),
+            ReportKind::Repertoire => or_empty(&self.departures, |counts| counts.report(question, view, report)),
             ReportKind::Ratings => or_empty(&self.ratings, |counts| counts.report(presumption, question, view, report)),
         }
     }

@@ -10,12 +10,12 @@ use crate::{
         record::{Known, TokenKind},
         replay::Game,
     },
-    query::{Field, Value},
+    query::{Field, Value, name_of_code},
     rules::{
         board::{Color, Outcome},
         engine::{Claim, Ending},
     },
-    words::{count, excerpt},
+    words::{count, excerpt, file_name},
 };
 
 /// The value of a field that is read from tags.
@@ -81,13 +81,14 @@ pub(super) fn describe(game: &Game<'_>) -> String {
     let mut words = format!("{} - {}{round}", excerpt(&white), excerpt(&black));
     if game.has(Code::BadResultTag) {
         let result = game.record.value(Known::Result).unwrap_or_default();
-        words += &format!(" ({}:{}: `{}` is no result)", game.file(), game.line(), excerpt(&result));
+        words += &format!(" ({}:{}: `{}` is no result)", file_name(game.file()), game.line(), excerpt(&result));
     }
     words
 }
 
-/// An opening's name up to its first colon or comma.
+/// An opening's name up to its first colon or comma. A bare ECO code stands for its name.
 pub(super) fn family(opening: &str) -> &str {
+    let opening = name_of_code(opening).unwrap_or(opening);
     opening.split([':', ',']).next().unwrap_or(opening).trim()
 }
 

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{
     game::replay::Game,
-    query::{Field, Type},
+    query::{Field, Type, name_of_code},
     sort::ColdSort,
 };
 
@@ -107,6 +107,32 @@ impl Grouping {
             Label::new(key, name)
         };
         self.0.iter().map(column).collect()
+    }
+
+    /// A group's values, for people.
+    pub(super) fn shown(&self, values: &[Cell]) -> Vec<Cell> {
+        let shown = |(field, value): (&Field, &Cell)| match value {
+            Cell::Null => "unknown".into(),
+            Cell::Text(code)
+                if *field == Field::Eco
+                    && let Some(name) = name_of_code(code) =>
+            {
+                Cell::Text(format!("{code} {name}"))
+            }
+            _ => value.clone(),
+        };
+        self.0.iter().zip(values).map(shown).collect()
+    }
+
+    /// What a search must add to keep to a group.
+    pub(super) fn conditions(&self, values: &[Cell]) -> String {
+        let condition = |(field, value): (&Field, &Cell)| match value {
+            Cell::Null => format!(" and {} == null", field.name()),
+            Cell::Text(text) if text.contains('"') => format!(" and {} == '{text}'", field.name()),
+            Cell::Text(text) => format!(" and {} == \"{text}\"", field.name()),
+            _ => format!(" and {} == {}", field.name(), value.value()),
+        };
+        self.0.iter().zip(values).map(condition).collect()
     }
 
     pub(super) fn is_single(&self) -> bool {

@@ -226,11 +226,18 @@ pub(super) struct Budget {
     used: BTreeMap<Bound, u64>,
     /// The kinds of which a row was turned away.
     pub reached: BTreeSet<Bound>,
+    /// The size of the games that are kept as samples.
+    pub sampled_bytes: usize,
 }
 
 impl Budget {
     pub fn new(most_rows: u64) -> Budget {
-        Budget { most: most_rows.saturating_mul(ROW), used: BTreeMap::new(), reached: BTreeSet::new() }
+        Budget {
+            most: most_rows.saturating_mul(ROW),
+            used: BTreeMap::new(),
+            reached: BTreeSet::new(),
+            sampled_bytes: 0,
+        }
     }
 
     pub fn most_rows(&self) -> u64 {

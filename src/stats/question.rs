@@ -1,6 +1,6 @@
 //! What is asked of a collection.
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{borrow::Cow, fmt};
 
 use super::{
     facts,
@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     game::replay::Game,
-    query::{Field, Openings},
+    query::{Field, Theory},
     words::{option, setting},
 };
 
@@ -29,6 +29,7 @@ pub(crate) enum ReportKind {
     Accuracy,
     Clocks,
     Ratings,
+    Repertoire,
 }
 
 impl ReportKind {
@@ -60,7 +61,11 @@ impl ReportKind {
     pub(super) fn of_invalid(self) -> String {
         match self {
             ReportKind::Summary => "counted in figures from tags, but not in plies, lengths or endings".into(),
-            ReportKind::Openings | ReportKind::Pieces | ReportKind::Accuracy | ReportKind::Clocks => "left out".into(),
+            ReportKind::Openings
+            | ReportKind::Pieces
+            | ReportKind::Accuracy
+            | ReportKind::Clocks
+            | ReportKind::Repertoire => "left out".into(),
             ReportKind::Players | ReportKind::Crosstable | ReportKind::Match | ReportKind::Ratings => {
                 format!("counted as declared; `{}` takes only valid games", setting("where", "valid"))
             }
@@ -106,20 +111,20 @@ impl fmt::Display for Question {
     }
 }
 
-/// A question, with the field, the table of openings and the root that it names.
+/// A question, with the field, the theory and the root that it names.
 pub(crate) struct Request {
     pub by: Option<Grouping>,
     pub question: Question,
-    pub openings: Option<Arc<Openings>>,
+    pub theory: Theory,
     pub root: Option<Root>,
-    /// Whether the summary counts positions to draw, which costs it a second look at each opening.
+    /// Whether positions are counted and games kept for a page to show, which costs a second look at each opening.
     pub keeps_pictures: bool,
 }
 
 impl Request {
     /// The table's name for a game's opening, or else its tags'.
     pub(super) fn opening<'a>(&self, game: &Game<'a>) -> Option<Cow<'a, str>> {
-        match &self.openings {
+        match &self.theory.openings {
             Some(_) => game.opening.map(|opening| opening.name.as_str().into()),
             None => facts::text(game, &Field::Opening).or_else(|| facts::text(game, &Field::Eco)),
         }

@@ -1,11 +1,12 @@
-//! A report as plain data: figures, tables and charts, ready for any medium. Knows no game.
+//! A report as plain data: figures, tables and charts, ready for any medium.
 
 use std::{borrow::Cow, fmt};
 
 use super::histogram::Histogram;
 use crate::{
+    game::replay::OwnedGame,
     query::Value,
-    rules::board::Diagram,
+    rules::board::{Color, Diagram},
     words::{clock, thousands},
 };
 
@@ -14,6 +15,8 @@ pub(crate) struct Report {
     pub title: String,
     /// The files and the filter, as a sentence.
     pub source: Option<String>,
+    /// The same, as the arguments of a command.
+    pub arguments: String,
     pub figures: Vec<(Label, Cell)>,
     pub sections: Vec<(Label, Section)>,
     /// What the reader must know before trusting the figures.
@@ -63,6 +66,20 @@ pub(crate) struct ReportTable {
     pub bars: Option<usize>,
     /// How to read its cells, a paragraph each.
     pub legend: Vec<String>,
+    /// For a tree on a page: the games of each row that has a position.
+    pub lines: Vec<Option<LineGames>>,
+}
+
+/// The games that reached one position of a tree.
+pub(crate) struct LineGames {
+    pub title: String,
+    pub epd: String,
+    /// The side of the player whose games they are.
+    pub side: Option<Color>,
+    /// A search that finds them all.
+    pub search: String,
+    pub total: u64,
+    pub samples: Vec<OwnedGame>,
 }
 
 pub(crate) struct Picture {
@@ -226,6 +243,7 @@ impl ReportTable {
             is_tree: false,
             bars: None,
             legend: Vec::new(),
+            lines: Vec::new(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! Where counted games came from.
 
-use crate::words::{count, excerpt, list};
+use crate::words::{count, excerpt, file_name, list, shell_word};
 
 /// How many files, and how many filters, are named.
 const MOST_NAMED: usize = 5;
@@ -32,15 +32,26 @@ impl Provenance {
         }
     }
 
-    /// "From a.pgn and b.pgn, with --where 'valid'". None for saved parts that did not record it.
-    pub(super) fn description(&self) -> Option<String> {
+    /// "From a.pgn and b.pgn, with --where 'valid'", without folders. None for saved parts that did not record it.
+    pub fn description(&self) -> Option<String> {
         let others = self.file_count.saturating_sub(self.files.len() as u64);
-        let files = self.files.iter().cloned().chain((others > 0).then(|| count(others, "more file")));
+        let name = |path: &String| if path == "-" { "standard input" } else { file_name(path) }.to_owned();
+        let files = self.files.iter().map(name).chain((others > 0).then(|| count(others, "more file")));
         let filters = match &self.filters[..] {
             [only] if only.is_empty() => String::new(),
             filters => format!(", with {}", list(filters.iter().map(|filter| or_none(filter)), "or")),
         };
         (self.file_count > 0).then(|| format!("From {}{filters}", list(files, "and")))
+    }
+
+    /// The files and the filter, each after a space, for a command that is to read the same games.
+    pub(super) fn arguments(&self) -> String {
+        let are_all_named =
+            self.file_count > 0 && self.file_count == self.files.len() as u64 && !self.files.contains(&"-".into());
+        let files = self.files.iter().map(|path| shell_word(file_name(path)));
+        let files = if are_all_named { files.collect() } else { vec!["FILES".into()] };
+        let filter = self.filters.first().filter(|filter| !filter.is_empty()).map(Into::into);
+        files.into_iter().chain(filter).map(|word| format!(" {word}")).collect()
     }
 
     pub(super) fn note(&self) -> Option<String> {

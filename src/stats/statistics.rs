@@ -5,6 +5,7 @@ use super::{
     groups::Grouping,
     merge::{Budget, Merge},
     question::{Question, ReportKind},
+    readers,
     report::{Cell, Label, Report, ReportTable, Section},
     source::Provenance,
     summary::{Summary, Totals},
@@ -54,6 +55,7 @@ impl Statistics {
         let player = self.counts.player.0.as_deref();
         let mut report = whole.heading(question.report.title(player));
         report.source = self.source.description();
+        report.arguments = self.source.arguments();
         if question.report == ReportKind::Summary {
             Summary::figures(&whole.totals, question, &mut report);
         }
@@ -86,6 +88,9 @@ impl Statistics {
         }
         report.notes.extend(self.budget.notes().chain(self.filter_note()));
         check_sort(&report, view)?;
+        if view.medium == Medium::Page {
+            readers::adapt(&mut report);
+        }
         Ok(report)
     }
 
@@ -113,9 +118,16 @@ impl Statistics {
         }
         let report_of = |(values, counts): (Vec<Cell>, &Counts)| {
             let titles: Vec<_> =
-                by.split(',').zip(&values).map(|(name, value)| format!("{name}: {}", shown(value))).collect();
+                by.split(',').zip(grouping.shown(&values)).map(|(name, value)| format!("{name}: {value}")).collect();
             let mut group = counts.heading(titles.join(", "));
             counts.detail(&self.counts, &self.question, view, &mut group);
+            for (_, section) in &mut group.sections {
+                if let Section::Table(table) = section {
+                    for line in table.lines.iter_mut().flatten() {
+                        line.search += &grouping.conditions(&values);
+                    }
+                }
+            }
             (values, group)
         };
         let groups: Vec<_> = groups.into_iter().map(report_of).collect();
@@ -124,7 +136,7 @@ impl Statistics {
         if let Some(first) = first.filter(|_| compares) {
             let labels = first.figures.iter().map(|(label, _)| label.clone());
             let row = |(values, group): &(Vec<Cell>, Report)| {
-                values.iter().map(shown).chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()
+                grouping.shown(values).into_iter().chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()
             };
             let columns = by.split(',').map(|name| Label::new("", name.to_owned())).chain(labels);
             report.table("", format!("By {}", in_words(by)), view.table(columns, groups.iter().map(row)));
@@ -145,9 +157,8 @@ impl Statistics {
         // A scale is shown whole, since its first rows say nothing of the rest.
         let most = if grouping.is_scale() { view.top.unwrap_or(usize::MAX) } else { view.table_rows() };
         let row = |(values, counts): (Vec<Cell>, &Counts)| {
-            let values =
-                values.into_iter().map(|value| if view.medium == Medium::Program { value } else { shown(&value) });
-            values.chain(counts.totals.cells(one_player)).collect()
+            let values = if view.medium == Medium::Program { values } else { grouping.shown(&values) };
+            values.into_iter().chain(counts.totals.cells(one_player)).collect()
         };
         let totals = Totals::columns(one_player);
         let columns = grouping.columns(|name| totals.iter().any(|column| column.key == name));
@@ -175,9 +186,4 @@ fn check_sort(report: &Report, view: &View<'_>) -> Result<(), String> {
         0 => Err(format!("{}: this report has no table to sort", option("sort"))),
         _ => Err(format!("{}: there is no column `{key}`; the columns are {}", option("sort"), list(keys, "and"))),
     }
-}
-
-/// A group's value, for people.
-fn shown(value: &Cell) -> Cell {
-    if let Cell::Null = value { "unknown".into() } else { value.clone() }
 }

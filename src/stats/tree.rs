@@ -1,22 +1,23 @@
 //! The opening tree. Its nodes are positions, so that transpositions meet.
 
-use std::{cmp::Reverse, collections::BinaryHeap, hash::BuildHasher};
+use std::{cmp::Reverse, collections::BinaryHeap};
 
-use foldhash::{HashMap, quality::FixedState};
+use foldhash::HashMap;
 
 use super::{
     facts,
-    merge::{Budget, First, Merge, Named, mergeable},
+    merge::{Budget, First, Merge, Named, mergeable, total},
     position::{PICTURES, key, numbered, parts, picture},
     question::{DEEPEST, Question, Request},
-    report::{Cell, Listing, Report, ReportTable, Section},
+    report::{Cell, LineGames, Listing, Report, ReportTable, Section},
     root::RootName,
+    samples::Samples,
     score::Score,
     view::{Medium, View},
 };
 use crate::{
-    game::replay::Game,
-    query::Field,
+    game::replay::{Game, OwnedGame},
+    query::{Field, Openings},
     rules::{board::Color, play::Board},
 };
 
@@ -71,6 +72,7 @@ mergeable! {
         pub starts: u64,
         pub names: Named<u64> => Openings,
         pub moves: Named<Edge> => Moves,
+        pub samples: Samples,
     }
 }
 
@@ -100,14 +102,20 @@ impl Tree {
         let tag = facts::text(game, &Field::Opening);
         // The tag names where the game went in the end. Only its family can be true of the way there.
         let family = tag.as_deref().map(facts::family);
+        let has_bare_code = tag.is_none() && facts::text(game, &Field::Eco).is_some();
+        let table = request.theory.openings.as_deref().or_else(|| has_bare_code.then(Openings::built_in));
         let mut seen = Vec::new();
+        let mut sample = None;
         let mut visit = |tree: &mut Tree, board: &Board<'_>| {
             let index = tree.index_of(board);
             if !seen.contains(&index) {
                 seen.push(index);
                 let node = tree.positions.at_index(index);
                 node.results.record(game.result(), Color::White);
-                let name = match &request.openings {
+                if request.keeps_pictures {
+                    node.samples.offer(|| sample.get_or_insert_with(|| OwnedGame::from(game)).clone());
+                }
+                let name = match table {
                     Some(table) => table.at(board).map(|opening| opening.name.as_str()),
                     None => family,
                 };
@@ -135,13 +143,11 @@ impl Tree {
 
     /// The index of a position, which is added if it is new.
     fn index_of(&mut self, board: &Board<'_>) -> usize {
-        let ruleset = board.ruleset();
         // Rulesets that tags define may share a name and differ in their letters.
-        if ruleset.from_headers {
+        if board.ruleset().from_headers {
             return self.positions.index_of(&key(board));
         }
-        let hash = FixedState::default().hash_one((ruleset.name(), board.key()));
-        *self.by_hash.0.entry(hash).or_insert_with(|| self.positions.index_of(&key(board)))
+        *self.by_hash.0.entry(board.key_with_rules()).or_insert_with(|| self.positions.index_of(&key(board)))
     }
 
     /// Counts a move between the positions with these indices.
@@ -213,7 +219,8 @@ impl Tree {
         let mut is_empty = true;
         for (side, tree) in sides {
             let steps = tree.steps(most, question.root.as_ref(), view);
-            let rows = tree.rows(&steps, most, side);
+            let order = in_order(&steps, view.medium != Medium::Program);
+            let rows = tree.rows(&steps, &order, most, question, side);
             let title = side.map_or("", |side| side.pick(" as White", " as Black"));
             is_empty &= tree.positions.iter().len() == 0;
             if view.medium == Medium::Page {
@@ -224,7 +231,17 @@ impl Tree {
             }
             match view.medium {
                 Medium::Program => all.extend(rows.shown),
-                _ => report.table("", format!("Tree{title}"), table(rows)),
+                Medium::Terminal => report.table("", format!("Tree{title}"), table(rows)),
+                Medium::Page => {
+                    let games = |row: &Row<'_, '_>| {
+                        if let Row::Step(step) = row { Some(step.games(question, side)) } else { None }
+                    };
+                    report.table(
+                        "",
+                        format!("Tree{title}"),
+                        ReportTable { lines: order.iter().map(games).collect(), ..table(rows) },
+                    );
+                }
             }
         }
         report.table("lines", "", table(Listing::all(all)));
@@ -235,16 +252,25 @@ impl Tree {
         }
     }
 
-    /// The steps, each before those that follow from it.
-    fn rows(&self, steps: &[Step<'_>], most: usize, side: Option<Color>) -> Listing<Vec<Cell>> {
-        let mut stack: Vec<_> = steps.iter().filter(|step| step.ply == 0).rev().collect();
-        let mut shown = Vec::new();
-        while let Some(step) = stack.pop() {
-            shown.push(step.row(steps, side));
-            stack.extend(step.children.iter().rev().map(|&child| &steps[child]));
-        }
+    fn rows(
+        &self,
+        steps: &[Step<'_>],
+        order: &[Row<'_, '_>],
+        most: usize,
+        question: &Question,
+        side: Option<Color>,
+    ) -> Listing<Vec<Cell>> {
+        let columns = columns(question.one_player);
+        let cells = |row: &Row<'_, '_>| match *row {
+            Row::Step(step) => step.row(steps, side),
+            Row::Other(step, games) => {
+                let rest = columns[1..].iter().map(|&(key, _)| (key == "move_games").then_some(games).into());
+                [Cell::Branch(step.ply + 1, numbered(step.plies, "other", true))].into_iter().chain(rest).collect()
+            }
+        };
+        let shown = order.iter().map(cells).collect();
         let all = self.positions.iter().map(|(_, node)| node.moves.iter().len() + usize::from(node.starts > 0));
-        let hidden = if shown.len() < most { 0 } else { all.sum::<usize>().saturating_sub(shown.len()) };
+        let hidden = if steps.len() < most { 0 } else { all.sum::<usize>().saturating_sub(steps.len()) };
         Listing { shown, hidden }
     }
 }
@@ -273,7 +299,48 @@ struct Step<'a> {
     children: Vec<usize>,
 }
 
+enum Row<'s, 'a> {
+    Step(&'s Step<'a>),
+    /// The replies to a step that have no row, with their games.
+    Other(&'s Step<'a>, u64),
+}
+
+/// The steps, each before those that follow from it.
+fn in_order<'s, 'a>(steps: &'s [Step<'a>], has_others: bool) -> Vec<Row<'s, 'a>> {
+    let mut stack: Vec<_> = steps.iter().filter(|step| step.ply == 0).map(Row::Step).rev().collect();
+    let mut rows = Vec::new();
+    while let Some(row) = stack.pop() {
+        if let Row::Step(step) = row {
+            let shown = total(step.children.iter().map(|&child| steps[child].games));
+            let rest = total(step.node.moves.iter().map(|(_, edge)| edge.games)).saturating_sub(shown);
+            stack.extend((has_others && shown > 0 && rest > 0).then_some(Row::Other(step, rest)));
+            stack.extend(step.children.iter().rev().map(|&child| Row::Step(&steps[child])));
+        }
+        rows.push(row);
+    }
+    rows
+}
+
 impl Step<'_> {
+    fn games(&self, question: &Question, side: Option<Color>) -> LineGames {
+        let (ruleset, epd) = parts(self.key);
+        let mut search = format!("valid and ruleset == \"{ruleset}\" and reaches(\"{epd}\")");
+        if let Some(depth) = question.depth.filter(|_| question.root.is_none()) {
+            search += &format!(" and ply <= {depth}");
+        }
+        if let Some(side) = side {
+            search += &format!(" and side == \"{}\"", side.pick("white", "black"));
+        }
+        LineGames {
+            title: if self.line.is_empty() { &self.title } else { &self.line }.clone(),
+            epd: epd.into(),
+            side,
+            search,
+            total: self.node.results.games(),
+            samples: self.node.samples.games.clone(),
+        }
+    }
+
     /// The name that most of the games have.
     fn name(&self) -> Option<&str> {
         self.node.names.iter().find(|&(_, &games)| games > self.node.results.games() / 2).map(|(name, _)| name)

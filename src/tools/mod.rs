@@ -1,11 +1,15 @@
 //! The public face of each job: it takes options and gives values. Python, and some of the verbs, are built on these.
 
+mod analyse;
 mod drawing;
 mod duplicates;
 mod fix;
+mod halt;
 mod solve;
 mod stats;
 
+pub use analyse::AnalyseOptions;
+pub(crate) use analyse::{AnalysisRun, AnalysisStep};
 pub use drawing::Drawing;
 pub use duplicates::{Duplicate, DuplicateOptions};
 pub use fix::FixOptions;

@@ -9,6 +9,7 @@ use std::{
     },
 };
 
+use super::halt::Halt;
 use crate::{
     game::replay::Detail,
     render::solution::Solved,
@@ -87,18 +88,6 @@ impl SolveOptions {
     }
 }
 
-/// Why no more problems are solved.
-enum Halt {
-    Enough,
-    Failed(io::Error),
-}
-
-impl From<io::Error> for Halt {
-    fn from(error: io::Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
 impl Product for Vec<Entry> {
     fn size(&self) -> usize {
         size_of_val(&self[..])
@@ -128,10 +117,8 @@ impl Position {
             solved = found;
             ControlFlow::Continue(())
         };
-        match options.solve(&[entry], 1, &AtomicBool::new(false), &mut keep) {
-            Err(Halt::Failed(error)) => Err(error.into()),
-            Err(Halt::Enough) | Ok(()) => Ok(solved),
-        }
+        Halt::settle(options.solve(&[entry], 1, &AtomicBool::new(false), &mut keep))?;
+        Ok(solved)
     }
 }
 
@@ -171,10 +158,6 @@ impl Scan {
             if pending.len() < PROBLEMS_AT_ONCE { Ok(()) } else { solve(&mem::take(&mut pending)) }
         };
         let scanned = self.run(|| read, sink);
-        let ending = solve(&pending).and(scanned.map(drop));
-        match ending {
-            Err(Halt::Failed(error)) => Err(error.into()),
-            Err(Halt::Enough) | Ok(()) => Ok(()),
-        }
+        Halt::settle(solve(&pending).and(scanned.map(drop)))
     }
 }

@@ -4,7 +4,7 @@ use std::io;
 
 use crate::{
     game::replay::Detail,
-    render::{html, report::data},
+    render::{about::About, html, report::data},
     rules::ruleset::Rulesets,
     scan::{
         Error, Games, Product, Scan, ScanSummary,
@@ -21,7 +21,8 @@ use crate::{
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StatsOptions {
-    /// `summary`, as by default; or `players`, `crosstable`, `openings`, `pieces`, `match`, `accuracy`, `clocks` or `ratings`.
+    /// `summary`, as by default; or `players`, `crosstable`, `openings`, `pieces`, `match`, `accuracy`, `clocks`,
+    /// `ratings` or `repertoire`.
     pub report: Option<String>,
     /// Groups the games by a field, such as `year` or `tag.Annotator`; or by several, as in `year,speed`.
     pub by: Option<String>,
@@ -45,7 +46,7 @@ pub struct StatsOptions {
     pub top: Option<usize>,
     /// How many players, openings or positions to keep in memory. By default 250,000.
     pub max_rows: u64,
-    /// Whether a summary also counts positions for [`Stats::html`] to draw, which takes longer.
+    /// Whether it also keeps positions and games for [`Stats::html`] to show, which takes longer.
     pub pictures: bool,
 }
 
@@ -154,7 +155,7 @@ impl Stats {
     /// # Errors
     /// As for [`json`](Self::json).
     pub fn html(&self) -> Result<String, Error> {
-        Ok(html::page(&self.report(Medium::Page)?).map_err(io::Error::other)?)
+        Ok(html::page(&self.report(Medium::Page)?, &About::default()).map_err(io::Error::other)?)
     }
 
     pub(crate) fn report(&self, medium: Medium) -> Result<Report, Error> {
@@ -204,9 +205,16 @@ impl StatsOptions {
         let usual = if self.sprt.is_some() { ReportKind::Match } else { ReportKind::Summary };
         let report = parsed("report", self.report.as_deref(), choice)?.unwrap_or(usual);
         let by = parsed("by", self.by.as_deref(), Grouping::parse)?;
-        let (openings, one_player) = (scan.selection().openings.clone(), scan.selection().player.is_some());
+        let theory = scan.selection().theory.clone();
+        let one_player = scan.selection().player.is_some();
+        if report == ReportKind::Repertoire && theory.repertoire.is_none() {
+            return Err(Error::Request(format!(
+                "this report needs the prepared lines; give them with {}",
+                option("repertoire")
+            )));
+        }
         showing.view(Medium::Program).suits(report).map_err(Error::Request)?;
-        self.refuse_misplaced(report, one_player, openings.is_some())?;
+        self.refuse_misplaced(report, one_player, theory.openings.is_some())?;
         if self.depth > Some(DEEPEST) {
             return Err(Error::in_option("depth")(format!("the most is {DEEPEST}")));
         }
@@ -215,11 +223,11 @@ impl StatsOptions {
             report,
             by: by.as_ref().map(Grouping::names),
             depth: self.depth.or(report.has_tree(one_player).then_some(USUAL_DEPTH)),
-            openings_table: openings.is_some(),
+            openings_table: theory.openings.is_some(),
             one_player,
             root: root.as_ref().map(|root| root.name.clone()),
         };
-        Ok(Request { question, by, openings, root, keeps_pictures: self.pictures })
+        Ok(Request { question, by, theory, root, keeps_pictures: self.pictures })
     }
 
     /// Fails at an option that the report would ignore.

@@ -9,7 +9,7 @@ use adli::{Position, Rulesets};
 use fastrand::Rng;
 use serde_json::Value;
 
-use crate::support::{Run, Scratch, adli, piped, verbs_under};
+use crate::support::{ROOT, Run, Scratch, adli, piped, verbs_under};
 
 const SEED: u64 = 19;
 const PLIES: usize = 40;
@@ -54,7 +54,7 @@ fn values(verb: &str, flag: &str) -> Vec<String> {
 }
 
 fn formats(verb: &str) -> Vec<String> {
-    values(verb, if verb == "convert" { "--to" } else { "--format" })
+    values(verb, if matches!(verb, "convert" | "analyse") { "--to" } else { "--format" })
 }
 
 /// Each verb that reads games, with the arguments that it needs.
@@ -62,6 +62,7 @@ fn verbs() -> Vec<Vec<String>> {
     let reads_games = |verb: &String| adli(&[verb, "-h"]).ok().contains("--where");
     let with_arguments = |verb: String| match verb.as_str() {
         "find" => vec![verb, "check or captured".into()],
+        "analyse" => vec![verb, format!("--engine={ROOT}/fixtures/player/engine.sh")],
         "solve" => vec![verb, "--in=1".into()],
         _ => vec![verb],
     };
@@ -137,8 +138,9 @@ fn every_verb_writes_every_format_and_report() {
             assert!(!scratch.read("out").is_empty(), "{arguments:?}");
         }
     }
+    let repertoire = format!("{ROOT}/fixtures/player/repertoire.pgn");
     for report in values("stats", "--report") {
-        let arguments = ["stats", "games.pgn", "--report", &report, "--format", "html"];
+        let arguments = ["stats", "games.pgn", "--report", &report, "--repertoire", &repertoire, "--format", "html"];
         assert_no_crash(&scratch.adli(&arguments), &arguments);
     }
 }

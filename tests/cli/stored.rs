@@ -50,7 +50,7 @@ fn suggested_aliases_apply() {
 fn rulesets_with_the_later_keys_play_and_look_the_same() {
     // The first two files have no keys for judging a history, which the built-in rulesets of their names have.
     let judging = ["claims", "repetition", "chasing", "move limit", "points", "counting"];
-    for name in ["xiangqi", "makruk", "wildcastle", "shogi", "janggi", "shouse", "sittuyin", "cambodian"] {
+    for name in ["xiangqi", "makruk", "wildcastle", "shogi", "janggi", "shouse", "sittuyin", "cambodian", "shatranj"] {
         let file = &format!("fixtures/stored/ruleset-1-{name}.toml");
         let mut differences = adli(&["rules", "diff", name, file, "--format", "jsonl"]).objects();
         differences.retain(|row| {

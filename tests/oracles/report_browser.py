@@ -1,14 +1,18 @@
 """Opens each HTML report in headless Chromium, at desktop and phone widths.
 
-A page must log no error, make no request, name its files, sort its tables and fold its trees.
+A page must log no error, make no request, name its files, sort its tables, fold its trees, and lead from their
+lines to games.
 Nothing may be off the screen without a cue.
 Usage: python report_browser.py PATH_TO_ADLI [CORPUS_DIR]
 """
 
+import re
+import shlex
 import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
@@ -16,9 +20,12 @@ from playwright.sync_api import Browser, Page, sync_playwright
 FIXTURES = Path(__file__).resolve().parents[2] / "fixtures"
 REPORTS = ["summary", "players", "crosstable", "openings", "pieces", "match", "accuracy", "clocks", "ratings"]
 QUESTIONS = {report: ["--report", report] for report in REPORTS} | {"player": ["--player", "Player, A"]}
-# Pages that only a file of one event gives.
+CLUB = str(FIXTURES / "stats" / "club.pgn")
+REPERTOIRE = str(FIXTURES / "player" / "repertoire.pgn")
+# Pages that need files of their own.
 EVENTS = {
     "swiss": ["--report", "crosstable", str(FIXTURES / "stats" / "open.pgn")],
+    "repertoire": ["--report", "repertoire", "--repertoire", REPERTOIRE, str(FIXTURES / "stats" / "match.pgn"), CLUB],
     "sprt": ["--report", "match", "--sprt", "0,5", str(FIXTURES / "stats" / "match.pgn")],
 }
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
@@ -53,6 +60,41 @@ def folds(page: Page) -> bool:
     return bars[0] == bars[2] > bars[1] > 0
 
 
+def faults_of_tree(page: Page, adli: str, folder: Path) -> Iterator[str]:
+    """On a phone, of a tree that is cut short."""
+    page.set_viewport_size({"width": 360, "height": 740})
+    row = page.locator(".tree tbody tr", has_text="1. e4")
+    if not page.locator(".tree tbody tr", has_text="other").count():
+        yield "the tree has no row for the other moves"
+    page.locator(".scroll").evaluate("frame => frame.scrollLeft = frame.scrollWidth")
+    box = row.locator(".name").bounding_box()
+    if box is None or box["x"] < 0:
+        yield "a move scrolls away from its figures"
+    row.locator("a").click()
+    moment = page.frame_locator("dialog iframe").locator("#moment")
+    opening = moment.inner_text()
+    page.frame_locator("dialog iframe").locator("#forward").click()
+    if "e4" not in opening or moment.inner_text() == opening:
+        yield "a line's games do not open at its position and go on"
+    _, *words = shlex.split(page.locator("dialog code").text_content() or "")
+    subprocess.run([adli, *words, "--quiet"], cwd=folder, check=True)
+    if (folder / "line.pgn").read_text().count("{match}") != int(row.locator("a").inner_text()):
+        yield "a line's command does not give its games"
+    page.go_back()
+    page.locator("dialog").wait_for(state="hidden")
+
+
+def faults_of_summary(page: Page) -> Iterator[str]:
+    """Of one with a table that is cut short."""
+    if re.search(r"(?i)\bvalid|\bplies", page.inner_text("dl") + page.inner_text(".cards")):
+        yield "it counts valid games or plies"
+    if "0" in page.locator(".bars td").all_inner_texts():
+        yield "it has a row of zeros"
+    page.locator("th.number button").first.click()
+    if "partial" not in page.inner_text(".cards"):
+        yield "the sort of a shortened table does not say that it is partial"
+
+
 def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
     faults: list[str] = []
     page = browser.new_page()
@@ -72,7 +114,7 @@ def faults_of(browser: Browser, file: Path, is_markup: bool) -> list[str]:
     if ".pgn" not in page.inner_text(".source"):
         faults.append("it does not name its files")
     if is_markup:
-        if page.locator("img").count() or page.locator("script").count() != 1 or MARKUP not in page.inner_text("body"):
+        if page.locator("img").count() or MARKUP not in page.inner_text("body"):
             faults.append("a name did not stay text")
     elif file.stem != "openings" and not sorts(page):
         faults.append("its table does not sort")
@@ -107,6 +149,15 @@ def main() -> None:
             file = Path(scratch, f"{name}.html")
             subprocess.run([sys.argv[1], "stats", "--quiet", "-o", file, *question], check=True)
             faults += [f"{name}: {fault}" for fault in faults_of(browser, file, is_markup=False)]
+        shutil.copy(CLUB, scratch)
+        page, file = browser.new_page(), Path(scratch, "page.html")
+        command = [sys.argv[1], "stats", "--quiet", "club.pgn", "-o", str(file)]
+        subprocess.run([*command, "--report", "openings", "--top", "4"], cwd=scratch, check=True)
+        page.goto(file.as_uri())
+        faults += faults_of_tree(page, str(Path(sys.argv[1]).resolve()), Path(scratch))
+        subprocess.run([*command, "--by", "white", "--top", "2", "--where", 'result != "*"'], cwd=scratch, check=True)
+        page.goto(file.as_uri())
+        faults += faults_of_summary(page)
     if faults:
         sys.exit("\n".join(faults))
     print(f"{2 * len(QUESTIONS) + len(events)} pages open cleanly")

@@ -35,6 +35,8 @@ def faults_of(browser: Browser, file: Path, diagrams: int, task: str, answer: st
     if page.locator("figure > svg").count() != diagrams or task not in page.inner_text("h2"):
         faults.append(f"it does not have {diagrams} diagrams, the first with `{task}`")
     hidden = page.inner_text("body")
+    if "==" in hidden:
+        faults.append("it shows the text of its search")
     page.locator("summary").first.click()
     if answer in hidden or answer not in page.inner_text("body"):
         faults.append("its answer does not wait for a click")

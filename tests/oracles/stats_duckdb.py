@@ -25,9 +25,9 @@ create view scored as
         case when valid and ending is null and result = '1/2-1/2' then split_part(claims, ' ', 1) end as claim,
         valid and plies < 2 and result in ('1-0', '0-1') and termination is distinct from 'Normal'
             and "tag.FEN" is null
-            and 2 * count(*) filter (plies = 0 and result <> '*') over (partition by event)
-                <= count(*) filter (result <> '*') over (partition by event) as is_forfeit
-    from games;
+            and 2 * count(*) filter (plies = 0 and result <> '*') over same_event
+                <= count(*) filter (result <> '*') over same_event as is_forfeit
+    from games window same_event as (partition by regexp_replace(event, '^Round [0-9]+:.*', ''));
 create view sides as
     select * replace (case when not is_forfeit then their_elo end as their_elo) from (
         select white as player, white_elo as elo, black_elo as their_elo, points, true as is_white, is_forfeit
@@ -54,7 +54,8 @@ COUNTS = {
     "ratings": "select elo // 50 * 50 from sides",
     "rulesets": "select ruleset from games",
     "openings": "select coalesce(opening, eco) from games",
-    "opening_families": "select trim(regexp_replace(coalesce(opening, eco), '[:,].*', '')) from games",
+    "opening_families": """select trim(regexp_replace(coalesce(opening, name, eco), '[:,].*', ''))
+        from games left join (select eco, first(name) as name from codes group by eco) using (eco)""",
     "players": "select player from sides",
 }
 
@@ -93,6 +94,7 @@ def check(adli: str, file: Path, table: Path) -> Iterator[str]:
     run("convert", "--columns", COLUMNS, "-o", str(table))
     database = duckdb.connect()
     database.read_parquet(str(table)).create_view("games")
+    database.read_csv(str(ROOT / "src" / "query" / "openings" / "eco.tsv"), sep="\t", quotechar="").create_view("codes")
     database.execute(VIEWS + MARGIN)
 
     summary = json.loads(run("stats", "--format", "json", "--by", "year", "--top", "1000000"))

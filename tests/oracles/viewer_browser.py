@@ -1,7 +1,7 @@
 """Opens the page of `convert --to html` in headless Chromium, and uses it as a reader would.
 
-It must step through a game and its variations by key, click and touch, fit a phone, print a booklet,
-log no error and make no request.
+It must step through a game and its variations by key, click and touch, keep its place in the address,
+show faults at their moves, fit a phone, print a booklet, log no error and make no request.
 Usage: python viewer_browser.py PATH_TO_ADLI [CORPUS_DIR]
 """
 
@@ -16,6 +16,15 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 GAMES = Path(__file__).resolve().parents[2] / "fixtures" / "viewer.pgn"
 MARKUP = ["<img src=x onerror=console.error(1)>", "</script><b>Not bold</b>"]
+FAULTY = """Minutes
+
+[White "Ash"] 1. e4 e5 (1... c5 2. Ke3) 2. Nf3 *
+
+[White "Oak"] 1. h3e3 h10g8 2. h1g3 i10h10 *
+
+[White "Bjørn Łódź"] 1. e4 *
+"""
+BOOK = ("1. e4 {" + "A long thought. " * 50 + "} e5 *\n\n") * 60
 # Each key, and the moves that lead to the position which it must give.
 KEYS = [
     ("ArrowRight", "e4"),
@@ -54,7 +63,7 @@ class Reader:
         self.page: Page = browser.new_page(viewport={"width": width, "height": height}, has_touch=is_phone)
         self.page.on("console", lambda message: faults.append(f"console: {message.text}"))
         self.page.on("pageerror", lambda error: faults.append(f"error: {error}"))
-        self.page.on("request", lambda request: faults.extend({request.url.split("#")[0]} - {file.as_uri()}))
+        self.page.on("request", lambda request: faults.extend([] if request.is_navigation_request() else [request.url]))
         self.page.goto(file.as_uri())
 
     def expect(self, holds: bool, what: str) -> None:
@@ -116,6 +125,55 @@ def on_a_phone(reader: Reader) -> None:
     reader.expect_fit()
 
 
+def by_its_address(reader: Reader) -> None:
+    page = reader.page
+    for key in ["ArrowRight", "ArrowRight", "ArrowDown", "ArrowRight", "f"]:
+        page.keyboard.press(key)
+    page.reload()
+    reader.expect_board("e4 c5 Nf3", "--flip")
+    page.keyboard.press("n")
+    page.go_back()
+    reader.expect_board("e4 c5 Nf3", "--flip")
+    page.go_back()
+    reader.expect_board("")
+    page.locator("#score").get_by_role("button", name="Qh5").click()
+    for key in ["ArrowRight", " "]:
+        page.keyboard.press(key)
+    reader.expect_board("e4 e5 Qh5 Nc6 Bc4")
+
+
+def with_faults(reader: Reader) -> None:
+    page = reader.page
+    marks = [page.locator(f"{part} .invalid").count() for part in ("#list", "#heading")]
+    reader.expect(marks == [2, 1], "invalid games are marked in the list and in the heading")
+    reader.expect("Ke3" in page.inner_text("#score .variation .error"), "a variation has its own error")
+    page.keyboard.press("n")
+    reader.expect("replays under xiangqi" in page.inner_text("#score .error"), "an error has its advice")
+    reader.expect("Minutes" in page.inner_text("#warnings"), "the page has the run's warnings")
+    page.fill("#search", "bjorn lodz")
+    reader.expect(page.locator("#list button:visible").count() == 1, "a search for plain letters finds others")
+
+
+def in_a_long_book(reader: Reader) -> None:
+    page = reader.page
+    page.goto(page.url + "#50-1")
+    page.wait_for_selector("#score [aria-current]")
+    lines = page.locator("#score .comment").evaluate("""comment => {
+      const room = document.querySelector('#notes').getBoundingClientRect().bottom - comment.getBoundingClientRect().top;
+      return room / parseFloat(getComputedStyle(comment).lineHeight);
+    }""")
+    reader.expect(lines >= 9, f"a comment has nine lines on a phone, and not {lines}")
+    page.tap("#menu")
+    box = page.locator("#list [aria-current]").bounding_box()
+    reader.expect(box is not None and 0 < box["y"] < 700, "the list opens at the game in hand")
+
+
+def from_an_index(reader: Reader) -> None:
+    reader.page.get_by_role("link", name="Games 41 to 60").click()
+    reader.page.wait_for_selector("#list li")
+    reader.expect(reader.page.inner_text("#count") == "20 games", "an index leads to its pages")
+
+
 def in_print(reader: Reader) -> None:
     page = reader.page
     page.evaluate("""addEventListener('beforeprint', () => {
@@ -142,6 +200,14 @@ def main() -> None:
         on_a_desktop(Reader(adli, browser, file, faults))
         on_a_phone(Reader(adli, browser, file, faults, is_phone=True))
         in_print(Reader(adli, browser, file, faults))
+        by_its_address(Reader(adli, browser, file, faults))
+        convert = [adli, "convert", "--quiet", "-o", str(file)]
+        subprocess.run(convert, input=FAULTY.encode(), check=True)
+        with_faults(Reader(adli, browser, file, faults))
+        subprocess.run(convert, input=BOOK.encode(), check=True)
+        in_a_long_book(Reader(adli, browser, file, faults, is_phone=True))
+        subprocess.run([*convert, "--split-size", "40"], input=BOOK.encode(), check=True)
+        from_an_index(Reader(adli, browser, file, faults, is_phone=True))
         if len(sys.argv) > 2:
             games = Path(sys.argv[2], "chessbase", "GamesWithVariations.pgn")
             subprocess.run([adli, "convert", "--quiet", games, "-o", file], check=True)

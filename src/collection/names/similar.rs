@@ -25,12 +25,12 @@ pub(crate) struct WantedName {
 pub(crate) struct SimilarNames(BTreeMap<String, u64>);
 
 impl WantedName {
-    pub fn named(name: &str) -> WantedName {
-        let readings = NameReading::all(name).into_iter().map(|reading| {
+    pub fn of(player: &PlayerName) -> WantedName {
+        let readings = player.as_given().flat_map(NameReading::all).map(|reading| {
             let surname = letters(&reading.surname);
             (reading, surname)
         });
-        WantedName { player: PlayerName::named(name), readings: readings.collect() }
+        WantedName { player: player.clone(), readings: readings.collect() }
     }
 
     /// The similar names in the records that are not the player's, even after the aliases.

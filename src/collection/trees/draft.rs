@@ -7,7 +7,7 @@ use crate::{
         record::{Batch, Known, Origin, push_tag},
         replay::{Detail, Game, Replayer},
     },
-    query::Openings,
+    query::Theory,
     rules::{
         board::{Color, Outcome},
         ruleset::Ruleset,
@@ -79,13 +79,13 @@ pub(in crate::collection) struct Rebuilder {
     batch: Batch,
     /// Not the run's own, which may have been told that moves are in another language.
     replayer: Replayer,
-    openings: Option<Arc<Openings>>,
+    theory: Theory,
     detail: Detail,
 }
 
 impl Rebuilder {
-    pub fn new(openings: Option<Arc<Openings>>, detail: Detail) -> Rebuilder {
-        Rebuilder { batch: Batch::default(), replayer: Replayer::new(Arc::default()), openings, detail }
+    pub fn new(theory: Theory, detail: Detail) -> Rebuilder {
+        Rebuilder { batch: Batch::default(), replayer: Replayer::new(Arc::default()), theory, detail }
     }
 
     /// Fails where the game is past a limit of size or depth.
@@ -103,7 +103,7 @@ impl Rebuilder {
         if let Some(error) = game.first_error() {
             return Err(draft.error(&format!("the game that is made of this one would be invalid [{}]", error.code)));
         }
-        game.opening = self.openings.as_ref().and_then(|openings| openings.of(&game));
+        self.theory.apply(&mut game);
         game.side = draft.side;
         Ok(game)
     }

@@ -1,5 +1,7 @@
-//! Makes new games of others: one of several copies, one tree of many games, or a game of each line of a tree.
+//! Makes new games of others: one of several copies, one tree of many games, a game of each line of a tree,
+//! or a game with an engine's advice.
 
+mod annotator;
 mod copies;
 mod draft;
 mod forest;
@@ -7,6 +9,7 @@ mod lines;
 mod notes;
 mod tree;
 
+pub(crate) use annotator::Annotator;
 pub(super) use copies::MergedCopies;
 pub(super) use draft::{Draft, Rebuilder};
 pub(super) use forest::Forest;

@@ -1,4 +1,4 @@
-//! Removes temporary files when a signal ends the process.
+//! Removes temporary files and kills child processes when a signal ends the process.
 
 use std::{
     ffi::c_int,
@@ -12,6 +12,7 @@ use std::{
     thread,
 };
 
+use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::{
     consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ},
     flag,
@@ -21,8 +22,9 @@ use signal_hook::{
 use tempfile::NamedTempFile;
 
 static TEMPORARY_FILES: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+static PROCESS_GROUPS: Mutex<Vec<Pid>> = Mutex::new(Vec::new());
 
-/// The signal that has come, or 0. A run that writes no file never starts listening.
+/// The signal that has come, or 0. A run that writes no file and starts no program never starts listening.
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
     let received = Arc::default();
     if MAY_LISTEN.load(Ordering::Relaxed) {
@@ -72,6 +74,12 @@ fn temporary_files() -> MutexGuard<'static, Vec<PathBuf>> {
     TEMPORARY_FILES.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// The groups that a signal kills.
+pub(super) fn process_groups() -> MutexGuard<'static, Vec<Pid>> {
+    LazyLock::force(&SIGNAL);
+    PROCESS_GROUPS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 fn listen(received: &Arc<AtomicUsize>) -> io::Result<()> {
     // With a handler, a write past the limit on file size fails as any other write may.
     flag::register(SIGXFSZ, Arc::default())?;
@@ -94,7 +102,11 @@ fn ignored_signals() -> Option<u64> {
 }
 
 fn terminate(signal: c_int) -> ! {
-    // The lock is held to the end, so that no new file appears.
+    // The locks are held to the end, so that no new file or process appears.
+    let groups = process_groups();
+    for &leader in groups.iter() {
+        _ = kill_process_group(leader, Signal::KILL);
+    }
     let files = temporary_files();
     for path in files.iter() {
         _ = fs::remove_file(path);

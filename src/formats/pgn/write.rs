@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use crate::{
     formats::write::style::StyledGame,
     game::{
+        cursor::Cursor,
         move_writer::MoveWriter,
         record::{GAME_BREAK, Known, Notes, Record, Tag, fits_in_braces, push_tag},
     },
@@ -25,14 +26,32 @@ pub(crate) fn write_game(out: &mut String, styled: &StyledGame<'_, '_>) {
         styled.push_source(out);
         return end_source(out, record);
     }
-    write_tags(out, styled);
+    write_tags(out, styled, result_tags(styled));
     out.push('\n');
     write_movetext(out, styled, WIDTH);
     out.push_str("\n\n");
 }
 
+/// Appends the rest of a line as a game of its own. It has the game's result only if it leads there.
+pub(crate) fn write_rest(out: &mut String, styled: &StyledGame<'_, '_>, cursor: &Cursor<'_>, is_variation: bool) {
+    let Some(mut spelling) = styled.spelling else { return };
+    spelling.first_rank = 1;
+    let board = cursor.board();
+    let styled = &styled.starting_at(spelling.respelled_fen(board.ruleset(), &board.fen()));
+    let has_result = !is_variation && styled.game.is_valid();
+    write_tags(out, styled, if has_result { result_tags(styled) } else { (Outcome::marker(None).into(), None) });
+    out.push('\n');
+    let mut writer = Writer::new(out, styled, WIDTH);
+    writer.moves(&mut MoveWriter::at(cursor.clone(), &spelling));
+    writer.finish(styled.game.result().filter(|_| has_result));
+    out.push_str("\n\n");
+}
+
+/// The Result tag, and a Termination tag to add.
+type ResultTags<'s> = (Cow<'s, str>, Option<&'static str>);
+
 /// Appends the Seven Tag Roster, and then the other tags in their own order.
-fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
+fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>, (result, termination): ResultTags<'_>) {
     let game = styled.game;
     let record = &game.record;
     let is_in_roster = |known: Option<Known>| known.is_some_and(|known| Known::ROSTER.contains(&known));
@@ -47,7 +66,6 @@ fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
             }
         }
     };
-    let (result, termination) = result_tags(styled);
     for name in Known::ROSTER {
         let value = if name == Known::Result { Some(result.as_ref().into()) } else { record.value(name) };
         push_tag(out, name.name(), value.as_deref().unwrap_or(name.unknown()));
@@ -56,7 +74,7 @@ fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
     if let Some(termination) = termination {
         push_tag(out, Known::Termination.name(), termination);
     }
-    let mut lacks_set_up = record.known(Known::SetUp).is_none();
+    let mut lacks_set_up = record.known(Known::SetUp).is_none() && styled.change(Known::SetUp).is_none();
     let mut written = Vec::new();
     for (known, name, value) in styled.tags().filter(|&(known, ..)| !is_in_roster(known)) {
         let repeatable = if has_repeats { known } else { None };
@@ -74,9 +92,9 @@ fn write_tags(out: &mut String, styled: &StyledGame<'_, '_>) {
     }
 }
 
-/// The Result tag, and a Termination tag to add. Other programs do not read `+/-`, so it is written `1-0` wherever that
+/// Other programs do not read `+/-`, so it is written `1-0` wherever that
 /// second tag can say the rest. Any other result that the standard has no spelling for stays as it is.
-fn result_tags<'s>(styled: &'s StyledGame<'_, '_>) -> (Cow<'s, str>, Option<&'static str>) {
+fn result_tags<'s>(styled: &'s StyledGame<'_, '_>) -> ResultTags<'s> {
     let record = &styled.game.record;
     let plain = Cow::from(Outcome::marker(styled.game.result()));
     let written = styled.change(Known::Result).flatten().map(Cow::from).or_else(|| record.value(Known::Result));
@@ -108,10 +126,9 @@ pub(crate) fn write_movetext(out: &mut String, styled: &StyledGame<'_, '_>, widt
     let Some(mut moves) = moves else {
         return out.push_str(&styled.without_notes(game.record.movetext()));
     };
-    let mut writer = Writer { line_start: out.len(), word_start: out.len(), is_joined: true, out, width, styled };
+    let mut writer = Writer::new(out, styled, width);
     writer.line(&mut moves);
-    writer.word().push_str(Outcome::marker(game.result()));
-    writer.wrap();
+    writer.finish(game.result());
 }
 
 /// Appends a comment: in braces, or where its words would break out of them, after semicolons.
@@ -148,7 +165,16 @@ struct Writer<'w, 'g, 'a> {
     is_joined: bool,
 }
 
-impl Writer<'_, '_, '_> {
+impl<'w, 'g, 'a> Writer<'w, 'g, 'a> {
+    fn new(out: &'w mut String, styled: &'w StyledGame<'g, 'a>, width: usize) -> Self {
+        Writer { line_start: out.len(), word_start: out.len(), is_joined: true, out, width, styled }
+    }
+
+    fn finish(mut self, result: Option<Outcome>) {
+        self.word().push_str(Outcome::marker(result));
+        self.wrap();
+    }
+
     /// Starts a word.
     #[inline(always)]
     fn word(&mut self) -> &mut String {
@@ -176,6 +202,10 @@ impl Writer<'_, '_, '_> {
 
     fn line(&mut self, moves: &mut MoveWriter<'_>) {
         self.notes(moves.notes(), None);
+        self.moves(moves);
+    }
+
+    fn moves(&mut self, moves: &mut MoveWriter<'_>) {
         let mut needs_number = true;
         while moves.has_move() {
             let is_white = moves.turn() == Color::White;

@@ -121,6 +121,12 @@ impl Encoder {
                 return 0;
             }
             (Format::Pgn, None) => pgn::write::write_game(text, styled),
+            (Format::Pgn, Some(finder)) if plan.starts_at_hits => {
+                finder.hits(game, Needs::default(), |ply, is_variation| {
+                    pgn::write::write_rest(text, styled, ply.cursor(), is_variation);
+                    hits += 1;
+                });
+            }
             (Format::Pgn, Some(finder)) => hits = pgn::marked::write_marked(text, styled, finder),
             (Format::Kif, _) => shogi::kif::write::write_game(text, styled),
             (Format::Csa, _) => shogi::csa::write::write_game(text, styled),

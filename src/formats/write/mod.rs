@@ -13,7 +13,7 @@ pub(crate) use comparison::{Compared, ComparedRow};
 pub(crate) use container::Container;
 pub(crate) use encoder::{Encoded, Encoder};
 pub use exporter::Exporter;
-pub(crate) use plan::{Document, Plan, Presentation};
+pub(crate) use plan::{Document, IndexEntry, Plan, Presentation};
 pub(crate) use rows::{Row, RowColumn, RowWriter};
 pub(crate) use style::{OutputLetters, Style};
 pub(crate) use verdict::Verdict;

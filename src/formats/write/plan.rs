@@ -28,6 +28,8 @@ pub(crate) struct Plan {
     pub columns: Columns,
     /// Leaves formulas in CSV unguarded.
     pub raw_csv: bool,
+    /// Whether a search writes each hit as a game of PGN that starts there.
+    pub starts_at_hits: bool,
     /// Those of the scan whose threads are to share the encoding of the file.
     pub jobs: Jobs,
     /// Shared by its encoders and its containers.
@@ -44,6 +46,7 @@ impl Plan {
             style: Style::default(),
             columns,
             raw_csv: false,
+            starts_at_hits: false,
             jobs: Jobs::default(),
             spare_parts: SpareParts::default(),
         }
@@ -75,6 +78,17 @@ pub(crate) trait Presentation: Debug + Send + Sync {
 
     /// Writes what stands before a file's games.
     fn start(&self, out: &mut dyn Write) -> io::Result<Box<dyn Document>>;
+
+    /// A file that leads to the parts of a split.
+    fn index(&self, parts: &[IndexEntry]) -> io::Result<String>;
+}
+
+/// One part of a split.
+pub(crate) struct IndexEntry {
+    pub file_name: String,
+    /// What its games have in the field that they were split by.
+    pub value: String,
+    pub games: u64,
 }
 
 /// One file of a [`Presentation`].

@@ -10,7 +10,6 @@ use crate::{
         replay::Game,
     },
     rules::{
-        board::Color,
         notation::{language::Language, result},
         play::{Notation, Spelling},
         ruleset::{Alphabet, Ruleset, Rulesets, headers::Headers},
@@ -153,6 +152,13 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         styled
     }
 
+    /// With the tags of a game that starts at another position.
+    pub fn starting_at(&self, fen: String) -> StyledGame<'g, 'a> {
+        let own = [(Known::SetUp, Some("1".into())), (Known::Fen, Some(fen.into())), (Known::PlyCount, None)];
+        let kept = self.changes.iter().filter(|(tag, _)| own.iter().all(|(other, _)| tag != other)).cloned();
+        StyledGame { changes: kept.chain(own.clone()).collect(), ..*self }
+    }
+
     /// Writers end the moves with one of the standard's four markers, so the tag must say whatever more that said.
     fn keep_result(&mut self) {
         let record = &self.game.record;
@@ -176,14 +182,7 @@ impl<'g, 'a: 'g> StyledGame<'g, 'a> {
         if ruleset.names.alphabets.len() > 1
             && let Some(fen) = self.game.record.value(Known::Fen)
         {
-            let (pieces, rest) = fen.trim_start().split_once(' ').unwrap_or((&fen, ""));
-            let respelled = |c: char| {
-                let letter = u8::try_from(c).ok().filter(u8::is_ascii_alphabetic)?;
-                let kind = ruleset.names.letters.kind(letter.to_ascii_uppercase()).some()?;
-                Some(Color::of_letter(letter).case(alphabet.letter(kind)))
-            };
-            let pieces: String = pieces.chars().map(|c| respelled(c).unwrap_or(c)).collect();
-            self.changes.push((Known::Fen, Some(format!("{pieces} {rest}").trim_end().to_owned().into())));
+            self.changes.push((Known::Fen, Some(spelling.respelled_fen(ruleset, &fen).into())));
         }
     }
 

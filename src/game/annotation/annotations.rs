@@ -73,7 +73,8 @@ impl AnnotatedMove {
         self.eval().map(Eval::capped)
     }
 
-    fn eval(&self) -> Option<Eval> {
+    /// The evaluation after the move, from White's side.
+    pub fn eval(&self) -> Option<Eval> {
         self.annotation.eval.map(|eval| eval.after_move_of(self.mover))
     }
 }

@@ -1,5 +1,7 @@
 //! Evaluations, and what a change in them says of a move.
 
+use std::fmt;
+
 use crate::rules::board::Color;
 
 /// An evaluation from one side: White's, unless said otherwise.
@@ -27,8 +29,22 @@ impl Judgement {
         }
     }
 
+    /// Its glyph: `?!`, `?` or `??`.
+    pub fn nag(self) -> u8 {
+        match self {
+            Judgement::Inaccuracy => 6,
+            Judgement::Mistake => 2,
+            Judgement::Blunder => 4,
+        }
+    }
+
+    /// Whether a glyph is that of a judgement.
+    pub fn is_nag(nag: u8) -> bool {
+        [Judgement::Inaccuracy, Judgement::Mistake, Judgement::Blunder].map(Judgement::nag).contains(&nag)
+    }
+
     /// From the evaluations before and after a move, both from the mover's side.
-    pub(super) fn of(before: Eval, after: Eval) -> Option<Judgement> {
+    pub fn of(before: Eval, after: Eval) -> Option<Judgement> {
         // Letting a mate in or slip matters less when the game is decided without it.
         let by_margin = |centipawns| match centipawns {
             1000.. => Judgement::Inaccuracy,
@@ -57,11 +73,21 @@ pub(crate) fn chances(centipawns: i32) -> f64 {
     2.0 / (1.0 + (-0.003_682_08 * f64::from(centipawns)).exp()) - 1.0
 }
 
+/// As `[%eval]` has it.
+impl fmt::Display for Eval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Eval::Centipawns(score) => write!(f, "{:.2}", f64::from(score) / 100.0),
+            Eval::Mate(moves) => write!(f, "#{moves}"),
+        }
+    }
+}
+
 impl Eval {
     pub(super) const CAP: i32 = 1000;
 
     /// Turns an evaluation from White's side into one from `side`'s, or back.
-    pub(super) fn for_side(self, side: Color) -> Eval {
+    pub fn for_side(self, side: Color) -> Eval {
         match (side, self) {
             (Color::White, _) => self,
             (Color::Black, Eval::Centipawns(score)) => Eval::Centipawns(score.saturating_neg()),
@@ -70,7 +96,7 @@ impl Eval {
     }
 
     /// A mate in no moves has no sign, but is the work of whoever just moved.
-    pub(super) fn after_move_of(self, mover: Color) -> Eval {
+    pub fn after_move_of(self, mover: Color) -> Eval {
         if self == Eval::Mate(0) { Eval::Mate(mover.pick(1, -1)) } else { self }
     }
 

@@ -47,6 +47,8 @@ pub struct Game<'a> {
     pub(crate) end: Option<Board<'a>>,
     /// What a table of openings calls it, in place of its tags.
     pub(crate) opening: Option<&'a Opening>,
+    /// Where it leaves the repertoire, if one was given.
+    pub(crate) departure: Option<Departure>,
     /// The side of the player whose games were asked for.
     pub(crate) side: Option<Color>,
 }
@@ -56,6 +58,14 @@ pub struct Game<'a> {
 pub(crate) struct Opening {
     pub eco: String,
     pub name: String,
+}
+
+/// The last position of a game that a repertoire has.
+#[derive(Clone, Debug)]
+pub(crate) struct Departure {
+    pub ply: u32,
+    /// The repertoire's moves from there. None unless both it and the game go on.
+    pub prepared: Option<Arc<str>>,
 }
 
 impl<'a> Game<'a> {

@@ -18,7 +18,7 @@ mod tags;
 pub(crate) use comparison::{Comparer, Comparison, ComparisonCounts, Dispute, ResultCount, RulesetVerdict};
 pub(crate) use diagnostics::Detail;
 pub use game::Game;
-pub(crate) use game::Opening;
+pub(crate) use game::{Departure, Opening};
 pub use owned::OwnedGame;
 pub(crate) use replayer::Replayer;
 pub(crate) use resolver::{InputLetters, InputNotation, RulesetResolver};

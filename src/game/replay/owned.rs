@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Game, Opening, reading::Reading};
+use super::{Departure, Game, Opening, reading::Reading};
 use crate::{
     game::{diagnostic::Diagnostic, record::OwnedRecord},
     rules::{
@@ -41,6 +41,7 @@ struct OwnedReplay {
     finish: Option<Finish>,
     end: Option<DetachedBoard>,
     opening: Option<Opening>,
+    departure: Option<Departure>,
     side: Option<Color>,
 }
 
@@ -61,6 +62,7 @@ impl From<&Game<'_>> for OwnedGame {
             diagnostics: game.diagnostics.into(),
             end: game.end.clone().map(|end| end.detach()),
             opening: game.opening.cloned(),
+            departure: game.departure.clone(),
             reading,
             plies,
             is_whole,
@@ -72,6 +74,13 @@ impl From<&Game<'_>> for OwnedGame {
 }
 
 impl OwnedGame {
+    /// Roughly how many bytes it holds.
+    pub(crate) fn size(&self) -> usize {
+        let record = self.0.record.borrow();
+        let parts = size_of_val(record.tokens) + size_of_val(record.tags) + size_of_val(&*self.0.moves);
+        size_of::<OwnedReplay>() + record.text.len() + parts
+    }
+
     /// The game, with all that a [`Game`] can tell. Nothing is read or replayed again.
     pub fn game(&self) -> Game<'_> {
         let parts @ &OwnedReplay { reading, plies, is_whole, declared, finish, side, .. } = &*self.0;
@@ -82,6 +91,7 @@ impl OwnedGame {
             diagnostics: &parts.diagnostics,
             end: parts.end.as_ref().zip(parts.ruleset.as_ref()).map(|(end, ruleset)| end.attach(ruleset)),
             opening: parts.opening.as_ref(),
+            departure: parts.departure.clone(),
             reading,
             plies,
             is_whole,

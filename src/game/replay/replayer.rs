@@ -214,6 +214,7 @@ impl ReplayBuffers {
             finish,
             end,
             opening: None,
+            departure: None,
             side: None,
         }
     }

@@ -2,16 +2,20 @@
 //!
 //! The template escapes all that it is given. Only adli's own style, script and diagrams go in raw.
 
+mod lines;
+
 use minijinja::{context, value::Serde};
 use serde::Serialize;
 
+use self::lines::Lines;
 use super::{
+    about::About,
     shell::{Shell, Template},
     svg,
     text::safe,
 };
 use crate::{
-    stats::report::{Cell, HeatMap, Report, ReportTable, Section},
+    stats::report::{self, Cell, HeatMap, Report, ReportTable, Section},
     words::thousands,
 };
 
@@ -19,15 +23,20 @@ const HISTOGRAM_BARS: u32 = 12;
 /// A table with more columns, such as a crosstable, is set in smaller type.
 const ROOMY_COLUMNS: usize = 14;
 
-pub(crate) fn page(report: &Report) -> Result<String, minijinja::Error> {
+/// The report names its own sources, with their filter.
+pub(crate) fn page(report: &Report, about: &About) -> Result<String, minijinja::Error> {
     let template = Template::new(include_str!("part.html"))?;
+    let about = about.safe();
+    let mut lines = Lines::new(&report.arguments);
     let mut body = String::new();
     // One part at a time, because a template's values are many times the size of its text.
     for (index, report) in report.parts().enumerate() {
-        body += &template.render(context! { part => Serde(&part(report)), is_first => index == 0 })?;
+        let about = (index == 0).then_some(Serde(&about));
+        body += &template.render(context! { part => Serde(&part(report, &mut lines)), about })?;
     }
+    body += &lines.html();
     body += concat!("<footer>Made by adli stats</footer>\n<script>\n", include_str!("page.js"), "</script>\n");
-    let title = format!("{} · adli", safe(&report.title));
+    let title = about.title.unwrap_or_else(|| format!("{} · adli", safe(&report.title)));
     Ok(Shell { title: &title, style: include_str!("page.css"), has_scripts: true }.page(&body))
 }
 
@@ -64,6 +73,8 @@ enum Body {
     Table {
         columns: Vec<HtmlColumn>,
         rows: Vec<Vec<HtmlCell>>,
+        /// For each row of a tree, the number of its line on the page.
+        lines: Vec<Option<usize>>,
         /// The column that stays in sight when the others scroll.
         names: Option<usize>,
         is_tree: bool,
@@ -85,6 +96,8 @@ struct Bar {
 #[derive(Serialize)]
 struct HtmlColumn {
     title: String,
+    /// Its name for `--sort`.
+    key: String,
     class: &'static str,
     sorts: bool,
 }
@@ -131,7 +144,7 @@ fn words(text: &impl ToString) -> String {
     safe(&text.to_string()).into()
 }
 
-fn part(report: &Report) -> ReportSection {
+fn part(report: &Report, lines: &mut Lines<'_>) -> ReportSection {
     let figures = report.visible_figures().map(|(label, cell)| KeyFigure {
         title: words(&label.title),
         text: words(cell),
@@ -140,21 +153,22 @@ fn part(report: &Report) -> ReportSection {
     let cards = report.visible_sections().map(|(label, section)| Card {
         title: words(&label.title),
         hidden: (section.hidden() > 0).then(|| thousands(section.hidden() as u64)),
-        body: body(section),
+        body: body(section, lines),
     });
+    let cards = cards.collect();
     let notes = report.notes.iter().map(words).collect();
     ReportSection {
         title: words(&report.title),
         source: report.source.as_ref().map(words),
         figures: figures.collect(),
         notes,
-        cards: cards.collect(),
+        cards,
     }
 }
 
-fn body(section: &Section) -> Body {
+fn body(section: &Section, lines: &mut Lines<'_>) -> Body {
     match section {
-        Section::Table(rows) => table(rows),
+        Section::Table(rows) => table(rows, lines),
         Section::HeatMaps(maps) => Body::Maps(maps.iter().map(map).collect()),
         Section::Pictures(pictures) => {
             let pictures = pictures.iter().map(|picture| Picture {
@@ -166,7 +180,9 @@ fn body(section: &Section) -> Body {
             Body::Pictures(pictures.collect())
         }
         Section::Counts { .. } | Section::Series(_) | Section::Histogram(_) => {
-            let bars = section.bars(HISTOGRAM_BARS).into_iter().map(|bar| Bar {
+            // In a series, a count of 0 is a finding.
+            let says_something = |bar: &report::Bar| bar.count > 0 || matches!(section, Section::Series(_));
+            let bars = section.bars(HISTOGRAM_BARS).into_iter().filter(says_something).map(|bar| Bar {
                 name: words(&bar.name),
                 count: thousands(bar.count),
                 share: bar.share.to_string(),
@@ -177,8 +193,15 @@ fn body(section: &Section) -> Body {
     }
 }
 
-fn table(table: &ReportTable) -> Body {
-    let columns = table.visible_columns();
+fn table(table: &ReportTable, lines: &mut Lines<'_>) -> Body {
+    let mut columns = table.visible_columns();
+    // A phone shows only the first few of a tree's columns, and the score must be among them.
+    if table.is_tree
+        && let Some(games) = columns.iter().position(|&(index, ..)| table.columns[index].key == "games")
+        && let Some(score) = columns.iter().position(|&(index, ..)| table.columns[index].key.ends_with("score"))
+    {
+        columns[games + 1..=score].rotate_right(1);
+    }
     let rows = &table.rows.shown;
     let lengths = table.bar_lengths();
     let entry = |row: usize, index: usize| {
@@ -201,6 +224,7 @@ fn table(table: &ReportTable) -> Body {
     let names = columns.iter().position(|&(.., is_number)| !is_number);
     let column = |(at, &(index, title, is_number)): (usize, &(usize, &str, bool))| HtmlColumn {
         title: words(&title),
+        key: table.columns[index].key.to_string(),
         class: if Some(at) == names {
             "name"
         } else if is_number {
@@ -213,6 +237,7 @@ fn table(table: &ReportTable) -> Body {
     Body::Table {
         rows: (0..rows.len()).map(|row| columns.iter().map(|&(index, ..)| entry(row, index)).collect()).collect(),
         columns: columns.iter().enumerate().map(column).collect(),
+        lines: table.lines.iter().map(|line| line.as_ref().map(|line| lines.add(line))).collect(),
         names,
         is_tree: table.is_tree,
         is_dense: columns.len() > ROOMY_COLUMNS,

@@ -11,6 +11,12 @@ for (const table of document.querySelectorAll("table.sortable")) {
     title.addEventListener("click", () => {
       const order = orders[(orders.indexOf(title.ariaSort) + 1) % orders.length];
       for (const other of titles) other.ariaSort = other === title ? order : null;
+      const partial = table.closest("section").querySelector(".partial");
+      if (partial) {
+        const option = title.dataset.key && `; --sort ${order === "descending" ? "-" : ""}${title.dataset.key} sorts them all`;
+        partial.textContent = `This order is partial: it leaves out ${partial.dataset.hidden} more, which are not on the page${option ?? ""}.`;
+        partial.hidden = !order;
+      }
       const sign = order === "ascending" ? 1 : -1;
       // Empty cells go last in either direction.
       const byKey = (a, b) => (key(a) && key(b) ? sign * compare(key(a), key(b)) : !key(a) - !key(b));

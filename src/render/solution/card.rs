@@ -17,9 +17,11 @@ pub(crate) fn card(entry: &Entry, solution: Option<&Solution>) -> Card {
     let rules = safe(&excerpt(entry.ruleset.as_deref().unwrap_or_default())).into_owned();
     let (Ok(problem), Some(solution)) = (&entry.problem, solution) else {
         let why = entry.problem.as_ref().err().map(|why| safe(why).into_owned());
+        let board = entry.unsolved.as_ref().map(|(start, _)| start.board());
+        let stipulation = entry.unsolved.as_ref().and_then(|(_, stipulation)| stipulation.as_deref());
         return Card {
-            task: "Not solved".into(),
-            svg: String::new(),
+            task: stipulation.map_or("Not solved".into(), |task| format!("{}, not solved", safe(&excerpt(task)))),
+            svg: board.map(|board| svg::diagram(&board.diagram(&board.own_spelling()))).unwrap_or_default(),
             name,
             details: rules,
             answer: Vec::from_iter(why),
@@ -38,5 +40,5 @@ pub(crate) fn card(entry: &Entry, solution: Option<&Solution>) -> Card {
 
 /// The printable sheet of these cards. `problems` is the total, with those that a sheet has no room for.
 pub(crate) fn sheet(cards: &[Card], problems: u64) -> Sheet<'_> {
-    Sheet { nouns: ["problem", "Solution"], expression: "", cards, total: problems }
+    Sheet { nouns: ["problem", "Solution"], cards, total: problems }
 }

@@ -4,8 +4,11 @@
 const SWIPE = 40;
 
 const part = (id) => document.getElementById(id);
-const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-const state = { listed: games, game: null, ply: null, viewer: 0 };
+/** The letters that Unicode does not take apart. */
+const WHOLE_LETTERS = { ß: "ss", æ: "ae", œ: "oe", þ: "th", đ: "d", ð: "d", ħ: "h", ı: "i", ł: "l", ø: "o", ς: "σ" };
+const plain = (text) => text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/[^ -~]/g, (letter) => WHOLE_LETTERS[letter] ?? letter);
+/** `isStop` says that the reader came here by a jump, and so Back is to return here. */
+const state = { listed: games, game: null, ply: null, viewer: 0, isStop: true };
 
 function button(className, action, ...children) {
   return Object.assign(element("button", className, ...children), { onclick: action });
@@ -18,8 +21,15 @@ function highlight(parent, current, block) {
   current?.scrollIntoView({ block });
 }
 
-function go(ply) {
+/** Steps to a move, or jumps to it. */
+function go(ply, isJump = false) {
   if (!ply) return;
+  show(ply);
+  remember(state, isJump || state.isStop);
+  state.isStop = isJump;
+}
+
+function show(ply) {
   const slides = ply.parent === state.ply;
   state.ply = ply;
   part("board").replaceChildren(diagram(state.game, ply, state.viewer, slides));
@@ -31,39 +41,43 @@ function go(ply) {
   part("fen").textContent = ply.fen;
   part("start").disabled = part("back").disabled = !ply.parent;
   part("end").disabled = part("forward").disabled = !ply.children.length;
-  highlight(part("score"), ply.button, "nearest");
+  // What is said of a move follows it, so it needs the room below.
+  highlight(part("score"), ply.button, ply.prose || ply.variations ? "start" : "nearest");
+  if (part("score").contains(document.activeElement)) (ply.button ?? part("notes")).focus({ preventScroll: true });
   if (!ply.parent) part("notes").scrollTop = 0;
 }
 
-function openGame(game) {
-  if (!game) return;
-  Object.assign(state, { game, ply: null, viewer: viewerOf(game) });
+function openGame({ game, ply, viewer = viewerOf(game) }) {
+  Object.assign(state, { game, ply: null, viewer, isStop: true });
   const root = rootOf(game);
+  part("viewer").classList.toggle("annotated", Boolean(game.places?.some((place) => place.prose)));
   part("heading").replaceChildren(...heading(game, "h1"));
-  part("score").replaceChildren(score(game, (ply, text) => (ply.button = button("move", () => go(ply), text))));
+  part("score").replaceChildren(score(game, (ply, text) => (ply.button = button("move", () => go(ply, true), text))));
   part("tags").replaceChildren();
   filled(part("tags"), game.tags.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
   part("table").hidden = part("fen").hidden = !root;
   showShelf(false);
   highlight(part("list"), game.button, "nearest");
-  go(root);
+  const wanted = about.position && game.places?.find(({ fen }) => fen.startsWith(`${about.position} `));
+  if (root) show(ply ?? wanted ?? root);
 }
 
 function showShelf(isShown) {
   part("menu").setAttribute("aria-expanded", isShown);
   part("viewer").classList.toggle("browsing", isShown);
+  if (isShown) state.game.button.scrollIntoView({ block: "center" });
 }
 
 function choose(game) {
   if (!game) return;
-  openGame(game);
-  location.replace(`#${game.number}`);
+  openGame({ game });
+  remember(state, true);
 }
 
 function search() {
   const words = plain(part("search").value).split(/\s+/);
   state.listed = games.filter((game) => {
-    game.words ??= plain(`${game.title} ${game.occasion} ${game.result} ${tag(game, "eco")} ${tag(game, "opening")}`);
+    game.words ??= plain(`${game.title} ${game.occasion} ${game.result} ${game.isInvalid ? "invalid" : ""} ${tag(game, "eco")} ${tag(game, "opening")}`);
     game.button.parentNode.hidden = !words.every((word) => game.words.includes(word));
     return !game.button.parentNode.hidden;
   });
@@ -102,6 +116,7 @@ const keys = {
   home: actions.start,
   arrowleft: actions.back,
   arrowright: actions.forward,
+  " ": actions.forward,
   end: actions.end,
   arrowup: onBoard(() => branch(-1)),
   arrowdown: onBoard(() => branch(1)),
@@ -115,9 +130,13 @@ part("search").oninput = search;
 addEventListener("keydown", (event) => {
   const action = keys[event.key.toLowerCase()];
   if (!action || event.altKey || event.ctrlKey || event.metaKey || event.target === part("search")) return;
+  // Space presses whatever a reader has tabbed to, but for the move that is on the board already.
+  if (event.key === " " && event.target.matches("button:not([aria-current]), summary")) return;
   event.preventDefault();
   action();
 });
+// What a pointer has pressed must not keep the keys.
+addEventListener("click", (event) => event.detail && event.target.closest("button, summary")?.blur());
 
 // A swipe to the left goes forward, as a page is turned. So does a tap anywhere but the left third.
 let pressedAt = null;
@@ -136,8 +155,14 @@ part("board").onpointerup = (event) => {
 
 addEventListener("beforeprint", () => part("booklet").replaceChildren(...booklet(state.listed)));
 addEventListener("afterprint", () => part("booklet").replaceChildren());
-const linked = () => games[location.hash.slice(1) - 1];
-addEventListener("hashchange", () => linked() === state.game || openGame(linked()));
+addEventListener("hashchange", () => {
+  clearTimeout(address.timer);
+  if (games.length) openGame(recalled());
+});
+
+part("title").textContent = about.title ?? "";
+part("source").textContent = about.source ? `${about.source}.` : "";
+filled(part("warnings"), about.warnings.map((warning) => element("p", "warning", `Warning: ${warning}.`)));
 
 filled(part("list"), games.map((game) => {
   game.button = button("", () => choose(game), element("span", "number", `${game.number}`), ...heading(game, "b"));
@@ -147,7 +172,7 @@ search();
 if (games.length) {
   part("viewer").hidden = false;
   part("viewer").classList.toggle("single", games.length === 1);
-  openGame(linked() ?? games[0]);
+  openGame(recalled());
 } else {
-  part("viewer").replaceWith(element("p", "empty", "This page holds no game."));
+  part("viewer").replaceWith(element("div", "empty", element("p", "", "This page holds no game."), part("warnings")));
 }

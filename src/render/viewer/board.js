@@ -82,5 +82,5 @@ function diagram(game, ply, viewer, slides) {
 }
 
 /** Lichess's studies say from which side they are meant to be seen. */
-const viewerOf = (game) => (tag(game, "orientation").toLowerCase() === "black" ? 1 : 0);
+const viewerOf = (game) => about.viewer ?? (tag(game, "orientation").toLowerCase() === "black" ? 1 : 0);
 

@@ -31,7 +31,8 @@ function booklet(chosen) {
     return item;
   };
   return [
-    hasMany && element("h1", "", events.size === 1 ? document.title : counted(chosen.length)),
+    (hasMany || about.title) && element("h1", "", about.title || events.size === 1 ? document.title : counted(chosen.length)),
+    ...about.warnings.map((warning) => element("p", "warning", `Warning: ${warning}.`)),
     chosen.length > 3 && filled(element("ol", "contents"), chosen.map(entry)),
     filled(element("div", "columns"), chosen.map((game) => printedGame(game, hasMany))),
   ].filter(Boolean);

@@ -8,12 +8,14 @@ use crate::{
     game::{
         annotation::{Annotation, Annotations},
         cursor::Cursor,
+        diagnostic::Diagnostic,
     },
     render::{
         caption::squares_of,
         text::{safe, safe_lines},
     },
     rules::{play::Spelling, ruleset::Rulesets},
+    words::excerpt,
 };
 
 #[derive(Serialize)]
@@ -28,7 +30,8 @@ pub(super) struct GameData {
     ending: Option<&'static str>,
     start: Option<String>,
     line: Option<ViewerLine>,
-    errors: Vec<String>,
+    /// Those that stop no line.
+    errors: Vec<ViewerError>,
     /// An invalid game's moves as they were written, since the line lacks some.
     source: Option<String>,
 }
@@ -38,6 +41,25 @@ struct ViewerLine {
     /// What stands before the first move.
     introduction: Notes,
     plies: Vec<ViewerPly>,
+    /// Why it stops before its record does.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    errors: Vec<ViewerError>,
+}
+
+#[derive(Serialize)]
+struct ViewerError {
+    /// The move that could not be played, as it is written, with its number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    at: Option<String>,
+    message: String,
+    help: Vec<String>,
+}
+
+impl ViewerError {
+    fn new(error: &Diagnostic, at: Option<String>) -> ViewerError {
+        let help = error.help.iter().flat_map(|help| help.lines()).map(|line| safe(line).into());
+        ViewerError { at, message: format!("{} [{}]", safe(&error.message), error.code), help: help.collect() }
+    }
 }
 
 #[derive(Serialize)]
@@ -57,7 +79,7 @@ struct ViewerPly {
 impl GameData {
     pub fn new(styled: &StyledGame<'_, '_>, artwork: Option<String>) -> GameData {
         let game = styled.game;
-        let errors = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error());
+        let mut errors: Vec<_> = game.diagnostics().iter().filter(|diagnostic| diagnostic.is_error()).collect();
         let walker =
             styled.spelling.as_ref().map(|spelling| Walker { styled, spelling, annotations: Annotations::of(game) });
         GameData {
@@ -67,8 +89,8 @@ impl GameData {
             result: game.record.written_result().map_or("*".into(), |result| result.to_string()),
             ending: game.ending().map(|ending| ending.as_str()),
             start: game.cursor().map(|cursor| cursor.board().fen()),
-            line: walker.zip(game.cursor()).map(|(walker, cursor)| walker.line(cursor)),
-            errors: errors.map(|error| format!("{} [{}]", safe(&error.message), error.code)).collect(),
+            line: walker.zip(game.cursor()).map(|(walker, cursor)| walker.line(cursor, &mut errors)),
+            errors: errors.into_iter().map(|error| ViewerError::new(error, None)).collect(),
             source: (!game.is_valid()).then(|| safe_lines(styled.without_notes(game.record.movetext()).trim())),
         }
     }
@@ -81,12 +103,13 @@ struct Walker<'w> {
 }
 
 impl Walker<'_> {
-    fn line(&self, mut cursor: Cursor<'_>) -> ViewerLine {
+    /// Takes from `errors` those that stop this line or its variations.
+    fn line(&self, mut cursor: Cursor<'_>, errors: &mut Vec<&Diagnostic>) -> ViewerLine {
         let introduction = self.notes(&cursor, &Annotation::NONE);
         let mut plies = Vec::new();
         while let Some((mv, index)) = cursor.peek().zip(cursor.next_index()) {
             let variations = cursor.variations().filter(|_| self.styled.keeps_variations());
-            let variations = variations.map(|variation| self.line(variation)).collect();
+            let variations = variations.map(|variation| self.line(variation, errors)).collect();
             let squares = squares_of(cursor.board(), mv).iter().map(|square| square.0).collect();
             let number = cursor.board().numeral();
             let mut text = String::new();
@@ -94,7 +117,7 @@ impl Walker<'_> {
             let notes = self.notes(&cursor, self.annotations.get(index));
             plies.push(ViewerPly { number, text, fen: cursor.board().fen(), squares, notes, variations });
         }
-        ViewerLine { introduction, plies }
+        ViewerLine { introduction, plies, errors: errors_at(&cursor, errors) }
     }
 
     fn notes(&self, cursor: &Cursor<'_>, annotation: &Annotation) -> Notes {
@@ -102,4 +125,13 @@ impl Walker<'_> {
         let geometry = cursor.board().ruleset().geometry();
         Notes::new(self.styled.nags(notes), self.styled.comments(notes), *annotation, geometry)
     }
+}
+
+/// Takes the errors of the move that a cursor cannot play.
+fn errors_at(cursor: &Cursor<'_>, errors: &mut Vec<&Diagnostic>) -> Vec<ViewerError> {
+    let record = &cursor.game().record;
+    let Some(span) = cursor.next_index().map(|index| record.tokens[index].span) else { return Vec::new() };
+    let at = format!("{}\u{A0}{}", cursor.board().numeral(), safe(&excerpt(record.slice(span))));
+    let own = errors.extract_if(.., |error| error.span.start < span.end && error.span.end > span.start);
+    own.map(|error| ViewerError::new(error, Some(at.clone()))).collect()
 }

@@ -4,8 +4,11 @@
 //! goes in as JSON, and the scripts make only text nodes of it.
 
 mod artwork;
+mod gallery;
 mod game;
+mod index;
 mod notes;
 mod page;
 
+pub(super) use gallery::Gallery;
 pub(crate) use page::Viewer;

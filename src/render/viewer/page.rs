@@ -1,47 +1,47 @@
 //! The page around the games.
 
 use std::{
-    collections::{HashMap, HashSet},
+    collections::{BTreeMap, HashSet},
     hash::BuildHasher,
     io::{self, Write},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
 use foldhash::quality::FixedState;
-use serde::Serialize;
 
-use super::{artwork::Artwork, game::GameData};
+use super::{artwork::Artwork, game::GameData, index};
 use crate::{
-    formats::{
-        json::item::push_value,
-        write::{Document, Presentation, style::StyledGame},
+    formats::write::{Document, IndexEntry, Presentation, style::StyledGame},
+    render::{
+        about::About,
+        shell::{OPENING, Shell, json_element},
     },
-    render::shell::{OPENING, Shell},
     words::{option, thousands},
 };
 
 /// How many games one page takes. A browser holds all of them in memory.
 const MOST_GAMES: u64 = 10_000;
 
-const SHELL: Shell<'_> = Shell { title: "Games", style: include_str!("page.css"), has_scripts: true };
-const TAIL: &str = concat!(
+pub(super) const TAIL: &str = concat!(
     "<script type=\"module\">\n",
     include_str!("tree.js"),
     include_str!("board.js"),
     include_str!("score.js"),
     include_str!("booklet.js"),
+    include_str!("address.js"),
     include_str!("app.js"),
     "</script>\n</html>\n"
 );
 
 /// Each artwork's element of the page, by its key.
-type Artworks = HashMap<u64, Vec<u8>>;
+type Artworks = BTreeMap<u64, String>;
 
 /// Encodes a game as the key of its artwork, and then its line of the page. Games may be sorted,
 /// dropped or split after that, so each page adds the artwork that its own games turn out to need.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Viewer {
     artworks: Arc<Mutex<Artworks>>,
+    about: Arc<Mutex<About>>,
 }
 
 struct Page {
@@ -51,6 +51,36 @@ struct Page {
 }
 
 impl Viewer {
+    pub fn new(title: Option<String>) -> Viewer {
+        let viewer = Viewer::default();
+        viewer.describe(About { title, ..About::default() });
+        viewer
+    }
+
+    /// Says what the pages that are not yet finished are to show of their run.
+    pub fn describe(&self, about: About) {
+        *self.about() = about.safe();
+    }
+
+    fn about(&self) -> MutexGuard<'_, About> {
+        self.about.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// All that stands before a page's games.
+    pub(super) fn head(&self) -> String {
+        let about = self.about();
+        let title = about.title.as_deref().unwrap_or("Games");
+        let shell = Shell { title, style: include_str!("page.css"), has_scripts: true };
+        [OPENING, &shell.head(), include_str!("body.html")].concat()
+    }
+
+    /// The key of a game's artwork, and the game's element of a page.
+    pub(super) fn element(&self, game: &StyledGame<'_, '_>) -> (Option<u64>, String) {
+        let start = game.game.cursor().zip(game.spelling.as_ref());
+        let key = start.map(|(cursor, spelling)| self.register(&Artwork::of(cursor.board(), spelling)));
+        (key, json_element("class=\"game\"", &GameData::new(game, key.map(artwork_id))))
+    }
+
     /// Refuses more games than a page takes.
     pub fn admit(games: u64) -> io::Result<()> {
         if games <= MOST_GAMES {
@@ -65,14 +95,16 @@ impl Viewer {
         Err(io::Error::other(format!("a page takes at most {} games; {advice}", thousands(MOST_GAMES))))
     }
 
-    fn artworks(&self) -> MutexGuard<'_, Artworks> {
+    pub(super) fn artworks(&self) -> MutexGuard<'_, Artworks> {
         self.artworks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Draws an artwork if it is new, and gives its key.
     fn register(&self, artwork: &Artwork) -> u64 {
         let key = FixedState::default().hash_one(artwork);
-        self.artworks().entry(key).or_insert_with(|| element(&format!("id=\"{}\"", artwork_id(key)), &artwork.draw()));
+        self.artworks()
+            .entry(key)
+            .or_insert_with(|| json_element(&format!("id=\"{}\"", artwork_id(key)), &artwork.draw()));
         key
     }
 }
@@ -83,15 +115,18 @@ impl Presentation for Viewer {
     }
 
     fn encode(&self, game: &StyledGame<'_, '_>, out: &mut Vec<u8>) {
-        let start = game.game.cursor().zip(game.spelling.as_ref());
-        let key = start.map(|(cursor, spelling)| self.register(&Artwork::of(cursor.board(), spelling)));
+        let (key, element) = self.element(game);
         out.extend(key.unwrap_or_default().to_le_bytes());
-        out.extend(element("class=\"game\"", &GameData::new(game, key.map(artwork_id))));
+        out.extend(element.bytes());
     }
 
     fn start(&self, out: &mut dyn Write) -> io::Result<Box<dyn Document>> {
-        write!(out, "{OPENING}{}{}", SHELL.head(), include_str!("body.html"))?;
+        out.write_all(self.head().as_bytes())?;
         Ok(Box::new(Page { viewer: self.clone(), games: 0, artworks: HashSet::new() }))
+    }
+
+    fn index(&self, parts: &[IndexEntry]) -> io::Result<String> {
+        index::page(parts, &self.about()).map_err(io::Error::other)
     }
 }
 
@@ -104,7 +139,7 @@ impl Document for Page {
             if self.artworks.insert(key)
                 && let Some(element) = self.viewer.artworks().get(&key)
             {
-                out.write_all(element)?;
+                out.write_all(element.as_bytes())?;
             }
             let end = memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1);
             out.write_all(&rest[..end])?;
@@ -114,18 +149,10 @@ impl Document for Page {
     }
 
     fn finish(&mut self, out: &mut dyn Write) -> io::Result<()> {
-        out.write_all(TAIL.as_bytes())
+        write!(out, "{}{TAIL}", json_element("id=\"about\"", &*self.viewer.about()))
     }
 }
 
 fn artwork_id(key: u64) -> String {
     format!("kit-{key:x}")
-}
-
-/// A line that holds a value as JSON. With no `<` in it, nothing can end the element early.
-fn element(attribute: &str, value: &impl Serialize) -> Vec<u8> {
-    let mut json = Vec::new();
-    push_value(&mut json, value);
-    let json = json.split(|&byte| byte == b'<').collect::<Vec<_>>().join(&b"\\u003c"[..]);
-    [format!("<script type=\"application/json\" {attribute}>").as_bytes(), &json, b"</script>\n"].concat()
 }

@@ -2,7 +2,14 @@
 
 function heading(game, level) {
   const result = element("span", "result", game.outcome);
-  return [element(level, "", element("bdi", "", game.title), " ", result), element("p", "occasion", game.occasion)];
+  const mark = game.isInvalid && element("span", "invalid", "invalid");
+  return [element(level, "", mark, mark && " ", element("bdi", "", game.title), " ", result), element("p", "occasion", game.occasion)];
+}
+
+function errorNote({ at, message, help }) {
+  const written = at?.split("\u00A0")[1];
+  const words = at && message.startsWith(`${written} `) ? message.slice(written.length) : `${at ? ": " : ""}${message}`;
+  return element("span", "error", at && element("b", "", at), words, ...help.map((advice) => element("span", "help", advice)));
 }
 
 /**
@@ -26,17 +33,18 @@ function appendLine(parent, line, depth, move, after) {
     add(interruptions);
     isInterrupted = interruptions.length > 0;
   }
+  add((line.errors ?? []).map(errorNote));
 }
 
 function score(game, move, after) {
   const text = element("div", "score");
   if (game.line) appendLine(text, game.line, 0, move, after);
   const ending = game.ending && element("i", "", ` ${game.ending.replaceAll("-", " ")}`);
-  if (game.source === null) {
+  if (!game.isInvalid) {
     text.append(element("p", "outcome", game.outcome, ending));
   } else {
-    filled(text, game.errors.map((error) => element("p", "error", error)));
-    text.append(element("pre", "", game.source));
+    filled(text, game.errors.map(errorNote));
+    text.append(element("p", "written", "As it is written:"), element("pre", "", game.source));
   }
   return text;
 }

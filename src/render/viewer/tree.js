@@ -30,6 +30,7 @@ function readGame(script, index) {
   const place = /^https?:/.test(site) ? "" : site;
   return Object.assign(game, {
     number: index + 1,
+    isInvalid: game.source !== null,
     title: players || event || `Game ${index + 1}`,
     occasion: [players && event, place, date, round && `round ${round}`, game.rules].filter(Boolean).join(" · "),
     outcome: { "1-0": "1–0", "0-1": "0–1", "1/2-1/2": "½–½", "*": "" }[game.result] ?? game.result.replaceAll("1/2", "½"),
@@ -51,6 +52,14 @@ function rootOf(game) {
   if (game.line && !game.root) {
     game.root = { ...game.line.introduction, fen: game.start, squares: [], children: [] };
     link(game.line, game.root);
+    // The main line comes first, so that a move's place in it is its ply.
+    game.places = [game.root];
+    for (const lines = [game.line]; lines.length; ) {
+      for (const ply of lines.shift().plies) {
+        ply.place = game.places.push(ply) - 1;
+        lines.push(...(ply.variations ?? []));
+      }
+    }
   }
   return game.root;
 }
@@ -58,7 +67,8 @@ function rootOf(game) {
 const moveText = (ply) => `${ply.prefix ?? ""}${ply.text}${ply.suffix ?? ""}`;
 const numbered = (ply) => `${ply.number}\u00A0${moveText(ply)}`;
 
+const about = JSON.parse(document.getElementById("about").textContent);
 const games = [...document.querySelectorAll("script.game")].map(readGame);
 const events = new Set(games.map((game) => tag(game, "event")));
-document.title = games.length === 1 ? games[0].title : (events.size === 1 && [...events][0]) || counted(games.length);
+document.title = about.title ?? (games.length === 1 ? games[0].title : (events.size === 1 && [...events][0]) || counted(games.length));
 

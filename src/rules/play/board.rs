@@ -259,6 +259,16 @@ impl<'r> Board<'r> {
         hasher.finish()
     }
 
+    /// The same, but one that differs between rulesets.
+    pub fn key_with_rules(&self) -> u64 {
+        foldhash::quality::FixedState::default().hash_one((self.ruleset.name(), self.key()))
+    }
+
+    /// Whether its king and partners may castle from any squares.
+    pub fn has_free_castling(&self) -> bool {
+        with!(&self.position, position => position.has_free_castling())
+    }
+
     /// What may be claimed here, after `moves` from `start`.
     pub(crate) fn claims(&self, start: &Board<'r>, moves: impl Iterator<Item = Move>) -> Claims {
         match (&self.position, &start.position) {

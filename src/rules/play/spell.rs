@@ -2,7 +2,7 @@
 
 use super::descriptive::{Describer, FILES, KingSides};
 use crate::rules::{
-    board::{Geometry, Square, SquareSet, Wing},
+    board::{Color, Geometry, Square, SquareSet, Wing},
     engine::{Action, Ending, KIND_SLOTS, Kind, Kinds, MAX_KINDS, Move, NoMen, Position},
     notation::{
         language,
@@ -93,6 +93,18 @@ impl Spelling {
         let reads_back =
             |kind: Kind| Some(kind) == ruleset.laws().pawn || read.kinds(letters[kind.ordinal()]).has(kind);
         ruleset.laws().kinds().all(reads_back).then_some(Spelling { letters, ..self })
+    }
+
+    /// A FEN with its pieces in these letters.
+    pub fn respelled_fen(&self, ruleset: &Ruleset, fen: &str) -> String {
+        let (pieces, rest) = fen.trim_start().split_once(' ').unwrap_or((fen, ""));
+        let respelled = |c: char| {
+            let letter = u8::try_from(c).ok().filter(u8::is_ascii_alphabetic)?;
+            let kind = ruleset.names.letters.kind(letter.to_ascii_uppercase()).some()?;
+            Some(Color::of_letter(letter).case(self.letters[kind.ordinal()]))
+        };
+        let pieces: String = pieces.chars().map(|c| respelled(c).unwrap_or(c)).collect();
+        format!("{pieces} {rest}").trim_end().into()
     }
 
     /// A piece's letter. The mask shows the compiler that it is ASCII, so pushing it takes one byte and no test.

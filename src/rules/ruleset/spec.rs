@@ -62,9 +62,22 @@ pub(crate) struct Spec {
     pub rules: Rules,
     pub notation: Notation,
     pub diagram: DiagramStyle,
+    /// What engines call these rules. It is not inherited, since an heir's rules are others.
+    pub uci: Option<Uci>,
     /// Other letters that records use, by alphabet and then by piece.
     #[serde(skip_serializing_if = "IndexMap::is_empty")]
     pub alphabets: IndexMap<String, IndexMap<String, String>>,
+}
+
+/// How a ruleset is sent to an engine.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Uci {
+    /// The value of the option `UCI_Variant`.
+    pub variant: String,
+    /// The alphabet of the engine's positions and moves, if that is not the ruleset's own.
+    pub alphabet: Option<String>,
 }
 
 /// The JSON schema of a ruleset file.

@@ -8,7 +8,7 @@ use super::stored::{Bins, Map, Stored, Text, stored_enum, stored_structs};
 use crate::rules::board::PlayStatus;
 use crate::stats::{
     accuracy, clocks, commonest, counts, crosstable, diagrams, events, game_log, matches, merge, pieces, players,
-    profile, question, ratings, root, score, source, summary, tree,
+    profile, question, ratings, repertoire, root, samples, score, source, summary, tree,
 };
 
 /// The newest version that this release reads, and the one that it writes.
@@ -35,6 +35,7 @@ stored_enum! {
         Accuracy = "accuracy",
         Clocks = "clocks",
         Ratings = "ratings",
+        Repertoire = "repertoire",
     }
 }
 
@@ -129,6 +130,8 @@ stored_structs! {
         clocks: Option<Box<Clocks>>,
         #[serde(skip_serializing_if = "Option::is_none")]
         ratings: Option<Box<Ratings>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        departures: Option<Box<Departures>>,
     }
 
     struct Totals for summary::Totals {
@@ -379,18 +382,40 @@ stored_structs! {
     }
 }
 
-// The tree of openings.
+// The tree of openings, and a repertoire.
 stored_structs! {
     struct Node for tree::Node {
         results: Score,
         starts: u64,
         names: Map<u64>,
         moves: Map<Edge>,
+        #[serde(skip)]
+        samples: (),
+    }
+
+    struct Departures for repertoire::Departures {
+        moves: Map<Departure>,
+        kept: u64,
+        outside: u64,
+    }
+
+    struct Departure for repertoire::Departure {
+        results: Score,
+        line: Text,
+        prepared: Text,
     }
 
     struct Edge for tree::Edge {
         games: u64,
         to: Text,
+    }
+}
+
+impl Stored<samples::Samples> for () {
+    fn store(_: &samples::Samples) {}
+
+    fn load(self) -> samples::Samples {
+        samples::Samples::default()
     }
 }
 

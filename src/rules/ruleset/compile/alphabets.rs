@@ -31,6 +31,12 @@ pub(super) fn alphabets(spec: &Spec) -> Result<Vec<Alphabet>, Fault> {
         }
         alphabets.push(Alphabet { name: title.clone(), letters });
     }
+    if let Some(name) = spec.uci.as_ref().and_then(|uci| uci.alphabet.as_deref())
+        && !alphabets.iter().any(|alphabet| alphabet.name.eq_ignore_ascii_case(name))
+    {
+        let hint = suggestion(name, alphabets.iter().map(|alphabet| alphabet.name.as_str()));
+        return Err(Fault::new(&["uci", "alphabet"], format!("there is no alphabet `{name}`{hint}")));
+    }
     Ok(alphabets)
 }
 

@@ -13,6 +13,7 @@ use crate::rules::{
         builtin::Builtin,
         ini::{section::Section, types::Type},
         keys::{Notation, Piece, Role},
+        spec::Uci,
     },
 };
 
@@ -46,6 +47,7 @@ impl Draft<'_, '_> {
         let file = section.path.as_deref().and_then(|path| path.file_name()).unwrap_or_default().to_string_lossy();
         Spec {
             name: section.name.clone(),
+            uci: Some(Uci { variant: section.name.clone(), alphabet: None }),
             description: format!("A section of {file}"),
             sides: model.sides.clone(),
             diagram: model.diagram,
