@@ -74,6 +74,7 @@ struct Pipeline<'a> {
     writer: ExportWriter<'a>,
     terminal: Terminal,
     has_analysed: bool,
+    has_games: bool,
 }
 
 impl Analyse {
@@ -83,7 +84,7 @@ impl Analyse {
         let export = &Export::new(&self.export, &scan, None, Operations::default())?;
         let writer = export.open(terminal)?;
         let run = AnalysisRun::start(&scan, &self.options())?;
-        let mut pipeline = Pipeline { run, export, writer, terminal, has_analysed: false };
+        let mut pipeline = Pipeline { run, export, writer, terminal, has_games: false, has_analysed: false };
         let read = |mut games: Games<'_>| {
             let mut read = Read::default();
             games.each(Detail::Words, |game| {
@@ -94,6 +95,9 @@ impl Analyse {
             read
         };
         let scanned = scan.run(|| read, |read| pipeline.add(read))?;
+        if self.export.is_to_file() && scanned.is_whole && !pipeline.has_games {
+            return Err("there is no game to analyse, so no output was written".into());
+        }
         // An output that will not be kept is worth no engine's time.
         if scanned.is_whole || !self.export.is_to_file() {
             pipeline.analyse()?;
@@ -120,6 +124,7 @@ impl Analyse {
 impl Pipeline<'_> {
     fn add(&mut self, read: Read) -> Result<(), Failure> {
         self.writer.add(read.converted)?;
+        self.has_games |= !read.games.is_empty();
         if self.run.add(read.games) { self.analyse() } else { Ok(()) }
     }
 
@@ -128,14 +133,15 @@ impl Pipeline<'_> {
         let mut encoder = self.export.encoder();
         let mut progress =
             TaskProgress::new(self.terminal, "{wide_bar} {human_pos} of {human_len} positions, {eta} left");
-        let ending = self.run.analyse(|AnalysisStep { games, searched, positions }| -> Result<(), Failure> {
+        let ending = self.run.analyse(|step| -> Result<(), Failure> {
+            let AnalysisStep { games, has_scores, searched, positions } = step;
+            self.has_analysed |= has_scores;
             progress.show(searched, positions, "");
             let mut converted = Converted::default();
             for (game, fault) in &games {
                 let game = &game.game();
-                match fault {
-                    Some(why) => converted.unapplied.add(game, "analysis", why),
-                    None => self.has_analysed = true,
+                if let Some(why) = fault {
+                    converted.unapplied.add(game, "analysis", why);
                 }
                 self.export.encode(game, &mut encoder, &mut converted);
             }

@@ -239,11 +239,24 @@ impl ExportWriter<'_> {
             terminal.tell(&notice);
             status = status.max(Status::Faults);
         }
-        if export.plan.presentation.is_some() {
-            export.viewer.describe(options.page.about(export.scan, terminal));
+        if written == 0 && export.scan.selection().player.is_some() {
+            terminal.warn("--player took no game; `adli stats --report players` lists the names");
         }
+        // A page is closed before the last warning is given.
+        let describe = |invalid| {
+            if export.plan.presentation.is_some() {
+                let mut about = options.page.about(export.scan, terminal);
+                if invalid > 0 {
+                    let fate = if options.rejects.is_some() { "left out" } else { "marked in the list" };
+                    about.warnings.push(format!("{} {fate}", count(invalid, "invalid game")));
+                }
+                export.viewer.describe(about);
+            }
+        };
+        describe(invalid);
         let mut dropped = 0;
         let parts = collection.finish(export.encoder(), |copy| {
+            let is_news = !copy.is_valid() || copy.has_lost_notes();
             dropped += 1;
             invalid -= u64::from(!copy.is_valid());
             if copy.has_lost_notes() {
@@ -251,6 +264,9 @@ impl ExportWriter<'_> {
                 status = status.max(Status::Faults);
             } else {
                 terminal.note(copy);
+            }
+            if is_news {
+                describe(invalid);
             }
         })?;
         if let Some(parts) = parts {
@@ -289,7 +305,7 @@ impl ExportOptions {
 
     /// The terminal, made to keep its warnings if they are for a page too.
     pub fn terminal(&self, terminal: Terminal) -> Terminal {
-        terminal.for_format(self.output.asked(FORMATS).ok().flatten())
+        terminal.for_page(matches!(self.output.asked(FORMATS), Ok(Some(OutputFormat::Html))))
     }
 
     /// Says what became of the invalid games.

@@ -120,7 +120,7 @@ impl Find {
         let finder = &Finder { search: self.expression.parse()?, scope };
         let default_format = if self.columns.is_some() { OutputFormat::Csv } else { OutputFormat::Text };
         let output_format = self.output.asked(FORMATS)?.unwrap_or(default_format);
-        let terminal = terminal.for_format(Some(output_format));
+        let terminal = terminal.for_page(output_format == OutputFormat::Html);
         let scan = self.input.scan(terminal)?;
         let path = self.output.path();
         for unknown in finder.warnings_before_scan(scan.known_rulesets()) {

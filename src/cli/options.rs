@@ -109,6 +109,11 @@ impl RulesOptions {
     }
 }
 
+/// Each after a space, for a command line that a page gives.
+pub(super) fn flags_without_folders(flags: impl Iterator<Item = (&'static str, String)>) -> String {
+    flags.map(|(flag, value)| format!(" {flag} {}", shell_word(file_name(&value)))).collect()
+}
+
 /// The rulesets that names or files stand for, and the files that were read. Games cannot name them.
 pub(super) fn rulesets(known: &Rulesets, names: &[String]) -> Result<(Vec<Arc<Ruleset>>, Vec<PathBuf>), Failure> {
     let mut known = known.clone();
@@ -191,7 +196,15 @@ impl InputOptions {
         let encoding = self.encoding.map(|name| ("--encoding", name.into()));
         let format = self.from.clone().map(|name| ("--from", name));
         let flags = self.rules.flags().into_iter().chain(aliases).chain(repertoires).chain(encoding).chain(format);
-        flags.map(|(flag, value)| format!(" {flag} {}", shell_word(file_name(&value)))).collect()
+        flags_without_folders(flags)
+    }
+
+    /// Those that a command still needs when `adli convert` has read the games for it.
+    pub fn flags_after_pipe(&self) -> String {
+        let rules = self.rules.flags().into_iter().filter(|(flag, _)| !flag.starts_with("--from-"));
+        let repertoires = self.repertoire.iter().map(|path| ("--repertoire", path.display().to_string()));
+        let players = self.player.iter().map(|name| format!(" --player {}", shell_word(name)));
+        players.chain([flags_without_folders(rules.chain(repertoires))]).collect()
     }
 
     /// The same as [`Self::scan`], with every valid game named from these tables of openings.

@@ -100,7 +100,7 @@ impl Solve {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let output_format = self.output.output_format(FORMATS)?;
         self.page.refuse_unless_page(output_format)?;
-        let terminal = terminal.for_format(Some(output_format));
+        let terminal = terminal.for_page(output_format == OutputFormat::Html);
         let scan = self.input.scan(terminal)?;
         let (rulesets, files) = options::rulesets(scan.known_rulesets(), &self.under)?;
         let asked = self.options().stipulation()?;

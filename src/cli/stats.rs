@@ -9,7 +9,7 @@ use std::{
 use clap::Args;
 
 use super::{
-    options::{self, InputOptions, checked},
+    options::{self, InputOptions, checked, flags_without_folders},
     output::{OutputFormat, OutputOptions, file_named},
     page::PageOptions,
     status::{Failure, Status},
@@ -27,7 +27,8 @@ use crate::{
         report::{data, terminal::text},
     },
     stats::{
-        Anchor, DEEPEST, Grouping, Medium, Provenance, Question, ReportKind, Saved, Scoring, Sprt, Statistics, Tiebreak,
+        Anchor, DEEPEST, Grouping, Medium, Provenance, Question, ReportKind, Saved, Scoring, Sprt, Statistics,
+        Tiebreak, report::Report,
     },
     tools::{self, Showing},
     words::count,
@@ -110,7 +111,7 @@ impl Stats {
     pub fn run(self, terminal: Terminal) -> Result<Status, Failure> {
         let output_format = self.output.output_format(FORMATS)?;
         self.page.refuse_unless_page(output_format)?;
-        let terminal = terminal.for_format(Some(output_format));
+        let terminal = terminal.for_page(output_format == OutputFormat::Html);
         let scan = self.input.scan_naming_openings(&self.openings, terminal)?;
         let parts = self.saved_parts()?;
         let path = self.output.path();
@@ -154,7 +155,7 @@ impl Stats {
             OutputFormat::Jsonl => data::jsonl(&report),
             OutputFormat::Csv => data::csv(&report),
             OutputFormat::Html => {
-                report.arguments += &self.input.reading_flags();
+                self.complete_command(&mut report);
                 html::page(&report, &self.page.about(&scan, terminal))?.into()
             }
             _ => text(&report, terminal.coloring_for(path), text_width(path)).into(),
@@ -170,6 +171,20 @@ impl Stats {
             terminal.warn(warning);
         }
         Ok(status)
+    }
+
+    /// Makes the search that a page offers take the games that were counted. `find` has no table of openings, and its
+    /// limit counts only games with a hit.
+    fn complete_command(&self, report: &mut Report) {
+        report.arguments += &self.input.reading_flags();
+        let uses_names = !self.openings.is_empty() && (self.input.filter.is_some() || self.by.is_some());
+        if uses_names || self.input.limit.is_some() {
+            let tables =
+                flags_without_folders(self.openings.iter().map(|path| ("--openings", path.display().to_string())));
+            report.feeder = Some(format!("adli convert{}{tables}", report.arguments));
+            report.arguments = self.input.flags_after_pipe();
+        }
+        report.arguments += " -o line.pgn";
     }
 
     fn options(&self, output_format: OutputFormat) -> StatsOptions {

@@ -10,7 +10,6 @@ use std::{
 use anstream::AutoStream;
 use clap::{Args, ColorChoice};
 
-use super::output::OutputFormat;
 use crate::{
     formats::output::is_pipe_closed,
     render::text::{Coloring, ERROR, WARNING, safe, safe_lines},
@@ -34,8 +33,7 @@ pub(super) struct Terminal {
 
 impl Terminal {
     /// One that also keeps its warnings, quiet or not, if the output is a page.
-    pub fn for_format(self, output_format: Option<OutputFormat>) -> Terminal {
-        let is_page = output_format == Some(OutputFormat::Html);
+    pub fn for_page(self, is_page: bool) -> Terminal {
         Terminal { kept: is_page.then(|| &*Box::leak(Box::default())), ..self }
     }
 

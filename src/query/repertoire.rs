@@ -1,6 +1,6 @@
 //! The positions of a repertoire, and where a game leaves them.
 
-use std::{iter, sync::Arc};
+use std::{collections::VecDeque, iter, sync::Arc};
 
 use foldhash::HashMap;
 
@@ -37,8 +37,8 @@ struct Step {
 impl Repertoire {
     /// Adds a game's main line and all its variations.
     pub fn add(&mut self, game: &Game<'_>) {
-        let mut lines = Vec::from_iter(game.cursor());
-        while let Some(mut cursor) = lines.pop() {
+        let mut lines = VecDeque::from_iter(game.cursor());
+        while let Some(mut cursor) = lines.pop_front() {
             let mut here = cursor.board().key_with_rules();
             self.positions.entry(here).or_insert(Known { way: None, prepared: None });
             while let Some(san) = cursor.next_san() {

@@ -10,7 +10,7 @@ use crate::{
         record::{Known, TokenKind},
         replay::Game,
     },
-    query::{Field, Value, name_of_code},
+    query::{Field, Value},
     rules::{
         board::{Color, Outcome},
         engine::{Claim, Ending},
@@ -86,9 +86,8 @@ pub(super) fn describe(game: &Game<'_>) -> String {
     words
 }
 
-/// An opening's name up to its first colon or comma. A bare ECO code stands for its name.
+/// An opening's name up to its first colon or comma.
 pub(super) fn family(opening: &str) -> &str {
-    let opening = name_of_code(opening).unwrap_or(opening);
     opening.split([':', ',']).next().unwrap_or(opening).trim()
 }
 

@@ -9,6 +9,7 @@ use crate::{
     game::replay::Game,
     query::{Field, Type, name_of_code},
     sort::ColdSort,
+    words::file_name,
 };
 
 /// Stands between the values of several fields in the name of a group.
@@ -109,12 +110,22 @@ impl Grouping {
         self.0.iter().map(column).collect()
     }
 
+    /// Takes the folders off a group's file, for a page that may be passed on.
+    pub(super) fn drop_folders(&self, values: &mut [Cell]) {
+        for (field, value) in self.0.iter().zip(values) {
+            if let (Field::File, Cell::Text(path)) = (field, value) {
+                *path = file_name(path).into();
+            }
+        }
+    }
+
     /// A group's values, for people.
-    pub(super) fn shown(&self, values: &[Cell]) -> Vec<Cell> {
+    pub(super) fn shown(&self, values: &[Cell], has_eco_codes: bool) -> Vec<Cell> {
         let shown = |(field, value): (&Field, &Cell)| match value {
             Cell::Null => "unknown".into(),
             Cell::Text(code)
                 if *field == Field::Eco
+                    && has_eco_codes
                     && let Some(name) = name_of_code(code) =>
             {
                 Cell::Text(format!("{code} {name}"))

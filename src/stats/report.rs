@@ -17,6 +17,8 @@ pub(crate) struct Report {
     pub source: Option<String>,
     /// The same, as the arguments of a command.
     pub arguments: String,
+    /// A command whose output a search must read in place of files, where it cannot choose the same games itself.
+    pub feeder: Option<String>,
     pub figures: Vec<(Label, Cell)>,
     pub sections: Vec<(Label, Section)>,
     /// What the reader must know before trusting the figures.

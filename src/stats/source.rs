@@ -1,5 +1,7 @@
 //! Where counted games came from.
 
+use std::collections::HashSet;
+
 use crate::words::{count, excerpt, file_name, list, shell_word};
 
 /// How many files, and how many filters, are named.
@@ -46,8 +48,8 @@ impl Provenance {
 
     /// The files and the filter, each after a space, for a command that is to read the same games.
     pub(super) fn arguments(&self) -> String {
-        let are_all_named =
-            self.file_count > 0 && self.file_count == self.files.len() as u64 && !self.files.contains(&"-".into());
+        let names: HashSet<_> = self.files.iter().map(|path| file_name(path)).collect();
+        let are_all_named = self.file_count > 0 && self.file_count == names.len() as u64 && !names.contains("-");
         let files = self.files.iter().map(|path| shell_word(file_name(path)));
         let files = if are_all_named { files.collect() } else { vec!["FILES".into()] };
         let filter = self.filters.first().filter(|filter| !filter.is_empty()).map(Into::into);

@@ -110,15 +110,19 @@ impl Statistics {
 
     fn report_each_group(&self, by: &str, view: &View<'_>, report: &mut Report) {
         let grouping = Grouping::saved(by);
-        let mut groups = self.groups(&grouping);
+        let has_eco_codes = self.has_eco_codes();
+        let mut groups = self.groups(&grouping, view);
         if view.medium == Medium::Page && groups.len() > MOST_GROUPS_ON_A_PAGE {
             let [most, all] = [MOST_GROUPS_ON_A_PAGE, groups.len()].map(|groups| thousands(groups as u64));
             report.notes.push(format!("a page holds the first {most} of the {all} groups; text and CSV hold all"));
             groups.truncate(MOST_GROUPS_ON_A_PAGE);
         }
         let report_of = |(values, counts): (Vec<Cell>, &Counts)| {
-            let titles: Vec<_> =
-                by.split(',').zip(grouping.shown(&values)).map(|(name, value)| format!("{name}: {value}")).collect();
+            let titles: Vec<_> = by
+                .split(',')
+                .zip(grouping.shown(&values, has_eco_codes))
+                .map(|(name, value)| format!("{name}: {value}"))
+                .collect();
             let mut group = counts.heading(titles.join(", "));
             counts.detail(&self.counts, &self.question, view, &mut group);
             for (_, section) in &mut group.sections {
@@ -136,7 +140,11 @@ impl Statistics {
         if let Some(first) = first.filter(|_| compares) {
             let labels = first.figures.iter().map(|(label, _)| label.clone());
             let row = |(values, group): &(Vec<Cell>, Report)| {
-                grouping.shown(values).into_iter().chain(group.figures.iter().map(|(_, cell)| cell.clone())).collect()
+                grouping
+                    .shown(values, has_eco_codes)
+                    .into_iter()
+                    .chain(group.figures.iter().map(|(_, cell)| cell.clone()))
+                    .collect()
             };
             let columns = by.split(',').map(|name| Label::new("", name.to_owned())).chain(labels);
             report.table("", format!("By {}", in_words(by)), view.table(columns, groups.iter().map(row)));
@@ -147,22 +155,34 @@ impl Statistics {
         report.groups = Some(groups);
     }
 
-    fn groups(&self, grouping: &Grouping) -> Vec<(Vec<Cell>, &Counts)> {
-        grouping.ordered(&self.counts.groups, |counts| counts.totals.games())
+    fn groups(&self, grouping: &Grouping, view: &View<'_>) -> Vec<(Vec<Cell>, &Counts)> {
+        let mut groups = grouping.ordered(&self.counts.groups, |counts| counts.totals.games());
+        if view.medium == Medium::Page {
+            for (values, _) in &mut groups {
+                grouping.drop_folders(values);
+            }
+        }
+        groups
+    }
+
+    /// Only a summary counts the rulesets, and so can tell.
+    fn has_eco_codes(&self) -> bool {
+        self.counts.whole.summary.as_ref().is_some_and(|summary| summary.has_eco_codes())
     }
 
     fn group_table(&self, by: &str, view: &View<'_>) -> ReportTable {
         let grouping = Grouping::saved(by);
         let one_player = self.question.one_player;
+        let has_eco_codes = self.has_eco_codes();
         // A scale is shown whole, since its first rows say nothing of the rest.
         let most = if grouping.is_scale() { view.top.unwrap_or(usize::MAX) } else { view.table_rows() };
         let row = |(values, counts): (Vec<Cell>, &Counts)| {
-            let values = if view.medium == Medium::Program { values } else { grouping.shown(&values) };
+            let values = if view.medium == Medium::Program { values } else { grouping.shown(&values, has_eco_codes) };
             values.into_iter().chain(counts.totals.cells(one_player)).collect()
         };
         let totals = Totals::columns(one_player);
         let columns = grouping.columns(|name| totals.iter().any(|column| column.key == name));
-        view.table_of(most, columns.into_iter().chain(totals), self.groups(&grouping).into_iter().map(row))
+        view.table_of(most, columns.into_iter().chain(totals), self.groups(&grouping, view).into_iter().map(row))
     }
 }
 

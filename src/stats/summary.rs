@@ -12,8 +12,11 @@ use super::{
 };
 use crate::{
     game::replay::Game,
-    query::Field,
-    rules::board::{Color, Outcome},
+    query::{Field, name_of_code},
+    rules::{
+        board::{Color, Outcome},
+        ruleset::Rulesets,
+    },
     words::{count, option},
 };
 
@@ -149,6 +152,13 @@ impl Summary {
         }
     }
 
+    /// Whether a code such as `C20` is the Encyclopaedia's. Games on other boards use the same codes for other openings.
+    pub fn has_eco_codes(&self) -> bool {
+        let area = Rulesets::usual().geometry().area();
+        let has_usual_board = |name| Rulesets::default().get(name).is_ok_and(|rules| rules.geometry().area() == area);
+        self.rulesets.iter().all(|(name, _)| has_usual_board(name))
+    }
+
     pub fn figures(totals: &Totals, question: &Question, report: &mut Report) {
         let title = |title| if question.one_player { "" } else { title };
         if question.one_player {
@@ -178,8 +188,9 @@ impl Summary {
         // One player's tables say these things from that player's side.
         let title = |title| if question.one_player { "" } else { title };
         let mut families = Named::<u64>::default();
+        let has_eco_codes = self.has_eco_codes();
         for (name, &games) in self.openings.iter() {
-            *families.at(facts::family(name)) += games;
+            *families.at(facts::family(name_of_code(name).filter(|_| has_eco_codes).unwrap_or(name))) += games;
         }
 
         let shortfall = self.players.shortfall;

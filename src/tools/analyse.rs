@@ -77,6 +77,8 @@ pub(crate) struct AnalysisRun {
 pub(crate) struct AnalysisStep {
     /// Those that are newly done, each with why it lacks scores, if it does.
     pub games: Vec<(OwnedGame, Option<String>)>,
+    /// Whether any of them has gained a score.
+    pub has_scores: bool,
     pub searched: u64,
     pub positions: u64,
 }
@@ -110,7 +112,9 @@ impl AnalysisRun {
             Err(_) => (game.clone(), Some("with its scores the game would be too long".into())),
         };
         analyst.analyse(&mem::take(waiting), |finished, [searched, positions]| {
-            sink(AnalysisStep { games: finished.into_iter().map(&mut annotate).collect(), searched, positions })
+            let has_scores = finished.iter().any(|analysis| !analysis.advice.is_empty());
+            let games = finished.into_iter().map(&mut annotate).collect();
+            sink(AnalysisStep { games, has_scores, searched, positions })
         })
     }
 

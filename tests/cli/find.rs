@@ -140,7 +140,7 @@ fn the_sheet_keeps_names_as_text_and_hides_the_continuation() {
     let game = "[White \"<script>\"] [Result \"1-0\"] 1. e4 d5 2. exd5 Qxd5 3. Nc3 1-0";
     let page = piped(&["find", "captured and white ~ '<s'", "--format", "html"], game).ok();
     assert!(!page.contains("<script") && page.contains("&lt;script&gt;") && page.contains("1. Black to move"));
-    assert!(page.contains("<details><summary>Continuation</summary><p>2...\u{A0}Qxd5 3.\u{A0}Nc3 1-0</p>"));
+    assert!(page.contains("<details><summary>Answer</summary><p>2...\u{A0}Qxd5 3.\u{A0}Nc3 1-0</p>"));
     let long = piped(&["find", "ply", "--all", "--format", "html"], format!("1. {}*", "Nf3 Nf6 Ng1 Ng8 ".repeat(251)));
     assert!(long.stdout.contains("The first 1,000 of 1,005 positions") && long.stderr.contains("only the first"));
 }
@@ -210,8 +210,8 @@ fn a_player_is_told_of_other_spellings() {
         let said = scratch.adli(&[&["convert", "g.pgn", "--player"], options].concat()).stderr;
         said.trim_start_matches("warning: --player left out ").split(';').next().unwrap().to_owned()
     };
-    assert_eq!(left_out(&["Ash, Alice"]), "`Ash,A` (2 games) and `Alice Ash` (1 game)");
-    assert_eq!(left_out(&["Ash, Alice", "--aliases", "aliases.csv"]), "`Alice Ash` (1 game)");
+    assert_eq!(left_out(&["Ash, Alice"]), "`Ash,A` (2 games)");
+    assert_eq!(left_out(&["Ash, Alice", "--aliases", "aliases.csv"]), "");
     assert_eq!(left_out(&["ash"]), "`Ash,A` (2 games), `Alice Ash` (1 game), `Ash, Alice` (1 game) and others");
     assert_eq!(left_out(&["Ash, Bob"]), "");
 }

@@ -256,16 +256,18 @@ fn merging_parts_equals_one_pass_wherever_the_cut_falls() {
     scratch.write("whole.pgn", all.concat());
     let questions = REPORTS.map(|report| vec!["--report", report]);
     let grouped = [vec!["--by", "year"], vec!["--report", "players", "--by", "result"], vec!["--player", "Player, A"]];
+    // A page's sample games are not saved.
+    let tables = |page: String| page.lines().filter(|line| !line.starts_with("<script type")).collect::<String>();
     for question in questions.iter().chain(&grouped) {
         let stats = |arguments: &[&str]| scratch.adli(&[&["stats"], &question[..], arguments].concat()).ok();
         let whole = ["json", "html"]
-            .map(|format| stats(&["whole.pgn", "--format", format]).replace("whole.pgn", "a.pgn and b.pgn"));
+            .map(|format| tables(stats(&["whole.pgn", "--format", format]).replace("whole.pgn", "a.pgn and b.pgn")));
         for cut in [0, 19, 37] {
             scratch.write("a.pgn", all[..cut].concat()).write("b.pgn", all[cut..].concat());
             stats(&["a.pgn", "--save", "a.json"]);
             stats(&["b.pgn", "--save", "b.json.gz"]);
             let merge = |format| scratch.adli(&["stats", "--format", format, "--merge", "a.json", "b.json.gz"]).ok();
-            assert_eq!(["json", "html"].map(merge), whole, "{question:?}, cut at {cut}");
+            assert_eq!(["json", "html"].map(merge).map(tables), whole, "{question:?}, cut at {cut}");
         }
     }
 }
@@ -325,7 +327,8 @@ fn a_stored_file_still_opens() {
     ] {
         let stored = adli(&["stats", "--format", "json", "--merge", &format!("fixtures/stored/stats-1-{name}.json")]);
         let fresh = adli(&[&["stats", "--format", "json"], arguments].concat());
-        let [mut stored, fresh] = [stored, fresh].map(|run| serde_json::from_str::<Value>(&run.ok()).unwrap());
+        let figures = |text: String| serde_json::from_str::<Value>(&text.replace("fixtures/stats/", "")).unwrap();
+        let [mut stored, fresh] = [stored.ok(), fresh.ok()].map(figures);
         if !["accuracy", "clocks", "root", "rulings"].contains(&name) {
             let note = stored["notes"].as_array_mut().unwrap().pop().unwrap();
             assert!(note.as_str().unwrap().starts_with("an earlier release counted"), "{name}: {note}");

@@ -36,7 +36,7 @@ fn the_page_is_given_every_position() {
 #[test]
 fn no_text_can_end_its_element() {
     let page = piped(&["convert", "--to", "html"], "[White \"</script><!--\"] 1. e4 {</SCRIPT>\n<script>} *").ok();
-    assert_eq!(page.to_lowercase().matches("<script").count(), 3);
+    assert_eq!(page.to_lowercase().matches("<script").count(), 4);
     assert_eq!(data(&page, "class")[0]["tags"][0][1], "</script><!--");
 }
 
@@ -56,7 +56,7 @@ fn each_part_has_the_drawings_of_its_own_games() {
     scratch.adli(&["convert", "a.pgn", "--split-by", "event", "-o", "page.html"]).ok();
     for (name, games) in [("page-a.html", 2), ("page-b.html", 1)] {
         let page = String::from_utf8(scratch.read(name)).unwrap();
-        assert_eq!((events(&page).len(), data(&page, "id").len()), (games, 1));
+        assert_eq!((events(&page).len(), data(&page, "id=\"kit").len()), (games, 1));
     }
 }
 

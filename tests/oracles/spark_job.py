@@ -28,8 +28,8 @@ def serve_once(pipe: Path, source: Path) -> None:
 
 
 def content(report: Path) -> bytes:
-    """All but the line in which a page names the files that it was counted from."""
-    return re.sub(rb'<p class="source">.*?</p>', b"", report.read_bytes())
+    """All but the line in which a page names the files that it was counted from, and its sample games."""
+    return re.sub(rb'<p class="source">.*?</p>|<script type="application/json".*\n', b"", report.read_bytes())
 
 
 def main() -> None:

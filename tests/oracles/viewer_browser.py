@@ -159,8 +159,8 @@ def in_a_long_book(reader: Reader) -> None:
     page.goto(page.url + "#50-1")
     page.wait_for_selector("#score [aria-current]")
     lines = page.locator("#score .comment").evaluate("""comment => {
-      const room = document.querySelector('#notes').getBoundingClientRect().bottom - comment.getBoundingClientRect().top;
-      return room / parseFloat(getComputedStyle(comment).lineHeight);
+      const end = document.querySelector('#notes').getBoundingClientRect().bottom;
+      return (end - comment.getBoundingClientRect().top) / parseFloat(getComputedStyle(comment).lineHeight);
     }""")
     reader.expect(lines >= 9, f"a comment has nine lines on a phone, and not {lines}")
     page.tap("#menu")

@@ -14,7 +14,7 @@ use std::{
 
 use rustix::process::{Pid, Signal, kill_process_group};
 use signal_hook::{
-    consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ},
+    consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXFSZ},
     flag,
     iterator::Signals,
     low_level::emulate_default_handler,
@@ -88,7 +88,7 @@ fn listen(received: &Arc<AtomicUsize>) -> io::Result<()> {
     thread::Builder::new().spawn(move || signals.forever().next().map(terminate))?;
     // Where it cannot be told what is ignored, SIGHUP is left alone for the sake of `nohup`.
     let ignored = ignored_signals().unwrap_or(1 << (SIGHUP - 1));
-    for signal in [SIGINT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {
+    for signal in [SIGINT, SIGQUIT, SIGTERM, SIGHUP].into_iter().filter(|signal| ignored >> (signal - 1) & 1 == 0) {
         handle.add_signal(signal)?;
         flag::register_usize(signal, received.clone(), signal as usize)?;
     }

@@ -79,7 +79,11 @@ impl Openings {
     fn add(&mut self, table: &str, resolver: Arc<RulesetResolver>) -> Result<(), Fault> {
         let mut replayer = Replayer::new(resolver);
         let mut batch = Batch::default();
-        for Entry { opening, pgn, line } in files::entries(table)? {
+        let entries = files::entries(table)?;
+        if entries.is_empty() {
+            return Err((1, "this table has no opening".into()));
+        }
+        for Entry { opening, pgn, line } in entries {
             batch.recycle();
             batch.push_pgn(&pgn, None);
             for record in batch.records() {

@@ -5,13 +5,12 @@ use serde::Serialize;
 use crate::{
     render::{shell::json_element, text::safe, viewer::Gallery},
     rules::board::Color,
-    stats::report::LineGames,
+    stats::report::{LineGames, Report},
     words::in_quotes,
 };
 
 pub(super) struct Lines<'a> {
-    /// The report's files and options.
-    arguments: &'a str,
+    report: &'a Report,
     lines: Vec<Line>,
     gallery: Gallery,
 }
@@ -28,13 +27,14 @@ struct Line {
 }
 
 impl Lines<'_> {
-    pub fn new(arguments: &str) -> Lines<'_> {
-        Lines { arguments, lines: Vec::new(), gallery: Gallery::default() }
+    pub fn new(report: &Report) -> Lines<'_> {
+        Lines { report, lines: Vec::new(), gallery: Gallery::default() }
     }
 
     /// Gives the line's number, from 1.
     pub fn add(&mut self, line: &LineGames) -> usize {
-        let command = format!("adli find {}{} -o line.pgn", in_quotes(&line.search), self.arguments);
+        let pipe = self.report.feeder.as_ref().map(|feeder| format!("{feeder} | ")).unwrap_or_default();
+        let command = format!("{pipe}adli find {}{}", in_quotes(&line.search), self.report.arguments);
         self.lines.push(Line {
             title: safe(&line.title).into(),
             epd: line.epd.clone(),

@@ -27,7 +27,7 @@ const ROOMY_COLUMNS: usize = 14;
 pub(crate) fn page(report: &Report, about: &About) -> Result<String, minijinja::Error> {
     let template = Template::new(include_str!("part.html"))?;
     let about = about.safe();
-    let mut lines = Lines::new(&report.arguments);
+    let mut lines = Lines::new(report);
     let mut body = String::new();
     // One part at a time, because a template's values are many times the size of its text.
     for (index, report) in report.parts().enumerate() {
