@@ -170,7 +170,7 @@ def in_a_long_book(reader: Reader) -> None:
 
 def from_an_index(reader: Reader) -> None:
     reader.page.get_by_role("link", name="Games 41 to 60").click()
-    reader.page.wait_for_selector("#list li")
+    reader.page.wait_for_selector("#list li", state="attached")
     reader.expect(reader.page.inner_text("#count") == "20 games", "an index leads to its pages")
 
 
