@@ -3,6 +3,7 @@
 mod engines;
 mod input;
 mod measure;
+mod questions;
 mod slips;
 
 use std::{
@@ -44,7 +45,7 @@ struct Options {
     /// Which races to run
     #[arg(long, value_delimiter = ',', default_value = "check")]
     races: Vec<Race>,
-    /// An earlier build of adli, to join the races `check`, `tables`, `search`, `rulesets` and `ratings`
+    /// An earlier build of adli, to join the races `check`, `tables`, `search`, `questions`, `rulesets` and `ratings`
     #[arg(long)]
     released: Option<String>,
     /// A ChessBase database, to be converted
@@ -65,6 +66,8 @@ enum Race {
     Tables,
     /// Searches of each kind
     Search,
+    /// Filters and searches of a games table, against the same of its PGN
+    Questions,
     /// `fix --guess` against `fix`, where one game in a hundred has a slip
     Guess,
     /// `check` on the same games in each format
@@ -190,6 +193,9 @@ fn race(options: &Options, name: &str, text: &[u8], peer_program: &str, folder: 
                 }
                 report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
             }
+            Race::Questions => {
+                questions::race(&input, &options.builds(&input, "convert -j 1 --to parquet"), options.rounds)?;
+            }
             Race::Engines => engines::race(&input, options.rounds)?,
             Race::Threads => race_threads(options, &input, text, folder)?,
             Race::Scale => {
@@ -223,8 +229,7 @@ fn race_tables(options: &Options, input: &Input, peer: &str) -> Result<()> {
         report("CPU time", &runners, options.rounds, |cost| cost.cpu)?;
         let mut sizes = Vec::new();
         for runner in &runners {
-            let words: Vec<_> = runner.commands[0].iter().map(String::as_str).collect();
-            sizes.push(format!("{:.2}", output(&words)?.len() as f64 / 1e6));
+            sizes.push(format!("{:.2}", runner.output()?.len() as f64 / 1e6));
         }
         println!("\nMB written, in that order: {}", sizes.join(", "));
     }

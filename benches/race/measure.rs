@@ -44,6 +44,11 @@ pub fn launch(words: &[String]) -> Result<()> {
 }
 
 impl Runner {
+    /// What its first command prints.
+    pub fn output(&self) -> Result<Vec<u8>> {
+        output(&Vec::from_iter(self.commands[0].iter().map(String::as_str)))
+    }
+
     fn run(&self) -> Result<Cost> {
         let launcher = env::current_exe()?;
         let spawn = |words| Command::new(&launcher).arg(LAUNCH).args(words).stdout(Stdio::piped()).spawn();

@@ -60,7 +60,7 @@ impl Convert {
                 converted
             }
         };
-        let scanned = scan.run(worker, |converted| writer.add(converted))?;
+        let scanned = scan.run_for(export.wanted(), worker, |converted| writer.add(converted))?;
         Ok(writer.finish(scanned)?.max(self.tags.finish(&scan, terminal)))
     }
 }

@@ -26,13 +26,14 @@ use crate::{
         record::Strip,
         replay::{Game, RulesetResolver},
     },
+    query::Field,
     render::viewer::Viewer,
     rules::{
         notation::language::{LANGUAGES, Language},
         play::Notation,
     },
     scan::{
-        Product, ScanSummary,
+        Product, ScanSummary, Wanted,
         notices::{Notice, Unapplied},
     },
     sort::ColdSort,
@@ -126,6 +127,8 @@ pub(super) struct Export<'a> {
     operations: Operations,
     pub plan: Arc<Plan>,
     viewer: Viewer,
+    /// The fields that are written, if no more of a game has any bearing on the output.
+    tags_alone: Option<Vec<Field>>,
     /// What no output may replace.
     inputs: Vec<Input>,
 }
@@ -153,7 +156,13 @@ impl<'a> Export<'a> {
         let plan = Arc::new(Plan { jobs: scan.jobs(), ..options.plan(scan.resolver(), &operations, &viewer)? });
         let mut inputs = scan.files_read([]);
         inputs.extend(master.iter().flat_map(|master| master.inputs()).cloned());
-        Ok(Export { options, scan, master, operations, plan, viewer, inputs })
+        let is_plain = plan.is_table && plan.style.is_plain() && operations.is_none() && options.rejects.is_none();
+        let tags_alone = plan.columns.tag_fields().filter(|_| is_plain && plan.columns.kind == TableKind::Games);
+        Ok(Export { options, scan, master, operations, plan, viewer, tags_alone, inputs })
+    }
+
+    pub fn wanted(&self) -> Wanted<'_> {
+        self.tags_alone.as_deref().map_or(Wanted::Games, Wanted::Fields)
     }
 
     pub fn open(&self, terminal: Terminal) -> Result<ExportWriter<'_>, Failure> {
@@ -182,7 +191,7 @@ impl<'a> Export<'a> {
         if converted.rejects.push_if_unreadable(&game.record) {
             return false;
         }
-        converted.invalid += u64::from(!game.is_valid());
+        converted.invalid += u64::from(!game.is_valid() && self.tags_alone.is_none());
         let is_admitted = game.is_valid() || self.options.rejects.is_none();
         if !is_admitted {
             converted.rejects.push(game);
@@ -351,7 +360,7 @@ impl ExportOptions {
         let kind = table.unwrap_or_default();
         let columns = match columns {
             Some(names) => Columns::chosen(kind, names),
-            None => Ok(Columns::usual(kind)),
+            None => Ok(Columns::usual_in(format, kind)),
         };
         self.page.refuse_unless_page(output_format)?;
         Ok(Plan {

@@ -33,7 +33,7 @@ use crate::{
         sheet::{Card, MOST_DIAGRAMS},
     },
     rules::ruleset::Rulesets,
-    scan::{Games, Product},
+    scan::{Games, Product, Wanted},
     words::{count, shell_word},
 };
 
@@ -157,16 +157,21 @@ impl Find {
                 })
             }
         };
+        let fields = match &plan {
+            Some(plan) => plan.columns.tag_fields().filter(|_| plan.is_table),
+            None => (output_format == OutputFormat::Text).then(|| hits::FIELDS.concat()),
+        };
         let mut total = SearchedChunk::default();
-        let summary = scan.run(worker, |mut found| -> Result<(), Failure> {
-            container.add_encoded(mem::take(&mut found.encoded))?;
-            if let Some(refusal) = found.refusal.take() {
-                return Err(refusal.into());
-            }
-            total.add(found);
-            room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);
-            Ok(())
-        })?;
+        let summary =
+            scan.run_for(Wanted::Hits(finder, fields.as_deref()), worker, |mut found| -> Result<(), Failure> {
+                container.add_encoded(mem::take(&mut found.encoded))?;
+                if let Some(refusal) = found.refusal.take() {
+                    return Err(refusal.into());
+                }
+                total.add(found);
+                room.store(MOST_DIAGRAMS - total.cards.len(), Ordering::Relaxed);
+                Ok(())
+            })?;
         summary.require_whole(path, summary.readable_records)?;
         let mut output = container.finish()?;
         let mut warnings = Vec::from_iter(total.warning_of_invalid());

@@ -4,7 +4,7 @@ use std::{
     io::{self, IsTerminal},
     mem,
     sync::{
-        Mutex, MutexGuard, PoisonError,
+        Arc, Mutex, MutexGuard, PoisonError,
         atomic::{AtomicU64, Ordering},
     },
 };
@@ -13,7 +13,7 @@ use super::{progress::TaskProgress, terminal::Terminal};
 use crate::{
     collection::names::{SimilarNames, WantedName},
     formats::{input::Input, output::is_pipe_closed},
-    query::PlayerName,
+    query::{NameTest, PlayerName},
     render::text::safe,
     scan::{Games, Observer, notices::Notice},
     words::{count, excerpt, list},
@@ -28,7 +28,7 @@ pub(super) struct Watcher {
     /// During a pass, with the size of its inputs.
     progress: Mutex<Option<(TaskProgress, u64)>>,
     /// The name after `--player`, and the names like it that were left out.
-    wanted_player: Option<WantedName>,
+    wanted_player: Option<Arc<WantedName>>,
     similar: Mutex<SimilarNames>,
 }
 
@@ -37,7 +37,7 @@ impl Watcher {
         Watcher {
             terminal,
             progress: Mutex::default(),
-            wanted_player: player.filter(|_| terminal.is_heard()).map(WantedName::of),
+            wanted_player: player.filter(|_| terminal.is_heard()).map(WantedName::of).map(Arc::new),
             similar: Mutex::default(),
         }
     }
@@ -88,6 +88,11 @@ impl Observer for Watcher {
             let missed = wanted_player.missed(games.chunk.batch.records(), games.aliases());
             lock(&self.similar).add(missed);
         }
+    }
+
+    fn names_of_interest(&self) -> Option<NameTest> {
+        let wanted_player = self.wanted_player.clone()?;
+        Some(Box::new(move |name| wanted_player.resembles(name)))
     }
 
     /// Moves the bar on, and keeps it out of the way of what the sink prints.

@@ -37,6 +37,10 @@ impl Operations {
         self.split_by.is_some() || self.split_size.is_some()
     }
 
+    pub fn is_none(&self) -> bool {
+        self.is_streaming() && self.reshape.is_none()
+    }
+
     /// Whether games can be written as they come.
     pub(super) fn is_streaming(&self) -> bool {
         self.dedupe.is_none() && self.order.is_none() && !self.splits()

@@ -15,7 +15,7 @@ use crate::rules::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Area {
+pub(crate) enum Area {
     /// Between two files and two ranks, each counted from 0 and in either order.
     Rectangle {
         files: [u8; 2],

@@ -16,13 +16,16 @@ use crate::{
     words::{excerpt, list, suggestion},
 };
 
-/// The names in an expression that only a ruleset can know.
+/// What an expression names.
 #[derive(Debug, Default)]
 pub(super) struct Mentions {
     pub rulesets: Vec<String>,
     pub pieces: Vec<String>,
     /// Whether it names a field that only games with scores have.
     pub scores: bool,
+    /// Whether it names a field of a ply that comes from its notes, which a game's tags help to read.
+    pub notes: bool,
+    pub fields: Vec<Field>,
 }
 
 /// `scope` is [`Scope::Ply`] for a search, and [`Scope::MainLine`] for a filter.
@@ -172,6 +175,7 @@ impl Checker<'_> {
     /// Looks a name up among the literals, the fields, the sets and the tests.
     fn name(&mut self, name: &str) -> Checked<Typed> {
         self.mentions.scores |= PlyField::named(name).is_some_and(PlyField::needs_scores);
+        self.mentions.notes |= PlyField::named(name).is_some_and(PlyField::is_of_notes);
         let literals = [("true", Value::Boolean(true)), ("false", Value::Boolean(false)), ("null", Value::Null)];
         let known = (find(literals, name).map(|value| Typed::Term(Term::Literal(value))))
             .or_else(|| PlyField::named(name).map(|field| Typed::Term(Term::Ply(field))))
@@ -184,7 +188,10 @@ impl Checker<'_> {
             return self.error(name, format!("`{name}` needs brackets, as in {example}"));
         }
         let message = match Field::named(name, &terms::names()) {
-            Ok(field) => return Ok(Typed::Term(Term::Field(field))),
+            Ok(field) => {
+                self.mentions.fields.push(field.clone());
+                return Ok(Typed::Term(Term::Field(field)));
+            }
             Err(message) => message,
         };
         let before = self.text[..syntax::range(self.text, name).start].trim_end();

@@ -258,18 +258,23 @@ impl Compiler<'_> {
         let geometry = self.ruleset.geometry();
         let board = Board::from_fen(ruleset, fen).or_else(|_| Board::from_fen(ruleset, &format!("{fen} b"))).ok()?;
         let seen = |squares| self.viewer.pick(squares, geometry.mirrored(squares));
-        let others = Squares::Union(vec![(true, Squares::Fixed(!seen(board.occupied()))), (false, Squares::Empty)]);
-        let placed =
-            self.every_piece().map(|piece| (piece, seen(board.squares_of(piece)))).filter(|&(_, squares)| squares != 0);
-        let placed = placed.map(|(Piece { color, kind }, squares)| {
-            size(
-                Squares::Piece(Piece { color: self.color(color), kind }, squares),
-                squares.count_ones(),
-                MAX_SQUARES as u32,
-            )
-        });
+        let on_side = |color| {
+            let count = board.side(color).count_ones();
+            size(Squares::Side(self.color(color)), count, count)
+        };
+        let mut parts = Vec::from(Color::BOTH.map(on_side));
+        // With those counts, the tests of where no piece stands follow. They are there for a game's summary.
+        let mut absences = Vec::new();
+        for piece in self.every_piece() {
+            let squares = seen(board.squares_of(piece));
+            let piece = Piece { color: self.color(piece.color), kind: piece.kind };
+            if squares != 0 {
+                parts.push(size(Squares::Piece(piece, squares), squares.count_ones(), MAX_SQUARES as u32));
+            }
+            absences.push(size(Squares::Piece(piece, !squares), 0, 0));
+        }
         let turn = fen.split_whitespace().nth(1).map(|_| Op::Turn(self.color(board.turn())));
-        Some(Op::All(placed.chain([size(others, 0, 0)]).chain(turn).collect()))
+        Some(Op::All(parts.into_iter().chain(absences).chain(turn).collect()))
     }
 }
 

@@ -9,7 +9,7 @@ use crate::game::date::Date;
 
 /// An order, and whether being equal will do too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Relation(pub Ordering, pub bool);
+pub(crate) struct Relation(pub Ordering, pub bool);
 
 impl Relation {
     pub const EQUAL: Relation = Relation(Ordering::Equal, true);
@@ -28,7 +28,7 @@ impl Relation {
 
 /// A test of one or two values, each of which a `T` stands for.
 #[derive(Clone, Debug)]
-pub(super) enum Condition<T> {
+pub(crate) enum Condition<T> {
     /// It is known, and not false.
     Holds(T),
     Known(T),
@@ -41,7 +41,8 @@ pub(super) enum Condition<T> {
 
 impl<T> Condition<T> {
     /// None if a value cannot be had yet.
-    pub fn holds<'v>(&self, mut value: impl FnMut(&T) -> Option<Value<'v>>) -> Option<bool> {
+    #[inline]
+    pub fn holds<'s, 'v>(&'s self, mut value: impl FnMut(&'s T) -> Option<Value<'v>>) -> Option<bool> {
         Some(match self {
             Condition::Holds(term) => !matches!(value(term)?, Value::Null | Value::Boolean(false)),
             Condition::Known(term) => value(term)? != Value::Null,

@@ -8,7 +8,7 @@ use crate::{
 
 /// What is true or false.
 #[derive(Clone, Debug)]
-pub(super) enum Test {
+pub(crate) enum Test {
     Any(Vec<Test>),
     All(Vec<Test>),
     Not(Box<Test>),
@@ -34,7 +34,7 @@ pub(super) enum Test {
 
 /// What has a value.
 #[derive(Clone, Debug)]
-pub(super) enum Term {
+pub(crate) enum Term {
     Literal(Value<'static>),
     Field(Field),
     /// How many plies of the main line pass a test.
@@ -46,7 +46,7 @@ pub(super) enum Term {
 
 /// Some squares, at one ply.
 #[derive(Clone, Debug)]
-pub(super) enum Set {
+pub(crate) enum Set {
     Areas(Vec<Area>),
     /// By their letters in FEN.
     Pieces(Vec<FenPiece>),
@@ -78,7 +78,7 @@ impl Test {
         if is_negated { Test::Not(Box::new(self)) } else { self }
     }
 
-    pub fn scope(&self) -> Scope {
+    pub(super) fn scope(&self) -> Scope {
         match self {
             Test::Any(parts) | Test::All(parts) => parts.iter().map(Test::scope).fold(Scope::Fields, Scope::max),
             Test::Not(inner) | Test::Either(inner) => inner.scope(),
@@ -91,7 +91,7 @@ impl Test {
 }
 
 impl Term {
-    pub fn scope(&self) -> Scope {
+    pub(super) fn scope(&self) -> Scope {
         match self {
             Term::Literal(_) | Term::Field(_) => Scope::Fields,
             Term::Count(_) => Scope::MainLine,
@@ -103,27 +103,29 @@ impl Term {
     }
 }
 
-/// A game as far as it is known without walking it.
-#[derive(Clone, Copy)]
-pub(super) struct Fields<'s, 'a> {
-    pub record: &'s Record<'a>,
-    /// None before the replay.
-    pub game: Option<&'s Game<'a>>,
-}
+/// A game, or several, as far as they are known without a walk through the moves.
+pub(crate) trait FieldSource<'a> {
+    /// None if it is not known.
+    fn field(&self, field: &Field) -> Option<Value<'a>>;
 
-impl<'s, 'a: 's> Fields<'s, 'a> {
-    pub fn of(game: &'s Game<'a>) -> Fields<'s, 'a> {
-        Fields { record: &game.record, game: Some(game) }
+    /// The game, once it has been replayed.
+    fn game(&self) -> Option<&Game<'_>> {
+        None
     }
 
-    /// Whether a test holds. None if that takes a replay, or a walk through the moves.
-    pub fn test(self, test: &Test) -> Option<bool> {
+    #[inline]
+    fn condition(&self, condition: &'a Condition<Term>) -> Option<bool> {
+        condition.holds(|term| self.value(term))
+    }
+
+    /// Whether a test holds. None if that takes more than is known.
+    fn test(&self, test: &'a Test) -> Option<bool> {
         match test {
-            Test::Any(parts) => self.until(true, parts),
-            Test::All(parts) => self.until(false, parts),
+            Test::Any(parts) => self.until(true, parts.iter()),
+            Test::All(parts) => self.until(false, parts.iter()),
             Test::Not(inner) => self.test(inner).map(|holds| !holds),
-            Test::Condition(condition) => condition.holds(|term| self.value(term)),
-            Test::Under(name) => Some(self.game?.ruleset().is_some_and(|ruleset| ruleset.answers_to(name))),
+            Test::Condition(condition) => self.condition(condition),
+            Test::Under(name) => Some(self.game()?.ruleset().is_some_and(|ruleset| ruleset.answers_to(name))),
             Test::Ever(_) if self.has_no_ply() => Some(false),
             // What the fields make false is false at every ply.
             Test::Ever(inner) => self.test(inner).filter(|&holds| !holds),
@@ -133,17 +135,16 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
         }
     }
 
-    pub fn value(self, term: &Term) -> Option<Value<'a>> {
+    #[inline]
+    fn value(&self, term: &'a Term) -> Option<Value<'a>> {
         match term {
-            Term::Literal(value) => Some(value.clone()),
-            Term::Field(field) => match self.game {
-                Some(game) => Some(field.of(game)),
-                None => field.of_record(self.record),
-            },
+            Term::Literal(value) => Some(value.borrowed()),
+            Term::Field(field) => self.field(field),
             Term::Count(_) => self.has_no_ply().then_some(Value::Integer(0)),
             Term::Arithmetic(first, others) => {
-                let number = |term: &Term| self.value(term).map(|value| value.number_or_nan());
-                let apply = |total, (operator, term): &(Arithmetic, Term)| Some(operator.apply(total, number(term)?));
+                let number = |term| self.value(term).map(|value| value.number_or_nan());
+                let apply =
+                    |total, (operator, term): &'a (Arithmetic, Term)| Some(operator.apply(total, number(term)?));
                 others.iter().try_fold(number(first)?, apply).map(Value::of_number)
             }
             Term::Ply(_) | Term::Size(_) => None,
@@ -151,12 +152,13 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
     }
 
     /// Whether the game has not even a starting position.
-    fn has_no_ply(self) -> bool {
-        self.game.is_some_and(|game| game.end.is_none())
+    fn has_no_ply(&self) -> bool {
+        self.game().is_some_and(|game| game.end.is_none())
     }
 
     /// `decisive` if any part is; otherwise its opposite, if every part is known.
-    fn until(self, decisive: bool, parts: &[Test]) -> Option<bool> {
+    #[inline]
+    fn until(&self, decisive: bool, parts: impl Iterator<Item = &'a Test>) -> Option<bool> {
         let mut answer = Some(!decisive);
         for part in parts {
             match self.test(part) {
@@ -166,5 +168,23 @@ impl<'s, 'a: 's> Fields<'s, 'a> {
             }
         }
         answer
+    }
+}
+
+impl<'a, 'r: 'a> FieldSource<'a> for Record<'r> {
+    #[inline]
+    fn field(&self, field: &Field) -> Option<Value<'a>> {
+        field.of_record(self)
+    }
+}
+
+impl<'a, 'g: 'a> FieldSource<'a> for Game<'g> {
+    #[inline]
+    fn field(&self, field: &Field) -> Option<Value<'a>> {
+        Some(field.of(self))
+    }
+
+    fn game(&self) -> Option<&Game<'_>> {
+        Some(self)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{Type, Value};
+use super::{Type, Value, summary};
 use crate::{
     game::{
         annotation,
@@ -89,6 +89,7 @@ fields! {
     LeftBy "left_by": Text,
     LeftWith "left_with": Text,
     Prepared "prepared": Text,
+    Summary "adli_summary": Text,
 }
 
 /// The width of a `rating_band`.
@@ -179,12 +180,29 @@ impl Field {
         }
     }
 
+    /// Whether it needs no more than a game's tags and its place.
+    pub fn is_of_tags(&self) -> bool {
+        match self {
+            Field::File | Field::Game | Field::Line | Field::Result | Field::Tag(_) => true,
+            Field::Speed => false,
+            _ => self.is_of_ratings() || !self.tags().is_empty(),
+        }
+    }
+
+    /// Whether it follows from the two players' ratings.
+    pub fn is_of_ratings(&self) -> bool {
+        matches!(self, Field::Rating | Field::RatingBand)
+    }
+
+    /// The value of such a field.
+    pub fn of_ratings(&self, white: &Value<'_>, black: &Value<'_>) -> Value<'static> {
+        let mean = white.integer().zip(black.integer()).map(|(white, black)| (white + black) / 2);
+        mean.map(|mean| if *self == Field::RatingBand { mean / BAND * BAND } else { mean }).into()
+    }
+
     /// The value, if it is known without a replay.
     #[inline]
     pub fn of_record<'a>(&self, record: &Record<'a>) -> Option<Value<'a>> {
-        let rating = || {
-            Some((Field::WhiteElo.of_record(record)?.integer()? + Field::BlackElo.of_record(record)?.integer()?) / 2)
-        };
         Some(match self {
             Field::File => record.file().into(),
             Field::Game => record.number.cast_signed().into(),
@@ -193,8 +211,9 @@ impl Field {
             Field::WhitePoints => record.written_result().map(|result| result.points(Color::White)).into(),
             Field::BlackPoints => record.written_result().map(|result| result.points(Color::Black)).into(),
             Field::Speed => annotation::speed(record).into(),
-            Field::Rating => rating().into(),
-            Field::RatingBand => rating().map(|rating| rating / BAND * BAND).into(),
+            Field::Rating | Field::RatingBand => {
+                self.of_ratings(&Field::WhiteElo.of_record(record)?, &Field::BlackElo.of_record(record)?)
+            }
             Field::Tag(name) => record.tag(name).into(),
             Field::Tags => record.text[..record.movetext_start()].into(),
             Field::Movetext => record.movetext().into(),
@@ -238,6 +257,10 @@ impl Field {
             Field::LeftWith => game.cursor_at_departure().and_then(|cursor| cursor.next_san()).into(),
             Field::Prepared => {
                 game.departure.as_ref().and_then(|departure| departure.prepared.as_deref()).map(String::from).into()
+            }
+            Field::Summary => {
+                let mut text = String::new();
+                summary::write(&mut text, game).map(|()| text).into()
             }
             Field::Eco if let Some(opening) = game.opening => opening.eco.as_str().into(),
             Field::Opening if let Some(opening) = game.opening => opening.name.as_str().into(),

@@ -1,10 +1,10 @@
 //! An expression as a test of whole games.
 
-use std::str::FromStr;
+use std::{str::FromStr, sync::Arc};
 
 use super::{
-    FilterError, Needs,
-    expression::{Fields, Scope},
+    FilterError, Needs, Prefilter,
+    expression::{FieldSource, Scope},
     prepared::Prepared,
 };
 use crate::{
@@ -21,13 +21,13 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Filter(Prepared);
+pub struct Filter(Arc<Prepared>);
 
 impl FromStr for Filter {
     type Err = FilterError;
 
     fn from_str(text: &str) -> Result<Filter, FilterError> {
-        Prepared::new(text, Scope::MainLine).map(Filter)
+        Prepared::new(text, Scope::MainLine).map(Arc::new).map(Filter)
     }
 }
 
@@ -39,12 +39,18 @@ impl Filter {
     /// Whether a game passes.
     pub fn matches(&self, game: &Game<'_>) -> bool {
         let walked = || self.0.run(game, Needs::default(), |run| run.holds());
-        Fields::of(game).test(&self.0.test).or_else(walked) == Some(true)
+        game.test(&self.0.test).or_else(walked) == Some(true)
     }
 
     /// Whether a game passes, if its record alone decides that.
     pub(crate) fn decides(&self, record: &Record<'_>) -> Option<bool> {
-        Fields { record, game: None }.test(&self.0.test)
+        record.test(&self.0.test)
+    }
+
+    /// Lets a reader leave out the games that cannot pass.
+    pub(crate) fn add_to(&self, prefilter: &mut Prefilter) {
+        prefilter.expressions.push(self.0.clone());
+        prefilter.on_main_line.push(self.0.clone());
     }
 
     /// One for each piece that it names, and that no game had.

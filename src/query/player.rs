@@ -36,7 +36,7 @@ impl PlayerName {
         })
     }
 
-    fn matches(&self, name: &str) -> bool {
+    pub fn matches(&self, name: &str) -> bool {
         let sum = sum(name);
         self.0.iter().any(|own| own.sum == sum && (letters(&own.given).eq(letters(name)) || own.words == words(name)))
     }

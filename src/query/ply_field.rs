@@ -65,6 +65,12 @@ impl PlyField {
         matches!(self, PlyField::Centipawns | PlyField::Mate | PlyField::EvalLoss | PlyField::Judgement)
     }
 
+    /// Whether it comes from what is written beside the moves.
+    pub fn is_of_notes(self) -> bool {
+        use PlyField::{Clock, Comment, Elapsed, Nags, SecondsSpent};
+        self.needs_scores() || matches!(self, Clock | Comment | Elapsed | Nags | SecondsSpent)
+    }
+
     pub fn value_type(self) -> Type {
         FIELDS[self as usize].2
     }

@@ -30,7 +30,7 @@ pub(super) struct Prepared {
     /// As it was written.
     pub text: String,
     pub test: Test,
-    mentions: Mentions,
+    pub mentions: Mentions,
     /// Filled from the front. Threads read them without a lock.
     programs: Box<[OnceLock<Compiled>]>,
     /// Whether it needs scores, and has yet to meet a game with one.
@@ -60,15 +60,25 @@ impl Prepared {
         {
             self.awaits_scores.store(false, Ordering::Relaxed);
         }
+        Some(self.with_program(ruleset, |program| {
+            act(&GameSearch::new(program, &Plies::new(game, needs.and(program.needs), spelling, true)))
+        }))
+    }
+
+    #[inline]
+    pub fn with_program<T>(&self, ruleset: &Arc<Ruleset>, act: impl FnOnce(&Program) -> T) -> T {
         let mut kept =
             self.programs.iter().map(|slot| slot.get_or_init(|| (ruleset.clone(), compile(&self.test, ruleset))));
         let unkept = OnceLock::new();
-        let program = match kept.find(|(known, _)| Arc::ptr_eq(known, ruleset)) {
+        act(match kept.find(|(known, _)| Arc::ptr_eq(known, ruleset)) {
             Some((_, program)) => program,
             None => unkept.get_or_init(|| compile(&self.test, ruleset)),
-        };
-        let plies = Plies::new(game, needs.and(program.needs), spelling, true);
-        Some(act(&GameSearch::new(program, &plies)))
+        })
+    }
+
+    /// Whether it looks at the moves.
+    pub fn walks(&self) -> bool {
+        self.test.scope() > Scope::Fields
     }
 
     /// A sentence for each ruleset or piece that it names and that none of these has. They are no

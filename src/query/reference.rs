@@ -8,7 +8,7 @@ use fastrand::Rng;
 use super::{
     Needs, Plies, Ply, PlyField, Search, Value,
     area::Area,
-    expression::{Fields, Set, Term, Test},
+    expression::{FieldSource, Set, Term, Test},
 };
 use crate::{
     Position, Reader, Ruleset, Rulesets,
@@ -223,7 +223,7 @@ impl<'m> Moment<'m> {
             Test::All(parts) => parts.iter().all(|part| self.test(part)),
             Test::Not(inner) => !self.test(inner),
             Test::Condition(condition) => condition.holds(|term| Some(self.term(term))).unwrap(),
-            Test::Under(_) => Fields::of(self.game).test(test).unwrap(),
+            Test::Under(_) => self.game.test(test).unwrap(),
             Test::Ever(inner) => (0..end).any(|index| self.at(index, inner)),
             Test::Either(inner) => self.test(inner) || Moment { is_swapped: !self.is_swapped, ..self }.test(inner),
             Test::NotEmpty(set) => !self.set(set).is_empty(),

@@ -4,7 +4,7 @@ use std::{cell::OnceCell, ops::ControlFlow};
 
 use super::{
     Plies, Ply, Value,
-    expression::Fields,
+    expression::FieldSource,
     footprint::Footprint,
     program::{Fact, NumberOp, Op, Operand, Program, Quantifier, Track},
 };
@@ -73,7 +73,7 @@ impl<'p> GameSearch<'p> {
 
     fn fact(&self, index: usize) -> &Value<'p> {
         self.facts[index].get_or_init(|| {
-            let (fields, line) = (Fields::of(self.plies.game()), self.main_line());
+            let (fields, line) = (self.plies.game(), self.main_line());
             match &self.program.facts[index] {
                 Fact::Test(test) => Value::Boolean(fields.test(test) == Some(true)),
                 Fact::Term(term) => fields.value(term).unwrap_or(Value::Null),

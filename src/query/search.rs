@@ -1,10 +1,10 @@
 //! An expression as a test of plies.
 
-use std::str::FromStr;
+use std::{str::FromStr, sync::Arc};
 
 use super::{
-    FilterError, HitScope, Needs, Ply,
-    expression::{Fields, Scope},
+    FilterError, HitScope, Needs, Ply, Prefilter,
+    expression::{FieldSource, Scope},
     prepared::Prepared,
 };
 use crate::{
@@ -23,13 +23,13 @@ use crate::{
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug)]
-pub struct Search(pub(super) Prepared);
+pub struct Search(pub(super) Arc<Prepared>);
 
 impl FromStr for Search {
     type Err = FilterError;
 
     fn from_str(text: &str) -> Result<Search, FilterError> {
-        Prepared::new(text, Scope::Ply).map(Search)
+        Prepared::new(text, Scope::Ply).map(Arc::new).map(Search)
     }
 }
 
@@ -57,7 +57,7 @@ impl Search {
     }
 
     fn hits(&self, game: &Game<'_>, scope: HitScope, needs: Needs, visit: &mut dyn FnMut(&Ply<'_>, bool)) {
-        if Fields::of(game).test(&self.0.test) != Some(false) {
+        if game.test(&self.0.test) != Some(false) {
             self.0.run(game, needs, |run| run.hits(scope, &mut |ply, is_variation| visit(ply, is_variation)));
         }
     }
@@ -78,7 +78,14 @@ impl Finder {
 
     /// Whether a record's tags alone show that it has no hit.
     pub fn rules_out(&self, record: &Record<'_>) -> bool {
-        Fields { record, game: None }.test(&self.search.0.test) == Some(false)
+        record.test(&self.search.0.test) == Some(false)
+    }
+
+    /// Lets a reader leave out the games that can have no hit.
+    pub fn add_to(&self, prefilter: &mut Prefilter) {
+        prefilter.is_search = true;
+        prefilter.expressions.push(self.search.0.clone());
+        prefilter.on_main_line.extend((!self.scope.variations).then(|| self.search.0.clone()));
     }
 
     /// One for each piece that it names, and that no game had.

@@ -34,6 +34,11 @@ impl Value<'_> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }
 
+    #[inline]
+    pub fn borrowed(&self) -> Value<'_> {
+        if let Value::Text(text) = self { Value::Text(Cow::Borrowed(text)) } else { self.clone() }
+    }
+
     pub fn into_owned(self) -> Value<'static> {
         match self {
             Value::Null => Value::Null,

@@ -12,6 +12,9 @@ use crate::{
     words::excerpt,
 };
 
+/// What is shown of a hit's game: the players, and the occasion.
+pub(crate) const FIELDS: [[Field; 2]; 2] = [[Field::White, Field::Black], [Field::Event, Field::Year]];
+
 /// What a ply must have kept to be shown.
 pub(crate) fn needs() -> Needs {
     Needs::default().with(PlyField::San)
@@ -22,11 +25,12 @@ pub(super) fn occasion(ply: &Ply<'_>) -> [String; 2] {
     let known = |field: Field| {
         Some(excerpt(&field.of(ply.cursor().game()).to_string()).into_owned()).filter(|text| !text.is_empty())
     };
-    let players = match [Field::White, Field::Black].map(known) {
+    let [players, occasion] = FIELDS;
+    let players = match players.map(known) {
         [None, None] => String::new(),
         names => names.map(|name| name.unwrap_or_else(|| "?".into())).join(" – "),
     };
-    [players, [Field::Event, Field::Year].into_iter().filter_map(known).collect::<Vec<_>>().join(", ")]
+    [players, occasion.into_iter().filter_map(known).collect::<Vec<_>>().join(", ")]
 }
 
 /// "after 23... Rxe4".

@@ -2,7 +2,7 @@
 
 use std::{io, ops::ControlFlow};
 
-use super::{driver::Product, files::Scan, selection::Games};
+use super::{driver::Product, files::Scan, selection::Games, wanted::Wanted};
 use crate::game::replay::{Detail, Game};
 
 /// What a library user's closure has made of one chunk.
@@ -61,6 +61,6 @@ impl Scan {
             });
             FoldedChunk { value, games: count }
         };
-        self.run_while(work, |run| take(run.value))
+        self.run_while(Wanted::Games, work, |run| take(run.value))
     }
 }

@@ -14,6 +14,7 @@ mod selection;
 mod setup;
 mod table;
 mod tags;
+mod wanted;
 
 pub(crate) use driver::Product;
 pub use error::Error;
@@ -25,3 +26,4 @@ pub(crate) use run::ScanSummary;
 pub(crate) use selection::{Games, Selection};
 pub use table::Table;
 pub(crate) use tags::{Aliases, NameField, RowOutcome, TagEdits, TagTable};
+pub(crate) use wanted::Wanted;

@@ -3,7 +3,7 @@
 use std::{io, sync::atomic::AtomicU64};
 
 use super::{notices::Notice, selection::Games};
-use crate::formats::input::Input;
+use crate::{formats::input::Input, query::NameTest};
 
 /// Hears what a scan meets apart from games, and may show how far it has come.
 pub(crate) trait Observer: Send + Sync {
@@ -15,6 +15,11 @@ pub(crate) trait Observer: Send + Sync {
 
     /// Sees each chunk before its worker does, on any thread.
     fn inspect(&self, _games: &Games<'_>) {}
+
+    /// Tells the names whose games it wants to inspect, though they are not the chosen player's.
+    fn names_of_interest(&self) -> Option<NameTest> {
+        None
+    }
 
     /// Must call `deliver`, which hands the sink a product of so many bytes. `bytes_read` counts the input so far.
     fn around_delivery(&self, _size: usize, _bytes_read: &AtomicU64, deliver: &mut dyn FnMut()) {

@@ -4,7 +4,7 @@ use std::{
     io,
     num::NonZeroUsize,
     ops::ControlFlow,
-    sync::{Mutex, PoisonError, atomic::Ordering},
+    sync::{Arc, Mutex, PoisonError, atomic::Ordering},
     thread,
 };
 
@@ -13,6 +13,7 @@ use super::{
     files::Scan,
     notices::{ChunkNotices, Notice, Notices},
     selection::{Counters, Games},
+    wanted::Wanted,
 };
 use crate::{
     formats::input::Input,
@@ -57,19 +58,30 @@ impl Scan {
         make_worker: impl Fn() -> W + Sync,
         sink: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<ScanSummary, E> {
+        self.run_for(Wanted::Games, make_worker, sink)
+    }
+
+    /// The same for workers that want more or less than the games that the selection takes.
+    pub(crate) fn run_for<T: Product, W: FnMut(Games<'_>) -> T, E: From<io::Error> + Send>(
+        &self,
+        wanted: Wanted<'_>,
+        make_worker: impl Fn() -> W + Sync,
+        sink: impl FnMut(T) -> Result<(), E> + Send,
+    ) -> Result<ScanSummary, E> {
         self.introduce()?;
-        self.run_on(&self.inputs, make_worker, sink)
+        self.run_on(&self.inputs, wanted, make_worker, sink)
     }
 
     /// The same on some of its inputs, with no [introduction](Self::introduce).
     pub(crate) fn run_on<T: Product, W: FnMut(Games<'_>) -> T, E: From<io::Error> + Send>(
         &self,
         inputs: &[Input],
+        wanted: Wanted<'_>,
         make_worker: impl Fn() -> W + Sync,
         mut sink: impl FnMut(T) -> Result<(), E> + Send,
     ) -> Result<ScanSummary, E> {
         let mut failure = None;
-        let summary = self.pass(inputs, make_worker, |product| {
+        let summary = self.pass(inputs, wanted, make_worker, |product| {
             failure = sink(product).err();
             if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -82,11 +94,12 @@ impl Scan {
     /// The same for a sink that may have had enough, and workers that keep nothing between chunks.
     pub(crate) fn run_while<T: Product>(
         &self,
+        wanted: Wanted<'_>,
         work: impl Fn(Games<'_>) -> T + Sync,
         sink: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> io::Result<()> {
         self.introduce()?;
-        self.pass(&self.inputs, || &work, sink).map(drop)
+        self.pass(&self.inputs, wanted, || &work, sink).map(drop)
     }
 
     /// Tells the observer what is known before any game is read.
@@ -109,11 +122,12 @@ impl Scan {
     fn pass<T: Product, W: FnMut(Games<'_>) -> T>(
         &self,
         inputs: &[Input],
+        wanted: Wanted<'_>,
         make_worker: impl Fn() -> W + Sync,
         sink: impl FnMut(T) -> ControlFlow<()> + Send,
     ) -> io::Result<ScanSummary> {
         let sink = &Mutex::new(sink);
-        self.pass_erased(inputs, &|| {
+        self.pass_erased(inputs, wanted, &|| {
             let mut worker = make_worker();
             Box::new(move |games| {
                 let product = worker(games);
@@ -130,6 +144,7 @@ impl Scan {
     fn pass_erased<'a>(
         &'a self,
         inputs: &[Input],
+        wanted: Wanted<'_>,
         make_worker: &(dyn Fn() -> Worker<'a> + Sync),
     ) -> io::Result<ScanSummary> {
         let selection = &self.selection;
@@ -145,7 +160,7 @@ impl Scan {
         };
         let mut notices = Notices::new(&self.muted);
         self.observer.start(inputs);
-        let ending = self.driver(inputs).run(make_worker, |mut delivery| {
+        let ending = self.driver(inputs, wanted).run(make_worker, |mut delivery| {
             let is_full = selection.is_full(counters);
             if is_full {
                 // What lies beyond the limit was never asked for, damaged or not.
@@ -167,10 +182,11 @@ impl Scan {
         Ok(ScanSummary { is_whole, strays, bad_records, readable_records })
     }
 
-    fn driver<'a, T: Product>(&self, inputs: &'a [Input]) -> Driver<'a, T> {
+    fn driver<'a, T: Product>(&self, inputs: &'a [Input], wanted: Wanted<'_>) -> Driver<'a, T> {
         let resolver = &self.selection.resolver;
         let mut options = self.options.clone();
         options.settings.rules = resolver.rules.as_ref().or(resolver.default_rules.as_ref()).cloned();
+        options.settings.prefilter = wanted.prefilter(&self.selection, self.observer.names_of_interest()).map(Arc::new);
         // Which games come within a limit can be known only by taking them in order.
         let threads = if self.selection.limit.is_some() { 1 } else { self.thread_count() };
         Driver::new(inputs, options, threads, self.bytes_read.clone(), self.jobs.clone())

@@ -2,7 +2,7 @@
 
 use std::{io, ops::ControlFlow};
 
-use super::{Games, Product, Scan};
+use super::{Games, Product, Scan, Wanted};
 use crate::{
     formats::{
         table::{Columns, TableBatch, TableKind},
@@ -132,10 +132,17 @@ impl Scan {
                 self.warn(unknown);
             }
         }
+        let fields = table.columns.tag_fields();
+        let wanted = match (&table.finder, fields.as_deref()) {
+            (Some(finder), fields) => Wanted::Hits(finder, fields),
+            (None, Some(fields)) if table.columns.kind == TableKind::Games => Wanted::Fields(fields),
+            (None, _) => Wanted::Games,
+        };
         let mut refused = None;
         let mut invalid = 0;
         let mut unreadable = 0;
         self.run_while(
+            wanted,
             |games| table.batch(games),
             |(batch, refusal)| {
                 invalid += batch.invalid_games;

@@ -10,7 +10,7 @@ use std::{
 use super::{TensorBatch, layout::Layout};
 use crate::{
     game::replay::{Detail, Game},
-    scan::{Games, Product, Scan},
+    scan::{Games, Product, Scan, Wanted},
 };
 
 /// A batch that is larger than this grows as its rows come.
@@ -151,7 +151,7 @@ impl Scan {
         let mut refusal = None;
         let mut invalid = 0;
         let mut unreadable = 0;
-        let ending = self.run_while(work, |chunk| {
+        let ending = self.run_while(Wanted::Games, work, |chunk| {
             invalid += chunk.invalid_games;
             unreadable += chunk.unreadable_records;
             batcher.add(&chunk).map_break(|error| refusal = error)?;

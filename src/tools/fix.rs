@@ -15,7 +15,7 @@ use crate::{
     },
     game::diagnostic::Code,
     repair::{Remark, RepairCounts, RepairLevel, RepairOptions, RepairedChunk, Repairer, Target},
-    scan::{Error, Games, Scan, ScanSummary, notices::Notice},
+    scan::{Error, Games, Scan, ScanSummary, Wanted, notices::Notice},
     words::option,
 };
 
@@ -119,7 +119,7 @@ impl RepairRun<'_> {
         };
         let mut counts = RepairCounts::default();
         let mut has_told_of_encoding = false;
-        let summary = self.scan.run_on(inputs, worker, |chunk| -> io::Result<()> {
+        let summary = self.scan.run_on(inputs, Wanted::EveryRecord, worker, |chunk| -> io::Result<()> {
             target.add(&chunk)?;
             for notice in Notice::of_rejects(rejects, &chunk.revision.rejects)? {
                 self.scan.tell(notice)?;

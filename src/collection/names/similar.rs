@@ -48,7 +48,7 @@ impl WantedName {
         similar
     }
 
-    fn resembles(&self, name: &str) -> bool {
+    pub fn resembles(&self, name: &str) -> bool {
         let spelled = letters(name);
         // Taking a name apart is slow, and nearly every name fails this first test.
         self.readings.iter().filter(|(_, surname)| spelled.contains(surname)).any(|(own, _)| {

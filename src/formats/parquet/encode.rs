@@ -22,8 +22,9 @@ use parquet::{
 use super::part::{Cells, GroupPart};
 use crate::short::Short;
 
-/// So many texts are handed to a writer at a time, which keeps them in the cache.
+/// So many texts, or about so many bytes of them, are handed to a writer at a time, which keeps them in the cache.
 const TEXTS: usize = 256;
+const BYTES: usize = 4 << 10;
 
 /// A column's pages, and what the footer is to say of them.
 pub(super) type EncodedColumn = (Bytes, ColumnCloseResult);
@@ -88,8 +89,10 @@ fn interned(text: Short) -> Option<&'static [u8]> {
 
 fn write_texts(writer: &mut ColumnWriterImpl<'_, ByteArrayType>, cells: &Cells, joined: &Bytes) -> Result<()> {
     let (mut texts, mut spans) = (cells.texts.iter(), cells.spans.iter());
-    let mut values = vec![ByteArray::from(Bytes::new()); TEXTS];
-    for levels in cells.levels.chunks(TEXTS) {
+    // A page ends only between two calls of the writer, so long texts go a few at a time.
+    let at_once = (cells.levels.len() * BYTES / joined.len().max(1)).clamp(1, TEXTS);
+    let mut values = vec![ByteArray::from(Bytes::new()); at_once];
+    for levels in cells.levels.chunks(at_once) {
         let values = &mut values[..levels.iter().sum::<i16>() as usize];
         for (value, &text) in iter::zip(&mut *values, &mut texts) {
             if !text.is_empty() {

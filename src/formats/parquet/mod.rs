@@ -7,6 +7,8 @@ mod digests;
 #[cfg(feature = "parquet")]
 mod encode;
 #[cfg(feature = "parquet")]
+mod group;
+#[cfg(feature = "parquet")]
 mod guard;
 #[cfg(feature = "parquet")]
 mod pages;
@@ -15,8 +17,14 @@ pub(crate) mod part;
 mod partition;
 pub(crate) mod read;
 #[cfg(feature = "parquet")]
+mod row_filter;
+#[cfg(feature = "parquet")]
 mod row_groups;
 #[cfg(feature = "parquet")]
 mod shared_file;
+#[cfg(feature = "parquet")]
+mod statistics;
+#[cfg(feature = "parquet")]
+mod table;
 #[cfg(feature = "parquet")]
 pub(crate) mod write;

@@ -1,7 +1,7 @@
 //! A column's pages, held to what they claim.
 
 use std::{
-    io::{self, BufRead, BufReader, Read},
+    io::{self, BufRead, Read},
     sync::Arc,
 };
 
@@ -80,7 +80,7 @@ struct ChunkFile {
 /// The crate also asks for a reader where no header starts, and leaves it unused. So a false
 /// header fails only when it is read.
 struct PageHeader {
-    bytes: BufReader<SharedFile>,
+    bytes: Box<dyn BufRead + Send>,
     is_credible: bool,
 }
 

@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, BufReader, Read, Seek, SeekFrom},
+    io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom},
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
@@ -17,11 +17,25 @@ use parquet::{
 pub(super) struct SharedFile {
     file: Arc<Mutex<File>>,
     at: u64,
+    /// A stretch that is in memory already, and where it starts.
+    held: Option<(u64, Bytes)>,
 }
 
 impl SharedFile {
     pub fn new(file: File) -> SharedFile {
-        SharedFile { file: Arc::new(Mutex::new(file)), at: 0 }
+        SharedFile { file: Arc::new(Mutex::new(file)), at: 0, held: None }
+    }
+
+    /// One that gives these bytes for the stretch that they were read from.
+    pub fn holding(self, start: u64, bytes: Bytes) -> SharedFile {
+        SharedFile { held: Some((start, bytes)), ..self }
+    }
+
+    /// The bytes in memory from a place on, if there are any.
+    fn held_from(&self, start: u64) -> Option<Bytes> {
+        let (first, bytes) = self.held.as_ref()?;
+        let offset = usize::try_from(start.checked_sub(*first)?).ok().filter(|&offset| offset < bytes.len())?;
+        Some(bytes.slice(offset..))
     }
 
     fn lock(&self) -> MutexGuard<'_, File> {
@@ -47,13 +61,19 @@ impl Length for SharedFile {
 }
 
 impl ChunkReader for SharedFile {
-    type T = BufReader<SharedFile>;
+    type T = Box<dyn BufRead + Send>;
 
     fn get_read(&self, start: u64) -> Result<Self::T> {
-        Ok(BufReader::new(SharedFile { file: self.file.clone(), at: start }))
+        Ok(match self.held_from(start) {
+            Some(bytes) => Box::new(Cursor::new(bytes)),
+            None => Box::new(BufReader::new(SharedFile { file: self.file.clone(), at: start, held: None })),
+        })
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Result<Bytes> {
+        if let Some(bytes) = self.held_from(start).filter(|bytes| bytes.len() >= length) {
+            return Ok(bytes.slice(..length));
+        }
         if start.saturating_add(length as u64) > self.len() {
             return Err(ParquetError::EOF("a page lies past the end of the file".into()));
         }

@@ -106,8 +106,9 @@ impl<W: Write + Send> ParquetFile<W> {
             self.end_group();
         }
         self.write_groups(1)?;
-        let digests = self.digests.to_footer(self.writer.schema_descr(), self.writer.flushed_row_groups());
-        self.writer.append_key_value_metadata(digests);
+        for pair in self.digests.to_footer(self.writer.schema_descr(), self.writer.flushed_row_groups()) {
+            self.writer.append_key_value_metadata(pair);
+        }
         self.writer.into_inner().map_err(cause)
     }
 
@@ -140,6 +141,8 @@ impl<W: Write + Send> ParquetFile<W> {
 fn properties(columns: &Columns) -> WriterProperties {
     /// Pages of this size stay in the cache while they are compressed.
     const SMALL_PAGE: usize = 48 << 10;
+    /// A reader unpacks a whole page for one game. Smaller ones than this save it little, and pack much worse.
+    const MOVES_PAGE: usize = 10 << 10;
     let mut properties = WriterProperties::builder()
         .set_created_by(CREATED_BY.into())
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
@@ -154,11 +157,13 @@ fn properties(columns: &Columns) -> WriterProperties {
         }
         // These seldom repeat a value. The first three repeat parts of the rows just before, which a small page has.
         let is_of_ply = ["fen", "fen_before", "comment"].contains(&&*name);
-        if is_of_ply || ["final_fen", "movetext", "tags"].contains(&&*name) {
+        if is_of_ply || ["final_fen", "movetext", "tags", "adli_summary"].contains(&&*name) {
             properties = properties.set_column_dictionary_enabled(path(), false);
         }
-        if is_of_ply {
+        if is_of_ply || name == "tags" {
             properties = properties.set_column_data_page_size_limit(path(), SMALL_PAGE);
+        } else if name == "movetext" {
+            properties = properties.set_column_data_page_size_limit(path(), MOVES_PAGE);
         }
     }
     properties.build()

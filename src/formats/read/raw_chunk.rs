@@ -2,7 +2,7 @@
 
 use std::{io, sync::Arc};
 
-use crate::{formats::table::titles::ColumnMap, game::record::Batch, rules::ruleset::Ruleset};
+use crate::{formats::table::titles::ColumnMap, game::record::Batch, query::Prefilter, rules::ruleset::Ruleset};
 
 /// What a format's reader is told by the user.
 #[derive(Clone, Debug)]
@@ -13,12 +13,15 @@ pub(crate) struct ReaderSettings {
     pub columns: ColumnMap,
     /// The rules of games that declare none, if the user has named any.
     pub rules: Option<Arc<Ruleset>>,
+    /// Which games need no record.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub prefilter: Option<Arc<Prefilter>>,
 }
 
 impl Default for ReaderSettings {
     /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
     fn default() -> ReaderSettings {
-        ReaderSettings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None }
+        ReaderSettings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None, prefilter: None }
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::tags_cell::TagsCell;
 use crate::{
+    formats::Format,
     query::{ArgumentError, CellSink, Field, Needs, PlyField, Type, Value},
     words::setting,
 };
@@ -53,6 +54,28 @@ impl Columns {
             TableKind::Moves => [Field::File, Field::Game].map(ColumnField::Game).into_iter().chain(plies).collect(),
         };
         Columns::new(kind, columns)
+    }
+
+    /// The usual ones of a file. In Parquet each game has its summary, since only that can be read without the moves.
+    pub fn usual_in(format: Format, kind: TableKind) -> Columns {
+        let mut columns = Columns::usual(kind).columns;
+        if format == Format::Parquet && kind == TableKind::Games {
+            columns.push(ColumnField::Game(Field::Summary));
+        }
+        Columns::new(kind, columns)
+    }
+
+    /// The fields of the game that it has, if they all come from tags and those of its plies from the board.
+    pub fn tag_fields(&self) -> Option<Vec<Field>> {
+        let mut fields = Vec::new();
+        for column in &self.columns {
+            match column {
+                ColumnField::Game(field) if field.is_of_tags() => fields.push(field.clone()),
+                ColumnField::Ply(field) if !field.is_of_notes() => {}
+                _ => return None,
+            }
+        }
+        Some(fields)
     }
 
     /// Those that the hits of a search usually have.

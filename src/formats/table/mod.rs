@@ -2,6 +2,8 @@
 
 mod batch;
 pub(crate) mod columns;
+#[cfg(feature = "parquet")]
+pub(crate) mod field_cells;
 pub(crate) mod header;
 pub(crate) mod layout;
 pub(crate) mod packed;

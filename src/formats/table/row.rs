@@ -25,7 +25,7 @@ pub(crate) struct InputCell<'a> {
 
 /// Notes what the first row of a batch does not yield, if a column that is not understood may hold it.
 pub(crate) fn note_doubts(layout: &Layout, cells: &[InputCell<'_>], batch: &mut Batch) {
-    if batch.extent().games > 0 {
+    if batch.has_records() {
         return;
     }
     let moves = moves_column(layout, cells).map(|column| cells[column].text.trim());

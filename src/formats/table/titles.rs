@@ -67,6 +67,11 @@ pub(super) fn tag_titled(title: &str) -> Option<(String, bool)> {
 pub(crate) struct ColumnMap(Arc<[(Field, String)]>);
 
 impl ColumnMap {
+    #[cfg(feature = "parquet")]
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn field(&self, title: &str) -> Option<Field> {
         self.0.iter().find(|(_, mapped)| is_same(mapped, title)).map(|(field, _)| field.clone())
     }

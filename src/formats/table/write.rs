@@ -6,7 +6,7 @@ use super::{Columns, RowSink, TableKind, columns::ColumnField};
 use crate::{
     formats::{pgn::write::write_movetext, write::style::StyledGame},
     game::replay::Game,
-    query::{Buffers, Field, Finder, Plies, Ply, PlyField, Value, is_plain, joined},
+    query::{Buffers, Field, Finder, Plies, Ply, PlyField, Value, is_plain, joined, summary},
     words::thousands,
 };
 
@@ -92,6 +92,12 @@ impl Columns {
                 text.clear();
                 write_movetext(text, styled, usize::MAX);
                 text.as_str().into()
+            }
+            // Moves in other letters or another notation might be read back as others.
+            Field::Summary if !styled.keeps_spelling => Value::Null,
+            Field::Summary => {
+                text.clear();
+                summary::write(text, styled.game).map(|()| text.as_str()).into()
             }
             Field::Tag(name) => {
                 styled.tags().find(|(_, other, _)| other.eq_ignore_ascii_case(name)).map(|(.., value)| value).into()

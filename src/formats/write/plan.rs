@@ -38,7 +38,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub fn new(format: Format) -> Plan {
-        let columns = Columns::usual(TableKind::Games);
+        let columns = Columns::usual_in(format, TableKind::Games);
         Plan {
             format,
             is_table: matches!(format, Format::Csv | Format::Parquet),

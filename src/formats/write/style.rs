@@ -37,6 +37,11 @@ pub(crate) enum OutputLetters {
 }
 
 impl Style {
+    /// Whether it leaves every game as it is.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Style { letters: OutputLetters::Unchanged, notation: Notation::San, strip, embed_rules: false } if strip.is_empty())
+    }
+
     /// The option that cannot be applied to a game, and why.
     pub fn unapplied(&self, game: &Game<'_>) -> Option<(String, String)> {
         let hides_variations = || game.has(Code::UnclosedVariation);

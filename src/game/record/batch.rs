@@ -35,6 +35,8 @@ pub(crate) struct Batch {
     entries: Vec<Entry>,
     source: SourceText,
     extent: Origin,
+    /// How many of its games have no record, since the job does not need them.
+    left_out: u64,
     /// The first entry whose encoding was guessed.
     first_guess: Option<(usize, &'static Encoding)>,
     spare: Option<Vec<u8>>,
@@ -55,6 +57,7 @@ impl Batch {
         self.entries.clear();
         self.lexer.parts.clear();
         self.extent = Origin::default();
+        self.left_out = 0;
         self.first_guess = None;
         self.account = Account::default();
         // One huge game must not set the memory for the rest of the run.
@@ -141,6 +144,18 @@ impl Batch {
         self.extent.place.line += 1;
     }
 
+    /// Counts games of a binary file that the job can do without, so that the others keep their numbers and lines.
+    #[cfg(feature = "parquet")]
+    pub fn leave_out(&mut self, games: u64) {
+        self.left_out += games;
+        self.extent.games += games;
+        self.extent.place.line += games;
+    }
+
+    pub fn has_records(&self) -> bool {
+        self.extent.games > self.left_out
+    }
+
     /// Says that what comes next may hold games and is not read. `why` gives the cause and the cure.
     pub fn leave_unread(&mut self, why: &str) {
         self.account.leave_unread(self.extent.place, why);
@@ -202,7 +217,12 @@ impl Batch {
     fn next_built(&mut self) -> Built {
         self.extent.games += 1;
         let anchors = self.lexer.parts.anchors.len();
-        Built { place: self.extent.place, anchors: anchors..anchors, ..Built::default() }
+        Built {
+            place: self.extent.place,
+            left_out_before: self.left_out,
+            anchors: anchors..anchors,
+            ..Built::default()
+        }
     }
 
     /// Adds a text that is to be one whole game of PGN, under a ruleset that overrides its tags.
@@ -272,9 +292,11 @@ impl Batch {
         self.extent
     }
 
+    /// `number` counts only the games of this chunk that have records.
     #[inline]
     fn record<'b>(&'b self, entry: &'b Entry, number: u64) -> Record<'b> {
-        Record::new(&self.source, entry, &self.lexer.parts, number)
+        let left_out = entry.built.as_ref().map_or(0, |built| built.left_out_before);
+        Record::new(&self.source, entry, &self.lexer.parts, number + left_out)
     }
 
     /// The first game at or after the entry `from`, which has `games` before it in the chunk.
@@ -320,6 +342,6 @@ impl Batch {
 
     /// Whether any text in the chunk is no game.
     pub fn has_strays(&self) -> bool {
-        self.entries.len() as u64 > self.extent.games
+        self.entries.len() as u64 + self.left_out > self.extent.games
     }
 }

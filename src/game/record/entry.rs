@@ -31,6 +31,8 @@ pub(super) struct Entry {
 pub(super) struct Built {
     /// Within its chunk.
     pub place: Place,
+    /// How many games before it in its chunk have no record.
+    pub left_out_before: u64,
     pub ruleset: Option<String>,
     pub anchors: Range<usize>,
     /// What the user wrote, where its bytes are not UTF-8.

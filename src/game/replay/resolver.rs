@@ -189,6 +189,15 @@ impl RulesetResolver {
         self.rules.clone().or_else(|| self.default_rules.clone()).unwrap_or_else(Rulesets::usual)
     }
 
+    /// The ruleset of each exported game that stores this name, and whose tags define no rules. None if they might
+    /// differ, or if their moves would not be read as they were written.
+    pub fn certain_ruleset(&self, stored: &str) -> Option<Arc<Ruleset>> {
+        let is_usual = matches!((self.letters, self.notation), (InputLetters::Guessed, InputNotation::Guessed));
+        let ruleset = self.rules.clone().or_else(|| self.rulesets.get(stored).ok())?;
+        let is_shadowed = |default: &Arc<Ruleset>| default.answers_to(stored) && default.digest() != ruleset.digest();
+        (is_usual && !self.default_rules.as_ref().is_some_and(is_shadowed)).then_some(ruleset)
+    }
+
     /// The ruleset of a game: the one that the user imposed, or an export stored, or the game's tags declare.
     pub(super) fn choose(&self, declaration: Option<&Declaration<'_>>) -> Result<Arc<Ruleset>, NoRulesetError> {
         let declaration = match declaration {

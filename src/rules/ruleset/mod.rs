@@ -19,6 +19,8 @@ mod names;
 mod spec;
 mod zones;
 
+use std::sync::OnceLock;
+
 pub use catalog::Rulesets;
 pub use error::RulesError;
 pub(crate) use names::{Alphabet, Letters, Names};
@@ -50,6 +52,7 @@ pub struct Ruleset {
     /// Each starting position, as FEN is written.
     pub(crate) start_fens: Vec<String>,
     warnings: Vec<String>,
+    digest: OnceLock<String>,
 }
 
 /// Tables in the narrowest set of squares that holds the board.
@@ -85,6 +88,11 @@ impl Ruleset {
     /// ```
     pub fn warnings(&self) -> &[String] {
         &self.warnings
+    }
+
+    /// A hash of its file, with all that they inherit filled in.
+    pub(crate) fn digest(&self) -> &str {
+        self.digest.get_or_init(|| format!("{:08x}", xxhash_rust::xxh3::xxh3_64(self.spec.to_toml().as_bytes()) as u32))
     }
 
     /// Whether a Variant tag with this value names it.

@@ -30,7 +30,16 @@ pub(in crate::rules::ruleset) fn compile(spec: Spec, ancestor: Option<String>) -
     let start_fens = at_any_width!(Engine, &engine, tables => {
         (0..tables.start_count()).map(|start| fen_of(&tables.start(start), &names)).collect()
     });
-    let ruleset = Ruleset { spec, ancestor, from_headers: false, engine, names, start_fens, warnings: Vec::new() };
+    let ruleset = Ruleset {
+        spec,
+        ancestor,
+        from_headers: false,
+        engine,
+        names,
+        start_fens,
+        warnings: Vec::new(),
+        digest: Default::default(),
+    };
     if !ruleset.spec.assumed.is_empty() {
         let rows = describe::rows(&ruleset);
         let topics = || rows.iter().map(|row| row.topic.name(&ruleset));
