@@ -7,6 +7,7 @@ Spark sends adli's wheel to each executor. They must all find the files and OUT_
 
 import argparse
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from pyspark.sql import SparkSession
 
 def install(wheel: str) -> Path:
     """Installs the wheel once for each executor, among the files that Spark removes when the job ends."""
-    target = Path(SparkFiles.getRootDirectory(), "adli-installed")
+    target = Path(SparkFiles.getRootDirectory(), "adli-installed").resolve()
     if not target.exists():
         fresh = Path(tempfile.mkdtemp(dir=target.parent))
         # The command needs none of the package's dependencies, so nothing is downloaded.
@@ -33,19 +34,26 @@ def install(wheel: str) -> Path:
     return target
 
 
-def adli(wheel: str, *words: str | Path) -> None:
+def adli(wheel: str, *words: str | Path, folder: str | None = None) -> None:
     environment = os.environ | {"PYTHONPATH": str(install(wheel))}
-    subprocess.run([sys.executable, "-m", "adli", *words], check=True, env=environment, stdout=subprocess.DEVNULL)
+    command = [sys.executable, "-m", "adli", *words]
+    subprocess.run(command, check=True, cwd=folder, env=environment, stdout=subprocess.DEVNULL)
 
 
 def process(wheel: str, out: Path, reports: list[str], index: int, file: str) -> dict[str, Path]:
     """One task. Each output appears whole or not at all, so Spark may retry it."""
-    table = out / "games" / f"part-{index:06}.parquet"
-    adli(wheel, "convert", file, "--threads", "1", "-o", table)
-    # The table holds the whole games, so the file need not be fetched again.
     counts = {report: out / "counts" / f"{report}-{index:06}.json.zst" for report in reports}
-    for report, path in counts.items():
-        adli(wheel, "stats", table, "--threads", "1", "--quiet", "--report", report, "--save", path)
+    with tempfile.TemporaryDirectory() as folder:
+        # The file is fetched once. Its copy keeps its path, but for the root, as its name in the table.
+        name = Path(*Path(file).parts[1:])
+        Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+        with open(file, "rb") as source, Path(folder, name).open("wb") as copy:
+            shutil.copyfileobj(source, copy)
+        table = out / "games" / f"part-{index:06}.parquet"
+        adli(wheel, "convert", "--threads", "1", "-o", table, "--", name, folder=folder)
+        for report, path in counts.items():
+            options = ["--threads", "1", "--quiet", "--report", report, "--save", str(path)]
+            adli(wheel, "stats", *options, "--", name, folder=folder)
     return counts
 
 

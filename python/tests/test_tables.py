@@ -94,6 +94,7 @@ def test_variations_are_searched_on_request(tmp_path: Path) -> None:
 def test_tables_are_those_of_the_command(table: adli.Table, words: list[str], tmp_path: Path) -> None:
     command(*words, FIXTURES / "games", "-o", tmp_path / "a.parquet")
     want = pyarrow.parquet.read_table(tmp_path / "a.parquet")
+    want = want.select([name for name in want.column_names if name != "adli_summary"])
     assert want.num_rows and table.columns == want.column_names
     assert pyarrow.schema(table).types == want.schema.types
     assert pyarrow.table(table).to_pylist() == want.to_pylist()

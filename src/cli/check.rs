@@ -37,7 +37,7 @@ const FORMATS: &[OutputFormat] = &[
     OutputFormat::Github,
 ];
 
-/// Replay every game, and say what is wrong and why
+/// Validate: replay every game, and say what is wrong and why
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

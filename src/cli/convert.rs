@@ -12,7 +12,7 @@ use super::{
 };
 use crate::scan::Games;
 
-/// Write games as PGN, JSON, JSONL, CSV, Parquet, EPD, KIF or CSA, or as a page to play them through
+/// Convert: write games as PGN, JSON, CSV, Parquet, EPD, KIF, CSA or a web page
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

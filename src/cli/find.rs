@@ -59,11 +59,13 @@ const FORMATS: &[OutputFormat] = &[
   adli find 'sequence(not mate, mate)' games.pgn --limit 12 -o mate-in-one.html
   adli find 'sequence(not mate, judgement == "blunder")' analysed.pgn --all --from-hit -o study.pgn
 
-Sets:   squares("d4 e 7 a1-c3 light"), pieces("Rq"), pieces("P", "d"), white_pieces, black_pieces, empty,
-        from, to, attacks(S), attackers(S), around(S), isolated, doubled, passed, pinned; & | without
-Tests:  mate, castle, en_passant, material("KRvKP"), reaches("FEN"), sequence(A, B), later(E),
-        lasts(N, E), either(E), any(E), count(E); and, or, not; + - * / %
-Fields: any of a game, such as white or year, and any column of the moves table, such as san or check"#
+Sets:   squares("d4 e 7 a1-c3 light"), pieces("Rq"), pieces("P", "d"), empty,
+        white_pieces, black_pieces, from, to, attacks(S), attackers(S),
+        around(S), isolated, doubled, passed, pinned; & | without
+Tests:  mate, castle, en_passant, material("KRvKP"), reaches("FEN"),
+        sequence(A, B), later(E), lasts(N, E), either(E), any(E), count(E);
+        and, or, not; + - * / %
+Fields: those of a game, such as year, and of the moves table, such as san"#
 )]
 #[command(mut_arg("format", OutputFormat::only(FORMATS)))]
 pub(super) struct Find {

@@ -9,6 +9,7 @@ mod explain;
 mod export;
 mod find;
 mod fix;
+mod help;
 mod manual;
 mod names;
 mod options;
@@ -30,7 +31,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use self::{status::Status, terminal::Terminal};
 
-/// Check, convert, repair and mine game records, under the rules that each game declares
+/// Validate, convert and count game records, under the rules that each game declares
 #[derive(Parser)]
 #[command(
     name = "adli",
@@ -39,9 +40,9 @@ use self::{status::Status, terminal::Terminal};
     after_help = "\
 Examples:
   adli check games.pgn
-  adli convert games.pgn.zst -o games.parquet
-  adli find 'mate and piece == \"knight\"' games.pgn
+  adli convert games.pgn -o games.parquet
   adli stats games.pgn --by year
+  adli find 'mate and piece == \"knight\"' games.pgn
   adli solve problems.pgn
   adli rules show shatranj
 
@@ -59,10 +60,10 @@ struct Cli {
 enum Verb {
     Check(check::Check),
     Convert(convert::Convert),
-    Fix(fix::Fix),
-    Find(find::Find),
-    Names(names::Names),
     Stats(stats::Stats),
+    Find(find::Find),
+    Fix(fix::Fix),
+    Names(names::Names),
     #[command(alias = "analyze")]
     Analyse(analyse::Analyse),
     Compare(compare::Compare),
@@ -86,6 +87,10 @@ pub fn run(words: impl IntoIterator<Item = OsString>) -> u8 {
     crate::formats::output::clean_up_on_signals();
     let mut words = Vec::from_iter(words);
     find::shield_expression(&mut words);
+    if words.iter().any(|word| word == "-h") {
+        // This prints the help and exits, unless the word is a file's name or an option's value.
+        help::brief(Cli::command()).get_matches_from(&words);
+    }
     let Cli { verb, terminal } = Cli::parse_from(words);
     let status = match verb {
         Verb::Check(verb) => verb.run(terminal),

@@ -37,7 +37,7 @@ use crate::{
 const FORMATS: &[OutputFormat] =
     &[OutputFormat::Text, OutputFormat::Json, OutputFormat::Jsonl, OutputFormat::Csv, OutputFormat::Html];
 
-/// Summarise a collection, or report on its players, openings, clocks, ratings and more
+/// Count: summarise games, or report on their players, openings, clocks or ratings
 #[derive(Args)]
 #[command(after_help = "\
 Examples:

@@ -66,6 +66,14 @@ impl<'g> MoveWriter<'g> {
         self.cursor.variations().map(|cursor| MoveWriter { cursor, ..*self })
     }
 
+    /// The moves of the whole game, if they can be copied and have no notes or variations among them.
+    #[inline]
+    pub fn bare_words(&self) -> Option<impl Iterator<Item = &'g str> + use<'g>> {
+        let record = &self.cursor.game().record;
+        let is_bare = self.copies && record.tokens.len() == self.cursor.game().plies() as usize;
+        is_bare.then(|| record.tokens.iter().map(|token| record.slice(token.span)))
+    }
+
     /// Appends the next move as engines write it. Any position of the game will do for that.
     #[inline]
     pub fn write_uci(&self, out: &mut String) {

@@ -50,4 +50,6 @@ pub(crate) use theory::Theory;
 pub(crate) use value::{Type, Value};
 
 #[cfg(test)]
+pub(crate) mod author;
+#[cfg(test)]
 mod reference;

@@ -1,17 +1,18 @@
 //! A plain evaluator that follows each definition word for word, and a test that holds compiled
 //! searches to it, on random expressions and random games of every built-in ruleset.
 
-use std::{collections::BTreeSet, sync::Arc};
+use std::collections::BTreeSet;
 
 use fastrand::Rng;
 
 use super::{
     Needs, Plies, Ply, PlyField, Search, Value,
     area::Area,
+    author::{Author, random_game},
     expression::{FieldSource, Set, Term, Test},
 };
 use crate::{
-    Position, Reader, Ruleset, Rulesets,
+    Reader, Ruleset, Rulesets,
     game::replay::Game,
     rules::{
         board::{Color, Geometry, MovePattern, Passage, Square, Zone},
@@ -255,89 +256,14 @@ impl<'m> Moment<'m> {
     }
 }
 
-/// Makes expressions that have a fair chance to hold in a game that passes through `position`.
-struct Author {
-    random: Rng,
-    position: Position,
-}
-
-impl Author {
-    /// One of some forms, with each `S`, `N` and `E` filled in. The first `leaves` of them have none.
-    fn fill(&mut self, forms: &[&str], leaves: usize, depth: u32) -> String {
-        let form = forms[self.random.usize(..if depth == 0 { leaves } else { forms.len() })];
-        form.chars()
-            .map(|part| match part {
-                'S' => self.set(depth - 1),
-                'N' => self.number(depth - 1),
-                'E' => self.test(depth - 1),
-                'L' => self.random.choice(self.position.pieces().collect::<Vec<_>>()).unwrap().1.letter().into(),
-                'K' => self.random.choice(self.position.ruleset().piece_names().collect::<Vec<_>>()).unwrap().into(),
-                'F' => self.position.fen(),
-                'M' => Color::BOTH
-                    .map(|color| {
-                        let pieces = self.position.pieces().filter(|(_, piece)| piece.color() == color);
-                        pieces.map(|(_, piece)| piece.letter().to_ascii_uppercase()).collect::<String>()
-                    })
-                    .join("v"),
-                other => other.into(),
-            })
-            .collect()
-    }
-
-    fn set(&mut self, depth: u32) -> String {
-        const FORMS: &str = "pieces('L');pieces('LLz');pieces('L', 'a1-e5 7');squares('light');squares('d 2 k9');white_pieces;\
-            black_pieces;empty;from;to;isolated;doubled;passed;pinned;\
-            attacks(S);attacks(S);attackers(S);attackers(S);around(S);(S & S);(S & S);(S | S without S);(S without S | S)";
-        self.fill(&FORMS.split(';').collect::<Vec<_>>(), 14, depth)
-    }
-
-    fn number(&mut self, depth: u32) -> String {
-        self.fill(
-            &["ply", "plies", "pieces('L')", "eval_cp", "S", "S", "(N + N % 3)", "(N - N * 2 / N)", "-N", "count(E)"],
-            4,
-            depth,
-        )
-    }
-
-    fn test(&mut self, depth: u32) -> String {
-        const FORMS: &str = "check;captured;promotion;mate;castle;en_passant;color == 'white';color ~ 'bl';piece == 'K';captured != 'K';\
-            material('M');reaches('F');san contains 'x';plies > 20;\
-            S;S;S % 2 == 0;S % 3 == 1;S >= 2;S == 1;3 > S;N < N;N in (0, 2);not E;(E and E);(E or E);\
-            either(E);either(E);later(E);lasts(3, E);sequence(E, E);any(E)";
-        self.fill(&FORMS.split(';').collect::<Vec<_>>(), 14, depth)
-    }
-}
-
-/// The PGN of a random game that likes to capture, and one of its positions.
-fn random_game(ruleset: &Arc<Ruleset>, random: &mut Rng) -> (String, Position) {
-    let mut text = String::new();
-    let mut positions = vec![Position::new(ruleset.clone())];
-    for ply in 0..70 {
-        let mut position = positions[ply].clone();
-        let moves = position.legal_moves();
-        let captures: Vec<_> =
-            moves.iter().copied().filter(|mv| mv.captured().is_some() && random.u8(..3) == 0).collect();
-        let Some(mv) = random.choice(captures).or_else(|| random.choice(moves)) else { break };
-        // Only the last plies are kept, since the plain evaluator is slow.
-        if ply == 52 {
-            text = format!("[FEN \"{position}\"] ");
-        }
-        text += &(position.san(mv).unwrap() + " ");
-        position.play(mv).unwrap();
-        positions.push(position);
-    }
-    (
-        format!("[Variant \"{}\"] {text}*", ruleset.name()),
-        random.choice(positions.into_iter().rev().take(10).collect::<Vec<_>>()).unwrap(),
-    )
-}
-
 #[test]
 fn compiled_searches_agree_with_the_definitions() {
     let mut random = Rng::with_seed(1);
     let mut telling = 0;
     for ruleset in Rulesets::new().all() {
-        let (pgn, position) = random_game(&ruleset, &mut random);
+        // Only the last plies are kept, since the plain evaluator is slow.
+        let (pgn, positions) = random_game(&ruleset, Some(52), &mut random);
+        let position = random.choice(positions.into_iter().rev().take(10).collect::<Vec<_>>()).unwrap();
         let mut reader = Reader::new(pgn.as_bytes());
         let game = &reader.next_game().unwrap().unwrap();
         let context = Plies::new(

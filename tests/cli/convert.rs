@@ -151,7 +151,7 @@ fn a_bad_json_record_costs_only_itself() {
 fn stored_exports_still_open() {
     let expected = contents(adli(&["convert", "--to", "jsonl", "fixtures/stored/games.pgn"]).objects());
     assert!(expected.len() > 3);
-    for file in ["games-1.json", "games-1.jsonl", "games-1.csv", "games-1.parquet"] {
+    for file in ["games-1.json", "games-1.jsonl", "games-1.csv", "games-1.parquet", "games-1-summaries.parquet"] {
         assert_eq!(
             contents(adli(&["convert", "--to", "jsonl", &format!("fixtures/stored/{file}")]).objects()),
             expected,

@@ -4,7 +4,7 @@ use std::{fs, path::PathBuf};
 
 use insta::assert_snapshot;
 
-use crate::support::{ROOT, adli, verbs_under};
+use crate::support::{ROOT, adli, command, finish, verbs_under};
 
 /// The files under a folder that have an extension, in order.
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
@@ -17,7 +17,11 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 
 /// The help of a verb, and of every verb under it.
 fn helps(verb: &[&str]) -> String {
-    let help = adli(&[verb, &["-h"]].concat()).ok();
+    let mut narrow = command(ROOT.as_ref(), &[verb, &["-h"]].concat());
+    narrow.env("COLUMNS", "80");
+    let brief = finish(narrow, b"").ok();
+    assert!(brief.lines().count() <= 2 * 24, "{verb:?} takes more than two screens:\n{brief}");
+    let help = adli(&[verb, &["--help"]].concat()).ok();
     assert!(help.contains("Examples:\n  adli "), "{verb:?} has no example");
     let below: String = verbs_under(verb).iter().map(|name| helps(&[verb, &[name]].concat())).collect();
     format!("=== adli {}\n{help}\n{below}", verb.join(" "))
@@ -26,6 +30,11 @@ fn helps(verb: &[&str]) -> String {
 #[test]
 fn help() {
     assert_snapshot!(helps(&[]));
+}
+
+#[test]
+fn short_help() {
+    assert_snapshot!(adli(&["convert", "-h"]).ok());
 }
 
 #[test]
@@ -39,7 +48,9 @@ fn completions_and_the_man_page_know_the_verbs() {
 #[cfg(unix)]
 #[test]
 fn the_docs_show_what_their_commands_print() {
-    run_pages(files("docs", "md").into_iter().chain([format!("{ROOT}/README.md").into()]));
+    run_pages(
+        files("docs", "md").into_iter().chain(["README", "CHANGELOG"].map(|name| format!("{ROOT}/{name}.md").into())),
+    );
 }
 
 #[cfg(unix)]

@@ -1,8 +1,8 @@
 //! Parquet that is damaged, partitioned, or of a rare type.
 
-use std::fs;
+use std::{fs, ops::ControlFlow};
 
-use adli::Reader;
+use adli::{Reader, Scan, Table};
 
 use crate::support::{Scratch, adli, fixture};
 
@@ -29,6 +29,33 @@ fn no_changed_byte_of_an_own_file_gives_other_games() {
             let mut damaged = file.clone();
             damaged[at] ^= bit;
             assert!(games(&damaged).is_none_or(|games| games == sound), "byte {at}, bit {bit}");
+        }
+    }
+}
+
+#[test]
+fn no_changed_byte_gives_fewer_hits() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", "[WhiteElo \"2000\"]\n\n1. e4 d5 2. exd5 1-0\n\n[WhiteElo \"2100\"]\n\n1. d4 *");
+    let columns = "--columns=white_elo,result,ruleset,tags,movetext,adli_summary";
+    scratch.adli(&["convert", "in.pgn", columns, "-o", "t.parquet"]).ok();
+    let file = scratch.read("t.parquet");
+    let table = Table::hits("white_elo == 2000 and pieces('p') == 7".parse().unwrap());
+    let hits = |file: &[u8]| {
+        let mut hits = 0;
+        let count = |batch: adli::TableBatch| {
+            hits += batch.rows;
+            ControlFlow::Continue(())
+        };
+        let scan = Scan::new([scratch.write("t.parquet", file).path("t.parquet")]).threads(1.try_into().unwrap());
+        scan.for_each_batch(&table, count).ok().map(|()| hits)
+    };
+    assert_eq!(hits(&file), Some(1));
+    for at in 4..file.len() {
+        for bit in [1, 16] {
+            let mut damaged = file.clone();
+            damaged[at] ^= bit;
+            assert!(hits(&damaged).is_none_or(|hits| hits == 1), "byte {at}, bit {bit}");
         }
     }
 }

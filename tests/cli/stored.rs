@@ -61,3 +61,27 @@ fn rulesets_with_the_later_keys_play_and_look_the_same() {
         assert_eq!(picture(file.as_str()), picture(name), "{name}");
     }
 }
+
+#[test]
+fn a_table_has_the_same_hits_with_summaries_and_without() {
+    let search = r#"reaches("rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR") or white_pieces < 15"#;
+    let hits = |file| adli(&["find", "-q", search, "--all", "--columns", "game,ply,fen", file]).ok();
+    assert!(hits(GAMES).lines().count() > 1);
+    for file in ["fixtures/stored/games-1.parquet", "fixtures/stored/games-1-summaries.parquet"] {
+        assert_eq!(hits(file), hits(GAMES), "{file}");
+    }
+}
+
+#[test]
+fn shogi_records_have_the_same_moves() {
+    let moves = |file| csv(file, &["--table", "moves", "--columns", "uci,fen,comment,white"]);
+    for file in ["fixtures/stored/shogi-1.kif", "fixtures/stored/shogi-1.csa"] {
+        assert_eq!(moves(file), moves("fixtures/stored/shogi.pgn"), "{file}");
+    }
+}
+
+#[test]
+fn a_table_keeps_rulings_and_forfeits() {
+    let points = |file| csv(file, &["--columns", "white_points,black_points,forfeit"]);
+    assert_eq!(points("fixtures/stored/rulings-1.csv"), points("fixtures/stats/rulings.pgn"));
+}

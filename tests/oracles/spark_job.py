@@ -54,11 +54,11 @@ def main() -> None:
 
         for file, source in zip(files, sources, strict=True):
             file.symlink_to(source)
-        subprocess.run([*adli, "convert", "--quiet", *files, "-o", plain / "games.parquet"], check=True)
+        names = [file.relative_to("/") for file in files]
+        subprocess.run([*adli, "convert", "--quiet", *names, "-o", plain / "games.parquet"], check=True, cwd="/")
         for report, name in [(report, f"{report}.{form}") for report in REPORTS for form in ("json", "html")]:
-            # The summary counts faults, and a table keeps none of those that lie in how a file is written.
-            inputs = [plain / "games.parquet"] if report == "summary" else files
-            subprocess.run([*adli, "stats", "--quiet", "--report", report, *inputs, "-o", plain / name], check=True)
+            command = [*adli, "stats", "--quiet", "--report", report, *map(str, names), "-o", str(plain / name)]
+            subprocess.run(command, check=True, cwd="/")
             if content(out / name) != content(plain / name):
                 sys.exit(f"{name}: Spark's differs from one plain run's")
 
@@ -69,6 +69,8 @@ def main() -> None:
         games = json.loads((out / "summary.json").read_text())["games"]
         if parts != whole or len(parts) != games or games == 0:
             sys.exit(f"the tables differ: {len(parts)} rows from Spark, {len(whole)} from one run, {games} counted")
+        if any(row[-1] is None for row in duckdb.sql(f"select adli_summary from '{out}/games/*' limit 1").fetchall()):
+            sys.exit("Spark's tables have no summaries")
     print(f"Spark equals one plain run: {games} games in {len(files)} files")
 
 

@@ -28,3 +28,7 @@ mod statistics;
 mod table;
 #[cfg(feature = "parquet")]
 pub(crate) mod write;
+
+#[cfg(test)]
+#[cfg(feature = "parquet")]
+mod agreement;

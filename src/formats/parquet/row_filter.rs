@@ -18,6 +18,8 @@ use crate::{
 /// How many names, and how many headings of summaries, are remembered.
 const MOST_NAMES: usize = 1 << 16;
 const MOST_HEADINGS: usize = 1 << 8;
+/// Ratings and years lie below this.
+const SMALL_NUMBERS: usize = 1 << 12;
 
 /// A prefilter, fitted to one table.
 pub(super) struct RowFilter {
@@ -83,6 +85,8 @@ pub(super) trait RowCells<'c> {
 #[derive(Default)]
 pub(super) struct Memo {
     names: HashMap<Box<str>, bool>,
+    /// For each field, and each small number: whether that value alone rules a row out.
+    numbers: Vec<[Option<bool>; SMALL_NUMBERS]>,
     requirements: Vec<(Box<str>, Option<Requirement>)>,
 }
 
@@ -195,6 +199,7 @@ impl RowFilter {
         let row = Row { fields: &self.fields, stage, cells };
         let is_needless = match stage {
             Stage::Numbers if self.may_differ(cells) => return Need::Game,
+            Stage::Numbers if self.one_number_rules_out(cells, memo) => true,
             Stage::Numbers | Stage::Texts => self.fields_rule_out(&row, memo),
             Stage::Summary => self.summary_of(cells, memo).is_some_and(|(summary, wanted)| !wanted.is_met_by(&summary)),
             _ => return self.need_of_wanted(&row, memo),
@@ -212,6 +217,22 @@ impl RowFilter {
         let is_whole_game =
             |&at: &usize| cells.value(at).text().is_some_and(|text| leading_tags(text.trim()).next().is_some());
         self.valid.is_some_and(is_invalid) || self.moves.iter().any(is_whole_game)
+    }
+
+    /// Most rows fail by one rating, and to look that up is much quicker than to test it.
+    #[inline]
+    fn one_number_rules_out<'c>(&self, cells: &impl RowCells<'c>, memo: &mut Memo) -> bool {
+        let numbers = self.fields.iter().filter(|(stage, _)| *stage == Stage::Numbers);
+        numbers.enumerate().any(|(index, (_, field))| {
+            let Some(Value::Integer(number)) = field.value(|at| cells.value(at)) else { return false };
+            if index >= memo.numbers.len() {
+                memo.numbers.resize(index + 1, [None; _]);
+            }
+            let known = usize::try_from(number).ok().and_then(|number| memo.numbers[index].get_mut(number));
+            let only =
+                |asked: &Field| (*asked == field.field).then_some([Value::Integer(number), Value::Integer(number)]);
+            known.is_some_and(|known| *known.get_or_insert_with(|| self.prefilter.rules_out_ranges(only)))
+        })
     }
 
     #[inline]

@@ -22,7 +22,7 @@ use crate::{
     formats::{
         PARQUET_FORMAT_KEY, RECORD_FORMAT,
         jobs::{Job, Jobs},
-        table::{columns::Columns, packed::unpack_row},
+        table::{Columns, TableKind, packed::unpack_row},
     },
     query::Type,
 };
@@ -142,7 +142,7 @@ fn properties(columns: &Columns) -> WriterProperties {
     /// Pages of this size stay in the cache while they are compressed.
     const SMALL_PAGE: usize = 48 << 10;
     /// A reader unpacks a whole page for one game. Smaller ones than this save it little, and pack much worse.
-    const MOVES_PAGE: usize = 10 << 10;
+    const MOVES_PAGE: usize = 12 << 10;
     let mut properties = WriterProperties::builder()
         .set_created_by(CREATED_BY.into())
         .set_compression(Compression::ZSTD(ZstdLevel::default()))
@@ -157,7 +157,8 @@ fn properties(columns: &Columns) -> WriterProperties {
         }
         // These seldom repeat a value. The first three repeat parts of the rows just before, which a small page has.
         let is_of_ply = ["fen", "fen_before", "comment"].contains(&&*name);
-        if is_of_ply || ["final_fen", "movetext", "tags", "adli_summary"].contains(&&*name) {
+        let is_row_number = name == "game" && columns.kind == TableKind::Games;
+        if is_of_ply || is_row_number || ["final_fen", "movetext", "tags", "adli_summary"].contains(&&*name) {
             properties = properties.set_column_dictionary_enabled(path(), false);
         }
         if is_of_ply || name == "tags" {

@@ -126,6 +126,21 @@ pub(crate) fn write_movetext(out: &mut String, styled: &StyledGame<'_, '_>, widt
     let Some(mut moves) = moves else {
         return out.push_str(&styled.without_notes(game.record.movetext()));
     };
+    // Most rows of a table need no line breaks and have no notes, and this is much quicker.
+    if width == usize::MAX
+        && moves.turn() == Color::White
+        && let Some(words) = moves.bare_words()
+    {
+        for (ply, word) in (0..).zip(words) {
+            if ply % 2 == 0 {
+                push_number(out, moves.move_number() + ply / 2);
+                out.push_str(". ");
+            }
+            game.record.push_slice::<8>(out, word);
+            out.push(' ');
+        }
+        return out.push_str(Outcome::marker(game.result()));
+    }
     let mut writer = Writer::new(out, styled, width);
     writer.line(&mut moves);
     writer.finish(game.result());

@@ -9,7 +9,7 @@ use crate::rules::ruleset::Ruleset;
 const EDITION: &str = "1";
 
 /// How many plies have signs.
-pub(super) const SIGNED_PLIES: usize = 10;
+pub(super) const SIGNED_PLIES: usize = 8;
 pub(super) const SEPARATOR: u8 = b'!';
 
 /// The letters are the printable ones of ASCII from `#` on, and then those from `À` on.

@@ -7,8 +7,8 @@ use super::{
 use crate::{
     game::{record::Known, replay::Game},
     rules::{
-        board::SquareSet,
-        engine::{KIND_SLOTS, Move, Piece, Position},
+        board::{MAX_SQUARES, Square, SquareSet},
+        engine::{Kind, Move, Piece, Position},
         play::board::AnyPosition,
         ruleset::at_any_width,
     },
@@ -18,103 +18,111 @@ use crate::{
 /// rules, and one whose moves do not say by themselves from where they are played.
 pub(crate) fn write(out: &mut String, game: &Game<'_>) -> Option<()> {
     let ruleset = game.ruleset().filter(|ruleset| !ruleset.from_headers && game.is_valid())?;
-    game.own_spelling().filter(|spelling| spelling.first_rank == 1 && game.reading.start == 0)?;
-    let mut board = game.start()?;
+    let counts_from_one = game.reading.first_rank == 1 || game.own_spelling()?.first_rank == 1;
+    let mut board = game.start().filter(|_| counts_from_one && game.reading.start == 0)?;
     out.extend(heading(ruleset));
     let counters = &Counters::of(ruleset);
-    let has_usual_start = game.record.known(Known::Fen).is_none();
+    let mut follower = Follower::new(counters, game.plies() as usize);
+    let mut moves = game.main_line();
     at_any_width!(AnyPosition, &mut board.position, position => {
-        let mut moves = game.main_line();
-        let mut follower = Follower::new(counters, out);
-        if has_usual_start {
-            follower.follow_with_signs(position, moves.by_ref().take(SIGNED_PLIES));
+        if game.record.known(Known::Fen).is_some() {
+            follower.compare(|piece| SquareSet::of_bits(counters.start.squares_of(piece)), position);
         } else {
-            follower.see_all(position);
+            for mv in moves.by_ref().take(SIGNED_PLIES) {
+                follower.play::<_, true>(position, mv);
+                out.push(sign(follower.hash).into());
+            }
+            out.push(SEPARATOR.into());
+            follower.write(out);
+            out.push(SEPARATOR.into());
         }
-        moves.for_each(|mv| follower.play(position, mv));
+        moves.for_each(|mv| follower.play::<_, false>(position, mv));
     });
+    follower.write(out);
     Some(())
 }
 
-/// Writes how positions differ from the last that it saw.
-struct Follower<'a, B> {
+/// Notes how each position differs from the one before.
+struct Follower<'a> {
     counters: &'a Counters<'a>,
-    /// By each piece's counter: where it starts, and where it was last seen.
-    squares: [[B; 2]; 2 * KIND_SLOTS],
-    /// Of the last position.
+    /// The counter of the piece that starts on each square.
+    starting: [u8; MAX_SQUARES],
+    /// Those that are yet to be written.
+    changes: Vec<u16>,
     hash: u32,
-    out: &'a mut String,
 }
 
-impl<'a, B: SquareSet> Follower<'a, B> {
-    fn new(counters: &'a Counters<'a>, out: &'a mut String) -> Follower<'a, B> {
-        let mut squares = [[B::EMPTY; 2]; _];
+impl<'a> Follower<'a> {
+    fn new(counters: &'a Counters<'a>, plies: usize) -> Follower<'a> {
+        let mut starting = [u8::MAX; _];
         for piece in counters.pieces() {
-            squares[counters.of_piece(piece)] = [B::of_bits(counters.start.squares_of(piece)); 2];
+            for square in counters.start.squares_of(piece).squares() {
+                starting[usize::from(square.0)] = counters.of_piece(piece) as u8;
+            }
         }
-        Follower { counters, squares, hash: 0, out }
+        Follower { counters, starting, changes: Vec::with_capacity(plies + 1), hash: 0 }
     }
 
-    fn follow_with_signs(&mut self, position: &mut Position<'_, B>, moves: impl Iterator<Item = Move>) {
-        let start = self.out.len();
-        let mut signs = String::with_capacity(SIGNED_PLIES + 1);
-        for mv in moves {
-            self.play(position, mv);
-            signs.push(sign(self.hash).into());
-        }
-        signs.push(SEPARATOR.into());
-        self.out.insert_str(start, &signs);
-        self.out.push(SEPARATOR.into());
-    }
-
+    /// The hash is right only while every move has been `HASHED`.
     #[inline(always)]
-    fn play(&mut self, position: &mut Position<'_, B>, mv: Move) {
-        let (color, occupied) = (position.turn(), position.occupied());
-        let captured = position.play_and_take(mv);
-        let (from, to) = (B::of(mv.from), B::of(mv.to));
-        // Most moves change two squares, and so concern only the pieces on those.
-        if !mv.is_simple_step() || position.occupied() != (occupied ^ from) | to {
-            return self.see_all(position);
+    fn play<B: SquareSet, const HASHED: bool>(&mut self, position: &mut Position<'_, B>, mv: Move) {
+        if !mv.is_simple_step() || position.laws().explosions {
+            return self.play_in_full(position, mv);
         }
+        let color = position.turn();
+        let captured = position.play_and_take(mv);
+        let has_captured = captured != Kind::NONE;
         let mover = self.counters.of_piece(Piece { color, kind: mv.kind });
-        self.hash ^= Counters::hash(mover, mv.from) ^ Counters::hash(mover, mv.to);
-        self.change_squares(mover, from | to);
-        if let Some(kind) = captured.some() {
-            let taken = self.counters.of_piece(Piece { color: !color, kind });
-            self.hash ^= Counters::hash(taken, mv.to);
-            self.change_squares(taken, to);
-            self.change(taken, false);
+        let taken = self.counters.of_piece(Piece { color: !color, kind: captured.some().unwrap_or(mv.kind) });
+        self.note_if(self.starts_on(mover, mv.from), self.counters.of_square(mv.from), false);
+        self.note_if(has_captured, taken, false);
+        if self.starts_on(mover, mv.to) | (has_captured & self.starts_on(taken, mv.to)) {
+            self.note_if(true, self.counters.of_square(mv.to), self.starts_on(mover, mv.to));
+        }
+        if HASHED {
+            self.hash ^= Counters::hash(mover, mv.from) ^ Counters::hash(mover, mv.to);
+            self.hash ^= Counters::hash(taken, mv.to) * u32::from(has_captured);
         }
     }
 
     #[inline(never)]
-    fn see_all(&mut self, position: &Position<'_, B>) {
+    fn play_in_full<B: SquareSet>(&mut self, position: &mut Position<'_, B>, mv: Move) {
+        let before = position.clone();
+        position.play(mv);
+        self.compare(|piece| before.pieces(piece.color, piece.kind), position);
+    }
+
+    /// `before` gives each piece's squares in the earlier position.
+    fn compare<B: SquareSet>(&mut self, before: impl Fn(Piece) -> B, position: &Position<'_, B>) {
         for piece in self.counters.pieces() {
-            let counter = self.counters.of_piece(piece);
-            let (before, now) = (self.squares[counter][1], position.pieces(piece.color, piece.kind));
+            let (before, now) = (before(piece), position.pieces(piece.color, piece.kind));
             if before == now {
                 continue;
             }
+            let counter = self.counters.of_piece(piece);
             self.hash ^= Counters::hash_all(counter, before ^ now);
-            self.change_squares(counter, before ^ now);
+            for square in (before ^ now).squares() {
+                self.note_if(self.starts_on(counter, square), self.counters.of_square(square), now.has(square));
+            }
             for _ in 0..before.count().abs_diff(now.count()) {
-                self.change(counter, now.count() > before.count());
+                self.note_if(true, counter, now.count() > before.count());
             }
         }
     }
 
-    /// Notes the squares that a piece has left or come to.
     #[inline(always)]
-    fn change_squares(&mut self, piece: usize, changed: B) {
-        let [start, before] = self.squares[piece];
-        self.squares[piece][1] = before ^ changed;
-        for square in (changed & start).squares() {
-            self.change(self.counters.of_square(square), !before.has(square));
-        }
+    fn starts_on(&self, piece: usize, square: Square) -> bool {
+        usize::from(self.starting[usize::from(square.0) % MAX_SQUARES]) == piece
     }
 
+    /// Whether a counter changes cannot be foreseen, so the change is pushed and taken back, with no branch.
     #[inline(always)]
-    fn change(&mut self, counter: usize, rises: bool) {
-        self.out.push(letter(self.counters.change(counter, rises)));
+    fn note_if(&mut self, has_changed: bool, counter: usize, rises: bool) {
+        self.changes.push(self.counters.change(counter, rises) as u16);
+        self.changes.truncate(self.changes.len() - usize::from(!has_changed));
+    }
+
+    fn write(&mut self, out: &mut String) {
+        out.extend(self.changes.drain(..).map(|change| letter(change.into())));
     }
 }
