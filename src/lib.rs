@@ -27,6 +27,7 @@
 //! | Write games | [`Exporter`] |
 //! | Repair games | [`Scan::fix`] |
 //! | Count, rank and rate | [`Scan::stats`] |
+//! | Have an engine score the moves | [`Scan::analyse`] |
 //! | Prove problems | [`Scan::solve`], [`Position::solve`] |
 //! | Find copies | [`Scan::duplicates`] |
 //! | Draw a position | [`Drawing`] |
@@ -39,7 +40,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `tools` | Repair, statistics, the solver, duplicates and drawings |
+//! | `tools` | Repair, statistics, analysis, the solver, duplicates and drawings |
 //! | `cli` | Those, and the `adli` command |
 //! | `parquet` | Parquet, in and out |
 //! | `compression` | zstd, gzip, bzip2, xz and zip |

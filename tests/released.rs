@@ -220,11 +220,11 @@ fn tensors(scan: Scan, tensors: Tensors, batch: TensorBatch, tensor: Tensor) {
 fn options(read: adli::ReadOptions, error: adli::Error) {
     type Text = Option<String>;
     let _: Result<Scan, adli::Error> = Scan::with_options([""], &adli::ReadOptions::default());
-    let _: [Text; 4] = [read.filter, read.player, read.rules, read.default_rules];
+    let _: [Text; 3] = [read.filter, read.rules, read.default_rules];
     let _: [Text; 5] = [read.from_format, read.from_columns, read.from_letters, read.from_notation, read.encoding];
     let _: (Option<u64>, Option<f64>, u64, Option<NonZeroUsize>) = (read.limit, read.sample, read.seed, read.threads);
     let _: (Option<PathBuf>, [Vec<PathBuf>; 3]) = (read.aliases, [read.openings, read.repertoire, read.rules_path]);
-    let _: Vec<String> = read.player_names;
+    let _: Vec<String> = read.player;
     match error {
         adli::Error::Option { name, message, .. } => drop::<(&'static str, String)>((name, message)),
         adli::Error::Request(message) => drop::<String>(message),

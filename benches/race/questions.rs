@@ -21,7 +21,7 @@ const QUESTIONS: [(&str, &str, &str); 11] = [
     ("The French Advance", FIND, r#"reaches("rnbqkbnr/ppp2ppp/4p3/3pP3/3P4/8/PPP2PPP/RNBQKBNR")"#),
     ("The Berlin", FIND, r#"reaches("r1bqkb1r/pppp1ppp/2n2n2/1B2p3/4P3/5N2/PPPP1PPP/RNBQ1RK1")"#),
     ("The Najdorf", FIND, NAJDORF),
-    ("The same, as PGN", "find -j 1 --format pgn", NAJDORF),
+    ("The same, as PGN", "convert -j 1 --where", NAJDORF),
     ("Rook and pawn against rook", FIND, r#"material("KRPvKR")"#),
     ("Rooks, and four pawns against three", FIND, r#"either(material("KRPPPPvKRPPP"))"#),
     ("Two rooks on the seventh", FIND, r#"either(pieces("R", "7") >= 2)"#),

@@ -84,11 +84,11 @@ impl Scan {
         options.seed = count("seed", seed.unwrap_or(0), 0)?;
         options.limit = limit.map(|limit| count("limit", limit, 0)).transpose()?;
         match player {
-            Some(Names::One(name)) => options.player = Some(name),
+            Some(Names::One(name)) => options.player = vec![name],
             Some(Names::Several(names)) if names.is_empty() => {
                 return Err(value_error("player: the list of names is empty"));
             }
-            Some(Names::Several(names)) => options.player_names = names,
+            Some(Names::Several(names)) => options.player = names,
             None => {}
         }
         options.repertoire = repertoire.map_or(Ok(Vec::new()), arguments::paths)?;

@@ -59,7 +59,7 @@ impl Analyst {
         let first = Engine::start(&settings, &is_cancelled).map_err(|error| {
             let is_missing = matches!(&error, EngineError::Unstarted(cause) if cause.kind() == io::ErrorKind::NotFound);
             let hint = if is_missing {
-                format!("; install it, or give its path with {}", option("engine"))
+                format!("; install it, or give its path with {} (Debian puts engines in /usr/games)", option("engine"))
             } else {
                 String::new()
             };

@@ -6,7 +6,7 @@ use clap::{Arg, Command};
 const COMMON: [&str; 4] = ["where", "rules", "output", "format"];
 
 /// Those that it shows beside them. A verb that is not here shows all.
-const OWN: [(&str, &[&str]); 9] = [
+const OWN: [(&str, &[&str]); 10] = [
     ("check", &["strict", "allow", "limit"]),
     ("convert", &["to", "table", "columns", "strip", "dedupe", "sort"]),
     ("fix", &["guess", "diff", "in-place", "set-tag"]),
@@ -16,6 +16,7 @@ const OWN: [(&str, &[&str]); 9] = [
     ("analyse", &["to", "engine", "nodes", "player", "limit"]),
     ("compare", &["under", "summary"]),
     ("solve", &["fen", "in", "mate", "under"]),
+    ("show", &["game", "ply", "fen", "moves", "flip"]),
 ];
 
 const EXAMPLES: usize = 3;
@@ -34,7 +35,7 @@ fn brief_verb(verb: Command, own: &[&str]) -> Command {
     let shorten = |arg: Arg| {
         let is_hidden = arg.is_hide_set() || is_rare(&arg);
         let arg = match arg.get_id().as_str() {
-            "files" => arg.help("Files or folders [default: standard input]"),
+            "files" if arg.get_num_args() != Some(1.into()) => arg.help("Files or folders [default: standard input]"),
             "output" => arg.help("Write to a file, in the format of its extension"),
             "format" => arg.help("The format to write"),
             _ => arg,

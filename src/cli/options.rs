@@ -124,7 +124,7 @@ pub(super) fn rulesets(known: &Rulesets, names: &[String]) -> Result<(Vec<Arc<Ru
 /// Which games to read, and how.
 #[derive(Args, Clone)]
 pub(super) struct InputOptions {
-    /// Files of PGN, ChessBase, JSON, CSV, Parquet or EPD, or workbooks, compressed or not, or folders [default: standard input]
+    /// Files of games in any format that adli reads, compressed or not, or folders [default: standard input]
     #[arg(value_name = "FILE", help_heading = "Arguments")]
     pub files: Vec<PathBuf>,
     /// Take only the games that pass, as in 'white_elo >= 2500 and ending == "checkmate"'
@@ -214,8 +214,7 @@ impl InputOptions {
             limit: self.limit,
             sample: self.sample,
             seed: self.seed.unwrap_or_default(),
-            player: None,
-            player_names: self.player.clone(),
+            player: self.player.clone(),
             repertoire: self.repertoire.clone(),
             aliases: self.aliases.clone(),
             openings: tables.into(),

@@ -35,7 +35,7 @@ const NO_HIT: &str = "--find has no hit";
     mut_arg("files", |file| file
         .num_args(1)
         .action(clap::ArgAction::Set)
-        .help("A PGN, JSON, CSV or Parquet file, compressed or not [default: standard input]")),
+        .help("A file of games [default: standard input]")),
     mut_arg("filter", |filter| filter.help("Draw the first game that passes, as in 'ending == \"stalemate\"'")),
     mut_arg("limit", |limit| limit.hide(true)),
     mut_arg("threads", |threads| threads.hide(true)),

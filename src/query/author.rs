@@ -64,7 +64,7 @@ impl Author {
     pub fn test_of_pieces(&mut self, depth: u32) -> String {
         const FORMS: &str = "reaches('F');reaches('F');reaches('F');material('M');material('M');pieces('L') == D;not pieces('LL');\
             pieces('L', '1 2') < D;pieces('L', 'a1 b2 e2');not pieces('L', 'a1-e9');(white_pieces without pieces('L')) < 1D;\
-            (P and P);(P and P);(P or P);(P and not P);(P and E);either(P);later(P);lasts(D, P);sequence(P, P);any(P);(P and white != '1')";
+            (P and P);(P and P);(P or P);(P and not P);(P and E);either(P);later(P);lasts(2, P);sequence(P, P);any(P);(P and white != '1')";
         self.fill(&FORMS.split(';').collect::<Vec<_>>(), 11, depth)
     }
 }

@@ -18,9 +18,9 @@ struct Spelling {
 
 impl PlayerName {
     /// None if there is no name.
-    pub fn named<'a>(names: impl IntoIterator<Item = &'a String>) -> Option<PlayerName> {
+    pub fn named(names: &[String]) -> Option<PlayerName> {
         let spelling = |name: &String| Spelling { given: name.clone(), sum: sum(name), words: words(name) };
-        let spellings: Vec<_> = names.into_iter().map(spelling).collect();
+        let spellings: Vec<_> = names.iter().map(spelling).collect();
         (!spellings.is_empty()).then_some(PlayerName(spellings))
     }
 

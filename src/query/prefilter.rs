@@ -53,11 +53,16 @@ impl Prefilter {
 
     /// The fields by which it may rule a game out.
     pub fn tested_fields(&self) -> Vec<Field> {
-        let names = self.concerns_player.iter().flat_map(|_| &[Field::White, Field::Black]);
-        self.sources(names.chain(self.expressions.iter().flat_map(|expression| &expression.mentions.fields)))
+        let mentioned = self.expressions.iter().flat_map(|expression| &expression.mentions.fields);
+        self.sources(self.tested_names().iter().chain(mentioned))
     }
 
-    /// Those, and the fields of the output.
+    /// The fields by which a player's games are told.
+    pub fn tested_names(&self) -> &'static [Field] {
+        if self.concerns_player.is_some() { &[Field::White, Field::Black] } else { &[] }
+    }
+
+    /// The tested fields, and those of the output.
     pub fn fields(&self) -> Vec<Field> {
         self.sources(self.tested_fields().iter().chain(self.output.iter().flatten()))
     }

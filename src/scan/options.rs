@@ -43,10 +43,9 @@ pub struct ReadOptions {
     pub sample: Option<f64>,
     /// Makes the sample another one.
     pub seed: u64,
-    /// Takes one player's games, and gives them the fields `side`, `opponent` and `score`.
-    pub player: Option<String>,
-    /// More names that the player goes by.
-    pub player_names: Vec<String>,
+    /// Takes one player's games, and gives them the fields `side`, `opponent` and `score`. These are the names that the
+    /// player goes by.
+    pub player: Vec<String>,
     /// Replaces names first, by a CSV of `from,to` or Scid's spelling file.
     pub aliases: Option<PathBuf>,
     /// Names openings by position, from tables or folders of them. `eco` is the built-in one.
@@ -91,7 +90,7 @@ impl ReadOptions {
             resolver: Arc::new(self.resolver()?),
             aliases: self.aliases.as_deref().map(Aliases::load).transpose()?,
             sample: fraction.map(|fraction| Sample { fraction, seed: self.seed }),
-            player: PlayerName::named(self.player.iter().chain(&self.player_names)),
+            player: PlayerName::named(&self.player),
             limit: self.limit,
             ..Selection::default()
         })

@@ -45,11 +45,10 @@ fn random_game(ruleset: &str, random: &mut Rng) -> String {
     format!("[White \"{ruleset} a\"]\n[Black \"{ruleset} b\"]\n[Variant \"{ruleset}\"]\n\n{moves}{result}\n\n")
 }
 
-/// The values that a verb's flag takes, as its help lists them.
+/// The values that a verb's flag takes, as the refusal of another lists them.
 fn values(verb: &str, flag: &str) -> Vec<String> {
-    let help = adli(&[verb, "-h"]).ok().split_whitespace().collect::<Vec<_>>().join(" ");
-    let (_, entry) = help.split_once(&format!("{flag} <")).unwrap();
-    let (_, listed) = entry.split_once("[possible values: ").unwrap();
+    let refusal = adli(&[verb, flag, "?"]).stderr;
+    let (_, listed) = refusal.split_once("[possible values: ").unwrap();
     listed.split_once(']').unwrap().0.split(", ").map(String::from).collect()
 }
 

@@ -88,3 +88,32 @@ fn the_folders_of_a_partitioned_table_are_columns() {
     let run = scratch.adli(&["convert", "t", "--to=csv", "--columns=event,round,white"]);
     assert_eq!(run.ok(), "event,round,white\nCafé/100%,3,Ash\n,,Ash\n");
 }
+
+#[test]
+fn an_empty_file_is_no_empty_table() {
+    let run = Scratch::new().write("week.parquet", "").adli(&["find", "check", "week.parquet"]);
+    assert!(run.code == 2 && run.stderr.contains("this file is empty"), "{run:?}");
+}
+
+#[test]
+fn an_empty_page_does_not_end_its_column() {
+    let run = adli(&["convert", "fixtures/parquet/empty-page.parquet", "--to=csv", "--columns=plies"]);
+    assert_eq!(run.ok(), "plies\n2\n3\n1\n");
+}
+
+#[test]
+fn a_skipped_page_that_miscounts_its_rows_is_noticed() {
+    let (scratch, mut file) = (Scratch::new(), fs::read(fixture("parquet/pages.parquet")).unwrap());
+    let ask = |file: &[u8]| {
+        let question = ["convert", "t.parquet", "--where=white_elo == 2012", "--to=csv", "--columns=white"];
+        scratch.write("t.parquet", file).adli(&question)
+    };
+    assert_eq!(ask(&file).ok(), "white\nP12\n");
+    // The first page's header counts 8 values. Thrift doubles them.
+    let count = 2 + file.windows(3).position(|bytes| bytes == [0x2c, 0x15, 2 * 8]).unwrap();
+    for (rows, why) in [(7, "too few rows"), (9, "too many rows")] {
+        file[count] = 2 * rows;
+        let run = ask(&file);
+        assert!(run.code == 2 && run.stderr.contains(why), "{run:?}");
+    }
+}

@@ -101,6 +101,16 @@ impl ColumnDecoder {
         let starts = levels.starts(descriptor.max_def_level());
         Ok(ColumnCells { has_plain_integers: has_plain_integers(&descriptor), descriptor, values, starts })
     }
+
+    /// Fails unless the column has just so many rows left.
+    pub fn finish(&mut self, rows: usize) -> Result<()> {
+        self.read(&[[rows, 0]])?;
+        match self.read(&[[1, 0]]) {
+            Ok(_) => Err(ParquetError::General("a column has too many rows".into())),
+            Err(ParquetError::EOF(_)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
 }
 
 /// Parquet's levels, where a column has them: how much of each value is not null, and whether it goes on a list.

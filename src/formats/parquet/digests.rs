@@ -1,8 +1,8 @@
 //! The digests by which damage to adli's own files is noticed. The Parquet crate writes no page checksums.
 //!
 //! One value of the footer lists them: first that of the table's shape, then that of each column
-//! chunk, row group by row group. Another, the *seal*, is a digest of the footer's statistics. Only a sealed file is
-//! taken at its word about the rows that are not read.
+//! chunk, row group by row group. Another, the *seal*, is a digest of the footer's statistics. Only in a sealed file
+//! are the summaries believed, and the cells taken to agree with the tags.
 
 use parquet::{
     errors::{ParquetError, Result},

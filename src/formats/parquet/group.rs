@@ -96,7 +96,18 @@ impl Group {
             guarded(|| self.decode(stage, &mut decoded))?;
             decoded.decide(stage, &mut self.memo);
         }
+        if self.rows == 0 && !self.table.has_digests() {
+            guarded(|| self.finish())?;
+        }
         Ok(decoded)
+    }
+
+    /// A page that is skipped is taken at its word about its rows, and a false count would shift all the later ones.
+    fn finish(&mut self) -> Result<()> {
+        for StageColumns { decoders, behind } in &mut self.stages {
+            decoders.iter_mut().flatten().try_for_each(|(_, decoder)| decoder.finish(*behind))?;
+        }
+        Ok(())
     }
 
     /// Decodes a stage's columns, in the rows that need them.

@@ -32,12 +32,16 @@ impl CheckedPages {
 
 impl PageReader for CheckedPages {
     fn get_next_page(&mut self) -> Result<Option<Page>> {
-        match self.0.get_next_page()? {
-            // Each takes a bit at least.
-            Some(Page::DictionaryPage { buf, num_values, .. }) if num_values as usize / 8 > buf.len() => {
-                Err(ParquetError::EOF("a dictionary claims more values than it holds".into()))
+        loop {
+            match self.0.get_next_page()? {
+                // Each takes a bit at least.
+                Some(Page::DictionaryPage { buf, num_values, .. }) if num_values as usize / 8 > buf.len() => {
+                    return Err(ParquetError::EOF("a dictionary claims more values than it holds".into()));
+                }
+                // The crate would take an empty page for the column's end.
+                Some(page) if page.is_data_page() && page.num_values() == 0 => {}
+                page => return Ok(page),
             }
-            page => Ok(page),
         }
     }
 

@@ -272,8 +272,9 @@ impl RowFilter {
     /// How much the job takes of a row that may be wanted.
     fn need_of_wanted<'c>(&'c self, row: &Row<'_, impl RowCells<'c>>, memo: &mut Memo) -> Need {
         let is_settled = |field: &Field| matches!(field, Field::File | Field::Line) || row.field(field).is_some();
+        let names = self.prefilter.tested_names();
         match &self.prefilter.output {
-            Some(output) if output.iter().all(is_settled) => {
+            Some(output) if output.iter().chain(names).all(is_settled) => {
                 if self.prefilter.takes_no_moves() && self.prefilter.decides(row).is_some() {
                     Need::Fields
                 } else if self.summary_of(row.cells, memo).is_some_and(|(summary, _)| summary.has_usual_start)

@@ -16,8 +16,9 @@ fn of(group: &RowGroupMetaData, at: usize) -> Option<&Statistics> {
     group.columns().get(at).filter(|chunk| chunk.column_descr().max_rep_level() == 0)?.statistics()
 }
 
+/// A NaN is read as a null, and is not counted as one.
 pub(super) fn has_no_null(group: &RowGroupMetaData, at: usize) -> bool {
-    of(group, at).and_then(Statistics::null_count_opt) == Some(0)
+    of(group, at).filter(|own| !matches!(own, Statistics::Double(_))).and_then(Statistics::null_count_opt) == Some(0)
 }
 
 /// False only if no text of a column starts with a bracket or a space.

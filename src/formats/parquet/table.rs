@@ -20,11 +20,15 @@ use super::{
     row_filter::{RowFilter, Stage},
     shared_file::SharedFile,
 };
-use crate::formats::{
-    PARQUET_FORMAT_KEY, RECORD_FORMAT,
-    read::raw_chunk::{ReaderSettings, invalid},
-    refuse_newer,
-    table::layout::Layout,
+use crate::{
+    formats::{
+        PARQUET_FORMAT_KEY, RECORD_FORMAT,
+        read::raw_chunk::{ReaderSettings, invalid},
+        refuse_newer,
+        table::layout::Layout,
+    },
+    game::record::Known,
+    query::Field,
 };
 
 pub(super) struct ParquetTable {
@@ -62,7 +66,11 @@ impl ParquetTable {
         }
         let layout = Layout::new(&titles, &settings.columns);
         layout.check(&settings.columns).map_err(invalid)?;
-        let is_exact = digests.as_ref().is_some_and(Digests::is_sealed) && settings.columns.is_empty();
+        // A folder such as `UTCDate=2020.05.05` may fill a field that adli left empty.
+        let may_fill = |field: &Field| !matches!(field, Field::Tag(name) if Known::of(name.as_bytes()).is_none());
+        let is_exact = digests.as_ref().is_some_and(Digests::is_sealed)
+            && settings.columns.is_empty()
+            && !layout.columns[titles.len() - constants.len()..].iter().flatten().any(may_fill);
         let filter = settings
             .prefilter
             .as_ref()
@@ -70,6 +78,10 @@ impl ParquetTable {
         let rows_before =
             rows_before(reader.metadata()).ok_or_else(|| invalid("this Parquet file's footer miscounts its rows"))?;
         Ok(ParquetTable { reader, file, digests, layout, constants, rows_before, filter })
+    }
+
+    pub fn has_digests(&self) -> bool {
+        self.digests.is_some()
     }
 
     pub fn groups(&self) -> usize {

@@ -93,6 +93,10 @@ impl InputFormat {
         {
             return Err(invalid(refusal));
         }
+        let named = extension.as_deref().and_then(InputFormat::named);
+        if stream.head.is_empty() && named.is_some_and(|format| format.content == Content::Binary) {
+            return Err(invalid("this file is empty, though even one with no games has some bytes in this format"));
+        }
         let mut text = stream.into_text(encoding)?;
         if chosen.is_none() && dhtmlxq::read::may_be_web_page(without_mark(&text.head)) {
             text.lengthen_head(dhtmlxq::read::PAGE_HEAD);
@@ -100,7 +104,7 @@ impl InputFormat {
         let head = without_mark(&text.head);
         let by_columns = || if csv::read::is_table(head, &settings.columns) { InputFormat::named("csv") } else { None };
         let by_content = || formats_with(Content::Text).find(|format| (format.recognises)(head)).or_else(by_columns);
-        let by_name = || InputFormat::named(extension.as_deref()?).filter(|format| format.content == Content::Text);
+        let by_name = || named.filter(|format| format.content == Content::Text);
         Ok((chosen.or_else(by_content).or_else(by_name).unwrap_or(&FORMATS[0]), text))
     }
 }

@@ -1,5 +1,7 @@
 //! Makes a game's summary.
 
+use std::mem;
+
 use super::{
     counters::Counters,
     text::{SEPARATOR, SIGNED_PLIES, heading, letter, sign},
@@ -8,7 +10,7 @@ use crate::{
     game::{record::Known, replay::Game},
     rules::{
         board::{MAX_SQUARES, Square, SquareSet},
-        engine::{Kind, Move, Piece, Position},
+        engine::{Move, Piece, Position},
         play::board::AnyPosition,
         ruleset::at_any_width,
     },
@@ -23,30 +25,48 @@ pub(crate) fn write(out: &mut String, game: &Game<'_>) -> Option<()> {
     out.extend(heading(ruleset));
     let counters = &Counters::of(ruleset);
     let mut follower = Follower::new(counters, game.plies() as usize);
-    let mut moves = game.main_line();
+    // The engine is needed only for the rare moves that do more than carry one piece, so it catches up only for those.
+    let mut unplayed = game.main_line();
+    let mut behind = 0;
+    let explodes = ruleset.laws().explosions;
     at_any_width!(AnyPosition, &mut board.position, position => {
-        if game.record.known(Known::Fen).is_some() {
+        let has_fen = game.record.known(Known::Fen).is_some();
+        if has_fen {
             follower.compare(|piece| SquareSet::of_bits(counters.start.squares_of(piece)), position);
-        } else {
+        }
+        let mut follow = |follower: &mut Follower<'_>, mv: Move| {
+            if mv.is_simple_step() && !explodes {
+                behind += 1;
+                follower.step(mv);
+            } else {
+                unplayed.by_ref().take(mem::take(&mut behind)).for_each(|mv| position.play(mv));
+                follower.play_in_full(position, unplayed.next().unwrap_or(mv));
+            }
+        };
+        let mut moves = game.main_line();
+        if !has_fen {
             for mv in moves.by_ref().take(SIGNED_PLIES) {
-                follower.play::<_, true>(position, mv);
+                follow(&mut follower, mv);
                 out.push(sign(follower.hash).into());
             }
             out.push(SEPARATOR.into());
             follower.write(out);
             out.push(SEPARATOR.into());
         }
-        moves.for_each(|mv| follower.play::<_, false>(position, mv));
+        moves.for_each(|mv| follow(&mut follower, mv));
     });
     follower.write(out);
     Some(())
 }
 
+const EMPTY: u8 = u8::MAX;
+
 /// Notes how each position differs from the one before.
 struct Follower<'a> {
     counters: &'a Counters<'a>,
-    /// The counter of the piece that starts on each square.
+    /// The counter of the piece that starts on each square, and of the one that stands there now.
     starting: [u8; MAX_SQUARES],
+    standing: [u8; MAX_SQUARES],
     /// Those that are yet to be written.
     changes: Vec<u16>,
     hash: u32,
@@ -54,35 +74,27 @@ struct Follower<'a> {
 
 impl<'a> Follower<'a> {
     fn new(counters: &'a Counters<'a>, plies: usize) -> Follower<'a> {
-        let mut starting = [u8::MAX; _];
+        let mut starting = [EMPTY; _];
         for piece in counters.pieces() {
             for square in counters.start.squares_of(piece).squares() {
-                starting[usize::from(square.0)] = counters.of_piece(piece) as u8;
+                starting[square] = counters.of_piece(piece) as u8;
             }
         }
-        Follower { counters, starting, changes: Vec::with_capacity(plies + 1), hash: 0 }
+        Follower { counters, starting, standing: starting, changes: Vec::with_capacity(plies + 1), hash: 0 }
     }
 
-    /// The hash is right only while every move has been `HASHED`.
     #[inline(always)]
-    fn play<B: SquareSet, const HASHED: bool>(&mut self, position: &mut Position<'_, B>, mv: Move) {
-        if !mv.is_simple_step() || position.laws().explosions {
-            return self.play_in_full(position, mv);
-        }
-        let color = position.turn();
-        let captured = position.play_and_take(mv);
-        let has_captured = captured != Kind::NONE;
-        let mover = self.counters.of_piece(Piece { color, kind: mv.kind });
-        let taken = self.counters.of_piece(Piece { color: !color, kind: captured.some().unwrap_or(mv.kind) });
-        self.note_if(self.starts_on(mover, mv.from), self.counters.of_square(mv.from), false);
+    fn step(&mut self, Move { from, to, .. }: Move) {
+        let mover = usize::from(mem::replace(&mut self.standing[from], EMPTY));
+        let taken = usize::from(mem::replace(&mut self.standing[to], mover as u8));
+        let has_captured = taken != usize::from(EMPTY);
+        self.note_if(self.starts_on(mover, from), self.counters.of_square(from), false);
         self.note_if(has_captured, taken, false);
-        if self.starts_on(mover, mv.to) | (has_captured & self.starts_on(taken, mv.to)) {
-            self.note_if(true, self.counters.of_square(mv.to), self.starts_on(mover, mv.to));
+        if self.starts_on(mover, to) != (has_captured & self.starts_on(taken, to)) {
+            self.note_if(true, self.counters.of_square(to), self.starts_on(mover, to));
         }
-        if HASHED {
-            self.hash ^= Counters::hash(mover, mv.from) ^ Counters::hash(mover, mv.to);
-            self.hash ^= Counters::hash(taken, mv.to) * u32::from(has_captured);
-        }
+        self.hash ^= Counters::hash(mover, from) ^ Counters::hash(mover, to);
+        self.hash ^= Counters::hash(taken, to) * u32::from(has_captured);
     }
 
     #[inline(never)]
@@ -103,6 +115,12 @@ impl<'a> Follower<'a> {
             self.hash ^= Counters::hash_all(counter, before ^ now);
             for square in (before ^ now).squares() {
                 self.note_if(self.starts_on(counter, square), self.counters.of_square(square), now.has(square));
+                let standing = &mut self.standing[square];
+                if now.has(square) {
+                    *standing = counter as u8;
+                } else if usize::from(*standing) == counter {
+                    *standing = EMPTY;
+                }
             }
             for _ in 0..before.count().abs_diff(now.count()) {
                 self.note_if(true, counter, now.count() > before.count());
@@ -112,7 +130,7 @@ impl<'a> Follower<'a> {
 
     #[inline(always)]
     fn starts_on(&self, piece: usize, square: Square) -> bool {
-        usize::from(self.starting[usize::from(square.0) % MAX_SQUARES]) == piece
+        usize::from(self.starting[square]) == piece
     }
 
     /// Whether a counter changes cannot be foreseen, so the change is pushed and taken back, with no branch.
