@@ -119,7 +119,7 @@ def test_analyse_scores_games_and_warns_of_those_that_it_cannot(tmp_path: Path) 
     (tmp_path / "answers").write_text("".join(f"{end}\tinfo score {reply}\n" for end, reply in answers.items()))
     with pytest.warns(adli.InputWarning, match="the game is invalid"):
         scored, invalid = adli.analyse(games, engine=engine, engine_options={"Hash": 8}, player=["A Ash", "Ash"])
-    assert "2. g4 $4 {[%eval #-1]} (2. Nc3)" in " ".join(scored.pgn().split())
+    assert "2. g4 $4 {[%eval #-1]} (2. Nc3)" in " ".join(scored.pgn.split())
     assert not invalid.valid
     with pytest.raises(OSError, match="no-engine"):
         next(adli.analyse(games, engine="no-engine"))
