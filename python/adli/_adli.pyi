@@ -21,6 +21,7 @@ __all__ = [
     "Scan",
     "Table",
     "__version__",
+    "analyse",
     "find",
     "fix",
     "games",
