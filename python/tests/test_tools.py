@@ -49,7 +49,10 @@ def test_fix_writes_a_file_but_never_its_input(broken: Path, tmp_path: Path) -> 
         ({"by": "speed"}, ["--by=speed"]),
         ({"report": "players", "sort": "-score", "top": 2}, ["--report=players", "--sort=-score", "--top=2"]),
         ({"report": "openings", "depth": 2, "root": "1. e4"}, ["--report=openings", "--depth=2", "--root=1. e4"]),
-        ({"report": "match", "sprt": (0, 5)}, ["--report=match", "--sprt=0,5"]),
+        (
+            {"report": "match", "sprt": (0, 5), "player": "Player, A"},
+            ["--report=match", "--sprt=0,5", "--player=Player, A"],
+        ),
     ],
 )
 def test_stats(arguments: dict[str, Any], flags: list[str]) -> None:
