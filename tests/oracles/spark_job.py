@@ -28,8 +28,9 @@ def serve_once(pipe: Path, source: Path) -> None:
 
 
 def content(report: Path) -> bytes:
-    """All but the line in which a page names the files that it was counted from, and its sample games."""
-    return re.sub(rb'<p class="source">.*?</p>|<script type="application/json".*\n', b"", report.read_bytes())
+    """All but what a page has from the files themselves: their names, their warnings and its sample games."""
+    own = rb'<p class="source">.*?</p>|<p class="note">Warning: .*?</p>\n?|<script type="application/json".*\n'
+    return re.sub(own, b"", report.read_bytes())
 
 
 def main() -> None:
