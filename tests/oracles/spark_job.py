@@ -70,7 +70,7 @@ def main() -> None:
         games = json.loads((out / "summary.json").read_text())["games"]
         if parts != whole or len(parts) != games or games == 0:
             sys.exit(f"the tables differ: {len(parts)} rows from Spark, {len(whole)} from one run, {games} counted")
-        if any(row[-1] is None for row in duckdb.sql(f"select adli_summary from '{out}/games/*' limit 1").fetchall()):
+        if not any(str(row[-1]).startswith("chess:") for row in parts):
             sys.exit("Spark's tables have no summaries")
     print(f"Spark equals one plain run: {games} games in {len(files)} files")
 
