@@ -47,11 +47,12 @@ def tables(own: Path) -> Iterator[Path]:
     yield own
     polars.read_parquet(own).reverse().write_parquet(path := own.with_stem("polars"), row_group_size=500)
     yield path
-    duckdb.read_parquet(str(own)).create_view("own")
+    games = duckdb.read_parquet(str(own))
     for name, query in QUERIES.items():
-        pyarrow.parquet.write_table(duckdb.sql(query).to_arrow_table(), path := own.with_stem(name), row_group_size=200)
+        table = games.query("own", query).to_arrow_table()
+        pyarrow.parquet.write_table(table, path := own.with_stem(name), row_group_size=200)
         yield path
-    duckdb.sql(QUERIES["edited"]).write_parquet(str(path := own.with_stem("duckdb")))
+    games.query("own", QUERIES["edited"]).write_parquet(str(path := own.with_stem("duckdb")))
     yield path
 
 
@@ -72,7 +73,7 @@ def answers_agree(table: Path) -> int:
 
 def groups_are_skipped(table: Path) -> None:
     """The first row group has the lowest ratings. Once it is spoiled, only a job that needs it can tell."""
-    question = ["convert", table, "--where", "white_elo > 2700"]
+    question = ["convert", str(table), "--where", "white_elo > 2700"]
     want = adli(*question).stdout
     group = pyarrow.parquet.read_metadata(table).row_group(0)
     size = sum(group.column(at).total_compressed_size for at in range(group.num_columns))
