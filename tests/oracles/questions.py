@@ -47,12 +47,13 @@ def tables(own: Path) -> Iterator[Path]:
     yield own
     polars.read_parquet(own).reverse().write_parquet(path := own.with_stem("polars"), row_group_size=500)
     yield path
-    games = duckdb.read_parquet(str(own))
+    duckdb.read_parquet(str(own)).create_view("own")
     for name, query in QUERIES.items():
-        table = games.query("own", query).to_arrow_table()
+        table = duckdb.execute(query).to_arrow_table()
         pyarrow.parquet.write_table(table, path := own.with_stem(name), row_group_size=200)
         yield path
-    games.query("own", QUERIES["edited"]).write_parquet(str(path := own.with_stem("duckdb")))
+    path = own.with_stem("duckdb")
+    duckdb.execute(f"copy ({QUERIES['edited']}) to '{path}'")
     yield path
 
 
