@@ -25,7 +25,7 @@ use crate::{
         replay::{Detail, Game},
     },
     render::{diagnostic, summary, summary::Tally, text::Coloring},
-    scan::{Games, Product, Scan, ScanSummary},
+    scan::{Games, Product, Scan, ScanSummary, Wanted},
 };
 
 const FORMATS: &[OutputFormat] = &[
@@ -173,7 +173,7 @@ impl Check {
                 checked
             }
         };
-        let scanned = scan.run(worker, |checked| {
+        let scanned = scan.run_for(Wanted::GamesAndDamage, worker, |checked| {
             tally.merge(&checked.tally);
             container.add(&checked.data)
         })?;
@@ -192,7 +192,8 @@ impl Check {
         let room: Vec<_> =
             Code::ALL.iter().map(|&code| AtomicU64::new(if is_shown(code) { self.max_shown } else { 0 })).collect();
         let mut tally = Tally::default();
-        let scanned = scan.run(
+        let scanned = scan.run_for(
+            Wanted::GamesAndDamage,
             || |games: Games<'_>| self.check_chunk(games, &room, coloring),
             |checked| -> io::Result<()> {
                 tally.merge(&checked.tally);

@@ -187,6 +187,7 @@ impl Scan {
         let mut options = self.options.clone();
         options.settings.rules = resolver.rules.as_ref().or(resolver.default_rules.as_ref()).cloned();
         options.settings.prefilter = wanted.prefilter(&self.selection, self.observer.names_of_interest()).map(Arc::new);
+        options.settings.seeks_damage = matches!(wanted, Wanted::GamesAndDamage);
         // Which games come within a limit can be known only by taking them in order.
         let threads = if self.selection.limit.is_some() { 1 } else { self.thread_count() };
         Driver::new(inputs, options, threads, self.bytes_read.clone(), self.jobs.clone())

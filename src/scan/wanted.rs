@@ -9,7 +9,10 @@ pub(crate) enum Wanted<'a> {
     EveryRecord,
     /// The games that the selection takes.
     Games,
-    /// Those of them that have a hit. With a list, only those fields of them, and the hits' moves and positions.
+    /// Those, and word of any damage to the files, even where no game suffers from it.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    GamesAndDamage,
+    /// The games that have a hit. With a list, only those fields of them, and the hits' moves and positions.
     Hits(&'a Finder, Option<&'a [Field]>),
     /// Only these fields of those games.
     Fields(&'a [Field]),
@@ -36,7 +39,7 @@ impl Wanted<'_> {
             Wanted::EveryRecord => return None,
             // A search and the fields come after the edits to the tags.
             _ if tag_edits.is_some() => (None, None),
-            Wanted::Games => (None, None),
+            Wanted::Games | Wanted::GamesAndDamage => (None, None),
             Wanted::Hits(finder, fields) => (Some(finder), fields),
             Wanted::Fields(fields) => (None, Some(fields)),
         };

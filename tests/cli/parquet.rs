@@ -91,8 +91,23 @@ fn the_folders_of_a_partitioned_table_are_columns() {
 
 #[test]
 fn an_empty_file_is_no_empty_table() {
-    let run = Scratch::new().write("week.parquet", "").adli(&["find", "check", "week.parquet"]);
-    assert!(run.code == 2 && run.stderr.contains("this file is empty"), "{run:?}");
+    for text in ["", "\n"] {
+        let run = Scratch::new().write("week.parquet", text).adli(&["find", "check", "week.parquet"]);
+        assert!(run.code == 2 && run.stderr.contains("this file is empty"), "{run:?}");
+    }
+}
+
+#[test]
+fn check_finds_damage_that_converting_mends() {
+    let scratch = Scratch::new();
+    scratch.write("in.pgn", "1. e4 *").adli(&["convert", "in.pgn", "-o", "t.parquet"]).ok();
+    let mut file = scratch.read("t.parquet");
+    let at = file.windows(4).position(|bytes| bytes == b"KQkq").unwrap();
+    file[at] = b'-';
+    let run = scratch.write("t.parquet", file).adli(&["check", "t.parquet"]);
+    assert!(run.code == 2 && run.stderr.contains("`final_fen` of row group 1 is damaged"), "{run:?}");
+    scratch.adli(&["convert", "t.parquet", "-o", "mended.parquet"]).ok();
+    scratch.adli(&["check", "mended.parquet"]).ok();
 }
 
 #[test]

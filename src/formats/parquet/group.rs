@@ -60,6 +60,7 @@ impl Group {
     /// `size` is how many bytes a batch should have.
     pub fn open(table: Arc<ParquetTable>, index: usize, size: usize) -> io::Result<Group> {
         guarded(|| {
+            table.verify_unread(index)?;
             let metadata = table.group(index);
             let rows = usize::try_from(metadata.num_rows())?;
             let bytes = usize::try_from(metadata.total_byte_size())?;

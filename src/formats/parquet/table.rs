@@ -35,6 +35,7 @@ pub(super) struct ParquetTable {
     reader: SerializedFileReader<SharedFile>,
     file: SharedFile,
     digests: Option<Digests>,
+    seeks_damage: bool,
     /// The file's own columns, and then those that its folders name.
     pub layout: Layout,
     /// The cells that the folders give to every row.
@@ -77,7 +78,8 @@ impl ParquetTable {
             .and_then(|prefilter| RowFilter::new(prefilter, &layout, metadata.schema_descr(), is_exact));
         let rows_before =
             rows_before(reader.metadata()).ok_or_else(|| invalid("this Parquet file's footer miscounts its rows"))?;
-        Ok(ParquetTable { reader, file, digests, layout, constants, rows_before, filter })
+        let seeks_damage = settings.seeks_damage;
+        Ok(ParquetTable { reader, file, digests, seeks_damage, layout, constants, rows_before, filter })
     }
 
     pub fn has_digests(&self) -> bool {
@@ -118,8 +120,21 @@ impl ParquetTable {
         (0..metadata.num_columns()).filter(is_due).map(|at| Ok((at, self.decoder(group, at)?))).collect()
     }
 
-    /// Starts on one column of a row group, once its digest has been checked.
+    /// Checks the digests of the columns that no game is read from, if the job seeks damage.
+    pub fn verify_unread(&self, group: usize) -> Result<()> {
+        let mut unread = (0..self.group(group).num_columns()).filter(|&at| self.seeks_damage && !self.layout.reads(at));
+        unread.try_for_each(|at| self.verified(group, at).map(drop))
+    }
+
     fn decoder(&self, group: usize, at: usize) -> Result<ColumnDecoder> {
+        let metadata = self.group(group);
+        let chunk = metadata.column(at);
+        let pages = CheckedPages::new(self.verified(group, at)?, chunk, metadata.num_rows().try_into()?)?;
+        Ok(ColumnDecoder::new(chunk.column_descr_ptr(), pages))
+    }
+
+    /// The file, to read one column of a row group from, once any digest of that has been checked.
+    fn verified(&self, group: usize, at: usize) -> Result<SharedFile> {
         let metadata = self.group(group);
         let chunk = metadata.column(at);
         let damaged = || {
@@ -136,8 +151,7 @@ impl ParquetTable {
             }
             file = file.holding(start, bytes);
         }
-        let pages = CheckedPages::new(file, chunk, metadata.num_rows().try_into()?)?;
-        Ok(ColumnDecoder::new(chunk.column_descr_ptr(), pages))
+        Ok(file)
     }
 }
 

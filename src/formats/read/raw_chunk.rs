@@ -16,12 +16,21 @@ pub(crate) struct ReaderSettings {
     /// Which games need no record.
     #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
     pub prefilter: Option<Arc<Prefilter>>,
+    /// Whether damage is looked for even in what no game is read from.
+    #[cfg_attr(not(feature = "parquet"), allow(dead_code))]
+    pub seeks_damage: bool,
 }
 
 impl Default for ReaderSettings {
     /// Smaller chunks are no quicker on one thread, and leave several waiting for each other.
     fn default() -> ReaderSettings {
-        ReaderSettings { chunk_size: 384 << 10, columns: ColumnMap::default(), rules: None, prefilter: None }
+        ReaderSettings {
+            chunk_size: 384 << 10,
+            columns: ColumnMap::default(),
+            rules: None,
+            prefilter: None,
+            seeks_damage: false,
+        }
     }
 }
 

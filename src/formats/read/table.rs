@@ -94,7 +94,7 @@ impl InputFormat {
             return Err(invalid(refusal));
         }
         let named = extension.as_deref().and_then(InputFormat::named);
-        if stream.head.is_empty() && named.is_some_and(|format| format.content == Content::Binary) {
+        if stream.head.trim_ascii().is_empty() && named.is_some_and(|format| format.content == Content::Binary) {
             return Err(invalid("this file is empty, though even one with no games has some bytes in this format"));
         }
         let mut text = stream.into_text(encoding)?;
