@@ -109,6 +109,11 @@ impl RulesOptions {
     }
 }
 
+/// A flag once for each path.
+pub(super) fn path_flags(flag: &'static str, paths: &[PathBuf]) -> impl Iterator<Item = (&'static str, String)> {
+    paths.iter().map(move |path| (flag, path.display().to_string()))
+}
+
 /// Each after a space, for a command line that a page gives.
 pub(super) fn flags_without_folders(flags: impl Iterator<Item = (&'static str, String)>) -> String {
     flags.map(|(flag, value)| format!(" {flag} {}", shell_word(file_name(&value)))).collect()
@@ -191,8 +196,8 @@ impl InputOptions {
 
     /// The flags that say how games are read, for a command line that a page gives. Files are named without folders.
     pub fn reading_flags(&self) -> String {
-        let aliases = self.aliases.iter().map(|path| ("--aliases", path.display().to_string()));
-        let repertoires = self.repertoire.iter().map(|path| ("--repertoire", path.display().to_string()));
+        let aliases = path_flags("--aliases", self.aliases.as_slice());
+        let repertoires = path_flags("--repertoire", &self.repertoire);
         let encoding = self.encoding.map(|name| ("--encoding", name.into()));
         let format = self.from.clone().map(|name| ("--from", name));
         let flags = self.rules.flags().into_iter().chain(aliases).chain(repertoires).chain(encoding).chain(format);
@@ -202,7 +207,7 @@ impl InputOptions {
     /// Those that a command still needs when `adli convert` has read the games for it.
     pub fn flags_after_pipe(&self) -> String {
         let rules = self.rules.flags().into_iter().filter(|(flag, _)| !flag.starts_with("--from-"));
-        let repertoires = self.repertoire.iter().map(|path| ("--repertoire", path.display().to_string()));
+        let repertoires = path_flags("--repertoire", &self.repertoire);
         let players = self.player.iter().map(|name| format!(" --player {}", shell_word(name)));
         players.chain([flags_without_folders(rules.chain(repertoires))]).collect()
     }

@@ -3,7 +3,7 @@
 use clap::Args;
 
 use super::{output::OutputFormat, status::Failure, terminal::Terminal};
-use crate::{Scan, render::about::About, stats::Provenance, words::file_name};
+use crate::{Scan, render::about::About, sort::ColdSort, stats::Provenance, words::file_name};
 
 #[derive(Args)]
 pub(super) struct PageOptions {
@@ -26,7 +26,7 @@ impl PageOptions {
         let without_folders = |warning: String| {
             let paths = files.iter().map(|file| &*file.name).chain(scan.files_left_out());
             let mut named: Vec<_> = paths.filter(|path| warning.contains(path)).collect();
-            named.sort_unstable_by_key(|path| std::cmp::Reverse(path.len()));
+            named.cold_sort_by_key(|path| std::cmp::Reverse(path.len()));
             named.into_iter().fold(warning.clone(), |text, path| text.replace(path, file_name(path)))
         };
         About {

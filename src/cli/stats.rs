@@ -9,7 +9,7 @@ use std::{
 use clap::Args;
 
 use super::{
-    options::{self, InputOptions, checked, flags_without_folders},
+    options::{self, InputOptions, checked, flags_without_folders, path_flags},
     output::{OutputFormat, OutputOptions, file_named},
     page::PageOptions,
     status::{Failure, Status},
@@ -179,8 +179,7 @@ impl Stats {
         report.arguments += &self.input.reading_flags();
         let uses_names = !self.openings.is_empty() && (self.input.filter.is_some() || self.by.is_some());
         if uses_names || self.input.limit.is_some() {
-            let tables =
-                flags_without_folders(self.openings.iter().map(|path| ("--openings", path.display().to_string())));
+            let tables = flags_without_folders(path_flags("--openings", &self.openings));
             report.feeder = Some(format!("adli convert{}{tables}", report.arguments));
             report.arguments = self.input.flags_after_pipe();
         }

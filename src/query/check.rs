@@ -174,11 +174,12 @@ impl Checker<'_> {
 
     /// Looks a name up among the literals, the fields, the sets and the tests.
     fn name(&mut self, name: &str) -> Checked<Typed> {
-        self.mentions.scores |= PlyField::named(name).is_some_and(PlyField::needs_scores);
-        self.mentions.notes |= PlyField::named(name).is_some_and(PlyField::is_of_notes);
+        let ply_field = PlyField::named(name);
+        self.mentions.scores |= ply_field.is_some_and(PlyField::needs_scores);
+        self.mentions.notes |= ply_field.is_some_and(PlyField::is_of_notes);
         let literals = [("true", Value::Boolean(true)), ("false", Value::Boolean(false)), ("null", Value::Null)];
         let known = (find(literals, name).map(|value| Typed::Term(Term::Literal(value))))
-            .or_else(|| PlyField::named(name).map(|field| Typed::Term(Term::Ply(field))))
+            .or_else(|| ply_field.map(|field| Typed::Term(Term::Ply(field))))
             .or_else(|| find(SETS, name).map(Typed::Set))
             .or_else(|| find(TESTS, name).map(Typed::Test));
         if let Some(known) = known {

@@ -125,10 +125,11 @@ impl Statistics {
                 .collect();
             let mut group = counts.heading(titles.join(", "));
             counts.detail(&self.counts, &self.question, view, &mut group);
+            let conditions = grouping.conditions(&values);
             for (_, section) in &mut group.sections {
                 if let Section::Table(table) = section {
                     for line in table.lines.iter_mut().flatten() {
-                        line.search += &grouping.conditions(&values);
+                        line.search += &conditions;
                     }
                 }
             }

@@ -90,7 +90,7 @@ impl Ruleset {
         &self.warnings
     }
 
-    /// A hash of its file, with all that they inherit filled in.
+    /// A hash of its file, with all that it inherits filled in.
     pub(crate) fn digest(&self) -> &str {
         self.digest.get_or_init(|| format!("{:08x}", xxhash_rust::xxh3::xxh3_64(self.spec.to_toml().as_bytes()) as u32))
     }
